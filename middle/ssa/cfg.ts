@@ -1,0 +1,93 @@
+// Walking and editing the control-flow graph. Every edit keeps predecessor lists and phi arguments in step.
+
+import { type Block, Exit, type Func } from "./ir.ts";
+import { Op } from "./ops.ts";
+
+/** The reachable blocks, each before its successors except along back edges. First successors tend to come first. */
+export function reversePostorder(fn: Func): Block[] {
+  // One more than the number of successors visited so far; 0 for a block not yet seen.
+  const progress = new Array<number>(fn.blockCount).fill(0);
+  const order: Block[] = [];
+  const stack = [fn.blocks[0]];
+  progress[fn.blocks[0].id] = 1;
+  while (stack.length > 0) {
+    const block = stack[stack.length - 1];
+    const next = block.succs.length - progress[block.id]++;
+    if (next < 0) {
+      order.push(block);
+      stack.pop();
+    } else if (progress[block.succs[next].id] === 0) {
+      progress[block.succs[next].id] = 1;
+      stack.push(block.succs[next]);
+    }
+  }
+  return order.reverse();
+}
+
+export function phiCount(block: Block): number {
+  let count = 0;
+  while (count < block.values.length && block.values[count].op === Op.Phi) count++;
+  return count;
+}
+
+/** Drops one predecessor and its phi arguments, leaving that block's successors alone. */
+export function removePred(block: Block, pred: Block): void {
+  const index = block.preds.indexOf(pred);
+  block.preds.splice(index, 1);
+  for (const value of block.values) {
+    if (value.op !== Op.Phi) break;
+    value.args.splice(index, 1);
+  }
+}
+
+/** The caller gives `from` an exit that fits its remaining successors. */
+export function removeEdge(from: Block, to: Block): void {
+  from.succs.splice(from.succs.indexOf(to), 1);
+  removePred(to, from);
+}
+
+/** Replaces the exit of `block` by a jump to one of its successors. */
+export function keepOnlyEdge(block: Block, target: Block): void {
+  for (const succ of block.succs) if (succ !== target) removePred(succ, block);
+  block.exit = Exit.Jump;
+  block.succs = [target];
+  block.controls = [];
+  block.table = null;
+  block.likely = 0;
+}
+
+/** Puts a new, empty block on an edge. It comes last in `fn.blocks`. */
+export function splitEdge(fn: Func, from: Block, to: Block): Block {
+  const middle = fn.newBlock(from.pos);
+  middle.exit = Exit.Jump;
+  middle.preds = [from];
+  middle.succs = [to];
+  from.succs[from.succs.indexOf(to)] = middle;
+  to.preds[to.preds.indexOf(from)] = middle;
+  return middle;
+}
+
+/** Reports whether there were any. The other blocks keep their order, and phis may be left with one argument. */
+export function removeUnreachable(fn: Func): boolean {
+  const order = reversePostorder(fn);
+  if (order.length === fn.blocks.length) return false;
+  const reached = new Array<boolean>(fn.blockCount).fill(false);
+  for (const block of order) reached[block.id] = true;
+  const isReached = (block: Block): boolean => reached[block.id];
+  for (const block of order) {
+    const { preds } = block;
+    if (preds.every(isReached)) continue;
+    for (const value of block.values) {
+      if (value.op !== Op.Phi) break;
+      value.args = value.args.filter((_, index) => reached[preds[index].id]);
+    }
+    block.preds = preds.filter(isReached);
+  }
+  fn.blocks = fn.blocks.filter(isReached);
+  return true;
+}
+
+/** Whether `block` is where a recovered panic arrives. */
+export function isRecoveryEntry(block: Block): boolean {
+  return block.preds.length === 1 && block.preds[0].exit === Exit.Guard && block.preds[0].succs[1] === block;
+}
