@@ -82,6 +82,21 @@ export interface InterfaceType {
   readonly kind: "interface";
   /** All methods, embedded ones too, in descriptor order: exported first, then by name, then by package path. */
   readonly methods: readonly FuncObj[];
+  /** The types that a constraint allows, as disjoint terms. Null if it allows every type that has the methods. */
+  readonly terms: readonly Term[] | null;
+  /** It embeds `comparable` and has no terms. */
+  readonly comparable: boolean;
+  /** The methods as written. */
+  readonly declaredMethods: readonly FuncObj[];
+  /** The embedded elements as written, each a union. */
+  readonly embedded: readonly (readonly Term[])[];
+  /** It stands for a constraint written without `interface{...}`. */
+  readonly implicit: boolean;
+}
+/** `T` or `~T` in a constraint. */
+export interface Term {
+  readonly tilde: boolean;
+  readonly type: Type;
 }
 export interface TupleType {
   readonly kind: "tuple";
@@ -90,6 +105,10 @@ export interface TupleType {
 export interface NamedType {
   readonly kind: "named";
   readonly obj: TypeNameObj;
+  /** The type as declared: this one, unless it is an instance. */
+  readonly origin: NamedType;
+  /** Those of the declaration. */
+  readonly typeParams: readonly TypeParam[];
   /** Empty unless this is an instance. */
   readonly typeArgs: readonly Type[];
   /**
@@ -104,17 +123,11 @@ export interface NamedType {
 export interface TypeParam {
   readonly kind: "typeParam";
   readonly obj: TypeNameObj;
+  /** An interface, perhaps a named one. */
+  readonly constraint: Type;
 }
 
 export type UnderlyingType =
-  | BasicType
-  | PointerType
-  | SliceType
-  | ArrayType
-  | MapType
-  | ChanType
-  | StructType
-  | FuncType
-  | InterfaceType;
+  BasicType | PointerType | SliceType | ArrayType | MapType | ChanType | StructType | FuncType | InterfaceType;
 
 export type Type = UnderlyingType | NamedType | TypeParam | TupleType;

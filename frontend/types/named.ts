@@ -1,0 +1,142 @@
+// Defined types and type parameters. Their parts are worked out when first read, which is what lets declarations
+// refer to each other in any order and keeps the instantiation of a recursive type finite.
+
+import type { FuncObj, Package, TypeNameObj } from "../objects.ts";
+import type { Pos } from "../source.ts";
+import type { NamedType, Type, TypeParam, UnderlyingType } from "../types.ts";
+import { invalidType } from "./basic.ts";
+import { Func, none, TypeName } from "./entities.ts";
+import { Substitution } from "./substitute.ts";
+
+/** A defined type as it was declared. */
+export class DeclaredType implements NamedType {
+  readonly kind = "named";
+  readonly origin: NamedType = this;
+  readonly typeArgs: readonly Type[] = none;
+  private knownUnderlying: UnderlyingType | null = null;
+  private knownMethods: readonly FuncObj[] | null = null;
+
+  constructor(
+    readonly obj: TypeNameObj,
+    readonly typeParams: readonly TypeParam[],
+    readonly outerTypeArgs: readonly TypeParam[],
+    private readonly resolveUnderlying: () => UnderlyingType,
+    private readonly resolveMethods: () => readonly FuncObj[],
+  ) {}
+
+  get underlying(): UnderlyingType {
+    if (this.knownUnderlying !== null) return this.knownUnderlying;
+    const underlying = this.resolveUnderlying();
+    // A declaration that depends on itself has meanwhile been given the invalid type, and keeps it.
+    this.knownUnderlying ??= underlying;
+    return this.knownUnderlying;
+  }
+
+  get methods(): readonly FuncObj[] {
+    this.knownMethods ??= this.resolveMethods();
+    return this.knownMethods;
+  }
+
+  /** Cuts a type that contains itself, so that no algorithm follows it for ever. */
+  invalidate(): void {
+    this.knownUnderlying = invalidType;
+  }
+}
+
+class Instance implements NamedType {
+  readonly kind = "named";
+  readonly obj: TypeNameObj;
+  readonly typeParams: readonly TypeParam[];
+  private knownUnderlying: UnderlyingType | null = null;
+  private knownMethods: readonly FuncObj[] | null = null;
+
+  constructor(
+    readonly origin: NamedType,
+    readonly typeArgs: readonly Type[],
+    readonly outerTypeArgs: readonly Type[],
+  ) {
+    this.obj = origin.obj;
+    this.typeParams = origin.typeParams;
+  }
+
+  get underlying(): UnderlyingType {
+    const declared = this.origin.underlying;
+    if (declared === invalidType) return declared;
+    if (this.knownUnderlying === null) {
+      const outerParams = this.origin.outerTypeArgs.filter((type) => type.kind === "typeParam");
+      const params = this.typeArgs.length === 0 ? outerParams : [...outerParams, ...this.typeParams];
+      this.knownUnderlying = new Substitution(params, [...this.outerTypeArgs, ...this.typeArgs]).applyLiteral(declared);
+    }
+    return this.knownUnderlying;
+  }
+
+  get methods(): readonly FuncObj[] {
+    this.knownMethods ??= this.origin.methods.map((generic) => {
+      const method = new Func(generic.name, generic.pkg, generic.pos, () =>
+        new Substitution(generic.type.typeParams, this.typeArgs).applySignature(generic.type),
+      );
+      method.origin = generic;
+      method.directives = generic.directives;
+      method.hasBody = generic.hasBody;
+      return method;
+    });
+    return this.knownMethods;
+  }
+}
+
+/** Instances by origin and then by each argument. Arguments count as equal only if they are one object. */
+interface InstanceNode {
+  instance: Instance | null;
+  next: WeakMap<Type, InstanceNode> | null;
+}
+const instances: InstanceNode = { instance: null, next: null };
+
+function descend(node: InstanceNode, key: Type): InstanceNode {
+  node.next ??= new WeakMap();
+  let child = node.next.get(key);
+  if (child === undefined) {
+    child = { instance: null, next: null };
+    node.next.set(key, child);
+  }
+  return child;
+}
+
+export function instantiate(generic: NamedType, typeArgs: readonly Type[], outerTypeArgs: readonly Type[]): NamedType {
+  const node = typeArgs.reduce(descend, outerTypeArgs.reduce(descend, descend(instances, generic.origin)));
+  node.instance ??= new Instance(generic.origin, typeArgs, outerTypeArgs);
+  return node.instance;
+}
+
+export class TypeParameter implements TypeParam {
+  readonly kind = "typeParam";
+  readonly obj: TypeName;
+  private knownConstraint: Type | null = null;
+
+  constructor(
+    name: string,
+    pkg: Package | null,
+    pos: Pos,
+    private readonly resolveConstraint: () => Type,
+  ) {
+    this.obj = new TypeName(name, pkg, pos);
+    this.obj.type = this;
+  }
+
+  get constraint(): Type {
+    this.knownConstraint ??= this.resolveConstraint();
+    return this.knownConstraint;
+  }
+}
+
+/** New type parameters that stand for `params`, with constraints in terms of the new ones. */
+export function renameTypeParams(
+  params: readonly TypeParam[],
+  nameOf: (index: number) => { readonly name: string; readonly pos: Pos } = (index) => params[index].obj,
+): { readonly params: readonly TypeParameter[]; readonly renaming: Substitution } {
+  const renamed = params.map((param, index): TypeParameter => {
+    const { name, pos } = nameOf(index);
+    return new TypeParameter(name, param.obj.pkg, pos, () => renaming.apply(param.constraint));
+  });
+  const renaming = new Substitution(params, renamed);
+  return { params: renamed, renaming };
+}
