@@ -13,7 +13,11 @@ export type BinaryOp = ArithmeticOp | ComparisonOp | "&&" | "||";
 export type ChanDir = "both" | "send" | "recv";
 
 interface Node {
-  /** Where gc places the node: the operator of a binary expression, the `(` of a call, else the first token. */
+  /**
+   * Where gc places the node: the operator of a binary expression, assignment or send; the `.`, `[`, `(` or `{` that
+   * follows the operand of a selector, assertion, index, call or composite literal; the colon of a label; the token
+   * after the keyword of a declaration or function type; else the first token. `startOf` finds an expression's start.
+   */
   readonly pos: Pos;
 }
 
@@ -376,4 +380,28 @@ export function unparen(expr: Expr): Expr {
   let inner = expr;
   while (inner.kind === "Paren") inner = inner.x;
   return inner;
+}
+
+/** The position of the expression's first token. */
+export function startOf(expr: Expr): Pos {
+  for (let x = expr; ; ) {
+    switch (x.kind) {
+      case "Binary":
+      case "Selector":
+      case "Index":
+      case "Slice":
+      case "Assert":
+        x = x.x;
+        break;
+      case "Call":
+        x = x.fun;
+        break;
+      case "CompositeLit":
+        if (x.typeExpr === null) return x.pos;
+        x = x.typeExpr;
+        break;
+      default:
+        return x.pos;
+    }
+  }
 }

@@ -1,12 +1,23 @@
-// Exact constant values.
+// Exact constant values: all that the rest of the compiler uses of them.
 
-export type Constant =
-  | { readonly kind: "bool"; readonly value: boolean }
-  /** One character for each byte. */
-  | { readonly kind: "string"; readonly value: string }
-  | { readonly kind: "int"; readonly value: bigint }
-  /** A fraction in lowest terms, with a positive denominator. */
-  | { readonly kind: "float"; readonly num: bigint; readonly den: bigint }
-  | { readonly kind: "complex"; readonly re: Constant; readonly im: Constant }
-  /** The result of an operation that was reported as an error. */
-  | { readonly kind: "unknown" };
+export { bitLength } from "./constant-fraction.ts";
+export { binaryOp, compare, shift, unaryOp } from "./constant-ops.ts";
+export { constantString, quote } from "./constant-text.ts";
+export {
+  type Constant,
+  fromNumber,
+  imag,
+  makeBool,
+  makeComplex,
+  makeFloat,
+  makeInt,
+  makeString,
+  real,
+  sign,
+  toFloat,
+  toFloat32,
+  toFloat64,
+  toInt,
+  unknown,
+} from "./constant-value.ts";
+export { encodeRune, fromLiteral } from "./literal.ts";
