@@ -1,0 +1,38 @@
+// Facts about calls that inlining and escape analysis both rely on.
+
+import type { Layout, Value } from "./ssa/ir.ts";
+import { Op } from "./ssa/ops.ts";
+import type { Passed, Signature } from "./ssa/signature.ts";
+
+/** The index among a call's operands of its first argument. */
+export function firstArgument(call: Value): number {
+  return call.op === Op.CallClosure || call.op === Op.CallCode || call.call.context ? 1 : 0;
+}
+
+export const isClosureObject = (value: Value): boolean => value.op === Op.Alloc && value.alloc.kind === "closure";
+
+function sameBlock(a: Layout | null, b: Layout | null): boolean {
+  if (a === null || b === null || a === b) return a === b;
+  return (
+    a.size === b.size &&
+    a.stride === b.stride &&
+    a.pointers.length === b.pointers.length &&
+    a.pointers.every((word, index) => word === b.pointers[index])
+  );
+}
+
+function samePassed(a: readonly Passed[], b: readonly Passed[]): boolean {
+  if (a.length !== b.length) return false;
+  for (let index = 0; index < a.length; index++) {
+    const x = a[index];
+    const y = b[index];
+    if (x.type !== y.type || x.register !== y.register || x.offset !== y.offset) return false;
+    if (!sameBlock(x.block, y.block)) return false;
+  }
+  return true;
+}
+
+/** The two ends of a `//go:linkname` may disagree, say on whether a word is a pointer. */
+export function sameSignature(a: Signature, b: Signature): boolean {
+  return a === b || (samePassed(a.params, b.params) && samePassed(a.results, b.results));
+}

@@ -1,0 +1,222 @@
+// Measures a function as a candidate for inlining. The unit of cost is roughly one instruction on the usual path.
+
+import { firstArgument, isClosureObject } from "../calls.ts";
+import type { Decoder, Encoder } from "../ssa/encode.ts";
+import { type Block, Exit, type Func, FuncFlag, type InlineSite, type Position, type Value } from "../ssa/ir.ts";
+import { hasTrait, Op, Trait } from "../ssa/ops.ts";
+import type { Signature } from "../ssa/signature.ts";
+
+/** The most that a callee may cost, by what speaks for inlining it. */
+export const budgets = {
+  /** No dearer than the call. */
+  tiny: 14,
+  plain: 40,
+  /** The object may then stay in the caller's frame. */
+  returnsObject: 80,
+  inLoop: 120,
+  returnsFunction: 200,
+  /** It is given a known function, which it calls or captures. */
+  knownCallback: 400,
+  /** Divided among the places that call the literal. */
+  literal: 800,
+};
+
+const callCost = 12;
+const coldDiscount = 4;
+const frameBytesPerUnit = 128;
+const largestCandidate = 3000;
+/** Parameters are marked in the bits of one small integer. */
+const markableParams = 30;
+
+export interface Candidate {
+  readonly signature: Signature;
+  readonly flags: number;
+  readonly cost: number;
+  /** The number of values and blocks. */
+  readonly size: number;
+  /** The total size of its allocations. */
+  readonly bytes: number;
+  /** The longest chain of calls already inlined into it. */
+  readonly depth: number;
+  /** One bit for each parameter that it calls or captures, or passes to a candidate that does. */
+  readonly callbacks: number;
+  readonly usesContext: boolean;
+  readonly returnsFunction: boolean;
+  readonly returnsObject: boolean;
+}
+
+/** What the inliner knows of other functions. */
+export interface Callees {
+  /** Null for a function that cannot be inlined. */
+  candidate(symbol: string): Candidate | null;
+  /** Of a candidate. It must not be changed. */
+  body(symbol: string): Func;
+  isStaticFuncval(symbol: string): boolean;
+}
+
+export function isKnownFunction(value: Value, callees: Callees): boolean {
+  return isClosureObject(value) || (value.op === Op.Addr && value.aux === 0 && callees.isStaticFuncval(value.symbol));
+}
+
+export function sizeOfFunc(fn: Func): number {
+  let size = fn.blocks.length;
+  for (const block of fn.blocks) size += block.values.length;
+  return size;
+}
+
+export function inlineDepth(pos: Position): number {
+  let depth = 0;
+  for (let site = pos.inlined; site !== null; site = site.call.inlined) depth++;
+  return depth;
+}
+
+/** The blocks from which every path soon ends in a call that does not return. */
+export function panicPaths(fn: Func): Set<Block> {
+  const doomed = new Set<Block>();
+  for (const block of fn.blocks) if (block.exit === Exit.Unreachable) doomed.add(block);
+  const doomedSuccs = new Array<number>(doomed.size > 0 ? fn.blockCount : 0).fill(0);
+  for (const block of doomed) {
+    for (const pred of block.preds) if (++doomedSuccs[pred.id] === pred.succs.length) doomed.add(pred);
+  }
+  return doomed;
+}
+
+function isUnlikely(block: Block): boolean {
+  if (block.preds.length !== 1) return false;
+  const { likely, succs } = block.preds[0];
+  return likely !== 0 && succs[likely > 0 ? 1 : 0] === block;
+}
+
+function costOf(value: Value): number {
+  switch (value.op) {
+    case Op.Const:
+    case Op.Addr:
+    case Op.Param:
+    case Op.Context:
+    case Op.Phi:
+    case Op.Copy:
+    case Op.Result:
+    case Op.GetG:
+    case Op.Truncate:
+    case Op.PtrToInt:
+    case Op.IntToPtr:
+    case Op.NilCheck:
+    case Op.KeepAlive:
+    case Op.Leak:
+      return 0;
+    case Op.Alloc:
+      return 3 + value.alloc.layout.size / frameBytesPerUnit;
+    case Op.Move:
+    case Op.Zero:
+      return 3;
+    default:
+      return hasTrait(value.op, Trait.Call) ? callCost + value.args.length : 1;
+  }
+}
+
+export const isMarked = (callbacks: number, param: number): boolean =>
+  param < markableParams && (callbacks & (1 << param)) !== 0;
+
+const markOf = ({ op, aux }: Value): number => (op === Op.Param && aux < markableParams ? 1 << aux : 0);
+
+/** The parameters that `value` uses as callbacks. */
+function callbacksOf(value: Value, callees: Callees): number {
+  const { op, args } = value;
+  if (op === Op.CallClosure) return markOf(args[0]);
+  if (op === Op.Store) return isClosureObject(args[0]) ? markOf(args[1]) : 0;
+  if (op !== Op.Call) return 0;
+  const passedOn = callees.candidate(value.call.callee)?.callbacks ?? 0;
+  const first = firstArgument(value);
+  let marks = 0;
+  for (let index = first; index < args.length; index++) {
+    if (isMarked(passedOn, index - first)) marks |= markOf(args[index]);
+  }
+  return marks;
+}
+
+function largestBudget({ flags, callbacks, returnsFunction }: Candidate): number {
+  if ((flags & FuncFlag.Literal) !== 0) return budgets.literal;
+  if (callbacks !== 0) return budgets.knownCallback;
+  return returnsFunction ? budgets.returnsFunction : budgets.inLoop;
+}
+
+/** Gives null if no call of `fn` could be inlined: it is too dear, calls itself, needs its frame or never returns. */
+export function measure(fn: Func, callees: Callees): Candidate | null {
+  const { signature, flags } = fn;
+  const size = sizeOfFunc(fn);
+  if ((flags & FuncFlag.NoInline) !== 0 || size > largestCandidate || fn.slots.length > 0) return null;
+  const doomed = panicPaths(fn);
+  const returned: Value[] = [];
+  let returns = false;
+  let cost = 0;
+  let bytes = 0;
+  let depth = 0;
+  let callbacks = 0;
+  let usesContext = false;
+  let site: InlineSite | null = null;
+  for (const block of fn.blocks) {
+    if (block.exit === Exit.Guard) return null;
+    if (block.exit === Exit.Return) {
+      returns = true;
+      for (const [index, value] of block.controls.entries()) {
+        if (signature.results[index].block === null) returned.push(value);
+      }
+    }
+    let blockCost = Math.max(block.succs.length - 1, 0);
+    for (const value of block.values) {
+      const { op, pos } = value;
+      if (op === Op.FramePointer || (op === Op.Call && value.call.callee === fn.name)) return null;
+      if (op === Op.Context) usesContext = true;
+      if (op === Op.Alloc) bytes += value.alloc.layout.size;
+      if (pos.inlined !== site) depth = Math.max(depth, inlineDepth(pos));
+      site = pos.inlined;
+      blockCost += costOf(value);
+      callbacks |= callbacksOf(value, callees);
+    }
+    cost += doomed.has(block) || isUnlikely(block) ? blockCost / coldDiscount : blockCost;
+  }
+  if (!returns || cost > budgets.literal) return null;
+
+  const origins = returned.flatMap((value) => (value.op === Op.Phi ? value.args : [value]));
+  const candidate: Candidate = {
+    signature,
+    flags,
+    cost: Math.ceil(cost),
+    size,
+    bytes,
+    depth,
+    callbacks,
+    usesContext,
+    returnsFunction: origins.some((value) => isKnownFunction(value, callees)),
+    returnsObject: origins.some((value) => value.op === Op.Alloc),
+  };
+  return candidate.cost <= largestBudget(candidate) ? candidate : null;
+}
+
+export function encodeCandidate(out: Encoder, candidate: Candidate): void {
+  out.signature(candidate.signature);
+  out.number(candidate.flags);
+  out.number(candidate.cost);
+  out.number(candidate.size);
+  out.number(candidate.bytes);
+  out.number(candidate.depth);
+  out.number(candidate.callbacks);
+  out.flag(candidate.usesContext);
+  out.flag(candidate.returnsFunction);
+  out.flag(candidate.returnsObject);
+}
+
+export function decodeCandidate(input: Decoder): Candidate {
+  return {
+    signature: input.signature(),
+    flags: input.number(),
+    cost: input.number(),
+    size: input.number(),
+    bytes: input.number(),
+    depth: input.number(),
+    callbacks: input.number(),
+    usesContext: input.flag(),
+    returnsFunction: input.flag(),
+    returnsObject: input.flag(),
+  };
+}

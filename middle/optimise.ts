@@ -1,0 +1,149 @@
+// Optimises one package. Going from callees to callers, each function is simplified, has calls inlined into it and is
+// analysed for escapes. Until every function has had that turn their allocations stay abstract, so that any of them
+// can still be inlined; then each is exported, has its allocations placed and goes through the late passes.
+
+import { componentsBottomUp } from "./call-graph.ts";
+import { analyseComponent, analyseEscapes, type Escapes } from "./escape/analyse.ts";
+import { Placer } from "./escape/place.ts";
+import type { EscapeRecord } from "./escape/record.ts";
+import { measure } from "./inline/cost.ts";
+import { inlineCalls } from "./inline/inline.ts";
+import {
+  earlyPasses,
+  latePasses,
+  type Pass,
+  type PassContext,
+  requiredEarlyPasses,
+  requiredLatePasses,
+  runPasses,
+} from "./passes/pipeline.ts";
+import type { Func, InlineSite } from "./ssa/ir.ts";
+import type { Arch } from "./ssa/signature.ts";
+import { verify } from "./ssa/verify.ts";
+import { Symbols } from "./symbols.ts";
+import type { Dependencies, FuncExport, Unit } from "./unit.ts";
+
+export interface OptimiseOptions {
+  readonly arch: Arch;
+  readonly dependencies: Dependencies;
+  /** False for -N. */
+  readonly optimise: boolean;
+  /** False for -l. */
+  readonly inline: boolean;
+  readonly verify: boolean;
+}
+
+/** What was decided for one function, and why. */
+export interface Decisions {
+  readonly inlined: readonly InlineSite[];
+  readonly escapes: EscapeRecord;
+}
+
+export interface OptimisedUnit extends Unit {
+  readonly exports: Map<string, FuncExport>;
+  readonly decisions: Map<string, Decisions>;
+}
+
+class Optimiser {
+  private readonly symbols: Symbols;
+  private readonly inlined = new Map<Func, InlineSite[]>();
+  private readonly escapes = new Map<Func, Escapes>();
+  /** Where the work stands, for the report of a fault. */
+  private funcName = "the package";
+  private stepName = "ordering";
+
+  constructor(
+    private readonly unit: Unit,
+    private readonly options: OptimiseOptions,
+  ) {
+    this.symbols = new Symbols(unit, options.dependencies);
+  }
+
+  run(): OptimisedUnit {
+    try {
+      for (const component of componentsBottomUp(this.unit)) this.analyse(component);
+      return this.finish();
+    } catch (cause) {
+      const message = cause instanceof Error ? cause.message : String(cause);
+      throw new Error(`optimising ${this.funcName}, in ${this.stepName}: ${message}`, { cause });
+    }
+  }
+
+  private enter(fn: Func, step: string): void {
+    this.funcName = fn.name;
+    this.stepName = step;
+  }
+
+  private check(fn: Func, step: string): void {
+    this.enter(fn, step);
+    if (this.options.verify) verify(fn, step);
+  }
+
+  private apply(fn: Func, passes: readonly Pass[], escapesKnown: boolean): void {
+    const { arch, verify } = this.options;
+    const context: PassContext = { arch, data: (symbol) => this.symbols.data(symbol), verify, escapesKnown };
+    for (const pass of passes) {
+      this.enter(fn, pass.name);
+      runPasses(fn, [pass], context);
+    }
+  }
+
+  /** Checks the work of the step before, and cleans up after it. */
+  private simplify(fn: Func, after: string): void {
+    this.check(fn, after);
+    this.apply(fn, this.options.optimise ? earlyPasses : requiredEarlyPasses, false);
+    this.enter(fn, "inline");
+  }
+
+  private analyse(component: readonly Func[]): void {
+    const { symbols } = this;
+    const { inline } = this.options;
+    for (const fn of component) {
+      this.simplify(fn, "lower");
+      // The others may want to inline it before its own turn.
+      if (inline && component.length > 1) symbols.func(fn.name).candidate = measure(fn, symbols);
+    }
+    for (const fn of inline ? component : []) {
+      this.enter(fn, "inline");
+      this.inlined.set(
+        fn,
+        inlineCalls(fn, symbols, () => this.simplify(fn, "inline")),
+      );
+      symbols.func(fn.name).candidate = measure(fn, symbols);
+    }
+    const found = analyseComponent(
+      component,
+      (symbol) => symbols.func(symbol).escapes,
+      (fn, summaryOf) => {
+        this.enter(fn, "escape");
+        return analyseEscapes(fn, summaryOf);
+      },
+    );
+    for (const [fn, escapes] of found) {
+      this.escapes.set(fn, escapes);
+      symbols.func(fn.name).escapes = escapes.record.summary;
+    }
+  }
+
+  private finish(): OptimisedUnit {
+    const { symbols, options } = this;
+    const placer = new Placer(options.arch, (symbol) => symbols.require(symbol));
+    const exports = new Map<string, FuncExport>();
+    const decisions = new Map<string, Decisions>();
+    for (const [fn, { record, onHeap }] of this.escapes) {
+      this.enter(fn, "export");
+      exports.set(fn.name, symbols.exportFunc(fn, record.summary));
+      decisions.set(fn.name, { inlined: this.inlined.get(fn) ?? [], escapes: record });
+      this.enter(fn, "place");
+      placer.place(fn, onHeap);
+      this.check(fn, "place");
+      this.apply(fn, options.optimise ? latePasses : requiredLatePasses, true);
+    }
+    return { funcs: this.unit.funcs, data: [...symbols.ownData.values()], exports, decisions };
+  }
+}
+
+/** Changes the unit's functions in place. They end without `Alloc`, `Leak`, `Copy` or unreachable blocks. */
+export function optimisePackage(unit: Unit, options: OptimiseOptions): OptimisedUnit {
+  return new Optimiser(unit, options).run();
+}
