@@ -1,0 +1,28 @@
+// What the driver knows of each target: the names of its tools, and how C is compiled for it.
+
+export const architectures = {
+  amd64: {
+    triple: "x86_64-linux-gnu",
+    crossPackage: "gcc-x86-64-linux-gnu",
+    emulator: "qemu-x86_64",
+    cFlags: ["-fcf-protection=none"],
+  },
+  arm64: {
+    triple: "aarch64-linux-gnu",
+    crossPackage: "gcc-aarch64-linux-gnu",
+    emulator: "qemu-aarch64",
+    cFlags: ["-mno-outline-atomics", "-mbranch-protection=none"],
+  },
+} as const;
+
+export type Arch = keyof typeof architectures;
+
+export const isArch = (name: string): name is Arch => Object.hasOwn(architectures, name);
+
+export const hostArch: string = process.arch === "x64" ? "amd64" : process.arch;
+
+/** Whether a file of the runtime is for this target, going by a suffix such as `_arm64`. */
+export function isFileFor(arch: Arch, name: string): boolean {
+  const suffix = /_([^_.]+)\.\w+$/.exec(name)?.[1] ?? "";
+  return suffix === arch || !isArch(suffix);
+}

@@ -1,0 +1,37 @@
+// funcval clean: removes the executables that `build` left in the packages' folders, or with -cache empties the cache.
+
+import { rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { Cache, emptyCache } from "../cache.ts";
+import { SourceErrors, UsageError } from "../errors.ts";
+import { readGoEnv } from "../go-env.ts";
+import { goList } from "../load/go-list.ts";
+import { isProgram } from "../load/packages.ts";
+import { describeListError } from "../load/refusals.ts";
+import { executableName, isElfFile } from "../output.ts";
+import { Tools } from "../tools.ts";
+
+export async function clean(patterns: readonly string[], flags: { readonly cache?: boolean }): Promise<void> {
+  if (flags.cache) {
+    if (patterns.length > 0) throw new UsageError("clean -cache takes no packages: it empties the whole cache");
+    emptyCache();
+    return;
+  }
+  const tools = new Tools(false);
+  const go = await readGoEnv(tools, ["GOMOD"]);
+  // Outside a module, the current folder is not a package.
+  if (patterns.length === 0 && go.settings.GOMOD === "/dev/null") return;
+
+  for (const listed of (await goList({ go, tools, cache: new Cache(), tags: [] }, patterns)).packages) {
+    if (listed.DepOnly) continue;
+    if (listed.Name === undefined && listed.Error !== undefined && patterns.length > 0) {
+      throw new SourceErrors(describeListError(listed, listed.Error, false));
+    }
+    if (listed.Dir === undefined || !isProgram(listed)) continue;
+    // A program may have been built as a package, or from any one of its files.
+    for (const name of [executableName(listed), ...(listed.GoFiles ?? []).map((file) => basename(file, ".go"))]) {
+      const path = join(listed.Dir, name);
+      if (isElfFile(path)) rmSync(path);
+    }
+  }
+}

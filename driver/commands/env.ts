@@ -1,0 +1,23 @@
+// funcval env: prints the settings that a build would use. Names that are not ours are answered by go.
+
+import { hostArch } from "../architectures.ts";
+import { cacheDirectory } from "../cache.ts";
+import { readGoEnv } from "../go-env.ts";
+import { cCommandFor } from "../link/c-compiler.ts";
+import { shellQuote, Tools } from "../tools.ts";
+
+const usualNames = "CC CGO_ENABLED FUNCVAL_CACHE GOARCH GOFLAGS GOHOSTARCH GOOS GOROOT GOVERSION".split(" ");
+
+export async function env(names: readonly string[], flags: { readonly json?: boolean }): Promise<void> {
+  const go = await readGoEnv(new Tools(false), names);
+  const settings: Record<string, string> = {
+    ...go.settings,
+    CC: cCommandFor(go.arch).join(" "),
+    CGO_ENABLED: "0",
+    FUNCVAL_CACHE: cacheDirectory(),
+    GOHOSTARCH: hostArch,
+  };
+  const entries = (names.length > 0 ? names : usualNames).map((name) => [name, settings[name]]);
+  if (flags.json) console.log(JSON.stringify(Object.fromEntries(entries), null, "\t"));
+  else for (const [name, value] of entries) console.log(names.length > 0 ? value : `${name}=${shellQuote(value)}`);
+}

@@ -1,0 +1,86 @@
+// funcval run: builds a program and stands in for it, passing on its arguments, input, signals and exit status.
+
+import { readFileSync } from "node:fs";
+import { constants } from "node:os";
+import { isatty } from "node:tty";
+import { type Arch, architectures, hostArch } from "../architectures.ts";
+import { withBuildContext } from "../context.ts";
+import { UsageError, UserError } from "../errors.ts";
+import type { BuildFlags } from "../flags.ts";
+import { prepareLinker } from "../link/link.ts";
+import { isProgram, loadPackages, type Package } from "../load/packages.ts";
+import { executableName } from "../output.ts";
+import { findProgram } from "../tools.ts";
+
+/** A terminal sends these to its whole foreground process group. */
+const terminalSignals: readonly NodeJS.Signals[] = ["SIGINT", "SIGQUIT", "SIGWINCH"];
+const otherSignals: readonly NodeJS.Signals[] = ["SIGHUP", "SIGTERM", "SIGUSR1", "SIGUSR2", "SIGALRM", "SIGABRT"];
+
+type Ending = { readonly status: number } | { readonly signal: NodeJS.Signals };
+
+export async function run(words: readonly string[], flags: BuildFlags): Promise<void> {
+  if (words.length === 0) throw new UsageError("nothing to run: name a package or .go files, as in 'funcval run .'");
+  const firstOther = words.findIndex((word) => !word.endsWith(".go"));
+  const patterns = firstOther < 0 ? words : words.slice(0, Math.max(firstOther, 1));
+
+  const ending = await withBuildContext(flags, async (context) => {
+    const emulator = emulatorFor(context.go.arch);
+    const workspace = await loadPackages(context, patterns);
+    const program = onlyProgram(workspace.named, patterns[0]);
+    const linker = await prepareLinker(context, { ...workspace, named: [program] });
+    const executable = await linker.link(program, executableName(program.listed));
+    const command = [...emulator, executable, ...words.slice(patterns.length)];
+    context.tools.noteCommand(command);
+    return supervise(command, () => context.work.ignoreSignals());
+  });
+  if ("status" in ending) {
+    process.exitCode = ending.status;
+  } else {
+    // The status is what a shell would report, in case this process survives the signal: Node ignores SIGPIPE.
+    process.exitCode = 128 + constants.signals[ending.signal];
+    process.kill(process.pid, ending.signal);
+  }
+}
+
+function onlyProgram(named: readonly Package[], pattern: string): Package {
+  const programs = named.filter((pkg) => isProgram(pkg.listed));
+  if (programs.length === 1) return programs[0];
+  if (programs.length === 0) throw new UserError(`${pattern} is not a main package: only package main can be run`);
+  const paths = programs.map((pkg) => pkg.listed.ImportPath).join(", ");
+  throw new UserError(`${pattern} matches several programs (${paths}): name one of them`);
+}
+
+function emulatorFor(arch: Arch): string[] {
+  if (arch === hostArch) return [];
+  const { emulator } = architectures[arch];
+  const path = findProgram(emulator) ?? findProgram(`${emulator}-static`);
+  if (path === null) {
+    throw new UserError(`cannot find ${emulator} to run an ${arch} program here: install it (apt install qemu-user)`);
+  }
+  return [path];
+}
+
+async function supervise([file, ...words]: readonly string[], onStart: () => void): Promise<Ending> {
+  const { execa } = await import("execa");
+  const child = execa(file, words, { stdio: "inherit", reject: false, cleanup: false, forceKillAfterDelay: false });
+  const forward = (signal: NodeJS.Signals): void => {
+    if (!terminalSignals.includes(signal) || !isInForeground()) child.kill(signal);
+  };
+  const signals = [...terminalSignals, ...otherSignals];
+  for (const signal of signals) process.on(signal, forward);
+  onStart();
+  const { exitCode, signal, originalMessage } = await child;
+  for (const signal of signals) process.off(signal, forward);
+
+  if (exitCode !== undefined) return { status: exitCode };
+  if (signal !== undefined) return { signal };
+  throw new UserError(`cannot start the program (${originalMessage}): set GOTMPDIR to a folder that allows execution`);
+}
+
+/** Whether the terminal has already sent the program any signal that it sent us. */
+function isInForeground(): boolean {
+  if (![0, 1, 2].some(isatty)) return false;
+  const stat = readFileSync("/proc/self/stat", "utf8");
+  const [, , group, , , foregroundGroup] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return group === foregroundGroup;
+}

@@ -1,0 +1,29 @@
+// The messages between the scheduler and the threads that compile.
+
+import type { PackageInput } from "../../frontend/session.ts";
+import type { Diagnostic } from "../../frontend/source.ts";
+import type { Arch } from "../architectures.ts";
+
+/** With the input and the dependencies, these determine a package's artifact. */
+export interface CompileOptions {
+  readonly arch: Arch;
+  readonly optimise: boolean;
+  readonly inline: boolean;
+  readonly listing: boolean;
+  readonly verify: boolean;
+}
+
+export interface Job {
+  readonly input: PackageInput;
+  readonly options: CompileOptions;
+  /** Every package that it imports, directly or not, with the file of its artifact. */
+  readonly dependencies: readonly { readonly path: string; readonly file: string }[];
+  readonly output: string;
+}
+
+export type Outcome =
+  | { readonly kind: "compiled" }
+  | { readonly kind: "mistakes"; readonly diagnostics: readonly Diagnostic[] }
+  /** Neither the source nor the compiler is at fault: a full disk, say. */
+  | { readonly kind: "obstacle"; readonly message: string }
+  | { readonly kind: "fault"; readonly message: string; readonly trace: string };

@@ -1,0 +1,63 @@
+// The threads that compile. Even one package goes to a thread, as only there can the stack be made large.
+// One thread starts ahead of need, which hides its start-up; others start only when all are busy.
+
+import { totalmem } from "node:os";
+import { Worker } from "node:worker_threads";
+import { messageOf, traceOf } from "../errors.ts";
+import { workerFile } from "../installation.ts";
+import type { Job, Outcome } from "./job.ts";
+
+const resourceLimits = {
+  stackSizeMb: 256,
+  maxYoungGenerationSizeMb: 192,
+  maxOldGenerationSizeMb: Math.max(2048, Math.floor(totalmem() / 2 ** 21)),
+};
+
+class Thread {
+  private readonly worker = new Worker(workerFile, { resourceLimits });
+  private answer: (outcome: Outcome) => void = () => {};
+  /** Set once the thread has died, of a lack of memory for example. */
+  private death: Outcome | null = null;
+
+  constructor() {
+    this.worker.on("message", (outcome: Outcome) => this.answer(outcome));
+    this.worker.on("error", (error) => {
+      this.death = { kind: "fault", message: messageOf(error), trace: traceOf(error) };
+      this.answer(this.death);
+    });
+  }
+
+  run(job: Job): Promise<Outcome> {
+    if (this.death !== null) return Promise.resolve(this.death);
+    this.worker.postMessage(job);
+    return new Promise((resolve) => {
+      this.answer = resolve;
+    });
+  }
+
+  stop(): void {
+    void this.worker.terminate();
+  }
+}
+
+export class WorkerPool {
+  private readonly threads = [new Thread()];
+  private readonly idle = [...this.threads];
+
+  async run(job: Job): Promise<Outcome> {
+    const thread = this.idle.pop() ?? this.startThread();
+    const outcome = await thread.run(job);
+    this.idle.push(thread);
+    return outcome;
+  }
+
+  close(): void {
+    for (const thread of this.threads.splice(0)) thread.stop();
+  }
+
+  private startThread(): Thread {
+    const thread = new Thread();
+    this.threads.push(thread);
+    return thread;
+  }
+}

@@ -1,0 +1,124 @@
+// Brings the cache up to date for a set of packages. Of those whose imports are ready, the one with the most source
+// waiting behind it goes first. A package with mistakes stops only its importers, so every independent mistake is shown.
+
+import { hashOf } from "../cache.ts";
+import type { BuildContext } from "../context.ts";
+import { formatDiagnostics } from "../diagnostics.ts";
+import { InternalError, SourceErrors, UserError } from "../errors.ts";
+import { compilerBuild } from "../installation.ts";
+import { type Package, withImports } from "../load/packages.ts";
+import { hashSources } from "../load/sources.ts";
+import { Artifact } from "./artifact.ts";
+import type { CompileOptions, Job, Outcome } from "./job.ts";
+
+/** Where each package's artifact is in the cache. */
+export class Artifacts {
+  private readonly keys = new Map<Package, string>();
+  private readonly opened = new Map<Package, Artifact>();
+
+  constructor(private readonly context: BuildContext) {}
+
+  keyOf(pkg: Package): string {
+    let key = this.keys.get(pkg);
+    if (key === undefined) {
+      const { files, ...input } = inputOf(pkg);
+      const imports = pkg.imports.map((imported) => this.keyOf(imported));
+      key = hashOf(compilerBuild, JSON.stringify([input, optionsOf(this.context, pkg), imports]), hashSources(files));
+      this.keys.set(pkg, key);
+    }
+    return key;
+  }
+
+  fileOf(pkg: Package): string {
+    return this.context.cache.path(this.keyOf(pkg), "package");
+  }
+
+  open(pkg: Package): Artifact {
+    const artifact = this.opened.get(pkg) ?? new Artifact(this.fileOf(pkg));
+    this.opened.set(pkg, artifact);
+    return artifact;
+  }
+}
+
+function inputOf({ path, sources, listed, languageVersion }: Package): Job["input"] {
+  const importMap = { ...listed.ImportMap };
+  return { path, files: sources, importMap, languageVersion, standard: listed.Standard ?? false };
+}
+
+function optionsOf(context: BuildContext, { flags: { optimise, inline, listing } }: Package): CompileOptions {
+  return { arch: context.go.arch, optimise, inline, listing, verify: process.env.FUNCVAL_VERIFY === "1" };
+}
+
+/** Compiles the packages and all that they import, and prints the listings that -S asks for. */
+export async function compilePackages(context: BuildContext, roots: readonly Package[]): Promise<Artifacts> {
+  const packages = withImports(roots);
+  const artifacts = new Artifacts(context);
+  const stale = packages.filter((pkg) => !context.cache.has(artifacts.fileOf(pkg)));
+  const outcomes = await compileStale(context, artifacts, stale);
+  context.pool.close();
+  context.progress.clear();
+  throwFailures(stale, outcomes);
+  for (const pkg of packages) {
+    if (pkg.flags.listing) process.stderr.write(`# ${pkg.listed.ImportPath}\n${artifacts.open(pkg).readListing()}`);
+  }
+  return artifacts;
+}
+
+async function compileStale(context: BuildContext, artifacts: Artifacts, stale: readonly Package[]) {
+  const outcomes = new Map<Package, Outcome>();
+  const queue = byCriticalPath(stale);
+  const missing = new Set(stale);
+  const running = new Map<Package, Promise<void>>();
+  const compile = async (pkg: Package): Promise<void> => {
+    context.progress.show(`compiling ${outcomes.size + running.size + 1}/${stale.length} ${pkg.listed.ImportPath}`);
+    const outcome = await compileOne(context, artifacts, pkg);
+    outcomes.set(pkg, outcome);
+    running.delete(pkg);
+    if (outcome.kind === "compiled") missing.delete(pkg);
+    else if (outcome.kind !== "mistakes") queue.length = 0;
+  };
+  for (;;) {
+    const ready = queue.findIndex((pkg) => !pkg.imports.some((imported) => missing.has(imported)));
+    if (ready >= 0 && running.size < context.parallelism) {
+      const [pkg] = queue.splice(ready, 1);
+      running.set(pkg, compile(pkg));
+    } else if (running.size > 0) {
+      await Promise.race(running.values());
+    } else {
+      return outcomes;
+    }
+  }
+}
+
+/** Takes packages with each after its imports. */
+function byCriticalPath(packages: readonly Package[]): Package[] {
+  const behind = new Map<Package, number>();
+  const weighed = packages.toReversed().map((pkg) => {
+    const weight = pkg.sources.reduce((sum, { bytes }) => sum + bytes.length, behind.get(pkg) ?? 0);
+    for (const imported of pkg.imports) behind.set(imported, Math.max(weight, behind.get(imported) ?? 0));
+    return { pkg, weight };
+  });
+  return weighed.sort((a, b) => b.weight - a.weight).map(({ pkg }) => pkg);
+}
+
+async function compileOne(context: BuildContext, artifacts: Artifacts, pkg: Package): Promise<Outcome> {
+  const output = artifacts.fileOf(pkg);
+  // Another build that shares the cache may have got here first.
+  if (context.cache.has(output)) return { kind: "compiled" };
+  context.tools.note(`# compile ${pkg.listed.ImportPath}`);
+  const dependencies = withImports(pkg.imports).map((other) => ({ path: other.path, file: artifacts.fileOf(other) }));
+  return context.pool.run({ input: inputOf(pkg), options: optionsOf(context, pkg), dependencies, output });
+}
+
+function throwFailures(packages: readonly Package[], outcomes: ReadonlyMap<Package, Outcome>): void {
+  const mistakes: string[][] = [];
+  for (const pkg of packages) {
+    const outcome = outcomes.get(pkg);
+    if (outcome?.kind === "obstacle") throw new UserError(outcome.message);
+    if (outcome?.kind === "fault") {
+      throw new InternalError(`package ${pkg.listed.ImportPath}: ${outcome.message}`, outcome.trace);
+    }
+    if (outcome?.kind === "mistakes") mistakes.push(formatDiagnostics(outcome.diagnostics, pkg.flags.allErrors));
+  }
+  if (mistakes.length > 0) throw new SourceErrors(mistakes.flat());
+}

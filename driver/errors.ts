@@ -1,0 +1,53 @@
+// The ways a command fails, and what the user sees of each: never a stack trace, unless FUNCVAL_DEBUG asks.
+
+import { LinkError } from "../backend/link/reachability.ts";
+
+/** Something that the user can put right. The message is one line, with the cause and the remedy. */
+export class UserError extends Error {}
+
+/** A mistake on the command line. */
+export class UsageError extends UserError {}
+
+/** Mistakes in the source, already formatted as `file:line:column: message`. */
+export class SourceErrors extends Error {
+  constructor(lines: readonly string[]) {
+    super(lines.join("\n"));
+  }
+}
+
+/** A bug of ours. */
+export class InternalError extends Error {
+  constructor(
+    message: string,
+    readonly trace: string,
+  ) {
+    super(message);
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export function traceOf(error: unknown): string {
+  if (!(error instanceof Error)) return "";
+  return error.cause === undefined ? (error.stack ?? "") : `${error.stack}\ncaused by ${traceOf(error.cause)}`;
+}
+
+/** A failed system call, such as a write to a full disk. */
+export const isSystemError = (error: unknown): error is NodeJS.ErrnoException =>
+  error instanceof Error && "syscall" in error;
+
+/** Prints the failure, and gives the exit status. */
+export function reportFailure(error: unknown): number {
+  if (error instanceof SourceErrors) {
+    console.error(error.message);
+    return 1;
+  }
+  if (error instanceof UserError || error instanceof LinkError || isSystemError(error)) {
+    console.error(`funcval: ${error.message}`);
+    return error instanceof UsageError ? 2 : 1;
+  }
+  console.error(`funcval: internal error: ${messageOf(error)}`);
+  if (process.env.FUNCVAL_DEBUG === "1") console.error(error instanceof InternalError ? error.trace : traceOf(error));
+  else console.error("This is a bug in funcval, not in your program. Set FUNCVAL_DEBUG=1 to see where it arose.");
+  return 3;
+}

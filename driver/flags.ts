@@ -1,0 +1,79 @@
+// Flags as go spells them. commander wants two dashes and has no `-flag=false`, so words are rewritten before it parses.
+
+import { Command, Option } from "commander";
+import { UsageError } from "./errors.ts";
+import { type FlagRule, parseFlagRule } from "./gcflags.ts";
+import { parseFlagWord, splitWords, switchValue } from "./words.ts";
+
+export interface BuildFlags {
+  readonly gcflags?: readonly FlagRule[];
+  readonly tags?: readonly string[];
+  readonly p?: number;
+  readonly x?: boolean;
+  readonly work?: boolean;
+}
+
+export function addSwitch(command: Command, name: string, description: string): Command {
+  return command.option(`--${name}`, description).addOption(new Option(`--no-${name}`).hideHelp());
+}
+
+export function addBuildFlags(command: Command): Command {
+  const addRule = (text: string, earlier: FlagRule[] = []) => [...earlier, parseFlagRule(text)];
+  command
+    .option("--gcflags <[pattern=]flags>", "compiler flags: -N, -l, -lang=go1.N, -S, -e", addRule)
+    .option("--tags <tag,list>", "build tags to satisfy", (text) => text.split(/[\s,]+/).filter(Boolean))
+    .option("--p <n>", "how many packages to compile at once (default: the number of cores)", parseCount);
+  addSwitch(command, "x", "print the commands as they run");
+  return addSwitch(command, "work", "print the name of the work directory, and keep it");
+}
+
+function parseCount(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new UsageError(`invalid value "${text}" for -p: use a positive integer`);
+  return Number(text);
+}
+
+const optionNamed = (command: Command, name: string): Option | undefined =>
+  command.options.find((option) => option.long === `--${name}` && !option.negate);
+
+/** Rewrites a command's flags. They end at the first other word, so a program's own arguments pass unchanged. */
+export function respell(command: Command, words: readonly string[]): string[] {
+  const flags: string[] = [];
+  let at = 0;
+  for (; at < words.length; at++) {
+    const flag = parseFlagWord(words[at]);
+    if (flag === null) break;
+    if (flag.name === "h" || flag.name === "help") return ["--help"];
+    const option = optionNamed(command, flag.name);
+    if (option === undefined) {
+      throw new UsageError(`flag -${flag.name} is not supported: 'funcval help ${command.name()}' lists the flags`);
+    }
+    if (option.required) {
+      const value = flag.value ?? words[++at];
+      if (value === undefined) throw new UsageError(`flag -${flag.name} needs a value: write -${flag.name}=value`);
+      flags.push(`--${flag.name}`, value);
+    } else {
+      flags.push(switchValue(flag) ? `--${flag.name}` : `--no-${flag.name}`);
+    }
+  }
+  return [...flags, "--", ...words.slice(words[at] === "--" ? at + 1 : at)];
+}
+
+/** Flags of go that would change the executable. To pass over one of these would build something else than was asked. */
+const unsupportedFlags = new Set(
+  "asan buildmode compiler cover covermode coverpkg ldflags linkshared msan overlay race toolexec trimpath".split(" "),
+);
+
+/** Puts the command line's flags over those of GOFLAGS. The rest of GOFLAGS, such as -mod, is for `go list` to read. */
+export function withGoFlags(flags: BuildFlags, goFlags: string): BuildFlags {
+  const command = addBuildFlags(new Command());
+  for (const word of splitWords(goFlags, "GOFLAGS")) {
+    const flag = parseFlagWord(word);
+    if (flag === null) throw new UsageError(`GOFLAGS: ${word} is not a flag: write each as -name or -name=value`);
+    if (unsupportedFlags.has(flag.name) && flag.value !== "false") {
+      throw new UsageError(`GOFLAGS: -${flag.name} is not supported: remove it from GOFLAGS`);
+    }
+    if (optionNamed(command, flag.name) !== undefined) command.parseOptions(respell(command, [word]));
+  }
+  const inherited = command.opts<BuildFlags>();
+  return { ...inherited, ...flags, gcflags: [...(inherited.gcflags ?? []), ...(flags.gcflags ?? [])] };
+}

@@ -1,0 +1,72 @@
+// The C compiler, which also assembles and links: gcc, a cross gcc, or clang with --target.
+
+import { realpathSync, statSync } from "node:fs";
+import { basename } from "node:path";
+import { type Arch, architectures, hostArch } from "../architectures.ts";
+import { hashOf } from "../cache.ts";
+import type { LoadContext } from "../context.ts";
+import { InternalError, UserError } from "../errors.ts";
+import { findProgram, oneLine, type Tools } from "../tools.ts";
+import { splitWords } from "../words.ts";
+
+/** The command that CC asks for, or the default. It may not be installed. */
+export function cCommandFor(arch: Arch): string[] {
+  const { triple } = architectures[arch];
+  const gcc = arch === hostArch ? "gcc" : `${triple}-gcc`;
+  const words = splitWords(process.env.CC ?? "", "CC");
+  if (words.length === 0) words.push(findProgram(gcc) === null && findProgram("clang") !== null ? "clang" : gcc);
+  // One gcc serves one target, so the plain name stands for whichever serves ours.
+  if (words[0] === "gcc") words[0] = gcc;
+  const isClang = words.some((word) => basename(word).includes("clang"));
+  if (isClang && !words.some((word) => /^--?target/.test(word))) words.push(`--target=${triple}`);
+  return words;
+}
+
+export class CCompiler {
+  constructor(
+    private readonly tools: Tools,
+    private readonly command: readonly string[],
+    /** Changes whenever the objects that it makes might. */
+    readonly identity: string,
+  ) {}
+
+  /** What it is given is all ours, so a failure is our fault unless the machine is lacking. */
+  async run(purpose: string, words: readonly string[], cwd: string): Promise<void> {
+    const { ok, complaint } = await this.tools.run([...this.command, ...words], { cwd });
+    if (ok) return;
+    const name = basename(this.command[0]);
+    if (/No space left on device|Disk quota exceeded/.test(complaint)) {
+      throw new UserError(`${name} ran out of disk space in ${cwd}: free some, or set GOTMPDIR`);
+    }
+    if (/cannot execute|cannot find .ld|unable to execute|unrecognised emulation/.test(complaint)) {
+      throw new UserError(`${name} lacks an assembler or linker for this target: install the target's binutils`);
+    }
+    const firstLines = complaint.split("\n", 20).join("\n");
+    throw new InternalError(`${name} failed to ${purpose} (-work keeps its input):\n${firstLines}`, complaint);
+  }
+}
+
+export async function findCCompiler({ go: { arch }, tools, cache }: LoadContext): Promise<CCompiler> {
+  const { triple, crossPackage } = architectures[arch];
+  const [name, ...options] = cCommandFor(arch);
+  const program = findProgram(name);
+  if (program === null) {
+    const gccPackage = arch === hostArch ? "gcc" : crossPackage;
+    const remedy = `install it (apt install ${name.includes("clang") ? "clang" : gccPackage}), or set CC to gcc or clang`;
+    throw new UserError(`cannot find the C compiler ${name}: ${remedy}`);
+  }
+  const command = [program, ...options];
+  const { size, mtimeMs } = statSync(program);
+  const identity = hashOf("cc", JSON.stringify([command, realpathSync(program), size, mtimeMs]));
+
+  const machine = await cache.remember(identity, async () => {
+    const { ok, stdout, complaint } = await tools.run([...command, "-dumpmachine"]);
+    if (!ok)
+      throw new UserError(`the C compiler ${name} does not work (${oneLine(complaint)}): set CC to gcc or clang`);
+    return oneLine(stdout);
+  });
+  if (machine.split("-")[0] !== triple.split("-")[0]) {
+    throw new UserError(`${name} compiles for "${machine}", not for ${arch}: set CC to ${triple}-gcc or clang`);
+  }
+  return new CCompiler(tools, command, identity);
+}

@@ -1,0 +1,92 @@
+// Runs `go list`, which resolves modules, vendoring, workspaces and build constraints for us.
+// Only named fields are asked for: some of the others make it run gc.
+
+import { hashOf } from "../cache.ts";
+import type { LoadContext } from "../context.ts";
+import { UserError } from "../errors.ts";
+import { oneLine } from "../tools.ts";
+
+export interface ListedModule {
+  readonly Path: string;
+  readonly Version?: string;
+  readonly Sum?: string;
+  readonly Main?: boolean;
+  readonly GoVersion?: string;
+  readonly Replace?: ListedModule;
+}
+
+export interface ListError {
+  readonly ImportStack: readonly string[] | null;
+  readonly Pos: string;
+  readonly Err: string;
+}
+
+export interface Listed {
+  readonly ImportPath: string;
+  readonly Dir?: string;
+  readonly Name?: string;
+  readonly Standard?: boolean;
+  readonly DepOnly?: boolean;
+  readonly Module?: ListedModule;
+  readonly Match?: readonly string[];
+  readonly DefaultGODEBUG?: string;
+  readonly GoFiles?: readonly string[];
+  readonly IgnoredGoFiles?: readonly string[];
+  readonly InvalidGoFiles?: readonly string[];
+  readonly CgoFiles?: readonly string[];
+  readonly SFiles?: readonly string[];
+  readonly SysoFiles?: readonly string[];
+  readonly EmbedPatterns?: readonly string[];
+  readonly Imports?: readonly string[];
+  readonly ImportMap?: Readonly<Record<string, string>>;
+  readonly Error?: ListError;
+}
+
+const fields: readonly (keyof Listed)[] = [
+  "ImportPath",
+  "Dir",
+  "Name",
+  "Standard",
+  "DepOnly",
+  "Module",
+  "Match",
+  "DefaultGODEBUG",
+  "GoFiles",
+  "IgnoredGoFiles",
+  "InvalidGoFiles",
+  "CgoFiles",
+  "SFiles",
+  "SysoFiles",
+  "EmbedPatterns",
+  "Imports",
+  "ImportMap",
+  "Error",
+];
+
+/** The conventional tags by which a package offers Go in place of assembly. */
+const pureGoTags = ["purego", "math_big_pure_go"];
+
+export interface Listing {
+  readonly packages: readonly Listed[];
+  /** Such as a pattern that matched nothing, or a module that was downloaded. */
+  readonly warnings: string;
+}
+
+function listArguments({ tags }: LoadContext, patterns: readonly string[]): string[] {
+  return ["list", "-e", "-deps", `-json=${fields}`, `-tags=${[...pureGoTags, ...tags]}`, "--", ...patterns];
+}
+
+/** Lists the packages that match, and all that they import. */
+export async function goList(context: LoadContext, patterns: readonly string[], cgo = false): Promise<Listing> {
+  const command = [context.go.command, ...listArguments(context, patterns)];
+  const result = await context.tools.run(command, { env: { CGO_ENABLED: cgo ? "1" : "0" } });
+  if (!result.ok) throw new UserError(oneLine(result.complaint).replace(/^go: /, ""));
+  // It prints one indented object after another, with nothing between them.
+  return { packages: JSON.parse(`[${result.stdout.replaceAll("\n}\n{", "},{")}]`), warnings: result.complaint };
+}
+
+/** The same for standard packages, whose listing changes only with Go's version and settings. */
+export function listStandard(context: LoadContext, paths: readonly string[]): Promise<readonly Listed[]> {
+  const key = hashOf("go list", JSON.stringify([context.go.settings, listArguments(context, paths)]));
+  return context.cache.remember(key, async () => (await goList(context, paths)).packages);
+}

@@ -1,0 +1,145 @@
+// Builds the graph of packages to compile: what `go list` says, with our runtime and our choice of a few files.
+
+import { join } from "node:path";
+import type { SourceInput } from "../../frontend/session.ts";
+import { hashOf } from "../cache.ts";
+import type { BuildContext, LoadContext } from "../context.ts";
+import { SourceErrors, UserError } from "../errors.ts";
+import { type CompilerFlags, flagsFor } from "../gcflags.ts";
+import { goMinor } from "../go-env.ts";
+import { compilerBuild } from "../installation.ts";
+import { goList, type Listed, type Listing, listStandard } from "./go-list.ts";
+import { describeListError, mayNeedCgo, refuseAssemblyArguments, refuseCgo, refuseUnsupported } from "./refusals.ts";
+import { reselectFiles } from "./selection.ts";
+import { hashSources, outline, readSources } from "./sources.ts";
+
+export interface Package {
+  readonly listed: Listed;
+  /** What its symbols start with: the import path, or "main". */
+  readonly path: string;
+  readonly sources: SourceInput[];
+  /** Sorted by import path, and without `unsafe`. */
+  readonly imports: readonly Package[];
+  readonly flags: CompilerFlags;
+  readonly languageVersion: string;
+}
+
+export interface Workspace {
+  /** The packages that the command line names. */
+  readonly named: readonly Package[];
+  loadRuntime(): Promise<Package>;
+}
+
+export const isProgram = (listed: Listed): boolean => listed.Name === "main";
+
+export async function loadPackages(context: BuildContext, patterns: readonly string[]): Promise<Workspace> {
+  const { packages, warnings } = await listWithoutCgo(context, patterns);
+  const errors = packages.flatMap((listed) =>
+    listed.Error === undefined ? [] : describeListError(listed, listed.Error, flagsOf(context, listed).allErrors),
+  );
+  if (errors.length > 0) throw new SourceErrors([...new Set(errors)]);
+  if (warnings !== "") console.error(warnings.replaceAll(/^go: /gm, "funcval: "));
+
+  const loader = new Loader(context, packages);
+  const named: Package[] = [];
+  for (const listed of packages) {
+    if (listed.DepOnly || listed.ImportPath === "unsafe") continue;
+    if (listed.GoFiles !== undefined) named.push(await loader.load(listed.ImportPath));
+    else if (listed.Match?.some((pattern) => !/\.\.\.|^(all|std|work)$/.test(pattern))) {
+      throw new UserError(`no Go files other than tests in ${listed.Dir}`);
+    }
+  }
+  return { named, loadRuntime: () => loader.load("runtime") };
+}
+
+async function listWithoutCgo(context: LoadContext, patterns: readonly string[]): Promise<Listing> {
+  refuseAssemblyArguments(patterns);
+  const listing = await goList(context, patterns).catch(async (error) => {
+    // It fails outright when every file named imports "C".
+    await refuseCgo(context, patterns, []);
+    throw error;
+  });
+  if (listing.packages.some(mayNeedCgo)) await refuseCgo(context, patterns, listing.packages);
+  return listing;
+}
+
+function flagsOf(context: BuildContext, listed: Listed): CompilerFlags {
+  const pkg = {
+    importPath: listed.ImportPath,
+    directory: listed.Dir ?? "",
+    standard: listed.Standard ?? false,
+    named: !listed.DepOnly,
+    inMainModule: listed.Module?.Main ?? false,
+  };
+  return flagsFor(pkg, context.flagRules);
+}
+
+/** A go.mod without a version means 1.16. Outside a module, the version is the toolchain's. */
+function languageVersionOf({ Module }: Listed): string {
+  const minor = Module === undefined ? goMinor : Number(/^1\.(\d+)/.exec(Module.GoVersion ?? "1.16")?.[1] ?? 0);
+  return `go1.${Math.min(minor, goMinor)}`;
+}
+
+class Loader {
+  private readonly listings: Map<string, Listed>;
+  private readonly loaded = new Map<string, Package>();
+
+  constructor(
+    private readonly context: BuildContext,
+    listings: readonly Listed[],
+  ) {
+    this.listings = new Map(listings.map((listed) => [listed.ImportPath, listed]));
+  }
+
+  async load(importPath: string): Promise<Package> {
+    const known = this.loaded.get(importPath);
+    if (known !== undefined) return known;
+
+    const listed = await this.listingOf(importPath);
+    refuseUnsupported(listed);
+    const reselected = reselectFiles(listed, this.context.go.arch);
+    const sources = readSources(reselected ?? (listed.GoFiles ?? []).map((name) => join(listed.Dir ?? "", name)));
+    const importPaths = reselected === null ? (listed.Imports ?? []) : await this.importsOf(sources);
+    const imports: Package[] = [];
+    for (const path of importPaths.toSorted()) if (path !== "unsafe") imports.push(await this.load(path));
+
+    const flags = flagsOf(this.context, listed);
+    const path = isProgram(listed) ? "main" : importPath;
+    const pkg = { listed, path, sources, imports, flags, languageVersion: flags.language ?? languageVersionOf(listed) };
+    this.loaded.set(importPath, pkg);
+    return pkg;
+  }
+
+  /** The first listing lacks only standard packages that our own choice of files imports. */
+  private async listingOf(importPath: string): Promise<Listed> {
+    if (!this.listings.has(importPath)) {
+      for (const listed of await listStandard(this.context, [importPath])) {
+        if (!this.listings.has(listed.ImportPath)) this.listings.set(listed.ImportPath, { ...listed, DepOnly: true });
+      }
+    }
+    const listed = this.listings.get(importPath);
+    if (listed?.Dir === undefined) {
+      throw new UserError(
+        `${this.context.go.settings.GOROOT} lacks package ${importPath}: install Go 1.${goMinor} again`,
+      );
+    }
+    return listed;
+  }
+
+  private importsOf(sources: readonly SourceInput[]): Promise<string[]> {
+    const key = hashOf("imports", compilerBuild, hashSources(sources));
+    return this.context.cache.remember(key, () => outline(sources).imports);
+  }
+}
+
+/** The packages and all that they import, each after its imports. The order depends on nothing else. */
+export function withImports(roots: readonly Package[]): Package[] {
+  const ordered = new Set<Package>();
+  const visit = (pkg: Package): void => {
+    if (ordered.has(pkg)) return;
+    pkg.imports.forEach(visit);
+    ordered.add(pkg);
+  };
+  roots.forEach(visit);
+  return [...ordered];
+}

@@ -1,0 +1,72 @@
+// Turns what `go list` found wrong, and what funcval cannot build, into messages.
+
+import { existsSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { LoadContext } from "../context.ts";
+import { formatDiagnostics, shortPath } from "../diagnostics.ts";
+import { UserError } from "../errors.ts";
+import { oneLine } from "../tools.ts";
+import { goList, type ListError, type Listed } from "./go-list.ts";
+import { outline, readSources } from "./sources.ts";
+
+const pathIn = (listed: Listed, name: string): string => join(listed.Dir ?? "", name);
+
+const assemblyRefusal = (path: string): UserError =>
+  new UserError(
+    `${path}: assembly files are not supported: write it in Go, and exclude this file with //go:build !purego`,
+  );
+
+export function refuseAssemblyArguments(patterns: readonly string[]): void {
+  const file = patterns.find((pattern) => /\.[sS]$/.test(pattern) && existsSync(pattern));
+  if (file !== undefined) throw assemblyRefusal(file);
+}
+
+/** The standard library's assembly is another matter: the runtime and the compiler supply what it defines. */
+export function refuseUnsupported(listed: Listed): void {
+  if (listed.EmbedPatterns !== undefined) {
+    throw new UserError(
+      `package ${listed.ImportPath}: //go:embed is not supported: read the files at run time instead`,
+    );
+  }
+  if (listed.Standard) return;
+  if (listed.SFiles !== undefined) throw assemblyRefusal(shortPath(pathIn(listed, listed.SFiles[0])));
+  if (listed.SysoFiles !== undefined) {
+    const path = shortPath(pathIn(listed, listed.SysoFiles[0]));
+    throw new UserError(`${path}: .syso files are not supported: move it out of the package`);
+  }
+}
+
+/** Whether turning cgo off may have dropped a file, which `go list` does without a word. */
+export function mayNeedCgo(listed: Listed): boolean {
+  if (listed.Standard) return false;
+  return (listed.IgnoredGoFiles ?? []).some((name) => readFileSync(pathIn(listed, name)).includes('"C"'));
+}
+
+/** Refuses a package that imports "C", unless it provides for a build without cgo. */
+export async function refuseCgo(context: LoadContext, patterns: readonly string[], plain: readonly Listed[]) {
+  for (const listed of (await goList(context, patterns, true)).packages) {
+    if (listed.Standard || listed.CgoFiles === undefined) continue;
+    const files = plain.find((other) => other.ImportPath === listed.ImportPath)?.GoFiles ?? [];
+    if (files.some((name) => !listed.GoFiles?.includes(name))) continue;
+    const isOptional = (path: string) =>
+      files.length > 0 && /^\/\/go:build .*\bcgo\b/m.test(readFileSync(path, "utf8"));
+    const needed = listed.CgoFiles.map((name) => pathIn(listed, name)).find((path) => !isOptional(path));
+    if (needed !== undefined) {
+      throw new UserError(`${shortPath(needed)}: import "C" is not supported: write it in Go, or build this with go`);
+    }
+  }
+}
+
+/** The lines that report a package's error. A syntax error is given in our parser's words, like any later in a file. */
+export function describeListError(listed: Listed, error: ListError, allErrors: boolean): string[] {
+  const invalid = readSources((listed.InvalidGoFiles ?? []).map((name) => pathIn(listed, name)).filter(existsSync));
+  const { syntaxErrors } = outline(invalid);
+  if (syntaxErrors.length > 0) return formatDiagnostics(syntaxErrors, allErrors);
+
+  const text = oneLine(error.Err);
+  const positioned = /^(.+?\.go)(:\d+:\d+: .*)$/.exec(error.Pos === "" ? text : `${error.Pos}: ${text}`);
+  if (positioned !== null) return [shortPath(resolve(positioned[1])) + positioned[2]];
+  if (text === "import cycle not allowed") return [`funcval: ${text}: ${error.ImportStack?.join(" imports ")}`];
+  const missingFile = listed.Match?.find((pattern) => pattern.endsWith(".go") && !existsSync(pattern));
+  return [missingFile === undefined ? `funcval: ${text}` : `funcval: ${missingFile}: no such file`];
+}

@@ -1,0 +1,63 @@
+// The command line: the commands, their flags, and the exit status.
+
+import { Command, Option } from "commander";
+import { hostArch } from "./architectures.ts";
+import { build } from "./commands/build.ts";
+import { clean } from "./commands/clean.ts";
+import { env } from "./commands/env.ts";
+import { run } from "./commands/run.ts";
+import { reportFailure, UsageError } from "./errors.ts";
+import { addBuildFlags, addSwitch, respell } from "./flags.ts";
+import { compilerBuild, funcvalVersion } from "./installation.ts";
+
+function defineCommands(): Command {
+  const program = new Command("funcval")
+    .description("A Go compiler for amd64 and arm64")
+    .usage("<command> [flags] [arguments]")
+    .addHelpOption(new Option("--help").hideHelp())
+    .configureHelp({
+      optionTerm: (option) => option.flags.slice(1),
+      subcommandTerm: (command) => command.name(),
+    });
+  const define = (name: string, usage: string, description: string) =>
+    program.command(name).usage(usage).description(description).argument("[arguments...]");
+
+  addBuildFlags(define("build", "[-o output] [flags] [packages or files]", "compile packages, and link programs"))
+    .option("--o <output>", "the file to write, or a folder for several programs")
+    .action(build);
+  addBuildFlags(define("run", "[flags] package or files [arguments]", "compile and run a program")).action(run);
+  addSwitch(define("env", "[-json] [names]", "print the settings that a build uses"), "json", "print JSON").action(env);
+  const cleaning = define("clean", "[-cache] [packages]", "remove built programs, or the cache");
+  addSwitch(cleaning, "cache", "empty the build cache").action(clean);
+  program.command("version").usage(" ").description("print funcval's version").action(version);
+  return program;
+}
+
+function version(): void {
+  console.log(`funcval version ${funcvalVersion()} (${compilerBuild.slice(0, 12)}) ${process.platform}/${hostArch}`);
+}
+
+async function main([name, ...words]: readonly string[]): Promise<void> {
+  const program = defineCommands();
+  const commandNamed = (wanted: string): Command => {
+    const command = program.commands.find((candidate) => candidate.name() === wanted);
+    if (command === undefined) throw new UsageError(`unknown command "${wanted}": 'funcval help' lists the commands`);
+    return command;
+  };
+  if (name === undefined) {
+    program.outputHelp({ error: true });
+    process.exitCode = 2;
+  } else if (/^(help|--?h|--?help)$/.test(name)) {
+    (words.length === 0 ? program : commandNamed(words[0])).outputHelp();
+  } else {
+    const command = commandNamed(name);
+    await command.parseAsync(respell(command, words), { from: "user" });
+  }
+}
+
+// A reader that has gone, as in `funcval env | head -1`, is no failure of ours.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+process.on("uncaughtException", (error) => process.exit(reportFailure(error)));
+main(process.argv.slice(2)).catch((error) => {
+  process.exitCode = reportFailure(error);
+});

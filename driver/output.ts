@@ -1,0 +1,65 @@
+// Where executables go, by go's rules, and how they get there without harming what was there before.
+
+import { closeSync, mkdirSync, openSync, readFileSync, readSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { UserError } from "./errors.ts";
+import { writeAtomically } from "./files.ts";
+import type { Listed } from "./load/go-list.ts";
+import { isProgram, type Package } from "./load/packages.ts";
+
+export interface Output {
+  readonly program: Package;
+  /** Null for a program that is linked only to see that it can be. */
+  readonly path: string | null;
+}
+
+/** The first file named, or else the end of the import path, less a major version such as `/v2`. */
+export function executableName({ ImportPath, GoFiles = [], Module }: Listed): string {
+  if (ImportPath === "command-line-arguments") return basename(GoFiles[0], ".go");
+  return basename(Module === undefined ? ImportPath : ImportPath.replace(/\/v([2-9]|[1-9]\d+)$/, ""));
+}
+
+const isDirectory = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+
+export function planOutputs(named: readonly Package[], option: string | undefined): Output[] {
+  const programs = named.filter((pkg) => isProgram(pkg.listed));
+  const discarded = programs.map((program) => ({ program, path: null }));
+  if (option === "/dev/null") return discarded;
+  if (!option) {
+    if (named.length !== 1 || programs.length !== 1) return discarded;
+    const path = executableName(programs[0].listed);
+    if (isDirectory(path)) throw new UserError(`build output "${path}" is a directory: choose another name with -o`);
+    return [{ program: programs[0], path }];
+  }
+  if (option.endsWith("/") || isDirectory(option)) {
+    if (programs.length === 0) throw new UserError("no main packages to build: leave out -o to compile the packages");
+    return programs.map((program) => ({ program, path: join(option, executableName(program.listed)) }));
+  }
+  if (named.length === 0) throw new UserError("no packages to build");
+  if (named.length > 1) throw new UserError(`cannot write multiple packages to ${option}: give -o a directory`);
+  return programs.map((program) => ({ program, path: option }));
+}
+
+export function installExecutable(built: string, path: string): void {
+  const contents = readFileSync(built);
+  const existing = statSync(path, { throwIfNoEntry: false });
+  if (existing !== undefined && !existing.isFile()) {
+    // A device or a pipe must be written to, not replaced.
+    writeFileSync(path, contents);
+    return;
+  }
+  if (existing !== undefined && existing.size > 0 && !isElfFile(path)) {
+    throw new UserError(`build output "${path}" exists and is not an executable: remove it, or choose another with -o`);
+  }
+  mkdirSync(dirname(path), { recursive: true });
+  writeAtomically(path, contents, 0o777);
+}
+
+export function isElfFile(path: string): boolean {
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+  const magic = Buffer.alloc(4);
+  const descriptor = openSync(path, "r");
+  readSync(descriptor, magic);
+  closeSync(descriptor);
+  return magic.toString("latin1") === "\x7fELF";
+}
