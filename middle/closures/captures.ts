@@ -1,0 +1,396 @@
+// Capture analysis: which variables each function literal uses from outside, and whether it may copy them.
+// It walks one declaration, or one instance of a generic one, in source order. The body of a range over a function
+// counts as a literal. Each fact that forces a capture by reference is recorded with its position.
+
+import {
+  type BlockStmt,
+  type Expr,
+  type ForStmt,
+  type FuncLit,
+  type IfStmt,
+  type RangeStmt,
+  type SelectorExpr,
+  type Stmt,
+  unparen,
+} from "../../frontend/ast.ts";
+import type { VarObj } from "../../frontend/objects.ts";
+import type { Pos } from "../../frontend/source.ts";
+import { structOf, under } from "../../frontend/type-ops.ts";
+import type { FuncType, Type } from "../../frontend/types.ts";
+import { intType, isArray, isPointer, rawPointerType, uintptrType, underAs } from "../types/kinds.ts";
+import { shapeOf } from "../types/shape.ts";
+import { findBackwardTargets } from "./gotos.ts";
+import { forEachOperand, knownCondition } from "./operands.ts";
+
+const maxCopiedSize = 128;
+
+const deferFrameType = structOf([
+  { name: "link", type: rawPointerType },
+  { name: "fp", type: uintptrType },
+  { name: "pc", type: uintptrType },
+  { name: "top", type: rawPointerType },
+]);
+const rangeControlType = structOf([
+  { name: "state", type: intType },
+  { name: "exit", type: intType },
+]);
+
+export class Variable {
+  /** Where its address is first taken, or 0. */
+  addressTaken: Pos = 0;
+  /** The first assignment that a copy could miss, or 0. */
+  reassigned: Pos = 0;
+  /** The first literal that captures it, or 0. */
+  captured: Pos = 0;
+
+  constructor(
+    /** The compiler's own start with `#`. */
+    readonly name: string,
+    readonly type: Type,
+    readonly pos: Pos,
+    readonly owner: FunctionScope,
+    public loopDepth: number,
+  ) {}
+
+  get byValue(): boolean {
+    return this.addressTaken === 0 && this.reassigned === 0 && shapeOf(this.type).size <= maxCopiedSize;
+  }
+
+  /** Something other than its function's own statements may reach it. */
+  get isShared(): boolean {
+    return this.addressTaken !== 0 || this.captured !== 0;
+  }
+}
+
+/** The declaration itself, a literal, or the body of a range over a function. */
+export class FunctionScope {
+  readonly children: FunctionScope[] = [];
+  /** In order of first use, with the position of that use. */
+  readonly captures = new Map<Variable, Pos>();
+  params: Variable[] = [];
+  results: Variable[] = [];
+  calledAtOnce = false;
+  /** For a range body: how it tells the loop why it stopped. */
+  control: Variable | null = null;
+  deferFrame: Variable | null = null;
+  /** Every `defer` stands directly in the body and no `goto` is there, so each return knows which calls are pending. */
+  defersAreStatic = true;
+  /** The function that `return` and `defer` belong to: itself, unless this is a range body. */
+  readonly home: FunctionScope;
+  private knownBackwardTargets: ReadonlySet<Stmt> | null = null;
+
+  constructor(
+    readonly parent: FunctionScope | null,
+    readonly pos: Pos,
+    readonly body: BlockStmt | null,
+    /** How many loops are round the place where the closure is made. */
+    readonly loopDepth: number,
+    isRangeBody: boolean,
+  ) {
+    this.home = isRangeBody && parent !== null ? parent.home : this;
+    parent?.children.push(this);
+  }
+
+  /** The labeled statements that a later `goto` jumps to. */
+  get backwardTargets(): ReadonlySet<Stmt> {
+    this.knownBackwardTargets ??= findBackwardTargets(this.body?.stmts ?? []);
+    return this.knownBackwardTargets;
+  }
+}
+
+export interface Captures {
+  readonly root: FunctionScope;
+  readonly variables: ReadonlyMap<VarObj, Variable>;
+  readonly scopes: ReadonlyMap<FuncLit | RangeStmt, FunctionScope>;
+}
+
+export interface CaptureContext {
+  /** Substitutes the instance's type arguments. */
+  concrete(type: Type | null): Type;
+  hasPerIterationVariables(pos: Pos): boolean;
+}
+
+export function analyseFunction(type: FuncType, body: BlockStmt, context: CaptureContext): Captures {
+  const analysis = new Analysis(new FunctionScope(null, body.pos, body, 0, false), context);
+  analysis.function(type, body);
+  return analysis;
+}
+
+/** For the initialisers of package-level variables, which share one function. */
+export function analyseExpressions(exprs: readonly Expr[], context: CaptureContext): Captures {
+  const analysis = new Analysis(new FunctionScope(null, 0, null, 0, false), context);
+  for (const expr of exprs) analysis.expr(expr);
+  return analysis;
+}
+
+class Analysis implements Captures {
+  readonly variables = new Map<VarObj, Variable>();
+  readonly scopes = new Map<FuncLit | RangeStmt, FunctionScope>();
+  private scope: FunctionScope;
+  private loopDepth = 0;
+
+  constructor(
+    readonly root: FunctionScope,
+    private readonly context: CaptureContext,
+  ) {
+    this.scope = root;
+  }
+
+  function(type: FuncType, body: BlockStmt): void {
+    const params = type.receiver === null ? type.params : [type.receiver, ...type.params];
+    this.scope.params = params.map((param) => this.declare(param));
+    this.scope.results = type.results.map((result) => this.declare(result));
+    this.stmts(body.stmts);
+  }
+
+  private declare(obj: VarObj): Variable {
+    const variable = new Variable(obj.name, this.context.concrete(obj.type), obj.pos, this.scope, this.loopDepth);
+    this.variables.set(obj, variable);
+    return variable;
+  }
+
+  private hidden(name: string, type: Type, pos: Pos, owner: FunctionScope): Variable {
+    const variable = new Variable(name, type, pos, owner, this.loopDepth);
+    variable.addressTaken = pos;
+    return variable;
+  }
+
+  private use(variable: Variable, pos: Pos): void {
+    let outermost: FunctionScope | null = null;
+    for (let scope = this.scope; scope !== variable.owner && scope.parent !== null; scope = scope.parent) {
+      if (scope.captures.has(variable)) return;
+      scope.captures.set(variable, pos);
+      outermost = scope;
+    }
+    if (outermost === null || variable.captured !== 0) return;
+    variable.captured = outermost.pos;
+    // Assignments so far ran before the closure is made, unless a loop can bring them round again.
+    if (outermost.loopDepth === variable.loopDepth) variable.reassigned = 0;
+  }
+
+  private within(node: FuncLit | RangeStmt, walk: (scope: FunctionScope) => void): void {
+    const outer = this.scope;
+    const depth = this.loopDepth;
+    this.scope = new FunctionScope(outer, node.pos, node.body, depth, node.kind === "Range");
+    this.scopes.set(node, this.scope);
+    walk(this.scope);
+    this.scope = outer;
+    this.loopDepth = depth;
+  }
+
+  /** The variable whose own storage the expression denotes, whole or in part. */
+  private storageOf(expr: Expr): Variable | undefined {
+    for (let part = unparen(expr); ; part = unparen(part.x)) {
+      if (part.kind === "Ident") return part.obj?.kind === "var" ? this.variables.get(part.obj) : undefined;
+      if (part.kind === "Selector") {
+        if (this.inlinePathEnd(part) === null) return undefined;
+      } else if (part.kind !== "Index" || !isArray(this.context.concrete(part.x.type))) return undefined;
+    }
+  }
+
+  /** The type at the end of a selector's path of fields, or null if the path goes through a pointer. */
+  private inlinePathEnd(expr: SelectorExpr): Type | null {
+    if (expr.selection === null) return null;
+    let type = this.context.concrete(expr.x.type);
+    for (const index of expr.selection.path) {
+      if (isPointer(type)) return null;
+      type = underAs(type, "struct").fields[index].type;
+    }
+    return type;
+  }
+
+  private takeAddress(expr: Expr, pos: Pos): void {
+    const variable = this.storageOf(expr);
+    if (variable !== undefined) variable.addressTaken ||= pos;
+  }
+
+  private takesReceiverAddress(expr: SelectorExpr): boolean {
+    const method = expr.selection?.obj;
+    if (method?.kind !== "func" || expr.x.isType || method.type.receiver?.type.kind !== "pointer") return false;
+    const receiver = this.inlinePathEnd(expr);
+    return receiver !== null && !isPointer(receiver);
+  }
+
+  readonly expr = (expr: Expr): void => {
+    if (expr.isType || expr.value !== null) return;
+    if (expr.kind === "Ident") {
+      const variable = expr.obj?.kind === "var" ? this.variables.get(expr.obj) : undefined;
+      if (variable !== undefined) this.use(variable, expr.pos);
+      return;
+    }
+    if (expr.kind === "FuncLit") {
+      this.within(expr, () => this.function(expr.type as FuncType, expr.body));
+      return;
+    }
+    forEachOperand(expr, this.expr);
+    if (expr.kind === "Call") this.markCalledAtOnce(expr.fun, true);
+    else if (expr.kind === "Unary" && expr.op === "&") this.takeAddress(expr.x, expr.pos);
+    else if (expr.kind === "Slice" && isArray(this.context.concrete(expr.x.type))) this.takeAddress(expr.x, expr.pos);
+    else if (expr.kind === "Selector" && this.takesReceiverAddress(expr)) this.takeAddress(expr.x, expr.pos);
+  };
+
+  private markCalledAtOnce(fun: Expr, calledAtOnce: boolean): void {
+    const callee = unparen(fun);
+    const scope = callee.kind === "FuncLit" ? this.scopes.get(callee) : undefined;
+    if (scope !== undefined) scope.calledAtOnce = calledAtOnce;
+  }
+
+  /** The right side is evaluated before the variables change, so a literal there has captured them by then. */
+  private assign(lhs: readonly Expr[], rhs: readonly Expr[]): void {
+    for (const target of lhs) if (declaredBy(target) === null) this.expr(target);
+    for (const value of rhs) this.expr(value);
+    for (const target of lhs) {
+      const declared = declaredBy(target);
+      const variable = declared === null ? this.storageOf(target) : undefined;
+      if (declared !== null) this.declare(declared);
+      if (variable !== undefined) variable.reassigned ||= target.pos;
+    }
+  }
+
+  private stmts(stmts: readonly Stmt[]): void {
+    for (const stmt of stmts) this.stmt(stmt);
+  }
+
+  private stmt(stmt: Stmt | null): void {
+    switch (stmt?.kind) {
+      case "Decl":
+        for (const decl of stmt.decls) if (decl.kind === "Var") this.assign(decl.names, decl.values);
+        break;
+      case "Labeled":
+        // A label that a later `goto` jumps to starts a loop, which lasts to the end of the function.
+        if (this.scope.backwardTargets.has(stmt)) this.loopDepth++;
+        this.stmt(stmt.stmt);
+        break;
+      case "Expr":
+        this.expr(stmt.x);
+        break;
+      case "Send":
+        this.expr(stmt.chan);
+        this.expr(stmt.value);
+        break;
+      case "Assign":
+        this.assign(stmt.lhs, stmt.rhs);
+        break;
+      case "Update":
+        this.assign([stmt.x], stmt.y === null ? [] : [stmt.y]);
+        break;
+      case "Go":
+      case "Defer": {
+        this.expr(stmt.call);
+        const call = unparen(stmt.call);
+        if (call.kind === "Call") this.markCalledAtOnce(call.fun, false);
+        if (stmt.kind === "Defer") this.defer(stmt);
+        break;
+      }
+      case "Return":
+        for (const value of stmt.results) this.expr(value);
+        if (stmt.results.length === 0) break;
+        for (const result of this.scope.home.results) {
+          this.use(result, stmt.pos);
+          result.reassigned ||= stmt.pos;
+        }
+        break;
+      case "Branch":
+        if (stmt.keyword === "goto") this.scope.home.defersAreStatic = false;
+        break;
+      case "Block":
+        this.stmts(stmt.stmts);
+        break;
+      case "If":
+        this.ifChain(stmt);
+        break;
+      case "Switch":
+        this.stmt(stmt.init);
+        if (stmt.tag !== null) this.expr(stmt.tag);
+        // Any case may be evaluated before any body.
+        for (const clause of stmt.clauses) for (const value of clause.cases ?? []) this.expr(value);
+        for (const clause of stmt.clauses) this.stmts(clause.body);
+        break;
+      case "TypeSwitch":
+        this.stmt(stmt.init);
+        this.expr(stmt.x);
+        for (const clause of stmt.clauses) {
+          if (clause.variable !== null) this.declare(clause.variable);
+          this.stmts(clause.body);
+        }
+        break;
+      case "Select":
+        // Every operand is evaluated before the chosen clause assigns, so those come first.
+        for (const { comm } of stmt.clauses) {
+          if (comm?.kind === "Assign") this.expr(comm.rhs[0]);
+          else this.stmt(comm);
+        }
+        for (const { comm } of stmt.clauses) if (comm?.kind === "Assign") this.assign(comm.lhs, []);
+        for (const clause of stmt.clauses) this.stmts(clause.body);
+        break;
+      case "For":
+        this.forLoop(stmt);
+        break;
+      case "Range":
+        this.rangeLoop(stmt);
+        break;
+      default:
+    }
+  }
+
+  private defer(stmt: Stmt): void {
+    const { home } = this.scope;
+    home.deferFrame ??= this.hidden("#defers", deferFrameType, stmt.pos, home);
+    this.use(home.deferFrame, stmt.pos);
+    if (home.defersAreStatic && !home.body?.stmts.includes(stmt)) home.defersAreStatic = false;
+  }
+
+  private ifChain(first: IfStmt): void {
+    let next: Stmt | null = first;
+    while (next?.kind === "If") {
+      this.stmt(next.init);
+      const known = knownCondition(next.cond);
+      if (known === null) this.expr(next.cond);
+      if (known !== false) this.stmt(next.body);
+      next = known === true ? null : next.otherwise;
+    }
+    this.stmt(next);
+  }
+
+  private forLoop(stmt: ForStmt): void {
+    this.stmt(stmt.init);
+    this.loopDepth++;
+    if (stmt.init?.kind === "Assign" && this.context.hasPerIterationVariables(stmt.pos)) {
+      for (const target of stmt.init.lhs) {
+        const variable = declaredBy(target) === null ? undefined : this.storageOf(target);
+        if (variable !== undefined) variable.loopDepth = this.loopDepth;
+      }
+    }
+    // An iteration's variables see the post statement first, then the condition and the body.
+    this.stmt(stmt.post);
+    if (stmt.cond !== null) this.expr(stmt.cond);
+    this.stmt(stmt.body);
+    this.loopDepth--;
+  }
+
+  private rangeLoop(stmt: RangeStmt): void {
+    this.expr(stmt.x);
+    if (under(this.context.concrete(stmt.x.type)).kind === "func") {
+      const control = this.hidden("#range", rangeControlType, stmt.pos, this.scope);
+      this.within(stmt, (scope) => {
+        scope.control = control;
+        this.use(control, stmt.pos);
+        this.assign(stmt.lhs, []);
+        this.stmt(stmt.body);
+      });
+      return;
+    }
+    const oneForTheLoop = stmt.define && !this.context.hasPerIterationVariables(stmt.pos);
+    if (oneForTheLoop) this.assign(stmt.lhs, []);
+    this.loopDepth++;
+    if (!oneForTheLoop) this.assign(stmt.lhs, []);
+    else for (const variable of stmt.lhs.map((target) => this.storageOf(target))) if (variable) variable.reassigned = stmt.pos;
+    this.stmt(stmt.body);
+    this.loopDepth--;
+  }
+}
+
+/** The variable that the left side of `:=` or `var` declares here, if any. */
+export function declaredBy(target: Expr): VarObj | null {
+  return target.kind === "Ident" && target.declares && target.obj?.kind === "var" ? target.obj : null;
+}

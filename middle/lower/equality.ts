@@ -1,0 +1,127 @@
+// `==` for every comparable type, and the equality and hash functions that descriptors point at. Fields and elements
+// are compared in order, stopping at the first difference, since comparing interfaces can panic.
+
+import { fieldOffsets, under } from "../../frontend/type-ops.ts";
+import type { Type } from "../../frontend/types.ts";
+import type { Block, Value } from "../ssa/ir.ts";
+import { Op, Ty } from "../ssa/ops.ts";
+import { boolType, isComplex, isFloat, isPlainMemory, isString, rawPointerType, uintptrType } from "../types/kinds.ts";
+import { linkName } from "../types/names.ts";
+import { integerTy, shapeOf } from "../types/shape.ts";
+import { type Builder, generateFunc, isBlock, type Operand, operandOf, type Place, placeAt, within } from "./builder.ts";
+import { descriptor } from "./descriptors.ts";
+import { dynamicType } from "./interfaces.ts";
+import { fieldOf, valueAt } from "./places.ts";
+import type { Symbols } from "./symbols.ts";
+
+/** Up to this many bytes are compared by loads, and more by a call. */
+const maxInlineBytes = 32;
+
+/** Both operands have the same type. */
+export function equal(b: Builder, x: Operand, y: Operand): Value {
+  const type = under(x.type);
+  if (isBlock(type)) {
+    if (isPlainMemory(type)) return bytesEqual(b, x.parts[0], y.parts[0], shapeOf(type).size);
+    return b.callScalars(Op.Call, equalFunc(b.symbols, type), [x.parts[0], y.parts[0]], [Ty.I8])[0];
+  }
+  if (x.parts.length === 0) return b.bool(true);
+  if (type.kind === "array") return equal(b, { ...x, type: type.elem }, { ...y, type: type.elem });
+  if (type.kind === "struct") return fieldsEqual(b, x, y);
+  if (type.kind === "interface") return interfacesEqual(b, x, y);
+  if (isString(type)) {
+    const [p, length] = x.parts;
+    return both(b, b.test(Op.Eq, length, y.parts[1]), () => memoryEqual(b, p, y.parts[0], length));
+  }
+  const first = b.test(isFloat(type) || isComplex(type) ? Op.FEq : Op.Eq, x.parts[0], y.parts[0]);
+  return isComplex(type) ? b.op(Op.And, first, b.test(Op.FEq, x.parts[1], y.parts[1])) : first;
+}
+
+export function equalsConstantString(b: Builder, x: Operand, bytes: string): Value {
+  const [pointer, length] = x.parts;
+  const sameLength = b.test(Op.Eq, length, b.int(bytes.length));
+  if (bytes === "") return sameLength;
+  return both(b, sameLength, () => bytesEqual(b, pointer, b.symbol(b.symbols.bytes(bytes)), bytes.length));
+}
+
+export function both(b: Builder, first: Value, second: () => Value): Value {
+  return b.choose(first, () => [second()], () => [b.bool(false)])[0];
+}
+
+/** True if `tests` gets to its end without leaving for the block that it is given. */
+function allHold(b: Builder, tests: (differ: Block) => void): Value {
+  return b.materialise((yes, no) => {
+    tests(no);
+    b.jump(yes);
+  });
+}
+
+function fieldsEqual(b: Builder, x: Operand | Place, y: Operand | Place): Value {
+  const type = under(x.type);
+  return allHold(b, (differ) => {
+    for (const [index, field] of (type.kind === "struct" ? type.fields : []).entries()) {
+      if (field.name === "_") continue;
+      b.require(equal(b, valueAt(b, fieldOf(x, index)), valueAt(b, fieldOf(y, index))), differ);
+    }
+  });
+}
+
+function interfacesEqual(b: Builder, x: Operand, y: Operand): Value {
+  const type = dynamicType(b, x);
+  const sameType = b.test(Op.Eq, type, dynamicType(b, y));
+  return both(b, sameType, () => b.runtime("efaceeq", [type, x.parts[1], y.parts[1]], [Ty.I8])[0]);
+}
+
+function memoryEqual(b: Builder, p: Value, q: Value, size: Value): Value {
+  return b.resize(b.callScalars(Op.CallC, "fv_memequal", [p, q, size], [Ty.I64])[0], Ty.I8, false);
+}
+
+function bytesEqual(b: Builder, p: Value, q: Value, size: number): Value {
+  if (size > maxInlineBytes) return memoryEqual(b, p, q, b.int(size));
+  return allHold(b, (differ) => {
+    for (let offset = 0, width = 8; offset < size; offset += width) {
+      while (width > size - offset) width /= 2;
+      b.require(b.test(Op.Eq, b.read(integerTy(width), p, offset), b.read(integerTy(width), q, offset)), differ);
+    }
+  });
+}
+
+/** `func(p, q unsafe.Pointer) bool`. Types that compare alike share one. */
+export function equalFunc(symbols: Symbols, named: Type): string {
+  const type = under(named);
+  const { size } = shapeOf(type);
+  const plain = isPlainMemory(type);
+  const name = `type:.eq.${plain ? `${size}bytes` : linkName(type.kind === "struct" ? named : type)}`;
+  const shape = () => ({ params: [rawPointerType, rawPointerType], results: [boolType] });
+  return generateFunc(symbols, name, shape, (b, params) => {
+    const [x, y] = params.map(({ parts }) => placeAt(parts[0], type));
+    return [operandOf(boolType, plain ? bytesEqual(b, x.base, y.base, size) : placesEqual(b, x, y))];
+  });
+}
+
+function placesEqual(b: Builder, x: Place, y: Place): Value {
+  const type = under(x.type);
+  if (type.kind === "struct") return fieldsEqual(b, x, y);
+  if (type.kind !== "array") return equal(b, b.load(x), b.load(y));
+  return allHold(b, (differ) =>
+    b.repeat(type.length, (index) => {
+      const [first, second] = [x, y].map(({ base }) => b.load(b.element(base, index, type.elem)));
+      b.require(equal(b, first, second), differ);
+    }),
+  );
+}
+
+/** `func(p unsafe.Pointer, seed uintptr) uintptr`. A map's fast paths and reflect use the same hash for each type. */
+export function hashFunc(symbols: Symbols, type: Type): string {
+  const { size } = shapeOf(type);
+  const plain = isPlainMemory(type);
+  if (isString(type)) return "runtime.strhash";
+  if (plain && (size === 4 || size === 8)) return `runtime.memhash${8 * size}`;
+  const shape = () => ({ params: [rawPointerType, uintptrType], results: [uintptrType] });
+  return generateFunc(symbols, `type:.hash.${plain ? `${size}bytes` : linkName(type)}`, shape, (b, params) => {
+    const [pointer, seed] = params.map(({ parts }) => parts[0]);
+    const [hash] = plain
+      ? b.runtime("memhash", [pointer, seed, b.int(size)], [Ty.I64])
+      : b.runtime("typehash", [b.symbol(descriptor(symbols, type)), pointer, seed], [Ty.I64]);
+    return [operandOf(uintptrType, hash)];
+  });
+}

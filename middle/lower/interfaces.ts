@@ -1,0 +1,104 @@
+// Interface values: a type word (a descriptor, or an itab if the interface has methods) and a data word. The data word
+// is the value itself if that is one pointer, and otherwise points at a copy that never changes.
+
+import { identical, under } from "../../frontend/type-ops.ts";
+import type { Type } from "../../frontend/types.ts";
+import type { Value } from "../ssa/ir.ts";
+import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
+import { isEmptyInterface, isInterface, isNil } from "../types/kinds.ts";
+import { displayName } from "../types/names.ts";
+import { shapeOf } from "../types/shape.ts";
+import { type Builder, isBlock, type Operand, operandOf, placeAt } from "./builder.ts";
+import { descriptor, itab, itabTypeOffset } from "./descriptors.ts";
+import { DataWriter, type Symbols } from "./symbols.ts";
+
+export const typeWord = (symbols: Symbols, type: Type, iface: Type): string =>
+  isEmptyInterface(iface) ? descriptor(symbols, type) : itab(symbols, type, iface);
+
+export const descriptorAddress = (b: Builder, type: Type): Value => b.symbol(descriptor(b.symbols, type));
+
+/** The implicit conversion of an assignment. */
+export function coerce(b: Builder, x: Operand, target: Type): Operand {
+  if (x.type === target) return x;
+  if (isNil(x.type)) return b.zero(target);
+  if (!isInterface(target)) return { type: target, parts: x.parts };
+  if (!isInterface(x.type)) return operandOf(target, b.symbol(typeWord(b.symbols, x.type, target)), box(b, x));
+  if (identical(under(x.type), under(target))) return { type: target, parts: x.parts };
+  return operandOf(target, findTypeWord(b, dynamicType(b, x), target, true), x.parts[1]);
+}
+
+/** The descriptor of what the interface holds, or nil. */
+export function dynamicType(b: Builder, { type, parts: [word] }: Operand): Value {
+  if (isEmptyInterface(type)) return word;
+  return b.choose(b.test(Op.Ne, word, b.nil()), () => [b.read(Ty.Ptr, word, itabTypeOffset)], () => [b.nil()])[0];
+}
+
+function findTypeWord(b: Builder, dynamic: Value, iface: Type, canFail: boolean): Value {
+  if (isEmptyInterface(iface)) return dynamic;
+  return b.runtime("getitab", [descriptorAddress(b, iface), dynamic, b.bool(canFail)], [Ty.Ptr])[0];
+}
+
+function box(b: Builder, x: Operand): Value {
+  const { size, scalars, layout, isDirect } = shapeOf(x.type);
+  if (isDirect) return scalars === null ? b.read(Ty.Ptr, x.parts[0]) : x.parts[0];
+  if (size === 0) return b.symbol("runtime.zerobase");
+  if (scalars?.every((_, index) => x.parts[index].op === Op.Const || x.parts[index].op === Op.Addr)) {
+    const out = new DataWriter();
+    for (const [index, { type, offset }] of scalars.entries()) {
+      const part = x.parts[index];
+      if (part.op === Op.Addr) out.address(offset, part.symbol, part.aux);
+      else out.integer(offset, sizeOfTy(type), part.bits);
+    }
+    return b.symbol(b.symbols.object(null, layout, out, "readOnly"));
+  }
+  if (size === 1 && scalars !== null) {
+    return b.op(Op.AddPtr, b.symbol("runtime.staticuint64s"), b.scale(b.resize(x.parts[0], Ty.I64, false), 8));
+  }
+  const copy = b.allocate(layout, "box", displayName(x.type), false);
+  b.store(placeAt(copy, x.type), x);
+  return copy;
+}
+
+/** The value of a concrete type that a data word stands for. */
+export function unbox(b: Builder, data: Value, type: Type): Operand {
+  if (!shapeOf(type).isDirect) return b.load(placeAt(data, type));
+  if (!isBlock(type)) return operandOf(type, data);
+  const place = b.temporary(type, false);
+  b.write(place.base, 0, data);
+  return b.load(place);
+}
+
+export interface TypeTest {
+  readonly holds: Value;
+  /** The value as the tested type, to be called only where the test held. */
+  value(): Operand;
+}
+
+export function testType(b: Builder, x: Operand, dynamic: Value, target: Type): TypeTest {
+  const data = x.parts[1];
+  if (!isInterface(target)) {
+    return { holds: b.test(Op.Eq, dynamic, descriptorAddress(b, target)), value: () => unbox(b, data, target) };
+  }
+  const word = findTypeWord(b, dynamic, target, true);
+  return { holds: b.test(Op.Ne, word, b.nil()), value: () => operandOf(target, word, data) };
+}
+
+/** `x.(T)`. */
+export function assertType(b: Builder, x: Operand, target: Type): Operand {
+  const dynamic = dynamicType(b, x);
+  if (isInterface(target) && !isEmptyInterface(target)) {
+    return operandOf(target, findTypeWord(b, dynamic, target, false), x.parts[1]);
+  }
+  const test = testType(b, x, dynamic, target);
+  b.panicUnless(test.holds, () =>
+    b.runtime("panicdottype", [dynamic, descriptorAddress(b, target), descriptorAddress(b, x.type)]),
+  );
+  return test.value();
+}
+
+/** `v, ok := x.(T)`. */
+export function tryAssertType(b: Builder, x: Operand, target: Type): [Operand, Value] {
+  const test = testType(b, x, dynamicType(b, x), target);
+  const parts = b.choose(test.holds, () => test.value().parts, () => b.zero(target).parts);
+  return [{ type: target, parts }, test.holds];
+}
