@@ -21,6 +21,14 @@ function parseClauseIfAny(p: Cursor): Stmt | null {
   return p.at(Token.Semicolon) || p.at(Token.OpenBrace) ? null : parseSimple(p);
 }
 
+/** Steps over a semicolon. Anything else ends the header. */
+function hasNextClause(p: Cursor): boolean {
+  if (p.accept(Token.Semicolon)) return true;
+  if (!p.at(Token.OpenBrace)) p.expected("{");
+  p.skipTo(Token.OpenBrace, Token.CloseBrace);
+  return false;
+}
+
 /** `[ SimpleStmt ";" ] [ SimpleStmt ]`, for `if` and `switch`. */
 function parseHeader(p: Cursor): { init: Stmt | null; subject: Stmt | null } {
   const required = p.at(Token.If);
@@ -28,8 +36,7 @@ function parseHeader(p: Cursor): { init: Stmt | null; subject: Stmt | null } {
   let init: Stmt | null = null;
   let subject = parseClauseIfAny(p);
   const { pos, lexeme } = p;
-  if (!p.at(Token.OpenBrace)) {
-    if (!p.accept(Token.Semicolon)) p.expect(Token.OpenBrace);
+  if (hasNextClause(p)) {
     init = subject;
     subject = p.at(Token.OpenBrace) ? null : parseSimple(p);
   }
@@ -92,13 +99,12 @@ export function parseFor(p: Cursor): Stmt {
       first = parseSimpleAfter(p, lhs);
     }
   }
-  if (p.at(Token.OpenBrace)) return node.forStmt(pos, null, asExpression(p, first), null, parseLoopBody(p));
-  return parseForClause(p, pos, first);
+  if (hasNextClause(p)) return parseForClause(p, pos, first);
+  return node.forStmt(pos, null, asExpression(p, first), null, parseLoopBody(p));
 }
 
 // ForClause = [ InitStmt ] ";" [ Condition ] ";" [ PostStmt ] .
 function parseForClause(p: Cursor, pos: Pos, init: Stmt | null): Stmt {
-  if (!p.accept(Token.Semicolon)) p.expect(Token.OpenBrace);
   if (p.at(Token.OpenBrace)) {
     p.expected("for loop condition");
     return node.forStmt(pos, init, null, null, parseLoopBody(p));

@@ -46,7 +46,7 @@ export function parseStatementList(p: Cursor): Stmt[] {
   return stmts;
 }
 
-/** Null, with nothing consumed, if no statement starts here. */
+/** Null where a list of statements ends. */
 function parseStatementIfAny(p: Cursor): Stmt | null {
   const depth = p.descend();
   const stmt = parseStatementByFirstToken(p);
@@ -137,14 +137,13 @@ export function parseSimpleAfter(p: Cursor, lhs: readonly Expr[]): Stmt {
 }
 
 // LabeledStmt = Label ":" Statement .
-function parseLabeled(p: Cursor, label: Ident): Stmt {
+function parseLabeled(p: Cursor, label: Ident): Stmt | null {
   const { pos } = p;
   p.next();
   const stmt = parseStatementIfAny(p);
-  if (stmt === null && !p.at(Token.CloseBrace)) {
-    p.syntaxError(pos, "missing statement after label");
-  }
-  return node.labeledStmt(pos, label, stmt ?? node.emptyStmt(p.pos));
+  if (stmt !== null || p.at(Token.CloseBrace)) return node.labeledStmt(pos, label, stmt ?? node.emptyStmt(p.pos));
+  p.syntaxError(pos, "missing statement after label");
+  return null;
 }
 
 // GoStmt = "go" Expression .  DeferStmt = "defer" Expression .

@@ -5,6 +5,7 @@
 import type { Decl, File, Ident } from "./ast.ts";
 import { Cursor, NestingTooDeep } from "./parser-cursor.ts";
 import { parseTopLevelIfAny } from "./parser-declarations.ts";
+import { checkDirectivePlaces } from "./parser-directives.ts";
 import * as node from "./parser-nodes.ts";
 import type { Report } from "./scanner.ts";
 import { checkEncoding } from "./scanner-encoding.ts";
@@ -23,7 +24,17 @@ export function parseFile(file: SourceFile, report: Report): File {
     packageName = parsePackageClause(p);
   }
   if (packageName !== null) stopIfTooDeep(() => parseDeclarations(p, decls));
-  return { packageName: packageName ?? node.ident(file.base, "_"), decls, directives: p.directives };
+  const tree = { packageName: packageName ?? node.ident(file.base, "_"), decls, directives: p.directives };
+  if (!p.broken) checkDirectivePlaces(tree, p.report);
+  return tree;
+}
+
+/**
+ * Whether a message of the parser means that the tree is unfit to check. After any other error, such as a malformed
+ * literal, the tree has the shape that was meant, perhaps with a BadExpr in it, and gc goes on to check its types.
+ */
+export function isSyntaxError(message: string): boolean {
+  return message.startsWith("syntax error: ");
 }
 
 /** Reads again the top-level declaration or group at `start`, without the directives before it. */
@@ -44,9 +55,12 @@ function openCursor(file: SourceFile, start: Pos, report: Report): Cursor {
   const linesWithErrors = new Set<number>();
   const p: Cursor = new Cursor(file, start, (pos, message) => {
     const line = file.physicalLine(pos);
-    if (linesWithErrors.has(line)) return;
+    // The first syntax error is never dropped: it tells the caller not to go on.
+    const breaksTree = isSyntaxError(message) && !p.broken;
+    if (linesWithErrors.has(line) && !breaksTree) return;
     linesWithErrors.add(line);
     p.failed = true;
+    p.broken ||= breaksTree;
     report(pos, message);
   });
   return p;

@@ -1,0 +1,107 @@
+// Builds the machine blocks of a function, still empty: splits the edges that may need moves, orders the blocks so
+// that loops are contiguous, and estimates how often each one runs.
+
+import { splitEdge } from "../middle/ssa/cfg.ts";
+import { Dominators } from "../middle/ssa/dominators.ts";
+import { type Block, Exit, type Func } from "../middle/ssa/ir.ts";
+import { type Loop, Loops } from "../middle/ssa/loops.ts";
+import { Op } from "../middle/ssa/ops.ts";
+import { MachineBlock, MachineLoop } from "./machine.ts";
+
+const iterationsPerLoop = 8;
+const coldWeight = 1 / 128;
+
+export function buildBlocks(fn: Func): MachineBlock[] {
+  if (fn.blocks.length === 1) {
+    const only = new MachineBlock(0, fn.blocks[0]);
+    only.frequency = 1;
+    return [only];
+  }
+  splitEdgesIntoMerges(fn);
+  const dominators = new Dominators(fn);
+  const loops = new Loops(fn, dominators);
+  const blocks = groupLoops(dominators.order, loops).map((block, index) => new MachineBlock(index, block));
+  const byId = new Array<MachineBlock>(fn.blockCount);
+  for (const block of blocks) byId[block.source.id] = block;
+  for (const block of blocks) {
+    block.preds = block.source.preds.map((pred) => byId[pred.id]);
+    block.succs = block.source.succs.map((succ) => byId[succ.id]);
+    for (let i = 0; i < block.preds.length; i++) block.preds[i].edgeIndex = i;
+    const loop = loops.loopOf(block.source);
+    if (loop === null) continue;
+    if (loop.header === block.source) {
+      const parent = loop.parent === null ? null : byId[loop.parent.header.id].loop;
+      if (parent !== null) parent.innermost = false;
+      block.loop = new MachineLoop(block, parent, (parent?.depth ?? 0) + 1);
+    } else block.loop = byId[loop.header.id].loop;
+    if (block.loop !== null) block.loop.blockCount++;
+  }
+  estimateFrequencies(blocks);
+  return blocks;
+}
+
+function splitEdgesIntoMerges(fn: Func): void {
+  for (const block of fn.blocks.slice()) {
+    if (block.exit === Exit.Jump) continue;
+    for (const succ of block.succs.slice()) {
+      if (succ.preds.length > 1 || succ.values[0]?.op === Op.Phi) splitEdge(fn, block, succ);
+    }
+  }
+}
+
+/** Keeps reverse postorder, except that each loop's blocks all come at the place of its header. */
+function groupLoops(order: Block[], loops: Loops): Block[] {
+  if (loops.all.length === 0) return order;
+  const members = new Map<Loop | null, Block[]>([[null, []]]);
+  for (const block of order) {
+    const loop = loops.loopOf(block);
+    const isHeader = loop?.header === block;
+    if (isHeader) members.set(loop, []);
+    members.get(isHeader ? loop.parent : loop)?.push(block);
+  }
+  const grouped: Block[] = [];
+  const pending = members.get(null)?.reverse() ?? [];
+  for (let block = pending.pop(); block !== undefined; block = pending.pop()) {
+    grouped.push(block);
+    const loop = loops.loopOf(block);
+    if (loop?.header === block) for (const member of members.get(loop)?.reverse() ?? []) pending.push(member);
+  }
+  return grouped;
+}
+
+/** Marks the blocks from which every path ends in a call that does not return, without passing a loop. */
+function findDoomed(blocks: readonly MachineBlock[]): Uint8Array {
+  const doomed = new Uint8Array(blocks.length);
+  for (let i = blocks.length - 1; i >= 0; i--) {
+    const { exit, succs } = blocks[i];
+    if (exit !== Exit.Return && succs.every((succ) => doomed[succ.index] === 1)) doomed[i] = 1;
+  }
+  return doomed;
+}
+
+function estimateFrequencies(blocks: readonly MachineBlock[]): void {
+  const doomed = findDoomed(blocks);
+  const weightOf = (block: MachineBlock, edge: number): number => {
+    const succ = block.succs[edge];
+    if (doomed[succ.index] > doomed[block.index] || (block.exit === Exit.Guard && edge === 1)) return coldWeight;
+    // However unlikely it is in one iteration, a loop is left in the end.
+    if (succ.loopDepth < block.loopDepth) return 1 / (iterationsPerLoop - 1);
+    return block.exit === Exit.If && block.source.likely === (edge === 0 ? -1 : 1) ? coldWeight : 1;
+  };
+  for (const block of blocks) block.coldness = blocks.length;
+  blocks[0].frequency = 1;
+  blocks[0].coldness = 0;
+  for (const block of blocks) {
+    // The bounds keep long chains of branches and deep nests of loops from reaching zero or infinity.
+    if (block.loop?.header === block) block.frequency = Math.min(Math.max(block.frequency, 1e-3) * iterationsPerLoop, 1e12);
+    let total = 0;
+    for (let edge = 0; edge < block.succs.length; edge++) total += weightOf(block, edge);
+    for (let edge = 0; edge < block.succs.length; edge++) {
+      const succ = block.succs[edge];
+      if (succ.index <= block.index) continue;
+      const weight = weightOf(block, edge);
+      succ.frequency += Math.max((block.frequency * weight) / total, 1e-12);
+      succ.coldness = Math.min(succ.coldness, block.coldness + (weight === coldWeight ? 1 : 0));
+    }
+  }
+}

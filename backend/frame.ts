@@ -1,0 +1,71 @@
+// The stack frame. From the frame pointer down it holds callee-saved registers, spill slots, the function's own slots
+// and outgoing arguments. The last two are placed before selection, at fixed distances from the stack pointer.
+
+import { type Func, FuncFlag } from "../middle/ssa/ir.ts";
+import { hasTrait, Op, Trait } from "../middle/ssa/ops.ts";
+import { alignUp } from "../middle/ssa/signature.ts";
+import { Bank, firstSlot, type Location, type MachineFunc, registersIn } from "./machine.ts";
+import type { Usage } from "./usage.ts";
+
+/** The saved frame pointer and the return address, which lie between a frame and its stack arguments. */
+export const linkSize = 16;
+/** Offsets in `g` and in a defer frame; see docs/runtime-interface.md. */
+export const stackLimitOffset = 16;
+export const deferFrameOffsets = { framePointer: 8, resume: 16 };
+
+const largestUncheckedFrame = 256;
+const largestFrameWithinSlack = 1024;
+const largestFrame = 2 ** 30;
+
+export interface Locals {
+  /** By slot number: the distance from the stack pointer. */
+  readonly offsets: readonly number[];
+  readonly size: number;
+}
+
+/** Small slots come first, where short offsets reach them. Slots that nothing uses get no room. */
+export function placeLocals(fn: Func, usage: Usage): Locals {
+  let size = 0;
+  const used = new Set<number>();
+  for (const block of fn.blocks) {
+    for (const value of block.values) {
+      if (value.op === Op.Slot && usage.isLive(value)) used.add(value.aux);
+      else if (hasTrait(value.op, Trait.Call)) size = Math.max(size, value.call.signature.stackSize);
+    }
+  }
+  const offsets = new Array<number>(fn.slots.length).fill(0);
+  for (const slot of [...used].sort((a, b) => fn.slots[a].size - fn.slots[b].size)) {
+    offsets[slot] = alignUp(size, fn.slots[slot].align);
+    size = offsets[slot] + fn.slots[slot].size;
+  }
+  return { offsets, size: alignUp(size, 8) };
+}
+
+export class Frame {
+  readonly saved: readonly Location[];
+  /** The distance from the stack pointer up to the frame pointer. */
+  readonly size: number;
+  readonly exists: boolean;
+  readonly checksStack: boolean;
+  /** The bytes of stack arguments and results. */
+  readonly argumentSize: number;
+
+  constructor(fn: Func, code: MachineFunc) {
+    this.saved = registersIn(code.saved, Bank.Int);
+    this.size = alignUp(8 * (this.saved.length + code.spillCount) + code.localSize, 16);
+    this.argumentSize = fn.signature.stackSize;
+    if (this.size + this.argumentSize >= largestFrame) throw new RangeError(`${fn.name}: stack frame too large (>1GB)`);
+    this.exists = this.size > 0 || code.calls || code.usesFramePointer;
+    this.checksStack = (fn.flags & FuncFlag.NoSplit) === 0 && (code.calls || this.size > largestUncheckedFrame);
+  }
+
+  /** Whether the stack check must subtract the frame's size before it compares. */
+  get isLarge(): boolean {
+    return this.size + linkSize > largestFrameWithinSlack;
+  }
+
+  /** From the frame pointer. */
+  spillOffset(slot: Location): number {
+    return -8 * (this.saved.length + slot - firstSlot + 1);
+  }
+}

@@ -1,0 +1,79 @@
+// What the shared back end needs from a machine: its registers, hooks that select instructions, and hooks that print
+// the code which the allocator and the frame add.
+
+import type { Value } from "../middle/ssa/ir.ts";
+import type { Ty } from "../middle/ssa/ops.ts";
+import type { Arch } from "../middle/ssa/signature.ts";
+import type { Location, MachineBlock, Move, Operand, Print, Recipe, RegisterSet, RegisterSets } from "./machine.ts";
+import type { Printer } from "./printer.ts";
+import type { Place, Selector } from "./selector.ts";
+
+/** In each bank, Go's argument registers are numbered from 0 in order. The allocator tries high numbers first. */
+export interface RegisterFile {
+  readonly allocatable: RegisterSets;
+  /** Integer registers only. */
+  readonly calleeSaved: RegisterSet;
+  readonly context: Location;
+  readonly goroutine: Location;
+  /** Holds a value of each bank while a cycle of moves is broken. Not allocatable. */
+  readonly scratch: readonly [Location, Location];
+  readonly canSwap: boolean;
+  readonly cArguments: readonly Location[];
+  readonly cResult: Location;
+  readonly destroyedByC: RegisterSets;
+}
+
+/** Prints a test, and a jump to `label` that is taken if the outcome equals `sense`. */
+export type Branch = (out: Printer, sense: boolean, label: string) => void;
+
+/** Puts the operands of a failed bounds check in the first two argument registers, and `kind` in the third. */
+export type BoundsArguments = (out: Printer, kind: number) => void;
+
+export interface Selection {
+  /** Any operation on registers alone, and the atomic ones. */
+  compute(s: Selector, value: Value): void;
+  /** Whether the instruction selected for a narrow integer clears the rest of its register. */
+  clearsUpperBits(value: Value): boolean;
+  /** Zero-extends. */
+  load(s: Selector, result: Value, from: Place): void;
+  store(s: Selector, to: Place, value: Value, type: Ty): void;
+  copy(s: Selector, to: Place, from: Place, size: number): void;
+  zero(s: Selector, to: Place, size: number): void;
+  nilCheck(s: Selector, pointer: Value): void;
+  guard(s: Selector, deferFrame: Value, resume: MachineBlock): void;
+  // These add operands to the instruction under way, and leave it to the caller to emit.
+  branch(s: Selector, condition: Value): Branch;
+  inBounds(s: Selector, x: Value, y: Value, strict: boolean): [Branch, BoundsArguments];
+}
+
+export interface Printing {
+  /** Directives that come before a function's entry, and before the top of a loop. */
+  readonly functionAlignment: string;
+  readonly loopAlignment: string;
+  /** Up to this many instructions, every branch of a function reaches every label in it. */
+  readonly shortFunction: number;
+  move(out: Printer, move: Move): void;
+  remake(out: Printer, recipe: Recipe, to: Location): void;
+  jump(out: Printer, label: string): void;
+  jumpThroughTable(out: Printer, index: Operand, labels: readonly string[]): void;
+  call(out: Printer, symbol: string): void;
+  callRegister(out: Printer, code: Operand): void;
+  readonly callClosure: Print;
+  readonly trap: Print;
+  checkStack(out: Printer, entry: string): void;
+  /** Pushes the return address and the frame pointer, and points the frame pointer at them. */
+  readonly linkFrame: Print;
+  /** Makes the rest of the frame. */
+  readonly extendFrame: Print;
+  /** Derives the stack pointer from the frame pointer. */
+  readonly resetStack: Print;
+  /** Removes the frame, if there is one, and returns. */
+  readonly leave: Print;
+}
+
+export interface Target {
+  readonly arch: Arch;
+  readonly registers: RegisterFile;
+  readonly selection: Selection;
+  readonly printing: Printing;
+}

@@ -1,0 +1,209 @@
+// Copying, filling, comparing and searching bytes, for compiled code, package runtime and the C compiler's own calls.
+//
+// Most operands are short, so each function handles those first, without a loop: two accesses that may overlap cover
+// every length from one access to two. When an address and a length are multiples of 8, so is the offset of every
+// store, and another thread never sees half of a pointer.
+
+#define WIDTH 16
+#include "bytes_loops.h"
+
+#if defined(__x86_64__)
+#define PREFER_AVX2(n, call) \
+  if ((n) >= AVX2_MINIMUM && fv_has_avx2) return call
+#else
+#define PREFER_AVX2(n, call)
+#endif
+
+#define SMALLEST_PAGE 4096
+
+typedef uint32_t unaligned32 __attribute__((aligned(1), may_alias));
+typedef uint64_t unaligned64 __attribute__((aligned(1), may_alias));
+
+INLINE uint32_t load32(const char *p) { return *(const unaligned32 *)p; }
+INLINE uint64_t load64(const char *p) { return *(const unaligned64 *)p; }
+INLINE void store32(char *p, uint32_t v) { *(unaligned32 *)p = v; }
+INLINE void store64(char *p, uint64_t v) { *(unaligned64 *)p = v; }
+
+void *memmove(void *destination, const void *source, size_t n) {
+  char *to = destination;
+  const char *from = source;
+  if (n <= 16) {
+    if (n >= 8) {
+      uint64_t head = load64(from), tail = load64(from + n - 8);
+      store64(to, head);
+      store64(to + n - 8, tail);
+    } else if (n >= 4) {
+      uint32_t head = load32(from), tail = load32(from + n - 4);
+      store32(to, head);
+      store32(to + n - 4, tail);
+    } else if (n > 0) {
+      char head = from[0], middle = from[n / 2], tail = from[n - 1];
+      to[0] = head;
+      to[n / 2] = middle;
+      to[n - 1] = tail;
+    }
+  } else if (n <= 32) {
+    vector head = load(from), tail = load(from + n - 16);
+    store(to, head);
+    store(to + n - 16, tail);
+  } else if (n <= 64) {
+    block v = {load(from), load(from + 16), load(from + n - 32), load(from + n - 16)};
+    store(to, v.a);
+    store(to + 16, v.b);
+    store(to + n - 32, v.c);
+    store(to + n - 16, v.d);
+  } else if (n <= 128) {
+    block head = load_block(from), tail = load_block(from + n - 64);
+    store_block(to, head);
+    store_block(to + n - 64, tail);
+  } else {
+    PREFER_AVX2(n, fv_move_avx2(to, from, n));
+    move_long(to, from, n);
+  }
+  return to;
+}
+
+void *memcpy(void *destination, const void *source, size_t n) __attribute__((alias("memmove")));
+
+void *memset(void *destination, int value, size_t n) {
+  char *to = destination;
+  char c = (char)value;
+  if (n <= 16) {
+    uint64_t word = (uint8_t)c * UINT64_C(0x0101010101010101);
+    if (n >= 8) {
+      store64(to, word);
+      store64(to + n - 8, word);
+    } else if (n >= 4) {
+      store32(to, (uint32_t)word);
+      store32(to + n - 4, (uint32_t)word);
+    } else if (n > 0) {
+      to[0] = to[n / 2] = to[n - 1] = c;
+    }
+  } else if (n <= 64) {
+    vector v = splat(c);
+    store(to, v);
+    store(to + n - 16, v);
+    if (n > 32) {
+      store(to + 16, v);
+      store(to + n - 32, v);
+    }
+  } else {
+    PREFER_AVX2(n, fv_fill_avx2(to, c, n));
+    fill_long(to, c, n);
+  }
+  return to;
+}
+
+// Needs n >= WIDTH.
+INLINE size_t mismatch(const char *a, const char *b, size_t n) {
+  PREFER_AVX2(n, fv_mismatch_avx2(a, b, n));
+  return mismatch_long(a, b, n);
+}
+
+// Out of line, so that the short cases of the two callers save no registers.
+static __attribute__((noinline)) int64_t equal_long(const char *a, const char *b, size_t n) {
+  return a == b || mismatch(a, b, n) == n;
+}
+
+static __attribute__((noinline)) int64_t compare_long(const char *a, const char *b, size_t n, int64_t tie) {
+  size_t at = a == b ? n : mismatch(a, b, n);
+  if (at == n) return tie;
+  return (uint8_t)a[at] < (uint8_t)b[at] ? -1 : 1;
+}
+
+int64_t fv_memequal(const char *a, const char *b, size_t n) {
+  if (n > 32) return equal_long(a, b, n);
+  if (n > 16) return lanes(equal(load(a), load(b)) & equal(load(a + n - 16), load(b + n - 16))) == ALL_LANES;
+  if (n >= 8) return ((load64(a) ^ load64(b)) | (load64(a + n - 8) ^ load64(b + n - 8))) == 0;
+  if (n >= 4) return ((load32(a) ^ load32(b)) | (load32(a + n - 4) ^ load32(b + n - 4))) == 0;
+  return n == 0 || ((a[0] ^ b[0]) | (a[n / 2] ^ b[n / 2]) | (a[n - 1] ^ b[n - 1])) == 0;
+}
+
+INLINE int64_t order(uint64_t x, uint64_t y) { return (int64_t)(x > y) - (int64_t)(x < y); }
+
+// A number that sorts as the n bytes do among others of the same length. Needs 0 < n < 8.
+INLINE uint64_t sort_key(const char *p, size_t n) {
+  if (n >= 4) return __builtin_bswap64(load32(p) | (uint64_t)load32(p + n - 4) << 32);
+  return (uint64_t)(uint8_t)p[0] << 16 | (uint64_t)(uint8_t)p[n / 2] << 8 | (uint8_t)p[n - 1];
+}
+
+// Lexicographic order: -1, 0 or 1.
+int64_t fv_compare(const char *a, size_t a_length, const char *b, size_t b_length) {
+  size_t n = a_length < b_length ? a_length : b_length;
+  uint64_t x = 0, y = 0;
+  if (n >= 8) {
+    x = load64(a), y = load64(b);
+    if (x == y) {
+      if (n > 16) return compare_long(a, b, n, order(a_length, b_length));
+      x = load64(a + n - 8), y = load64(b + n - 8);
+    }
+    x = __builtin_bswap64(x), y = __builtin_bswap64(y);
+  } else if (n > 0) {
+    x = sort_key(a, n), y = sort_key(b, n);
+  }
+  return x == y ? order(a_length, b_length) : order(x, y);
+}
+
+int memcmp(const void *a, const void *b, size_t n) { return (int)fv_compare(a, n, b, n); }
+
+// The lanes among the first n that hold c. Needs 0 < n < WIDTH. The load reaches beyond the n bytes, on the side where
+// it stays within their pages.
+INLINE uint64_t matches_short(const char *p, size_t n, char c) {
+  if ((uintptr_t)p % SMALLEST_PAGE > SMALLEST_PAGE - WIDTH) {
+    return lanes(equal(load(p + n - WIDTH), splat(c))) >> (WIDTH - n) * LANE_BITS;
+  }
+  return lanes(equal(load(p), splat(c))) & ((UINT64_C(1) << n * LANE_BITS) - 1);
+}
+
+int64_t fv_index_byte(const char *p, size_t n, int value) {
+  char c = (char)value;
+  if (n < WIDTH) {
+    uint64_t found = n == 0 ? 0 : matches_short(p, n, c);
+    return found ? (int64_t)first_lane(found) : -1;
+  }
+  // A separator is usually near, however long the rest of the text is.
+  uint64_t found = lanes(equal(load(p), splat(c)));
+  if (found) return (int64_t)first_lane(found);
+  PREFER_AVX2(n, fv_find_avx2(p, n, c));
+  return find_long(p, n, c);
+}
+
+int64_t fv_count_byte(const char *p, size_t n, int value) {
+  char c = (char)value;
+  if (n < WIDTH) {
+    int64_t total = 0;
+    for (size_t i = 0; i < n; i++) total += p[i] == c;
+    return total;
+  }
+  PREFER_AVX2(n, fv_count_avx2(p, n, c));
+  return count_long(p, n, c);
+}
+
+// The first of the candidate lanes, counted from text + base, at which the pattern starts; or -1.
+INLINE int64_t confirm(const char *text, size_t base, uint64_t candidates, const char *pattern, size_t length) {
+  candidates &= UINT64_MAX / ((1 << LANE_BITS) - 1); // one bit for each lane
+  for (; candidates; candidates &= candidates - 1) {
+    size_t at = base + first_lane(candidates);
+    if (fv_memequal(text + at, pattern, length)) return (int64_t)at;
+  }
+  return -1;
+}
+
+// The index of the first occurrence of a pattern that is not empty, or -1. Only places where its first and last bytes
+// both match are compared in full. Callers keep patterns short, which bounds the worst case.
+int64_t fv_index(const char *text, size_t n, const char *pattern, size_t length) {
+  if (length > n) return -1;
+  size_t starts = n - length + 1;
+  const char *ends = text + length - 1;
+  char first = pattern[0], last = pattern[length - 1];
+  if (starts < WIDTH) {
+    return confirm(text, 0, matches_short(text, starts, first) & matches_short(ends, starts, last), pattern, length);
+  }
+  for (size_t next = 0; next < starts; next += WIDTH) {
+    size_t i = next < starts - WIDTH ? next : starts - WIDTH;
+    uint64_t candidates = lanes(equal(load(text + i), splat(first)) & equal(load(ends + i), splat(last)));
+    int64_t at = confirm(text, i, candidates, pattern, length);
+    if (at >= 0) return at;
+  }
+  return -1;
+}

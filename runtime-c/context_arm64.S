@@ -1,0 +1,173 @@
+// Moves between goroutines and between stack segments. The Go declarations, in runtime-go/context.go, say
+// what each function does. A suspended goroutine's registers are on its stack, where the collector sees them.
+#include "asm.h"
+
+// Mirrored by savedContext in runtime-go/arch_arm64.go.
+.macro suspend
+	stp	x19, x20, [sp, #-80]!
+	stp	x21, x22, [sp, #16]
+	stp	x23, x24, [sp, #32]
+	stp	x25, x27, [sp, #48]
+	stp	x29, x30, [sp, #64]
+	mov	x16, sp
+	str	x16, [x28, #G_SP]
+.endm
+
+.macro resume
+	ldr	x16, [x28, #G_SP]
+	mov	sp, x16
+	ldp	x21, x22, [sp, #16]
+	ldp	x23, x24, [sp, #32]
+	ldp	x25, x27, [sp, #48]
+	ldp	x29, x30, [sp, #64]
+	ldp	x19, x20, [sp], #80
+	ret
+.endm
+
+// Applies stp or ldp to the registers that carry arguments and results.
+#define ARGUMENTS_SIZE 400
+
+.macro each_argument op, base
+	\op	x0, x1, [\base, #0]
+	\op	x2, x3, [\base, #16]
+	\op	x4, x5, [\base, #32]
+	\op	x6, x7, [\base, #48]
+	\op	x8, x9, [\base, #64]
+	\op	x10, x11, [\base, #80]
+	\op	x12, x13, [\base, #96]
+	\op	x14, x15, [\base, #112]
+	\op	x26, x27, [\base, #128]
+	\op	q0, q1, [\base, #144]
+	\op	q2, q3, [\base, #176]
+	\op	q4, q5, [\base, #208]
+	\op	q6, q7, [\base, #240]
+	\op	q8, q9, [\base, #272]
+	\op	q10, q11, [\base, #304]
+	\op	q12, q13, [\base, #336]
+	\op	q14, q15, [\base, #368]
+.endm
+
+// The same for every register that a call may change, apart from x18, x30 and the flags.
+#define VOLATILE_SIZE 672
+
+.macro each_volatile op
+	each_argument \op, sp
+	\op	x16, x17, [sp, #400]
+	\op	q16, q17, [sp, #416]
+	\op	q18, q19, [sp, #448]
+	\op	q20, q21, [sp, #480]
+	\op	q22, q23, [sp, #512]
+	\op	q24, q25, [sp, #544]
+	\op	q26, q27, [sp, #576]
+	\op	q28, q29, [sp, #608]
+	\op	q30, q31, [sp, #640]
+.endm
+
+// Copies x2 bytes, a multiple of 8, from x1 to x0.
+.macro copy_words
+	b	2f
+1:	ldr	x3, [x1, x2]
+	str	x3, [x0, x2]
+2:	subs	x2, x2, #8
+	b.hs	1b
+.endm
+
+	.text
+
+FUNCTION(runtime.switchContext)
+	suspend
+	add	x16, x28, #G_ON_THREAD
+	stlr	wzr, [x16]
+	mov	x28, x0
+	resume
+END(runtime.switchContext)
+
+FUNCTION(runtime.callOnStackOf)
+	suspend
+	mov	x19, x28
+	mov	x28, x0
+	ldr	x16, [x28, #G_SP]
+	mov	sp, x16
+	mov	x29, #0
+	mov	x26, x1
+	ldr	x16, [x26]
+	blr	x16
+	mov	x28, x19
+	resume
+END(runtime.callOnStackOf)
+
+FUNCTION(runtime.goroutineEntry)
+	bl	runtime.goexit
+	brk	#0
+END(runtime.goroutineEntry)
+
+FUNCTION(runtime.jumpToFrame)
+	mov	x29, x0
+	br	x1
+END(runtime.jumpToFrame)
+
+// The frame takes the place of the interrupted function's own, so the stack arguments are at x29 + 16.
+#define TARGET -8
+#define ARGUMENT_SIZE -16
+#define FRAME (16 + ARGUMENTS_SIZE)
+
+FUNCTION(fv_morestack)
+	stp	x29, x17, [sp, #-16]!
+	mov	x29, sp
+	sub	sp, sp, #FRAME
+	each_argument stp, sp
+	ldp	w0, w1, [x30], #8
+	add	x1, x1, #7
+	and	x1, x1, #-8
+	stp	x1, x30, [x29, #ARGUMENT_SIZE]
+	mov	x2, sp
+	bl	runtime.stackCheckFailed
+	cbnz	x0, .Lnew_segment
+
+	each_argument ldp, sp
+	ldr	x16, [x29, #TARGET]
+	mov	sp, x29
+	ldp	x29, x30, [sp], #16
+	br	x16
+
+.Lnew_segment:
+	mov	sp, x0
+	add	x1, x29, #16
+	ldr	x2, [x29, #ARGUMENT_SIZE]
+	copy_words
+	sub	x16, x29, #FRAME
+	each_argument ldp, x16
+	ldr	x16, [x29, #TARGET]
+	blr	x16
+	sub	x16, x29, #FRAME
+	each_argument stp, x16
+	add	x0, x29, #16
+	mov	x1, sp
+	ldr	x2, [x29, #ARGUMENT_SIZE]
+	copy_words
+	mov	sp, x16
+	bl	runtime.leaveSegment
+	each_argument ldp, sp
+	mov	sp, x29
+	ldp	x29, x30, [sp], #16
+	ret
+END(fv_morestack)
+
+// A signal handler has put the address of the interrupted instruction in x18, which compiled code leaves alone.
+FUNCTION(runtime.preemptEntry)
+	stp	x29, x18, [sp, #-16]!
+	mov	x29, sp
+	mrs	x18, nzcv
+	stp	x18, x30, [sp, #-16]!
+	sub	sp, sp, #VOLATILE_SIZE
+	each_volatile stp
+	bl	runtime.yieldIfAsked
+	each_volatile ldp
+	add	sp, sp, #VOLATILE_SIZE
+	ldp	x18, x30, [sp], #16
+	msr	nzcv, x18
+	ldp	x29, x18, [sp], #16
+	br	x18
+END(runtime.preemptEntry)
+
+	.section .note.GNU-stack, "", %progbits

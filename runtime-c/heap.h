@@ -1,0 +1,128 @@
+// The heap is one address range, cut into pages. A span is a run of pages that holds objects of one class,
+// or a single large object. A class fixes the size and, up to 64 words, where the pointers are, so that
+// allocating such an object writes neither a header nor a bitmap. Objects never move.
+#ifndef FV_HEAP_H
+#define FV_HEAP_H
+
+#include "bitmap.h"
+
+#if defined(__x86_64__)
+#define HEAP_BASE ((uintptr_t)0xc0 << 32)
+#else
+#define HEAP_BASE ((uintptr_t)0x40 << 32) // some kernels give processes only 39 address bits
+#endif
+#define HEAP_LIMIT ((size_t)256 << 30)
+
+enum { PAGE_SIZE = 8192, WORD = 8, MAX_MASKED_SIZE = 64 * WORD, MAX_CLASSES = 1 << 14, RECIPROCAL_SHIFT = 40 };
+
+// See docs/runtime-interface.md.
+struct layout {
+  size_t size, stride, pointer_words;
+  const uint64_t *mask;
+  uintptr_t cache[2];
+};
+
+struct span {
+  uintptr_t start;
+  uint64_t reciprocal; // of size, to find an object's index without dividing; 0 for a large object
+  size_t size;         // of each object
+  uint64_t mask;       // the words of each object that hold pointers
+  uint32_t count, pages;
+  uint32_t cursor; // objects below it are in use; the others only if they survived the last collection
+  uint16_t words;  // in each bitmap
+  bool described;  // each object has a layout of its own, in place of mask
+  bool zeroed;     // the objects from the cursor on are known to be zero
+  struct class *class; // null for a large object
+  struct span *next;
+  uint64_t marks[]; // then the survivors, then the layouts of a described span
+};
+
+static inline uint64_t *survivors(struct span *s) { return s->marks + s->words; }
+static inline const struct layout **layouts(struct span *s) { return (void *)(s->marks + 2 * s->words); }
+static inline size_t object_index(const struct span *s, uintptr_t p) {
+  return (p - s->start) * s->reciprocal >> RECIPROCAL_SHIFT;
+}
+
+struct class {
+  size_t size;
+  uint64_t mask;
+  bool described;
+  uint32_t spans;
+  struct span *partial; // spans with free objects that no cache holds
+  struct class *collision;
+};
+
+// Free, zeroed objects from next up to limit. Go code takes them by advancing next.
+struct run {
+  uintptr_t next, limit;
+  size_t size;
+  struct span *span;
+};
+
+// What one processor allocates from. Go code names a class by the offset of its run, its handle.
+struct cache {
+  uintptr_t empty_run[2]; // handle 0, which layouts start with, leads to the slow path
+  size_t bytes, objects;  // handed to runs, and not yet counted in fv_heap
+  struct run runs[MAX_CLASSES];
+};
+
+static inline size_t class_index(size_t handle) { return (handle - offsetof(struct cache, runs)) / sizeof(struct run); }
+
+// Mirrored by heapTotals in runtime-go/alloc.go.
+struct heap {
+  size_t mapped;
+  size_t in_spans;
+  size_t idle_resident; // free pages that the system has not been given back
+  size_t resident_goal; // set by the pacer
+  char padding[32];     // the rest changes often
+  size_t bytes, objects;
+  size_t freed_bytes, freed_objects;
+};
+
+extern struct heap fv_heap;
+extern uint32_t fv_heap_lock;
+extern struct span **fv_page_spans;
+extern struct class fv_classes[MAX_CLASSES];
+extern size_t fv_class_count;
+
+static inline struct span *span_of(uintptr_t p) {
+  return p - HEAP_BASE < fv_heap.mapped ? fv_page_spans[(p - HEAP_BASE) / PAGE_SIZE] : NULL;
+}
+
+// pages.c. Taking and freeing need the heap lock or a stopped world.
+struct heap *fv_heap_init(void);
+uintptr_t fv_take_pages(size_t count);
+void fv_free_pages(uintptr_t start, size_t count);
+bool fv_pages_zeroed(uintptr_t start, size_t count);
+void fv_zero_pages(uintptr_t start, size_t size);
+void fv_trim_heap(void);
+
+// classes.c
+uint64_t fv_repeat_mask(const struct layout *layout, size_t words);
+size_t fv_class_handle(size_t size, const struct layout *layout);
+struct layout *fv_intern_layout(size_t size, size_t pointer_words, const uint8_t *mask);
+
+// spans.c
+struct cache *fv_new_cache(void);
+void *fv_refill(struct cache *cache, size_t handle);
+void *fv_alloc_described(struct cache *cache, size_t handle, const struct layout *layout);
+void *fv_alloc_large(size_t size, const struct layout *layout, int32_t zero);
+void fv_settle_cache(struct cache *cache);
+void fv_empty_cache(struct cache *cache);
+uintptr_t fv_object_start(uintptr_t p);
+void fv_sweep(void);
+
+// mark.c. One thread drives a collection, with the world stopped.
+struct root {
+  uintptr_t address;
+  const struct layout *layout;
+};
+size_t fv_mark_globals(const struct root *roots, size_t count);
+void fv_mark_range(uintptr_t low, uintptr_t high);
+void fv_mark_object(uintptr_t p);
+void fv_mark_children(uintptr_t p);
+void fv_mark_finish(int32_t helpers);
+int32_t fv_is_marked(uintptr_t p);
+_Noreturn void fv_mark_helper(void);
+
+#endif

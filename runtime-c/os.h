@@ -1,0 +1,40 @@
+// What the C side of the runtime needs from Linux. There is no libc: everything is a raw system call.
+#ifndef FV_OS_H
+#define FV_OS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define fv_load(p) __atomic_load_n(p, __ATOMIC_RELAXED)
+#define fv_store(p, value) __atomic_store_n(p, value, __ATOMIC_RELAXED)
+#define fv_add(p, delta) __atomic_add_fetch(p, delta, __ATOMIC_SEQ_CST)
+
+static inline size_t fv_min(size_t a, size_t b) { return a < b ? a : b; }
+static inline size_t fv_round_up(size_t n, size_t power_of_two) { return (n + power_of_two - 1) & -power_of_two; }
+
+// Returns the result, or a negated errno.
+long fv_syscall(long number, long a, long b, long c, long d, long e, long f);
+_Noreturn void fv_die(const char *message);
+
+// Memory is always zeroed. Reserved memory is not charged to the process until it is touched.
+void *fv_reserve(size_t size);
+void fv_map_at(uintptr_t address, size_t size);
+void fv_unmap(uintptr_t address, size_t size);
+void fv_discard(uintptr_t address, size_t size);
+void fv_use_huge_pages(uintptr_t address, size_t size);
+// Small records that are never freed.
+void *fv_permanent(size_t size);
+size_t fv_permanent_bytes(void);
+
+// Sleeps while *word is value, for at most the given time unless that is negative. It may return early.
+void fv_futex_wait(uint32_t *word, uint32_t value, int64_t nanoseconds);
+void fv_futex_wake(uint32_t *word, int32_t threads);
+void fv_pause(int32_t times);
+
+// A lock is a word that starts as zero. The Go side takes the uncontended paths itself.
+enum { FV_UNLOCKED, FV_LOCKED, FV_CONTENDED };
+void fv_lock(uint32_t *lock);
+void fv_unlock(uint32_t *lock);
+
+#endif

@@ -1,0 +1,113 @@
+// Hands out runs of heap pages, lowest address first, so that the top of the heap falls idle and can be
+// returned to the system.
+#include "heap.h"
+
+enum { GROWTH = 4 << 20, MAX_HINTED = 16 };
+// The system's pages may be as large as 64 KiB, so ours are returned in aligned groups.
+enum { RETURN_GROUP = 65536 / PAGE_SIZE };
+
+struct heap fv_heap __attribute__((aligned(64)));
+uint32_t fv_heap_lock;
+struct span **fv_page_spans;
+
+static uint64_t *taken;
+static uint64_t *stale; // freed since the system last zeroed them; taking a page leaves its bit alone
+static size_t hints[MAX_HINTED + 1]; // no gap of n pages starts below hints[n]
+static size_t trim_from;             // no group at or above this page can be returned
+
+static size_t page_index(uintptr_t address) { return (address - HEAP_BASE) / PAGE_SIZE; }
+static uintptr_t page_address(size_t page) { return HEAP_BASE + page * PAGE_SIZE; }
+
+struct heap *fv_heap_init(void) {
+  size_t pages = HEAP_LIMIT / PAGE_SIZE;
+  fv_page_spans = fv_reserve(pages * sizeof *fv_page_spans + 2 * pages / 8);
+  taken = (uint64_t *)(fv_page_spans + pages);
+  stale = taken + pages / 64;
+  return &fv_heap;
+}
+
+static void grow_to(size_t pages) {
+  if (pages > HEAP_LIMIT / PAGE_SIZE) fv_die("runtime: out of memory");
+  uintptr_t end = HEAP_BASE + fv_heap.mapped;
+  size_t more = fv_round_up(pages * PAGE_SIZE, GROWTH) - fv_heap.mapped;
+  fv_map_at(end, more);
+  // Huge pages save most page faults and TLB misses, but would double the size of a small program.
+  if (fv_heap.mapped + more > GROWTH) fv_use_huge_pages(end, more);
+  fv_heap.mapped += more;
+}
+
+// The first gap of count pages at or after from. Everything beyond the mapped pages is one gap.
+static size_t find_gap(size_t from, size_t count) {
+  size_t total = fv_heap.mapped / PAGE_SIZE;
+  for (;;) {
+    size_t start = find_bit(taken, from, total, false);
+    size_t end = fv_min(start + count, total);
+    from = find_bit(taken, start, end, true);
+    if (from == end) return start;
+  }
+}
+
+static bool can_return(size_t group) {
+  return !(taken[group / 64] >> (group % 64) & low_bits(RETURN_GROUP)) &&
+         stale[group / 64] >> (group % 64) & low_bits(RETURN_GROUP);
+}
+
+// Returns idle pages, highest first, until the heap is down to its resident goal.
+static void trim(void) {
+  while (trim_from > 0 && fv_heap.idle_resident > 0 && fv_heap.in_spans + fv_heap.idle_resident > fv_heap.resident_goal) {
+    size_t end = trim_from;
+    size_t excess = (fv_heap.in_spans + fv_heap.idle_resident - fv_heap.resident_goal) / PAGE_SIZE;
+    while (trim_from > 0 && end - trim_from <= excess && can_return(trim_from - RETURN_GROUP)) trim_from -= RETURN_GROUP;
+    if (trim_from == end) {
+      trim_from -= RETURN_GROUP;
+      continue;
+    }
+    fv_discard(page_address(trim_from), (end - trim_from) * PAGE_SIZE);
+    fv_heap.idle_resident -= count_bits(stale, trim_from, end) * PAGE_SIZE;
+    fill_bits(stale, trim_from, end, false);
+  }
+}
+
+// To be called after each sweep.
+void fv_trim_heap(void) {
+  for (size_t n = 0; n <= MAX_HINTED; n++) hints[n] = 0;
+  trim_from = fv_heap.mapped / PAGE_SIZE;
+  trim();
+}
+
+uintptr_t fv_take_pages(size_t count) {
+  size_t hinted = fv_min(count, MAX_HINTED);
+  size_t first = hints[hinted] = find_gap(hints[hinted], hinted);
+  if (count > hinted) first = find_gap(first, count);
+  if (first + count > fv_heap.mapped / PAGE_SIZE) grow_to(first + count);
+  fill_bits(taken, first, first + count, true);
+  size_t reused = count_bits(stale, first, first + count);
+  fv_heap.in_spans += count * PAGE_SIZE;
+  fv_heap.idle_resident -= reused * PAGE_SIZE;
+  // A growing slice leaves gaps behind that are too small for its next size.
+  if (count > MAX_HINTED && reused < count) trim();
+  return page_address(first);
+}
+
+void fv_free_pages(uintptr_t start, size_t count) {
+  size_t first = page_index(start);
+  fill_bits(taken, first, first + count, false);
+  fill_bits(stale, first, first + count, true);
+  fv_heap.in_spans -= count * PAGE_SIZE;
+  fv_heap.idle_resident += count * PAGE_SIZE;
+}
+
+bool fv_pages_zeroed(uintptr_t start, size_t count) {
+  size_t first = page_index(start);
+  return find_bit(stale, first, first + count, true) == first + count;
+}
+
+// Leaves fresh pages untouched, so that they cost nothing until the program uses them.
+void fv_zero_pages(uintptr_t start, size_t size) {
+  size_t page = page_index(start), end = page_index(start + size + PAGE_SIZE - 1);
+  while ((page = find_bit(stale, page, end, true)) < end) {
+    size_t fresh = find_bit(stale, page, end, false);
+    __builtin_memset((void *)page_address(page), 0, (fresh - page) * PAGE_SIZE);
+    page = fresh;
+  }
+}

@@ -1,0 +1,179 @@
+// The life of a span: making one, finding runs of free objects in it, and sweeping it. A sweep only turns
+// marks into survivors and frees empty spans. Dead objects are not touched until a run is zeroed, just
+// before use, which also brings it into the cache.
+#include "heap.h"
+
+enum { MAX_RUN_BYTES = 4096, REPORT_BYTES = 32 << 10 };
+// A class that fills many one-page spans gets larger ones, to take the heap lock less often.
+enum { BUSY_CLASS_SPANS = 16, BUSY_CLASS_PAGES = 4 };
+enum { MAX_TRAILER = 2 * BUSY_CLASS_PAGES * PAGE_SIZE / WORD / 64 };
+
+static struct span *spare_spans[MAX_TRAILER + 1]; // by the number of words after the header
+
+static size_t trailer_words(size_t count, bool described) { return 2 * ((count + 63) / 64) + (described ? count : 0); }
+
+static void set_page_spans(const struct span *s, struct span *value) {
+  struct span **entry = &fv_page_spans[(s->start - HEAP_BASE) / PAGE_SIZE];
+  for (size_t i = 0; i < s->pages; i++) entry[i] = value;
+}
+
+static struct span *new_span(size_t pages, size_t size, size_t count, bool described) {
+  size_t trailer = trailer_words(count, described);
+  uintptr_t start = fv_take_pages(pages);
+  struct span *s = spare_spans[trailer];
+  if (s) spare_spans[trailer] = s->next;
+  else s = fv_permanent(sizeof *s + trailer * WORD);
+  *s = (struct span){
+      .start = start, .size = size, .count = count, .pages = pages, .words = (count + 63) / 64, .described = described};
+  __builtin_memset(s->marks, 0, trailer * WORD);
+  set_page_spans(s, s);
+  return s;
+}
+
+static void free_span(struct span *s) {
+  set_page_spans(s, NULL);
+  fv_free_pages(s->start, s->pages);
+  if (s->class) s->class->spans--;
+  struct span **spare = &spare_spans[trailer_words(s->count, s->described)];
+  s->next = *spare;
+  *spare = s;
+}
+
+static size_t span_pages(const struct class *c) {
+  size_t pages = c->spans >= BUSY_CLASS_SPANS ? BUSY_CLASS_PAGES : 1;
+  while (pages * PAGE_SIZE % c->size > pages * PAGE_SIZE / 8) pages++;
+  return pages;
+}
+
+static struct span *take_span(struct class *c) {
+  fv_lock(&fv_heap_lock);
+  struct span *s = c->partial;
+  if (s) {
+    c->partial = s->next;
+  } else {
+    size_t pages = span_pages(c);
+    s = new_span(pages, c->size, pages * PAGE_SIZE / c->size, c->described);
+    s->reciprocal = ((uint64_t)1 << RECIPROCAL_SHIFT) / c->size + 1;
+    s->mask = c->mask;
+    s->zeroed = fv_pages_zeroed(s->start, pages);
+    s->class = c;
+    c->spans++;
+  }
+  fv_unlock(&fv_heap_lock);
+  return s;
+}
+
+struct cache *fv_new_cache(void) { return fv_reserve(sizeof(struct cache)); }
+
+static void report(struct cache *cache) {
+  fv_add(&fv_heap.bytes, cache->bytes);
+  fv_add(&fv_heap.objects, cache->objects);
+  cache->bytes = cache->objects = 0;
+}
+
+// Finds the next run for a class whose run is used up, and returns its first object.
+void *fv_refill(struct cache *cache, size_t handle) {
+  struct run *run = &cache->runs[class_index(handle)];
+  struct span *s = run->span;
+  size_t first;
+  while (!s || (first = find_bit(survivors(s), s->cursor, s->count, false)) == s->count)
+    s = take_span(&fv_classes[class_index(handle)]);
+  size_t most = object_index(s, s->start + MAX_RUN_BYTES - 1) + 1;
+  s->cursor = find_bit(survivors(s), first, fv_min(first + most, s->count), true);
+
+  uintptr_t start = s->start + first * s->size;
+  size_t bytes = (s->cursor - first) * s->size;
+  if (!s->zeroed) __builtin_memset((void *)start, 0, bytes);
+  // Even a racy reader on another core must not find the previous occupant's pointers.
+  __atomic_thread_fence(__ATOMIC_RELEASE);
+  *run = (struct run){.next = start + s->size, .limit = start + bytes, .size = s->size, .span = s};
+  cache->objects += s->cursor - first;
+  cache->bytes += bytes;
+  if (cache->bytes >= REPORT_BYTES) report(cache);
+  return (void *)start;
+}
+
+void *fv_alloc_described(struct cache *cache, size_t handle, const struct layout *layout) {
+  struct run *run = &cache->runs[class_index(handle)];
+  uintptr_t p = run->next;
+  if (p == run->limit) p = (uintptr_t)fv_refill(cache, handle);
+  else run->next += run->size;
+  layouts(run->span)[object_index(run->span, p)] = layout;
+  return (void *)p;
+}
+
+// The layout is null for an object without pointers. Only such an object may skip zeroing.
+void *fv_alloc_large(size_t size, const struct layout *layout, int32_t zero) {
+  fv_lock(&fv_heap_lock);
+  struct span *s = new_span((size + PAGE_SIZE - 1) / PAGE_SIZE, size, 1, layout != NULL);
+  s->cursor = 1;
+  if (layout) layouts(s)[0] = layout;
+  fv_unlock(&fv_heap_lock);
+  if (zero) fv_zero_pages(s->start, size);
+  fv_add(&fv_heap.bytes, size);
+  fv_add(&fv_heap.objects, 1);
+  return (void *)s->start;
+}
+
+// Gives back what is left of each run, which makes the totals and the spans' cursors exact.
+void fv_settle_cache(struct cache *cache) {
+  for (struct run *run = cache->runs; run < cache->runs + fv_class_count; run++) {
+    if (run->next == run->limit) continue;
+    size_t first_unused = object_index(run->span, run->next);
+    cache->objects -= run->span->cursor - first_unused;
+    cache->bytes -= run->limit - run->next;
+    run->span->cursor = first_unused;
+    run->limit = run->next;
+  }
+  report(cache);
+}
+
+// Lets go of the cache's spans, as every cache must before a collection.
+void fv_empty_cache(struct cache *cache) {
+  fv_settle_cache(cache);
+  for (struct run *run = cache->runs; run < cache->runs + fv_class_count; run++)
+    if (run->span) run->span = NULL;
+}
+
+// The start of the object that p points into, or 0 if that is not in the heap.
+uintptr_t fv_object_start(uintptr_t p) {
+  struct span *s = span_of(p);
+  return s ? s->start + object_index(s, p) * s->size : 0;
+}
+
+static size_t sweep_span(struct span *s) {
+  size_t live = 0;
+  for (size_t i = 0, words = s->words; i < words; i++) {
+    uint64_t marks = s->marks[i];
+    if (marks) live += count_ones(marks);
+    s->marks[words + i] = marks;
+    s->marks[i] = 0;
+  }
+  s->cursor = 0;
+  s->zeroed = false;
+  if (live == 0) {
+    free_span(s);
+  } else if (live < s->count) {
+    s->next = s->class->partial;
+    s->class->partial = s;
+  }
+  return live;
+}
+
+void fv_sweep(void) {
+  for (size_t i = 0; i < fv_class_count; i++) fv_classes[i].partial = NULL;
+  size_t bytes = 0, objects = 0;
+  // Downwards, so that each class's list starts with its lowest span.
+  for (size_t page = fv_heap.mapped / PAGE_SIZE; page > 0;) {
+    struct span *s = fv_page_spans[page - 1];
+    page -= s ? s->pages : 1;
+    if (!s) continue;
+    size_t live = sweep_span(s);
+    objects += live;
+    bytes += live * s->size;
+  }
+  fv_heap.freed_bytes += fv_heap.bytes - bytes;
+  fv_heap.freed_objects += fv_heap.objects - objects;
+  fv_heap.bytes = bytes;
+  fv_heap.objects = objects;
+}

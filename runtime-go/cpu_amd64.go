@@ -1,0 +1,45 @@
+// Finding the processor's features, which package internal/cpu publishes.
+
+package runtime
+
+import (
+	"internal/cpu"
+	_ "unsafe" // for go:linkname
+)
+
+//funcval:c fv_cpuid
+func readCPUID(leaf, subleaf uint32, out *[4]uint32)
+
+//funcval:c fv_xcr0
+func readXCR0() uint64
+
+//funcval:c fv_enable_avx2
+func enableAVX2()
+
+// initCPU runs before any package initialiser, once the heap works. On amd64 the processor is asked directly.
+func initCPU(hwcap uintptr) {
+	cpu.Initialize("")
+	if cpu.X86.HasAVX2 {
+		enableAVX2()
+	}
+}
+
+//go:linkname cpuCPUID internal/cpu.cpuid
+func cpuCPUID(leaf, subleaf uint32) (eax, ebx, ecx, edx uint32) {
+	var out [4]uint32
+	readCPUID(leaf, subleaf, &out)
+	return out[0], out[1], out[2], out[3]
+}
+
+//go:linkname cpuXGETBV internal/cpu.xgetbv
+func cpuXGETBV() (eax, edx uint32) {
+	value := readXCR0()
+	return uint32(value), uint32(value >> 32)
+}
+
+// cpuRequiredLevel is the GOAMD64 level that compiled code relies on.
+//
+//go:linkname cpuRequiredLevel internal/cpu.getGOAMD64level
+func cpuRequiredLevel() int32 {
+	return 1
+}

@@ -1,0 +1,94 @@
+// Floating-point operations that are too long to expand in line.
+
+package runtime
+
+import "unsafe"
+
+const (
+	floatSignBit      = 1 << 63
+	floatInfinityBits = 0x7ff << 52
+)
+
+func floatBits(f float64) uint64     { return *(*uint64)(unsafe.Pointer(&f)) }
+func floatFromBits(b uint64) float64 { return *(*float64)(unsafe.Pointer(&b)) }
+
+func magnitude(f float64) float64 { return floatFromBits(floatBits(f) &^ floatSignBit) }
+func isInfinite(f float64) bool   { return floatBits(f)&^floatSignBit == floatInfinityBits }
+func isFinite(f float64) bool     { return floatBits(f)&^floatSignBit < floatInfinityBits }
+
+// withSignOf gives a positive number the sign of f.
+func withSignOf(positive, f float64) float64 {
+	return floatFromBits(floatBits(positive) | floatBits(f)&floatSignBit)
+}
+
+// fmin64 and fmax64 are the built-ins min and max: a NaN wins, and negative zero is less than zero.
+func fmin64(a, b float64) float64 {
+	switch {
+	case a < b:
+		return a
+	case b < a:
+		return b
+	case a == b:
+		return floatFromBits(floatBits(a) | floatBits(b))
+	}
+	return a + b
+}
+
+func fmax64(a, b float64) float64 {
+	switch {
+	case a > b:
+		return a
+	case b > a:
+		return b
+	case a == b:
+		return floatFromBits(floatBits(a) & floatBits(b))
+	}
+	return a + b
+}
+
+func fmin32(a, b float32) float32 { return float32(fmin64(float64(a), float64(b))) }
+func fmax32(a, b float32) float32 { return float32(fmax64(float64(a), float64(b))) }
+
+// complex128div uses Smith's method, which scales by the divisor's larger part to avoid overflow.
+func complex128div(x, y complex128) complex128 {
+	a, b, c, d := real(x), imag(x), real(y), imag(y)
+	var re, im float64
+	if magnitude(c) >= magnitude(d) {
+		ratio := d / c
+		scale := c + ratio*d
+		re, im = (a+b*ratio)/scale, (b-a*ratio)/scale
+	} else {
+		ratio := c / d
+		scale := d + ratio*c
+		re, im = (a*ratio+b)/scale, (b*ratio-a)/scale
+	}
+	if re == re || im == im {
+		return complex(re, im)
+	}
+
+	// Annex G of the C standard asks for an infinity or a zero in three cases where that gives two NaNs.
+	infinity := floatFromBits(floatInfinityBits)
+	switch {
+	case y == 0 && (a == a || b == b):
+		infinity = withSignOf(infinity, c)
+		return complex(infinity*a, infinity*b)
+	case (isInfinite(a) || isInfinite(b)) && isFinite(c) && isFinite(d):
+		return scaledDirection(infinity, infiniteSign(a), infiniteSign(b), c, d)
+	case (isInfinite(c) || isInfinite(d)) && isFinite(a) && isFinite(b):
+		return scaledDirection(0, a, b, infiniteSign(c), infiniteSign(d))
+	}
+	return complex(re, im)
+}
+
+// infiniteSign is 1 for an infinity and 0 for anything else, with the sign of f.
+func infiniteSign(f float64) float64 {
+	if isInfinite(f) {
+		return withSignOf(1, f)
+	}
+	return withSignOf(0, f)
+}
+
+// scaledDirection multiplies scale by a number that points the way (a+bi)/(c+di) does.
+func scaledDirection(scale, a, b, c, d float64) complex128 {
+	return complex(scale*(a*c+b*d), scale*(b*c-a*d))
+}

@@ -1,0 +1,161 @@
+// Hashing for maps and hash/maphash.
+//
+// The one step is a 64-by-64-bit multiplication whose halves are folded together, as in the wyhash family. It is as fast
+// on short keys as AES rounds are, needs no processor feature, and can be inlined. Every input passes through two steps,
+// because maps use both the top and the bottom bits. An operand of zero would erase the other, so data is always masked
+// with a secret first.
+
+package runtime
+
+import (
+	"internal/abi"
+	"math/bits"
+	"unsafe"
+)
+
+// Odd multipliers with well-spread bits: the fractions of the golden ratio and of the square root of 3.
+const (
+	goldenRatio = 0x9e3779b97f4a7c15
+	rootOfThree = 0xbb67ae8584caa73b
+)
+
+// hashSecrets is set once, by initRandom.
+var hashSecrets [4]uint64
+
+func foldedProduct(a, b uint64) uint64 {
+	high, low := bits.Mul64(a, b)
+	return high ^ low
+}
+
+func hashWord(word uint64, seed uintptr) uintptr {
+	return uintptr(foldedProduct(foldedProduct(word^uint64(seed), goldenRatio), rootOfThree))
+}
+
+// Both targets allow unaligned loads.
+func read32(p unsafe.Pointer, offset uintptr) uint64 {
+	return uint64(*(*uint32)(unsafe.Add(p, offset)))
+}
+func read64(p unsafe.Pointer, offset uintptr) uint64 { return *(*uint64)(unsafe.Add(p, offset)) }
+func read8(p unsafe.Pointer, offset uintptr) uint64  { return uint64(*(*byte)(unsafe.Add(p, offset))) }
+
+func memhash32(p unsafe.Pointer, seed uintptr) uintptr {
+	return hashWord(read32(p, 0), seed)
+}
+
+func memhash64(p unsafe.Pointer, seed uintptr) uintptr {
+	return hashWord(read64(p, 0), seed)
+}
+
+func strhash(p unsafe.Pointer, seed uintptr) uintptr {
+	s := *(*string)(p)
+	return memhash(unsafe.Pointer(unsafe.StringData(s)), seed, uintptr(len(s)))
+}
+
+// memhash calls nothing, so that it needs neither a frame nor a stack check.
+func memhash(p unsafe.Pointer, seed, size uintptr) uintptr {
+	state := uint64(seed)
+	var a, b uint64
+	if size <= 16 {
+		if size >= 8 {
+			a, b = read64(p, 0), read64(p, size-8)
+		} else if size >= 4 {
+			a, b = read32(p, 0), read32(p, size-4)
+		} else if size > 0 {
+			a = read8(p, 0) | read8(p, size/2)<<8 | read8(p, size-1)<<16
+		}
+	} else {
+		var at uintptr
+		if size > 48 {
+			// Three independent chains keep the multiplier busy.
+			second, third := state, state
+			for ; size-at > 48; at += 48 {
+				state = foldedProduct(read64(p, at)^hashSecrets[1], read64(p, at+8)^state)
+				second = foldedProduct(read64(p, at+16)^hashSecrets[2], read64(p, at+24)^second)
+				third = foldedProduct(read64(p, at+32)^hashSecrets[3], read64(p, at+40)^third)
+			}
+			state ^= second ^ third
+		}
+		for ; size-at > 16; at += 16 {
+			state = foldedProduct(read64(p, at)^hashSecrets[1], read64(p, at+8)^state)
+		}
+		a, b = read64(p, size-16), read64(p, size-8)
+	}
+	high, low := bits.Mul64(a^hashSecrets[0], b^state^hashSecrets[2])
+	return uintptr(foldedProduct(low^goldenRatio, high^rootOfThree^uint64(size)))
+}
+
+// typehash hashes the value of type t at p, so that equal values hash alike.
+func typehash(t *_type, p unsafe.Pointer, seed uintptr) uintptr {
+	if t.TFlag&abi.TFlagRegularMemory != 0 {
+		switch t.Size_ {
+		case 4:
+			return memhash32(p, seed)
+		case 8:
+			return memhash64(p, seed)
+		}
+		return memhash(p, seed, t.Size_)
+	}
+	switch t.Kind() {
+	case abi.String:
+		return strhash(p, seed)
+	case abi.Float32:
+		return hashFloat(float64(*(*float32)(p)), seed)
+	case abi.Float64:
+		return hashFloat(*(*float64)(p), seed)
+	case abi.Complex64:
+		parts := (*[2]float32)(p)
+		return hashFloat(float64(parts[1]), hashFloat(float64(parts[0]), seed))
+	case abi.Complex128:
+		parts := (*[2]float64)(p)
+		return hashFloat(parts[1], hashFloat(parts[0], seed))
+	case abi.Interface:
+		return hashInterface((*abi.InterfaceType)(unsafe.Pointer(t)), p, seed)
+	case abi.Array:
+		array := (*abi.ArrayType)(unsafe.Pointer(t))
+		for i := uintptr(0); i < array.Len; i++ {
+			seed = typehash(array.Elem, unsafe.Add(p, i*array.Elem.Size_), seed)
+		}
+	case abi.Struct:
+		for _, field := range (*abi.StructType)(unsafe.Pointer(t)).Fields {
+			if !field.Name.IsBlank() {
+				seed = typehash(field.Typ, unsafe.Add(p, field.Offset), seed)
+			}
+		}
+	default:
+		panicUnhashable(t)
+	}
+	return seed
+}
+
+func hashFloat(f float64, seed uintptr) uintptr {
+	switch {
+	case f == 0: // of either sign
+		return hashWord(0, seed)
+	case f != f: // every NaN is a new key, and they must not pile up in one place
+		return hashWord(rand(), seed)
+	}
+	return hashWord(floatBits(f), seed)
+}
+
+func hashInterface(static *abi.InterfaceType, p unsafe.Pointer, seed uintptr) uintptr {
+	value := (*abi.EmptyInterface)(p)
+	t := value.Type
+	if t == nil {
+		return hashWord(0, seed)
+	}
+	if len(static.Methods) > 0 {
+		t = (*abi.NonEmptyInterface)(p).ITab.Type
+	}
+	if t.Equal == nil {
+		panicUnhashable(t)
+	}
+	data := value.Data
+	if t.IsDirectIface() {
+		data = unsafe.Pointer(&value.Data)
+	}
+	return typehash(t, data, seed+uintptr(t.Hash)*goldenRatio)
+}
+
+func panicUnhashable(t *_type) {
+	panicAboutType("hash of unhashable type ", t)
+}

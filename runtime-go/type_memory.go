@@ -1,0 +1,50 @@
+// Allocating, copying and clearing values whose type is known only at run time. The collector stops the world, so a
+// copy of pointers is a copy of bytes.
+
+package runtime
+
+import (
+	"math/bits"
+	"unsafe"
+)
+
+// zerobase is the address of every object of size 0.
+var zerobase uintptr
+
+//funcval:c memmove
+func memmove(to, from unsafe.Pointer, n uintptr)
+
+//funcval:c memset
+func memset(p unsafe.Pointer, value int32, n uintptr)
+
+func memclr(p unsafe.Pointer, n uintptr) {
+	memset(p, 0, n)
+}
+
+func typedmemmove(t *_type, to, from unsafe.Pointer) {
+	memmove(to, from, t.Size_)
+}
+
+// arraySize is the size of count elements. It is not ok if count is negative or the heap could never hold them.
+func arraySize(elemSize uintptr, count int) (size uintptr, ok bool) {
+	high, low := bits.Mul64(uint64(elemSize), uint64(count))
+	return uintptr(low), high == 0 && low <= maxAlloc && count >= 0
+}
+
+func newobject(t *_type) unsafe.Pointer {
+	if t.Size_ == 0 {
+		return unsafe.Pointer(&zerobase)
+	}
+	return allocType(t, 1)
+}
+
+func newarray(t *_type, count int) unsafe.Pointer {
+	size, ok := arraySize(t.Size_, count)
+	if !ok {
+		panic(plainError("runtime: allocation size out of range"))
+	}
+	if size == 0 {
+		return unsafe.Pointer(&zerobase)
+	}
+	return allocType(t, count)
+}
