@@ -40,6 +40,8 @@ export class Cursor extends Scanner {
   depth = 0;
   /** Whether an error was reported, by the scanner or the parser. */
   failed = false;
+  /** Whether one of them was a syntax error. */
+  broken = false;
   private directivesTaken = 0;
 
   /** A method, because TypeScript would go on narrowing `token` across calls that change it. */

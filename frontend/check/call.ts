@@ -1,0 +1,112 @@
+// Calls and conversions.
+
+import type { CallExpr, Expr } from "../ast.ts";
+import { type Constant, encodeRune, makeString, toInt } from "../constant.ts";
+import { isConvertible } from "../types/assignable.ts";
+import { Class, defaultType, invalidType, isUntyped } from "../types/basic.ts";
+import { asInterface, coreType, everyType, hasNil, isBasic, isInvalid } from "../types/predicates.ts";
+import type { FuncType, Type } from "../types.ts";
+import { assign, spreadResults, whyUnassignable } from "./assign.ts";
+import { checkBuiltin } from "./builtins.ts";
+import { anyExpr, asValue, requireInstance, useAll, value } from "./expr.ts";
+import { inferCall } from "./infer.ts";
+import { constant, invalid, Mode, Operand, plainValue } from "./operand.ts";
+import { type Scope, say } from "./scope.ts";
+import { requireValueType } from "./type-expr.ts";
+import { adopt, misfit, representIn, settle } from "./untyped.ts";
+
+export function checkCall(c: Scope, call: CallExpr): Operand {
+  const raw = anyExpr(c, call.fun);
+  if (raw.mode === Mode.Builtin) return checkBuiltin(c, call);
+  const fun = raw.mode === Mode.Type ? requireInstance(c, raw) : raw.isGenericFunction ? raw : asValue(c, raw, null);
+  if (fun.mode === Mode.Type) return checkConversion(c, call, fun.type);
+  const core = coreType(fun.type);
+  if (core?.kind !== "func") {
+    useAll(c, call.args);
+    return isInvalid(fun.type) ? invalid(call) : c.fail(fun, say`invalid operation: cannot call non-function ${fun}`);
+  }
+  c.pkg.effects++;
+  const type = checkArguments(c, call, fun, core, argumentValues(c, call.args));
+  if (type.typeParams.length > 0) return invalid(call);
+  if (type.results.length === 0) return new Operand(Mode.NoValue, call, invalidType);
+  const types = type.results.map((result) => result.type);
+  return plainValue(call, types.length === 1 ? types[0] : { kind: "tuple", types });
+}
+
+/** Generic functions among them are left for inference. */
+export function argumentValues(c: Scope, exprs: readonly Expr[]): Operand[] {
+  const args = exprs.map((expr) => anyExpr(c, expr));
+  const spread = args.length === 1 ? spreadResults(args[0]) : null;
+  return spread ?? args.map((x) => (x.isGenericFunction ? x : asValue(c, x, null)));
+}
+
+/** The type of the parameter that takes each argument, or null if the counts do not fit. */
+export function parameterTypes(type: FuncType, count: number, spread: boolean): Type[] | null {
+  const types = type.params.map((param) => param.type);
+  const rest = type.variadic && !spread ? types.pop() : undefined;
+  while (rest?.kind === "slice" && types.length < count) types.push(rest.elem);
+  return types.length === count ? types : null;
+}
+
+/** Gives the signature, instantiated unless inference failed. */
+export function checkArguments(c: Scope, call: CallExpr, fun: Operand, declared: FuncType, given: Operand[]): FuncType {
+  if (given.some((x) => x.isInvalid)) return declared;
+  if (call.spread && (!declared.variadic || given.length > call.args.length)) {
+    const what = declared.variadic ? "with multi-valued argument in call to" : "in call to non-variadic";
+    c.error(call.end, say`cannot use ... ${what} ${call.fun}`);
+    return declared;
+  }
+  if (parameterTypes(declared, given.length, call.spread) === null) {
+    const surplus = given[declared.params.length];
+    const have: Type = { kind: "tuple", types: given.map((x) => x.type) };
+    const want: Type = { kind: "tuple", types: declared.params.map((param) => param.type) };
+    const what = surplus === undefined ? "not enough" : "too many";
+    c.error(surplus ?? call.end, say`${what} arguments in call to ${call.fun}\n\thave ${have}\n\twant ${want}`);
+    return declared;
+  }
+  const needsInference = declared.typeParams.length > 0 || given.some((x) => x.isGenericFunction);
+  const solved = needsInference ? inferCall(c, call, fun, declared, given) : { type: declared, args: given };
+  if (solved === null) return declared;
+  parameterTypes(solved.type, given.length, call.spread)?.forEach((type, i) => {
+    assign(c, solved.args[i], type, () => c.format(say`argument to ${call.fun}`));
+  });
+  return solved.type;
+}
+
+function convertConstant(x: Operand, value: Constant, type: Type): Constant | null {
+  const code = isBasic(x.type, Class.Integer) && isBasic(type, Class.String) ? toInt(value) : null;
+  return code === null ? representIn(value, type) : makeString(encodeRune(Number(code)));
+}
+
+function checkConversion(c: Scope, call: CallExpr, type: Type): Operand {
+  if (call.args.length !== 1 || call.spread) {
+    useAll(c, call.args);
+    if (call.args.length === 0) return c.fail(call, say`missing argument in conversion to ${type}`, call.end);
+    const what = call.args.length > 1 ? "too many arguments" : "invalid use of ...";
+    return c.fail(call.args[call.args.length - 1], say`${what} in conversion to ${type}`);
+  }
+  const x = value(c, call.args[0]);
+  if (x.isInvalid || isInvalid(type)) return invalid(call);
+  requireValueType(c, call.fun, type);
+  const refuse = () =>
+    c.fail(x, say`cannot convert ${x} to type ${type}${misfit(x, type) || whyUnassignable(c, x.type, type)}`);
+  const known = x.value;
+  if (x.isNil) return hasNil(type) ? plainValue(call, type) : refuse();
+  if (known !== null && isBasic(type, Class.Constant)) {
+    const converted = convertConstant(x, known, type);
+    return converted === null ? refuse() : constant(call, type, converted);
+  }
+  const convertible = (to: Type) => isConvertible(defaultType(x.type), to, c.file.minor);
+  if (known !== null && type.kind === "typeParam") {
+    const fits = (to: Type) => (isBasic(to, Class.Constant) ? convertConstant(x, known, to) !== null : convertible(to));
+    if (!everyType(type, fits)) return refuse();
+    settle(c, x.expr, everyType(type, (to) => isBasic(to, Class.Numeric)) ? type : defaultType(x.type));
+    return plainValue(call, type);
+  }
+  if (!convertible(type)) return refuse();
+  if (isUntyped(x.type)) {
+    const direct = asInterface(type) === null && known === null ? adopt(c, x, type) : null;
+    if (direct === null) assign(c, x, null, "conversion");
+  }
+  return plainValue(call, type);
+}

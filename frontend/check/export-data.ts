@@ -1,0 +1,152 @@
+// A package's export data is its source with an index of the declarations. An importer parses and checks only the
+// declarations that it uses, with the same code that checked them first, and has generic bodies for instantiating.
+
+import type { Directive, FuncDecl } from "../ast.ts";
+import type { FuncObj } from "../objects.ts";
+import { parseDeclaration } from "../parser.ts";
+import type { FileSet, Pos, SourceFile } from "../source.ts";
+import { type Entity, type Func, type Namespace, PackageName, type TypeName } from "../types/entities.ts";
+import { checkBody } from "./function.ts";
+import { type CheckedFile, forEachObject } from "./package.ts";
+import { Scope } from "./scope.ts";
+import { FileState, PackageState } from "./state.ts";
+
+export interface NamedSource {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+}
+
+export interface ExportData {
+  readonly index: string;
+  readonly files: readonly NamedSource[];
+}
+
+/** Offsets count from the start of the first file, with the others laid out after it as in a `FileSet`. */
+interface Index {
+  readonly name: string;
+  readonly files: readonly { readonly minor: number; readonly imports: readonly (readonly [name: string, path: string])[] }[];
+  readonly members: readonly (readonly [name: string, offset: number])[];
+  readonly methods: readonly (readonly [typeName: string, offsets: readonly number[]])[];
+  readonly directives: readonly (readonly [offset: number, directives: readonly Directive[]])[];
+  readonly bodiless: readonly number[];
+  readonly linknames: readonly (readonly [string, string])[];
+  readonly localTypes: readonly number[];
+}
+
+export function buildIndex(pkg: PackageState, files: readonly CheckedFile[], base: Pos): string {
+  const decls = files.flatMap(({ tree }) => tree.decls);
+  const functions = decls.filter((decl) => decl.kind === "Func");
+  const index: Index = {
+    name: pkg.name,
+    files: files.map(({ scope: { file } }) => ({
+      minor: file.minor,
+      imports: file.declaredImports.map((obj) => [obj.name, obj.imported.path]),
+    })),
+    members: decls.flatMap((decl) => {
+      const names = decl.kind === "Import" ? [] : "names" in decl ? decl.names : [decl.name];
+      return names.filter(({ name, obj }) => pkg.members.get(name) === obj).map(({ name }) => [name, decl.start - base] as const);
+    }),
+    methods: [...pkg.methods].map(([name, methods]) => [name, methods.map((method) => (pkg.functions.get(method)?.decl.start ?? 0) - base)]),
+    directives: functions
+      .filter((decl) => decl.directives.length > 0)
+      .map((decl) => [decl.start - base, decl.directives.map((directive) => ({ ...directive, pos: 0 }))]),
+    bodiless: functions.filter((decl) => decl.body === null).map((decl) => decl.start - base),
+    linknames: [...pkg.linknames],
+    localTypes: pkg.localTypes.map((obj) => obj.pos - base),
+  };
+  return JSON.stringify(index);
+}
+
+function reportDamage(_: Pos, message: string): never {
+  throw new Error(`export data does not parse: ${message}`);
+}
+
+export class ImportedPackage extends PackageState {
+  private readonly base: Pos;
+  private readonly scopes = new Map<SourceFile, Scope>();
+  private readonly memberOffsets: ReadonlyMap<string, number>;
+  private readonly methodOffsets: ReadonlyMap<string, readonly number[]>;
+  private readonly directives: ReadonlyMap<number, readonly Directive[]>;
+  private readonly bodies = new Map<FuncObj, FuncDecl>();
+
+  private constructor(path: string, fileSet: FileSet, sources: readonly SourceFile[], private readonly index: Index) {
+    super(path, index.name, fileSet, true);
+    this.base = sources[0].base;
+    this.memberOffsets = new Map(index.members);
+    this.methodOffsets = new Map(index.methods);
+    this.directives = new Map(index.directives);
+    for (const [local, target] of index.linknames) this.linknames.set(local, target);
+  }
+
+  static open(path: string, data: ExportData, fileSet: FileSet, load: (path: string) => Namespace | null): ImportedPackage {
+    const index: Index = JSON.parse(data.index);
+    const sources = data.files.map(({ name, bytes }) => fileSet.add(name, bytes));
+    const pkg = new ImportedPackage(path, fileSet, sources, index);
+    index.files.forEach(({ minor, imports }, i) => {
+      const file = new FileState(pkg, minor);
+      for (const [name, importedPath] of imports) {
+        const obj = new PackageName(name, pkg, 0, () => load(importedPath));
+        if (name === ".") file.dotImports.push(obj);
+        else file.imports.set(name, obj);
+      }
+      pkg.scopes.set(sources[i], new Scope(file));
+    });
+    return pkg;
+  }
+
+  scopeAt(pos: Pos): Scope | null {
+    return this.scopes.get(this.fileSet.fileAt(pos)) ?? null;
+  }
+
+  private read(offset: number, take: (entity: Entity) => void): void {
+    const pos = this.base + offset;
+    const scope = this.scopeAt(pos);
+    if (scope === null) throw new Error(`offset ${offset} is outside package ${this.path}`);
+    const decls = parseDeclaration(this.fileSet.fileAt(pos), pos, reportDamage, { skipBody: true });
+    forEachObject(scope, decls, (_, entity) => {
+      if (entity.kind === "func") entity.hasBody = !this.index.bodiless.includes(offset);
+      take(entity);
+    });
+  }
+
+  override lookup(name: string): Entity | null {
+    const offset = this.members.has(name) ? undefined : this.memberOffsets.get(name);
+    if (offset !== undefined) this.read(offset, (entity) => this.members.set(entity.name, entity));
+    return name === "_" ? null : super.lookup(name);
+  }
+
+  override memberNames(): Iterable<string> {
+    return this.memberOffsets.keys();
+  }
+
+  override methodsOf(typeName: string): readonly Func[] {
+    const methods: Func[] = [];
+    for (const offset of this.methodOffsets.get(typeName) ?? []) {
+      this.read(offset, (entity) => entity.kind === "func" && methods.push(entity));
+    }
+    return methods;
+  }
+
+  override declareLocalType(obj: TypeName): void {
+    obj.localIndex = this.index.localTypes.indexOf(obj.pos - this.base) + 1;
+  }
+
+  override directivesOf(decl: FuncDecl): readonly Directive[] {
+    return this.directives.get(decl.start - this.base) ?? [];
+  }
+
+  /** The declaration with its body checked. */
+  withBody(fn: FuncObj): FuncDecl {
+    const known = this.bodies.get(fn);
+    if (known !== undefined) return known;
+    const declared = this.functions.get(fn);
+    const start = declared?.decl.start ?? 0;
+    const [decl] = parseDeclaration(this.fileSet.fileAt(start), start, reportDamage);
+    if (declared === undefined || decl.kind !== "Func" || decl.body === null) throw new Error(`${fn.name} has no body`);
+    decl.obj = fn;
+    checkBody(declared.scope, fn.type, decl.body);
+    if (this.mistakes.length > 0) throw new Error(`export data does not check: ${this.mistakes[0].message}`);
+    this.bodies.set(fn, decl);
+    return decl;
+  }
+}

@@ -1,0 +1,106 @@
+// What the checker keeps for a package, a file and a function while it works. Declarations are resolved when first
+// needed, so an imported package has this state too, and only the parts that are used get checked.
+
+import type { Directive, Expr, FuncDecl } from "../ast.ts";
+import type { FuncObj } from "../objects.ts";
+import type { FileSet, Pos } from "../source.ts";
+import type { Entity, Func, Namespace, PackageName, TypeName, Variable } from "../types/entities.ts";
+import type { FuncType, TypeParam } from "../types.ts";
+import type { Scope } from "./scope.ts";
+
+export interface Mistake {
+  readonly pos: Pos;
+  readonly message: string;
+}
+
+/** A type parameter is instantiated with a type that mentions another. */
+export interface TypeFlow {
+  readonly from: TypeParam;
+  readonly to: TypeParam;
+  /** The argument is larger than `from` itself. */
+  readonly grows: boolean;
+  readonly pos: Pos;
+}
+
+/** The variables that one initialising expression sets. */
+export interface Initialiser {
+  readonly lhs: readonly Variable[];
+  readonly rhs: Expr;
+}
+
+export class PackageState implements Namespace {
+  readonly members = new Map<string, Entity>();
+  /** By the name of the receiver's base type. */
+  readonly methods = new Map<string, Func[]>();
+  readonly functions = new Map<FuncObj, { readonly decl: FuncDecl; readonly scope: Scope }>();
+  /** By local name. */
+  readonly linknames = new Map<string, string>();
+  /** The names in any `//go:linkname`, which may be defined elsewhere. */
+  readonly linknamed = new Set<string>();
+  /** The standard library declares functions that the runtime or the compiler supplies. */
+  allowsBodiless = false;
+  readonly mistakes: Mistake[] = [];
+  /** The declarations being resolved, outermost first. */
+  readonly resolving: Entity[] = [];
+  /** Checks that need complete types. */
+  readonly delayed: (() => void)[] = [];
+  /** The package-level variables and functions that each one refers to. */
+  readonly references = new Map<Entity, Set<Entity>>();
+  readonly initialisers = new Map<Variable, Initialiser>();
+  readonly localTypes: TypeName[] = [];
+  readonly typeFlows: TypeFlow[] = [];
+  /** Counts calls and receives, whose presence stops `len` of an array from being constant. */
+  effects = 0;
+
+  constructor(
+    readonly path: string,
+    readonly name: string,
+    readonly fileSet: FileSet,
+    /** An imported package has been checked before, so only what yields types is done again. */
+    readonly isImported: boolean,
+  ) {}
+
+  lookup(name: string): Entity | null {
+    return this.members.get(name) ?? null;
+  }
+
+  memberNames(): Iterable<string> {
+    return this.members.keys();
+  }
+
+  methodsOf(typeName: string): readonly Func[] {
+    return this.methods.get(typeName) ?? [];
+  }
+
+  declareLocalType(obj: TypeName): void {
+    this.localTypes.push(obj);
+  }
+
+  /** The directives that precede a function's declaration. */
+  directivesOf(decl: FuncDecl): readonly Directive[] {
+    return decl.directives;
+  }
+}
+
+export class FileState {
+  readonly imports = new Map<string, PackageName>();
+  readonly dotImports: PackageName[] = [];
+  /** Those that must be used. */
+  readonly declaredImports: PackageName[] = [];
+  importsUnsafe = false;
+  importsEmbed = false;
+
+  constructor(
+    readonly pkg: PackageState,
+    /** The N of the file's language version, go1.N. */
+    readonly minor: number,
+  ) {}
+}
+
+export interface FunctionState {
+  readonly type: FuncType;
+  /** Those of the declared function, which its literals share. */
+  readonly typeParams: readonly TypeParam[];
+  /** The variables that must be used. Literals add to the list of the declared function. */
+  readonly locals: Variable[];
+}

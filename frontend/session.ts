@@ -1,0 +1,106 @@
+// The front end's entry point. A session checks one package after another, and keeps the imports that it has read.
+
+import type { File, FuncDecl } from "./ast.ts";
+import { buildIndex, type ExportData, ImportedPackage, type NamedSource } from "./check/export-data.ts";
+import { checkPackage } from "./check/package.ts";
+import { Scope } from "./check/scope.ts";
+import { FileState, type Initialiser, type Mistake, PackageState } from "./check/state.ts";
+import { unsafePackage } from "./check/universe.ts";
+import type { FuncObj, Package } from "./objects.ts";
+import { isSyntaxError, parseFile } from "./parser.ts";
+import { CompileError, FileSet, type Pos, type SourceFile } from "./source.ts";
+import type { Namespace } from "./types/entities.ts";
+
+export type { ExportData };
+
+export interface PackageInput {
+  readonly path: string;
+  readonly files: readonly NamedSource[];
+  /** The package that each import path stands for, where the two differ. */
+  readonly importMap: Readonly<Record<string, string>>;
+  /** As in `go1.22`. */
+  readonly languageVersion: string;
+  readonly standard: boolean;
+}
+
+export interface CheckedPackage {
+  readonly pkg: Package;
+  readonly files: readonly File[];
+  readonly initOrder: readonly Initialiser[];
+  readonly exportData: ExportData;
+}
+
+const newestMinor = 26;
+/** From this version on, a `//go:build` line sets its file's language version. */
+const firstVersionedFile = 21;
+
+/** The least go1.N that a build constraint implies. */
+function minorOfConstraint(text: string): number | null {
+  const alternatives = text.replace(/\([^()]*\|\|[^()]*\)/g, "").split("||");
+  const minors = alternatives.map((terms) => Math.max(-1, ...[...terms.matchAll(/(?<![!\w])go1\.(\d+)/g)].map((m) => Number(m[1]))));
+  const least = Math.min(...minors);
+  return least < 0 ? null : least;
+}
+
+export class Session {
+  readonly fileSet = new FileSet();
+  private readonly imports = new Map<string, Namespace>([["unsafe", unsafePackage]]);
+  private readonly minors = new Map<SourceFile, number>();
+
+  constructor(private readonly readExportData: (path: string) => ExportData | null) {}
+
+  /** Throws a `CompileError` for mistakes in the source. */
+  check(input: PackageInput): CheckedPackage {
+    const sources = input.files.map(({ name, bytes }) => this.fileSet.add(name, bytes));
+    const early: Mistake[] = [];
+    const trees = sources.map((source) => parseFile(source, (pos, message) => early.push({ pos, message })));
+    if (early.some(({ message }) => isSyntaxError(message))) this.throwMistakes(early);
+    const pkg = new PackageState(input.path, trees[0].packageName.name, this.fileSet, false);
+    pkg.allowsBodiless = input.standard;
+    for (const mistake of early) pkg.mistakes.push(mistake);
+    const packageMinor = Number(input.languageVersion.split(".")[1] ?? 0);
+    const files = trees.map((tree, i) => {
+      const constraint = tree.directives.find(({ name, pos }) => name === "go:build" && pos < tree.packageName.pos);
+      const own = constraint === undefined ? null : minorOfConstraint(constraint.text);
+      const minor = own === null ? packageMinor : Math.max(own, firstVersionedFile);
+      const scope = new Scope(new FileState(pkg, minor));
+      if (minor > newestMinor) scope.error(tree.packageName, `file requires newer Go version go1.${minor}`);
+      this.minors.set(sources[i], minor);
+      return { tree, scope };
+    });
+    const resolveImport = (path: string) => this.load(Object.hasOwn(input.importMap, path) ? input.importMap[path] : path);
+    const initOrder = checkPackage(pkg, files, resolveImport);
+    if (pkg.mistakes.length > 0) this.throwMistakes(pkg.mistakes);
+    return { pkg, files: trees, initOrder, exportData: { index: buildIndex(pkg, files, sources[0].base), files: input.files } };
+  }
+
+  /** The checked declaration of a function of any package. For an instance's method, pass its origin. */
+  declarationOf(fn: FuncObj): FuncDecl {
+    if (fn.pkg instanceof ImportedPackage) return fn.pkg.withBody(fn);
+    const declared = fn.pkg instanceof PackageState ? fn.pkg.functions.get(fn) : undefined;
+    if (declared === undefined) throw new Error(`${fn.name} has no declaration`);
+    return declared.decl;
+  }
+
+  /** The N of the language version go1.N that holds where `fn` is declared. */
+  languageMinor(pkg: Package | null, pos: Pos): number {
+    const imported = pkg instanceof ImportedPackage ? pkg.scopeAt(pos)?.file.minor : undefined;
+    return imported ?? this.minors.get(this.fileSet.fileAt(pos)) ?? newestMinor;
+  }
+
+  private load(path: string): Namespace | null {
+    const known = this.imports.get(path);
+    if (known !== undefined) return known;
+    const data = this.readExportData(path);
+    if (data === null) return null;
+    const pkg = ImportedPackage.open(path, data, this.fileSet, (other) => this.load(other));
+    this.imports.set(path, pkg);
+    return pkg;
+  }
+
+  private throwMistakes(mistakes: readonly Mistake[]): never {
+    const distinct = new Map(mistakes.map((mistake) => [`${mistake.pos} ${mistake.message}`, mistake]));
+    const sorted = [...distinct.values()].sort((a, b) => a.pos - b.pos);
+    throw new CompileError(sorted.map(({ pos, message }) => ({ ...this.fileSet.position(pos), message })));
+  }
+}
