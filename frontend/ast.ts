@@ -405,3 +405,10 @@ export function startOf(expr: Expr): Pos {
     }
   }
 }
+
+/** The name of the builtin that a checked call uses, or null. */
+export function builtinName(call: CallExpr): string | null {
+  const fun = unparen(call.fun);
+  const name = fun.kind === "Selector" ? fun.name : fun;
+  return name.kind === "Ident" && name.obj?.kind === "builtin" ? name.obj.name : null;
+}

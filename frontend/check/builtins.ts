@@ -1,6 +1,6 @@
 // The built-in functions, and those of package unsafe. Each is a row of one table.
 
-import { type CallExpr, type Expr, unparen } from "../ast.ts";
+import { builtinName, type CallExpr, type Expr, unparen } from "../ast.ts";
 import { compare, imag, makeComplex, makeInt, real, sign, toFloat } from "../constant.ts";
 import {
   basicType,
@@ -79,13 +79,6 @@ const builtins: Readonly<Record<string, Builtin>> = {
   String: row(2, 2, checkUnsafeString, 20),
   StringData: row(1, 1, (use) => then(assignAll(use, stringType), use, pointerTo(byteType)), 20),
 };
-
-/** The name of the builtin that a checked call uses, or null. */
-export function builtinName(call: CallExpr): string | null {
-  const fun = unparen(call.fun);
-  const name = fun.kind === "Selector" ? fun.name : fun;
-  return name.kind === "Ident" && name.obj?.kind === "builtin" ? name.obj.name : null;
-}
 
 export function checkBuiltin(c: Scope, call: CallExpr): Operand {
   const name = builtinName(call) ?? "";

@@ -1,6 +1,7 @@
 // Statements. Labels and jumps are checked apart from this, in branches.ts.
 
 import {
+  builtinName,
   type CallStmt,
   type Expr,
   type IfStmt,
@@ -15,7 +16,6 @@ import * as node from "../parser-nodes.ts";
 import { Class } from "../types/basic.ts";
 import { allBasic, isInvalid } from "../types/predicates.ts";
 import { assign, assignExpr, checkAssignment, checkShortDeclaration, requireAssignable, valuesFor } from "./assign.ts";
-import { builtinName } from "./builtins.ts";
 import { checkLocalDeclarations } from "./declare.ts";
 import { anyExpr, useAll, value } from "./expr.ts";
 import { Mode, type Operand } from "./operand.ts";

@@ -1,8 +1,7 @@
 // The specification's terminating statements. Calls and branches have been resolved.
 
-import { type Stmt, unparen } from "../ast.ts";
+import { builtinName, type Stmt, unparen } from "../ast.ts";
 import { lastStatement } from "./branches.ts";
-import { builtinName } from "./builtins.ts";
 
 export function endsInTerminator(stmts: readonly Stmt[]): boolean {
   const last = lastStatement(stmts);

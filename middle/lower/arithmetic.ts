@@ -1,0 +1,138 @@
+// Arithmetic, shifts, concatenation and comparison.
+
+import type { ArithmeticOp, BinaryExpr, BinaryOp, Expr, UnaryOp } from "../../frontend/ast.ts";
+import { arrayOf } from "../../frontend/type-ops.ts";
+import type { Type } from "../../frontend/types.ts";
+import { leftChain } from "../closures/operands.ts";
+import type { Value } from "../ssa/ir.ts";
+import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
+import { isComplex, isFloat, isInteger, isInterface, isNil, isSigned, isString, stringType } from "../types/kinds.ts";
+import { type Builder, type Operand, operandOf, within } from "./builder.ts";
+import { resizeFloat, transientValue } from "./convert.ts";
+import { both, equal, equalsConstantString } from "./equality.ts";
+import { readValue } from "./expr.ts";
+import type { Frame } from "./frame.ts";
+import { coerce, dynamicType, testType } from "./interfaces.ts";
+
+const comparisons: ReadonlySet<BinaryOp> = new Set(["==", "!=", "<", "<=", ">", ">="]);
+
+export function unaryOperation(b: Builder, op: UnaryOp, x: Operand): Operand {
+  if (op === "+") return x;
+  if (op === "!") return operandOf(x.type, b.not(x.parts[0]));
+  return { type: x.type, parts: x.parts.map((part) => b.op(op === "^" ? Op.Not : isInteger(x.type) ? Op.Neg : Op.FNeg, part)) };
+}
+
+export function lowerBinary(f: Frame, expr: BinaryExpr): Operand {
+  const { b } = f;
+  const type = f.typeOf(expr);
+  if (comparisons.has(expr.op)) {
+    const [left, right] = expr.x.value !== null && (expr.op === "==" || expr.op === "!=") ? [expr.y, expr.x] : [expr.x, expr.y];
+    const result = compareWith(f, expr.op, transientValue(f, left), right, expr.pos);
+    return operandOf(type, result);
+  }
+  const chain = leftChain(expr, (link) => !comparisons.has(link.op) && !f.hoisted.has(link));
+  if (isString(type)) {
+    const parts = [chain[0].x, ...chain.map((link) => link.y)].map((operand) => readValue(f, operand));
+    b.at(expr.pos);
+    return concatenate(b, parts, type);
+  }
+  return chain.reduce((x, link) => {
+    const y = readValue(f, link.y);
+    b.at(link.pos);
+    return binaryOperation(b, link.op as ArithmeticOp, x, y);
+  }, readValue(f, chain[0].x));
+}
+
+function concatenate(b: Builder, strings: readonly Operand[], type: Type): Operand {
+  const results = [Ty.Ptr, Ty.I64];
+  if (strings.length <= 4) {
+    return { type, parts: b.runtime(`concatstring${strings.length}`, strings.flatMap(({ parts }) => parts), results, "result") };
+  }
+  const array = b.temporary(arrayOf(stringType, strings.length), false);
+  for (const [i, part] of strings.entries()) b.store(within(array, 16 * i, stringType), part);
+  b.leakElements(array.base, stringType);
+  const count = b.int(strings.length);
+  return { type, parts: b.runtime("concatstrings", [array.base, count, count], results) };
+}
+
+const integerOps = { "+": Op.Add, "-": Op.Sub, "*": Op.Mul, "&": Op.And, "|": Op.Or, "^": Op.Xor } as const;
+const floatOps: Partial<Record<ArithmeticOp, Op>> = { "+": Op.FAdd, "-": Op.FSub, "*": Op.FMul, "/": Op.FDiv };
+
+export function binaryOperation(b: Builder, op: ArithmeticOp, x: Operand, y: Operand): Operand {
+  const { type } = x;
+  if (isInteger(type)) return operandOf(type, integerOperation(b, op, x, y));
+  if (isString(type)) return concatenate(b, [x, y], type);
+  if (isComplex(type) && (op === "*" || op === "/")) return complexProduct(b, op, x, y);
+  return { type, parts: x.parts.map((part, i) => b.op(floatOps[op] ?? Op.FAdd, part, y.parts[i])) };
+}
+
+function integerOperation(b: Builder, op: ArithmeticOp, x: Operand, y: Operand): Value {
+  const [left, right] = [x.parts[0], y.parts[0]];
+  const signed = isSigned(x.type);
+  switch (op) {
+    case "<<":
+    case ">>":
+      return shift(b, op === "<<" ? Op.Shl : signed ? Op.ShrS : Op.ShrU, left, y);
+    case "/":
+    case "%":
+      b.emit(Op.Check, Ty.Void, [b.test(Op.Ne, right, b.int(0, right.type))], 0, "runtime.panicdivide");
+      return b.op(op === "/" ? (signed ? Op.DivS : Op.DivU) : signed ? Op.ModS : Op.ModU, left, right);
+    case "&^":
+      return b.op(Op.And, left, b.op(Op.Not, right));
+    default:
+      return b.op(integerOps[op], left, right);
+  }
+}
+
+/** Go shifts by any count, and the machine only by one below the width. */
+function shift(b: Builder, op: Op, x: Value, { type, parts: [count] }: Operand): Value {
+  const width = 8 * sizeOfTy(x.type);
+  if (count.op === Op.Const && count.bits >= 0n && count.bits < width) return b.op(op, x, count);
+  if (isSigned(type)) b.emit(Op.Check, Ty.Void, [b.test(Op.LeS, b.int(0, count.type), count)], 0, "runtime.panicshift");
+  const inRange = b.test(Op.LtU, count, b.int(width, count.type));
+  if (op === Op.ShrS) return b.op(op, x, b.select(inRange, count, b.int(width - 1, count.type)));
+  return b.select(inRange, b.op(op, x, count), b.int(0, x.type));
+}
+
+/** In float64 for both complex types, as gc does. */
+function complexProduct(b: Builder, op: "*" | "/", x: Operand, y: Operand): Operand {
+  const wide = [...x.parts, ...y.parts].map((part) => resizeFloat(b, part, Ty.F64));
+  const [p, q, r, s] = wide;
+  const times = (m: Value, n: Value) => b.op(Op.FMul, m, n);
+  const parts =
+    op === "/"
+      ? b.runtime("complex128div", wide, [Ty.F64, Ty.F64])
+      : [b.op(Op.FSub, times(p, r), times(q, s)), b.op(Op.FAdd, times(p, s), times(q, r))];
+  return { type: x.type, parts: parts.map((part) => resizeFloat(b, part, x.parts[0].type)) };
+}
+
+export function compareWith(f: Frame, op: BinaryOp, x: Operand, right: Expr, pos: number): Value {
+  const { b } = f;
+  if ((op === "==" || op === "!=") && right.value?.kind === "string" && isString(x.type)) {
+    const same = equalsConstantString(b, x, right.value.value);
+    return op === "==" ? same : b.not(same);
+  }
+  const y = transientValue(f, right);
+  b.at(pos);
+  if (op === "==") return equalMixed(b, x, y);
+  if (op === "!=") return b.not(equalMixed(b, x, y));
+  return op === "<" || op === "<=" ? less(b, x, y, op === "<=") : less(b, y, x, op === ">=");
+}
+
+/** One side may be nil, or an interface that the other implements. */
+function equalMixed(b: Builder, x: Operand, y: Operand): Value {
+  if (isNil(x.type) || isNil(y.type)) return b.test(Op.Eq, x.parts[0], y.parts[0]);
+  if (isInterface(x.type) === isInterface(y.type)) return equal(b, x, isInterface(x.type) ? y : coerce(b, y, x.type));
+  const [iface, concrete] = isInterface(x.type) ? [x, y] : [y, x];
+  const test = testType(b, iface, dynamicType(b, iface), concrete.type);
+  return both(b, test.holds, () => equal(b, test.value(), concrete));
+}
+
+export function less(b: Builder, x: Operand, y: Operand, orEqual: boolean): Value {
+  if (isString(x.type)) {
+    const [order] = b.runtime("cmpstring", [...x.parts, ...y.parts], [Ty.I64]);
+    return b.test(orEqual ? Op.LeS : Op.LtS, order, b.int(0));
+  }
+  const [strict, loose] = isFloat(x.type) ? [Op.FLt, Op.FLe] : isSigned(x.type) ? [Op.LtS, Op.LeS] : [Op.LtU, Op.LeU];
+  return b.test(orEqual ? loose : strict, x.parts[0], y.parts[0]);
+}

@@ -1,0 +1,69 @@
+// Sends, receives and `select`.
+
+import { type CommClause, type Expr, type SelectStmt, type SendStmt, unparen } from "../../frontend/ast.ts";
+import type { Value } from "../ssa/ir.ts";
+import { Op, Ty } from "../ssa/ops.ts";
+import { elemOf } from "../types/kinds.ts";
+import { arrayLayout } from "../types/shape.ts";
+import { assignValues } from "./assign.ts";
+import type { Builder, Operand, Place } from "./builder.ts";
+import { boolOperand, evaluate, evaluateAs } from "./expr.ts";
+import type { Frame } from "./frame.ts";
+import { lowerStatements } from "./stmt.ts";
+
+export function receive(b: Builder, chan: Operand): [Operand, Value] {
+  const place = b.temporary(elemOf(chan.type), true);
+  const [ok] = b.runtime("chanrecv", [chan.parts[0], place.base], [Ty.I8]);
+  return [b.load(place), ok];
+}
+
+function sendOperands(f: Frame, { chan, value }: SendStmt): [Value, Place] {
+  const type = f.typeOf(chan);
+  const [channel, sent] = evaluateAs(f, [chan, value], [type, elemOf(type)]);
+  f.b.leak(sent);
+  return [channel.parts[0], f.b.spill(f.b.snapshot(sent))];
+}
+
+export function lowerSend(f: Frame, stmt: SendStmt): void {
+  const [channel, place] = sendOperands(f, stmt);
+  f.b.at(stmt.pos);
+  f.b.runtime("chansend", [channel, f.b.addressOf(place)]);
+}
+
+function caseOperands(f: Frame, comm: NonNullable<CommClause["comm"]>): [Value, Place] {
+  if (comm.kind === "Send") return sendOperands(f, comm);
+  const received: Expr | null = comm.kind === "Expr" ? unparen(comm.x) : comm.kind === "Assign" ? unparen(comm.rhs[0]) : null;
+  if (received?.kind !== "Unary") throw new Error("a select case is no send or receive");
+  const channel = evaluate(f, received.x);
+  return [channel.parts[0], f.b.temporary(elemOf(channel.type), true)];
+}
+
+const caseLayout = { size: 24, align: 8, pointers: [0, 1], stride: 24 };
+
+export function lowerSelect(f: Frame, stmt: SelectStmt): void {
+  const { b } = f;
+  const cases = stmt.clauses.flatMap(({ comm, body }) => (comm === null ? [] : [{ comm, body, operands: caseOperands(f, comm) }]));
+  const fallback = stmt.clauses.find((clause) => clause.comm === null);
+  b.at(stmt.pos);
+  const array = b.allocate(arrayLayout(caseLayout, cases.length), "temporary", "", false);
+  cases.forEach(({ comm, operands: [channel, place] }, i) => {
+    const words = [channel, b.addressOf(place), b.int(comm.kind === "Send" ? 1 : 0)];
+    for (const [j, word] of words.entries()) b.write(array, i * caseLayout.size + 8 * j, word);
+  });
+  const [chosen, ok] = b.runtime("selectgo", [array, b.int(cases.length), b.bool(fallback === undefined)], [Ty.I64, Ty.I8]);
+  const done = b.newBlock();
+  f.targets.set(stmt, { break: done, continue: null });
+  cases.forEach(({ comm, body, operands }, i) => {
+    const next = b.newBlock();
+    b.require(b.test(Op.Eq, chosen, b.int(i)), next);
+    if (comm.kind === "Assign") assignValues(f, comm.lhs, () => [b.load(operands[1]), boolOperand(ok)]);
+    lowerStatements(f, body);
+    b.jump(done);
+    b.enter(next);
+  });
+  if (fallback !== undefined) {
+    lowerStatements(f, fallback.body);
+    b.jump(done);
+  }
+  b.enter(done);
+}

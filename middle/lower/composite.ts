@@ -1,0 +1,141 @@
+// Composite literals. One whose elements are all known at compile time is copied from data if it is large.
+
+import { type CompositeLit, type Expr, unparen } from "../../frontend/ast.ts";
+import { toInt } from "../../frontend/constant.ts";
+import type { Pos } from "../../frontend/source.ts";
+import { arrayOf, fieldOffsets, under } from "../../frontend/type-ops.ts";
+import type { MapType, Type } from "../../frontend/types.ts";
+import { elemOf, isPointer, underAs } from "../types/kinds.ts";
+import { displayName } from "../types/names.ts";
+import { shapeOf } from "../types/shape.ts";
+import { isBlock, type Operand, operandOf, type Place, placeAt, within } from "./builder.ts";
+import { evaluateAs, valueAs } from "./expr.ts";
+import type { Frame } from "./frame.ts";
+import { insert, makeMap } from "./maps.ts";
+import { constantTable, staticValue, type Writer } from "./static-data.ts";
+
+/** Literals with more elements than this are worth a table. */
+const mostStoredElements = 8;
+
+export interface Member {
+  readonly offset: number;
+  readonly type: Type;
+  readonly value: Expr;
+  /** The index of the field or element. */
+  readonly index: number;
+  readonly isBlank: boolean;
+}
+
+/** The elements of a literal of a struct, array or slice type. */
+export function membersOf(lit: CompositeLit, type: Type): Member[] {
+  const struct = under(type);
+  if (struct.kind === "struct") {
+    return lit.elements.map(({ key, value }, position) => {
+      const named = key?.kind === "Ident" ? key.obj : null;
+      const index = named === null ? position : struct.fields.findIndex(({ name, pos }) => name === named.name && pos === named.pos);
+      const { name, type: fieldType } = struct.fields[index];
+      return { offset: fieldOffsets(struct)[index], type: fieldType, value, index, isBlank: name === "_" };
+    });
+  }
+  const elem = elemOf(type);
+  const { size } = shapeOf(elem);
+  let index = -1;
+  return lit.elements.map(({ key, value }) => {
+    index = key?.value ? Number(toInt(key.value)) : index + 1;
+    return { offset: index * size, type: elem, value, index, isBlank: false };
+  });
+}
+
+export function backingArray(lit: CompositeLit, slice: Type): Type {
+  return arrayOf(elemOf(slice), membersOf(lit, slice).reduce((length, { index }) => Math.max(length, index + 1), 0));
+}
+
+export function compositeValue(f: Frame, lit: CompositeLit, type = f.typeOf(lit)): Operand {
+  const { b } = f;
+  const underlying = under(type);
+  if (isPointer(type)) return newComposite(f, lit, type, lit.pos);
+  if (underlying.kind === "map") return mapLiteral(f, lit, type, underlying);
+  b.at(lit.pos);
+  if (underlying.kind === "slice") {
+    const array = backingArray(lit, type);
+    const base = b.allocate(shapeOf(array).layout, "literal", `${displayName(type)}{...}`);
+    fill(f, placeAt(base, array), lit);
+    const length = b.int(underAs(array, "array").length);
+    return operandOf(type, base, length, length);
+  }
+  const place = b.temporary(type, true);
+  fill(f, place, lit);
+  return b.load(place);
+}
+
+/** `&T{...}`. */
+export function newComposite(f: Frame, lit: CompositeLit, pointer: Type, pos: Pos): Operand {
+  const { b } = f;
+  const type = elemOf(pointer);
+  const early = f.hoisted.get(lit)?.[0];
+  b.at(pos);
+  const place = placeAt(b.allocate(shapeOf(type).layout, "literal", `&${displayName(type)}{...}`), type);
+  if (early === undefined && isAggregate(type)) fill(f, place, lit);
+  else b.store(place, early ?? compositeValue(f, lit, type));
+  return operandOf(pointer, place.base);
+}
+
+const isAggregate = (type: Type) => under(type).kind === "struct" || under(type).kind === "array";
+
+/** The literal that `expr` is, if it can be built directly in zeroed memory of the type. */
+export function fillableLiteral(f: Frame, expr: Expr, type: Type): CompositeLit | null {
+  const lit = unparen(expr);
+  return lit.kind === "CompositeLit" && isAggregate(type) && !f.hoisted.has(lit) ? lit : null;
+}
+
+/** Writes a struct or array literal to zeroed memory that nothing else can reach yet. */
+export function fill(f: Frame, place: Place, lit: CompositeLit): void {
+  const { b } = f;
+  const members = membersOf(lit, place.type);
+  const worthTable = members.length > mostStoredElements && isBlock(place.type);
+  const known = members.map(({ value, type, isBlank }) => (worthTable && !isBlank ? staticValue(f, value, type, null) : null));
+  const tabled = known.filter((writer) => writer !== null).length > mostStoredElements;
+  if (tabled) {
+    const write: Writer = (out, offset) => {
+      for (const [i, member] of members.entries()) known[i]?.(out, offset + member.offset);
+    };
+    b.store(place, b.load(constantTable(b, place.type, write)));
+  }
+  members.forEach(({ offset, type, value, isBlank }, i) => {
+    if (tabled && known[i] !== null) return;
+    const target = within(place, offset, type);
+    const inner = isBlank ? null : fillableLiteral(f, value, type);
+    const operand = inner === null ? valueAs(f, value, type) : null;
+    if (inner !== null) fill(f, target, inner);
+    if (operand !== null && !isBlank) b.store(target, operand);
+  });
+}
+
+function mapLiteral(f: Frame, lit: CompositeLit, type: Type, { key: keyType, elem }: MapType): Operand {
+  const { b } = f;
+  b.at(lit.pos);
+  const map = makeMap(b, type, b.int(lit.elements.length));
+  const entries = lit.elements.map(({ key, value }) => {
+    const exprs = [key ?? value, value];
+    const writers = lit.elements.length > mostStoredElements ? [staticValue(f, exprs[0], keyType, null), staticValue(f, value, elem, null)] : [null];
+    return { exprs, writers: writers.every((writer) => writer !== null) ? writers : null };
+  });
+  const known = entries.flatMap(({ writers }) => (writers === null ? [] : [writers]));
+  if (known.length > 0) {
+    const [keys, elems] = [keyType, elem].map((column, i) =>
+      constantTable(b, arrayOf(column, known.length), (out, offset) => {
+        for (const [row, writers] of known.entries()) writers[i](out, offset + row * shapeOf(column).size);
+      }),
+    );
+    b.repeat(known.length, (index) => {
+      const target = insert(b, map, b.load(b.element(keys.base, index, keyType)));
+      b.store(target, b.load(b.element(elems.base, index, elem)));
+    });
+  }
+  for (const { exprs, writers } of entries) {
+    if (writers !== null) continue;
+    const [key, value] = evaluateAs(f, exprs, [keyType, elem]);
+    b.store(insert(b, map, key), value);
+  }
+  return map;
+}

@@ -1,0 +1,110 @@
+// `defer` and `go`. Both take a func(): any other call is wrapped in a closure that holds its operands.
+// docs/runtime-interface.md describes the defer frame and its nodes.
+
+import { builtinName, type CallStmt, unparen } from "../../frontend/ast.ts";
+import type { Pos } from "../../frontend/source.ts";
+import type { Variable } from "../closures/captures.ts";
+import { layOutFuncval } from "../closures/rewrite.ts";
+import { Exit, FuncFlag, type Layout, type Value } from "../ssa/ir.ts";
+import { Op, Ty } from "../ssa/ops.ts";
+import { rawPointerType, underAs } from "../types/kinds.ts";
+import { Builder, operandOf, placeAt } from "./builder.ts";
+import { prepareCall } from "./calls.ts";
+import { buildFuncval } from "./closures.ts";
+import { evaluate } from "./expr.ts";
+import type { Frame } from "./frame.ts";
+import { returnResults } from "./function.ts";
+
+const deferFrameInG = 24;
+const linkInFrame = 0;
+const topInFrame = 24;
+const nextInNode = 0;
+const funcInNode = 8;
+const nodeLayout: Layout = { size: 16, align: 8, pointers: [0, 1], stride: 16 };
+
+/** Runs the nodes that remain if `pending`, unlinks the frame and returns. */
+function emitEpilogue(f: Frame, frame: Value, pending: boolean): void {
+  const { b } = f;
+  if (pending) {
+    const [loop, done] = [b.newBlock(), b.newBlock()];
+    b.continueAt(loop);
+    const node = b.read(Ty.Ptr, frame, topInFrame);
+    b.require(b.test(Op.Ne, node, b.nil()), done);
+    b.write(frame, topInFrame, b.read(Ty.Ptr, node, nextInNode));
+    b.call(Op.CallClosure, b.read(Ty.Ptr, node, funcInNode), [], []);
+    b.jump(loop);
+    b.enter(done);
+  }
+  b.write(b.emit(Op.GetG, Ty.Ptr, []), deferFrameInG, b.read(Ty.I64, frame, linkInFrame));
+  returnResults(f);
+}
+
+export function openDeferFrame(f: Frame, variable: Variable, end: Pos): void {
+  const { b } = f;
+  b.fn.flags |= FuncFlag.NoInline;
+  const frame = f.declare(variable, null, true).base;
+  const g = b.emit(Op.GetG, Ty.Ptr, []);
+  // As integers, so that the frame does not escape.
+  b.write(frame, linkInFrame, b.read(Ty.I64, g, deferFrameInG));
+  b.write(g, deferFrameInG, b.emit(Op.PtrToInt, Ty.I64, [frame]));
+  const [body, recovered] = [b.newBlock(), b.newBlock()];
+  b.end(Exit.Guard, [frame], [body, recovered]);
+  b.at(end);
+  b.enter(recovered);
+  emitEpilogue(f, frame, true);
+  f.epilogue = b.newBlock();
+  b.enter(f.epilogue);
+  emitEpilogue(f, frame, !f.scope.defersAreStatic);
+  b.enter(body);
+}
+
+function asFuncval(f: Frame, stmt: CallStmt): Value {
+  const { b } = f;
+  const call = unparen(stmt.call);
+  if (call.kind !== "Call") throw new Error(`${stmt.kind} without a call`);
+  const fun = unparen(call.fun);
+  if (builtinName(call) === null && (fun.kind !== "Selector" || fun.selection?.obj.kind !== "func")) {
+    const { params, results } = underAs(f.typeOf(fun), "func");
+    if (params.length + results.length === 0) return evaluate(f, fun).parts[0];
+  }
+  const { operands, invoke } = prepareCall(f, call, true);
+  const name = `${b.fn.name}.${stmt.kind.toLowerCase()}wrap${++f.wrapperCount}`;
+  const flags = f.declaration.flags | FuncFlag.Wrapper;
+  const wrapper = new Builder(b.symbols, name, { params: [], results: [] }, flags, b.symbols.position(stmt.pos));
+  const context = wrapper.emit(Op.Context, Ty.Ptr, []);
+  const { offsets } = layOutFuncval(operands.map(({ type }) => type));
+  invoke(wrapper, operands.map(({ type }, i) => wrapper.load(placeAt(context, type, offsets[i]))));
+  wrapper.return([]);
+  return buildFuncval(b, name, operands);
+}
+
+export function lowerGo(f: Frame, stmt: CallStmt): void {
+  const fn = asFuncval(f, stmt);
+  f.b.at(stmt.pos);
+  f.b.leak(operandOf(rawPointerType, fn));
+  f.b.runtime("newproc", [fn]);
+}
+
+export function lowerDefer(f: Frame, stmt: CallStmt): void {
+  const { b, epilogue } = f;
+  const { deferFrame, defersAreStatic, body } = f.scope.home;
+  if (deferFrame === null) throw new Error("a defer was not analysed");
+  const fn = asFuncval(f, stmt);
+  b.at(stmt.pos);
+  const frame = f.placeOf(deferFrame).base;
+  const node = b.allocate(nodeLayout, "defer", "defer", false, true);
+  const earlier = b.read(Ty.Ptr, frame, topInFrame);
+  b.write(node, nextInNode, earlier);
+  b.write(node, funcInNode, fn);
+  b.write(frame, topInFrame, node);
+  if (!defersAreStatic || epilogue === null) return;
+  // Every return from here on has this call pending, so it is made directly, and may be inlined.
+  const rest = b.block;
+  f.epilogue = b.newBlock();
+  b.enter(f.epilogue);
+  b.at(body?.end ?? 0);
+  b.write(frame, topInFrame, earlier);
+  b.call(Op.CallClosure, fn, [], []);
+  b.jump(epilogue);
+  b.enter(rest);
+}

@@ -1,0 +1,95 @@
+// The state of lowering one function: where its variables are, and where its jumps go.
+
+import type { Expr, Stmt } from "../../frontend/ast.ts";
+import type { VarObj } from "../../frontend/objects.ts";
+import { defaultType, type Substitution } from "../../frontend/type-ops.ts";
+import type { Type } from "../../frontend/types.ts";
+import type { CaptureContext, Captures, FunctionScope, Variable } from "../closures/captures.ts";
+import { type ClosurePlan, rewriteClosures } from "../closures/rewrite.ts";
+import type { Block } from "../ssa/ir.ts";
+import { globalSymbol } from "../types/names.ts";
+import { shapeOf } from "../types/shape.ts";
+import { type Builder, type Operand, type Place, placeAt } from "./builder.ts";
+import type { Symbols } from "./symbols.ts";
+
+/** One declaration, or one instance of a generic one, with all the literals in it. */
+export class Declaration implements CaptureContext {
+  readonly captures: Captures;
+  readonly plans: ReadonlyMap<FunctionScope, ClosurePlan>;
+
+  constructor(
+    readonly symbols: Symbols,
+    readonly symbol: string,
+    /** Those that its literals have too. */
+    readonly flags: number,
+    readonly substitution: Substitution | null,
+    readonly hasPerIterationVariables: CaptureContext["hasPerIterationVariables"],
+    analyse: (context: CaptureContext) => Captures,
+  ) {
+    this.captures = analyse(this);
+    this.plans = rewriteClosures(this.captures.root, symbol);
+    symbols.closures.push({ symbol, root: this.captures.root, plans: this.plans });
+  }
+
+  concrete(type: Type | null): Type {
+    if (type === null) throw new Error("an expression has no type");
+    return this.substitution === null ? defaultType(type) : this.substitution.apply(defaultType(type));
+  }
+}
+
+export interface Targets {
+  readonly break: Block;
+  readonly continue: Block | null;
+}
+
+export class Frame {
+  readonly places = new Map<Variable, Place>();
+  /** The values of expressions that ran ahead of the rest of their statement. */
+  readonly hoisted = new Map<Expr, readonly Operand[]>();
+  readonly targets = new Map<Stmt, Targets>();
+  readonly labels = new Map<Stmt, Block>();
+  /** Where a return goes on, in a function that defers. */
+  epilogue: Block | null = null;
+  /** In a range body: what the loop's function must do for each way of leaving the loop and more. */
+  readonly exits: ((outer: Frame) => void)[] = [];
+  wrapperCount = 0;
+
+  constructor(
+    readonly b: Builder,
+    readonly declaration: Declaration,
+    readonly scope: FunctionScope,
+  ) {}
+
+  typeOf(expr: Expr): Type {
+    return this.declaration.concrete(expr.type);
+  }
+
+  variableOf(obj: VarObj): Variable {
+    const variable = this.declaration.captures.variables.get(obj);
+    if (variable === undefined) throw new Error(`${obj.name} was not analysed`);
+    return variable;
+  }
+
+  placeOf(variable: Variable): Place {
+    const place = this.places.get(variable);
+    if (place === undefined) throw new Error(`${variable.name} has no storage`);
+    return place;
+  }
+
+  locateVariable(obj: VarObj): Place {
+    return obj.role === "global" ? placeAt(this.b.symbol(globalSymbol(obj)), obj.type) : this.placeOf(this.variableOf(obj));
+  }
+
+  /** Gives the variable new storage, which is zero unless there is a value for it. */
+  declare(variable: Variable, value: Operand | null, pinned = false): Place {
+    const { b } = this;
+    const { pos } = b;
+    b.pos = b.symbols.position(variable.pos);
+    const storage = b.allocate(shapeOf(variable.type).layout, "variable", variable.name, value === null, pinned);
+    b.pos = pos;
+    const place = placeAt(storage, variable.type);
+    this.places.set(variable, place);
+    if (value !== null) b.store(place, value);
+    return place;
+  }
+}

@@ -1,0 +1,90 @@
+// Declared functions, instances of generic ones, and what every body has: a prologue and returns.
+
+import type { Expr } from "../../frontend/ast.ts";
+import type { FuncObj } from "../../frontend/objects.ts";
+import type { Pos } from "../../frontend/source.ts";
+import { Substitution } from "../../frontend/type-ops.ts";
+import type { Type } from "../../frontend/types.ts";
+import { analyseFunction } from "../closures/captures.ts";
+import { FuncFlag } from "../ssa/ir.ts";
+import { globalSymbol, typeArgList } from "../types/names.ts";
+import { Builder, type Operand } from "./builder.ts";
+import { openDeferFrame } from "./defer.ts";
+import { evaluateAs } from "./expr.ts";
+import { Declaration, Frame } from "./frame.ts";
+import { leaveRangeBody } from "./range-func.ts";
+import { lowerStatements } from "./stmt.ts";
+import type { Symbols } from "./symbols.ts";
+
+/** `recover` sees through these, as it does through the compiler's own wrappers. */
+const reflectWrappers = new Set(["reflect.callReflect", "reflect.callMethod"]);
+/** The first language version with a loop variable for each iteration. */
+export const perIterationMinor = 22;
+
+export const hasDirective = (fn: FuncObj, name: string): boolean => fn.directives.some((directive) => directive.name === name);
+
+export function requestInstance(symbols: Symbols, name: string, generic: FuncObj, typeArgs: readonly Type[]): string {
+  return symbols.request(name, () => lowerFunction(symbols, generic, name, new Substitution(generic.type.typeParams, typeArgs)));
+}
+
+export function functionSymbol(symbols: Symbols, fn: FuncObj, typeArgs: readonly Type[]): string {
+  const name = globalSymbol(fn);
+  return typeArgs.length === 0 ? name : requestInstance(symbols, name + typeArgList(typeArgs), fn, typeArgs);
+}
+
+export function lowerFunction(symbols: Symbols, fn: FuncObj, name: string, substitution: Substitution | null): void {
+  const { body } = symbols.session.declarationOf(fn);
+  if (body === null) throw new Error(`${name} has no body`);
+  const inherited = (substitution === null ? 0 : FuncFlag.Shared) | (fn.pkg?.path === "runtime" ? FuncFlag.Runtime : 0);
+  const perIteration = (pos: Pos) => symbols.session.languageMinor(fn.pkg, pos) >= perIterationMinor;
+  const declaration = new Declaration(symbols, name, inherited, substitution, perIteration, (context) =>
+    analyseFunction(fn.type, body, context),
+  );
+  const staysOutOfLine = ["go:noinline", "go:uintptrescapes", "go:norace"].some((directive) => hasDirective(fn, directive));
+  const flags =
+    inherited |
+    (staysOutOfLine ? FuncFlag.NoInline : 0) |
+    (hasDirective(fn, "go:nosplit") ? FuncFlag.NoSplit : 0) |
+    (reflectWrappers.has(name) ? FuncFlag.Wrapper : 0);
+  const { root } = declaration.captures;
+  const shape = { params: root.params.map(({ type }) => type), results: root.results.map(({ type }) => type) };
+  const b = new Builder(symbols, name, shape, flags, symbols.position(fn.pos));
+  lowerBody(new Frame(b, declaration, root), b.parameters());
+}
+
+export function lowerBody(f: Frame, params: readonly Operand[]): void {
+  const { scope, b } = f;
+  for (const [i, variable] of scope.params.entries()) {
+    if (variable.name !== "" && variable.name !== "_") f.declare(variable, params[i]);
+  }
+  for (const variable of scope.results) f.declare(variable, null, scope.deferFrame !== null);
+  if (scope.deferFrame !== null) openDeferFrame(f, scope.deferFrame, scope.body?.end ?? 0);
+  lowerStatements(f, scope.body?.stmts ?? []);
+  b.at(scope.body?.end ?? 0);
+  if (scope.results.length === 0) leaveFunction(f);
+}
+
+export function returnResults(f: Frame): void {
+  f.b.return(f.scope.results.map((result) => f.b.load(f.placeOf(result))));
+}
+
+/** Returns what the result variables hold. */
+function leaveFunction(f: Frame): void {
+  if (f.scope.home !== f.scope) leaveRangeBody(f, leaveFunction);
+  else if (f.epilogue === null) returnResults(f);
+  else f.b.jump(f.epilogue);
+}
+
+export function lowerReturn(f: Frame, exprs: readonly Expr[], pos: Pos): void {
+  const { b, scope } = f;
+  const { results } = scope.home;
+  const values = exprs.length === 0 ? [] : evaluateAs(f, exprs, results.map(({ type }) => type));
+  b.at(pos);
+  if (values.length > 0 && scope.home === scope && f.epilogue === null && !results.some((result) => result.isShared)) {
+    b.return(values);
+    return;
+  }
+  const settled = values.length > 1 ? values.map((value) => b.snapshot(value)) : values;
+  for (const [i, value] of settled.entries()) b.store(f.placeOf(results[i]), value);
+  leaveFunction(f);
+}

@@ -1,0 +1,98 @@
+// Functions that become a few operations instead of a call. Each also gets a body made of the same operations, for
+// use as a value.
+
+import type { FuncObj } from "../../frontend/objects.ts";
+import type { Type } from "../../frontend/types.ts";
+import { FuncFlag, type Value } from "../ssa/ir.ts";
+import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
+import { shapeOf } from "../types/shape.ts";
+import { type Builder, type Operand, operandOf } from "./builder.ts";
+
+export type Intrinsic = (b: Builder, args: readonly Operand[], results: readonly Type[]) => Operand[];
+
+/** Takes the scalars of all arguments, and the type of the first result. Gives one scalar for each result. */
+type Rule = (b: Builder, args: Value[], result: Ty) => Value[];
+
+const unary = (op: Op): Rule => (b, [x], result) => [b.emit(op, result, [x])];
+const widen = (b: Builder, x: Value) => b.resize(x, Ty.I64, false);
+const bitsOf = (x: Value) => 8 * sizeOfTy(x.type);
+const bitLength: Rule = (b, [x]) => [b.op(Op.Sub, b.int(64), b.op(Op.LeadingZeros, widen(b, x)))];
+const trailingZeros: Rule = (b, [x]) => [
+  b.op(Op.TrailingZeros, x.type === Ty.I64 ? x : b.op(Op.Or, widen(b, x), b.int(2 ** bitsOf(x)))),
+];
+const codeOfFunc: Rule = (b, [, funcval]) => [b.read(Ty.I64, funcval)];
+
+const rules = new Map<string, Rule>([
+  ["runtime.getg", (b) => [b.emit(Op.GetG, Ty.Ptr, [])]],
+  [
+    "runtime.getfp",
+    (b) => {
+      b.fn.flags |= FuncFlag.NoInline;
+      return [b.emit(Op.FramePointer, Ty.I64, [])];
+    },
+  ],
+  ["runtime.KeepAlive", (b, [, data]) => [b.emit(Op.KeepAlive, Ty.Void, [data])]],
+  ["internal/abi.FuncPCABI0", codeOfFunc],
+  ["internal/abi.FuncPCABIInternal", codeOfFunc],
+  ["math.sqrt", unary(Op.FSqrt)],
+  ["math.Abs", unary(Op.FAbs)],
+  ...["Float32bits", "Float64bits", "Float32frombits", "Float64frombits"].map((name) => [`math.${name}`, unary(Op.Bitcast)] as const),
+  ...["", "8", "16", "32", "64"].flatMap((width) => [
+    [`math/bits.Len${width}`, bitLength] as const,
+    [`math/bits.TrailingZeros${width}`, trailingZeros] as const,
+  ]),
+  ...["32", "64"].flatMap((width): [string, Rule][] => [
+    [`math/bits.RotateLeft${width}`, (b, [x, count]) => [b.op(Op.RotateLeft, x, count)]],
+    [`math/bits.ReverseBytes${width}`, unary(Op.ByteSwap)],
+    [`internal/runtime/sys.TrailingZeros${width}`, trailingZeros],
+  ]),
+  ...["math/bits", "internal/runtime/math"].map((path): [string, Rule] => [
+    `${path}.Mul64`,
+    (b, [x, y]) => [b.op(Op.MulHighU, x, y), b.op(Op.Mul, x, y)],
+  ]),
+  ["crypto/internal/constanttime.boolToUint8", (_, [x]) => [x]],
+]);
+
+const atomicOps: Readonly<Record<string, Op>> = {
+  Load: Op.AtomicLoad,
+  Store: Op.AtomicStore,
+  Add: Op.AtomicAdd,
+  Swap: Op.AtomicSwap,
+  And: Op.AtomicAnd,
+  Or: Op.AtomicOr,
+  CompareAndSwap: Op.AtomicCas,
+  LoadAcq: Op.AtomicLoad,
+  StoreRel: Op.AtomicStore,
+};
+
+function atomicRule(symbol: string): Rule | null {
+  const [, name, synonym] = /^sync\/atomic\.(\w+?)(?:U?[Ii]nt(?:32|64|ptr)|Pointer)$|^internal\/runtime\/atomic\.(LoadAcq|StoreRel)uintptr$/.exec(symbol) ?? [];
+  const op = atomicOps[name ?? synonym];
+  if (op === undefined) return null;
+  return (b, args, result) => {
+    b.nilCheck(args[0]);
+    const stored = args.length > 1 ? args[args.length - 1] : null;
+    if (stored?.type === Ty.Ptr) b.emit(Op.Leak, Ty.Void, [stored], 0);
+    return [b.emit(op, result, args)];
+  };
+}
+
+export function intrinsicFor(fn: FuncObj, symbol: string): Intrinsic | null {
+  if (symbol.startsWith("internal/abi.EscapeNonString[")) {
+    return (b, [x]) => {
+      b.leak(x);
+      return [];
+    };
+  }
+  const inC = fn.pkg?.path === "runtime" ? fn.directives.find(({ name }) => name === "funcval:c") : undefined;
+  const rule: Rule | null =
+    inC !== undefined
+      ? (b, args, result) => b.callScalars(Op.CallC, inC.text, args, result === Ty.Void ? [] : [result])
+      : (rules.get(symbol) ?? (fn.hasBody ? null : atomicRule(symbol)));
+  if (rule === null) return null;
+  return (b, args, results) => {
+    const first = results.length === 0 ? Ty.Void : (shapeOf(results[0]).scalars?.[0].type ?? Ty.Void);
+    const values = rule(b, args.flatMap(({ parts }) => parts), first);
+    return results.map((type, i) => operandOf(type, values[i]));
+  };
+}

@@ -1,0 +1,69 @@
+// `make`, `append`, `copy` and `clear` for slices.
+
+import type { Type } from "../../frontend/types.ts";
+import type { Value } from "../ssa/ir.ts";
+import { Op, Ty } from "../ssa/ops.ts";
+import { elemOf } from "../types/kinds.ts";
+import { displayName } from "../types/names.ts";
+import { arrayLayout, shapeOf } from "../types/shape.ts";
+import { type Builder, type Operand, operandOf, within } from "./builder.ts";
+
+/** A constant capacity up to this many bytes gives an object that may stay in the frame. */
+const largestKnownArray = 64 * 1024;
+
+export const layoutAddress = (b: Builder, type: Type): Value => b.symbol(b.symbols.layout(shapeOf(type).layout));
+
+export function makeSlice(b: Builder, type: Type, length: Value, capacity: Value): Operand {
+  const elem = elemOf(type);
+  const { layout } = shapeOf(elem);
+  const allocate = () => b.runtime("makeslice", [layoutAddress(b, elem), length, capacity], [Ty.Ptr])[0];
+  const known = capacity.op === Op.Const ? Number(capacity.bits) : -1;
+  if (known < 0 || known * Math.max(layout.size, 1) > largestKnownArray) return operandOf(type, allocate(), length, capacity);
+  if (length !== capacity) b.panicUnless(b.test(Op.LeU, length, capacity), allocate);
+  return operandOf(type, b.allocate(arrayLayout(layout, known), "make", `make(${displayName(type)}, ${known})`), length, capacity);
+}
+
+/** The slice with `extra` more elements, in a larger array if need be. */
+function extend(b: Builder, { type, parts: [base, length, capacity] }: Operand, extra: Value): Operand {
+  const elem = elemOf(type);
+  const newLength = b.op(Op.Add, length, extra);
+  const grow = () => {
+    b.leakElements(base, elem);
+    return b.runtime("growslice", [base, length, capacity, newLength, layoutAddress(b, elem)], [Ty.Ptr, Ty.I64]);
+  };
+  const [newBase, newCapacity] = b.choose(b.test(Op.LeU, newLength, capacity), () => [base, capacity], grow, 1);
+  return operandOf(type, newBase, newLength, newCapacity);
+}
+
+export function appendValues(b: Builder, slice: Operand, values: readonly Operand[]): Operand {
+  if (values.length === 0) return slice;
+  const elem = elemOf(slice.type);
+  const settled = values.length > 1 ? values.map((value) => b.snapshot(value)) : values;
+  const result = extend(b, slice, b.int(values.length));
+  const first = b.element(result.parts[0], slice.parts[1], elem);
+  for (const [i, value] of settled.entries()) b.store(within(first, i * shapeOf(elem).size, elem), value);
+  return result;
+}
+
+function moveElements(b: Builder, to: Value, from: Value, count: Value, elem: Type): void {
+  b.leakElements(from, elem);
+  b.callScalars(Op.CallC, "memmove", [to, from, b.scale(count, shapeOf(elem).size)], []);
+}
+
+/** `tail` may be a string. */
+export function appendSlice(b: Builder, slice: Operand, tail: Operand): Operand {
+  const elem = elemOf(slice.type);
+  const result = extend(b, slice, tail.parts[1]);
+  moveElements(b, b.element(result.parts[0], slice.parts[1], elem).base, tail.parts[0], tail.parts[1], elem);
+  return result;
+}
+
+export function copySlice(b: Builder, to: Operand, from: Operand): Value {
+  const count = b.select(b.test(Op.LtS, from.parts[1], to.parts[1]), from.parts[1], to.parts[1]);
+  moveElements(b, to.parts[0], from.parts[0], count, elemOf(to.type));
+  return count;
+}
+
+export function clearSlice(b: Builder, { type, parts: [base, length] }: Operand): void {
+  b.callScalars(Op.CallC, "memset", [base, b.int(0, Ty.I32), b.scale(length, shapeOf(elemOf(type)).size)], []);
+}

@@ -1,0 +1,149 @@
+// Switches. Constant integer cases are found by a jump table or a binary search, and constant strings first by length.
+
+import { type Expr, type Stmt, type SwitchStmt, type TypeSwitchStmt } from "../../frontend/ast.ts";
+import { toInt } from "../../frontend/constant.ts";
+import { type Block, Exit, type Value } from "../ssa/ir.ts";
+import { Op } from "../ssa/ops.ts";
+import { isInteger, isInterface, isNil, isSigned, isString } from "../types/kinds.ts";
+import { compareWith } from "./arithmetic.ts";
+import type { Builder, Operand } from "./builder.ts";
+import { toInt64, transientValue } from "./convert.ts";
+import { boolOperand, branchOn, evaluate } from "./expr.ts";
+import type { Frame } from "./frame.ts";
+import { dynamicType, testType } from "./interfaces.ts";
+import { hoist } from "./order.ts";
+import { lowerStatement, lowerStatements } from "./stmt.ts";
+
+interface IntegerCase {
+  readonly value: bigint;
+  readonly target: Block;
+}
+
+const mostComparedInTurn = 3;
+const fewestForTable = 6;
+/** A table may have this many entries for each case. */
+const sparsestTable = 4;
+
+/** `cases` ascend. */
+function dispatch(b: Builder, x: Value, signed: boolean, cases: readonly IntegerCase[], otherwise: Block): void {
+  if (cases.length <= mostComparedInTurn) {
+    for (const { value, target } of cases) b.require(b.test(Op.Ne, x, b.int(value)), target);
+    b.jump(otherwise);
+    return;
+  }
+  const least = cases[0].value;
+  const span = cases[cases.length - 1].value - least + 1n;
+  if (cases.length >= fewestForTable && span <= cases.length * sparsestTable) {
+    const index = b.op(Op.Sub, x, b.int(least));
+    b.require(b.test(Op.LtU, index, b.int(span)), otherwise, 1);
+    const byIndex = new Map(cases.map(({ value, target }) => [Number(value - least), target]));
+    const entries = Array.from({ length: Number(span) }, (_, i) => byIndex.get(i) ?? otherwise);
+    const numbers = new Map([...new Set(entries)].map((target, i) => [target, i]));
+    if (numbers.size === 1) return b.jump(entries[0]);
+    b.end(Exit.Switch, [index], [...numbers.keys()]);
+    b.block.table = entries.map((target) => numbers.get(target) ?? 0);
+    return;
+  }
+  const middle = cases.length >> 1;
+  const upper = b.newBlock();
+  b.require(b.test(signed ? Op.LtS : Op.LtU, x, b.int(cases[middle].value)), upper);
+  dispatch(b, x, signed, cases.slice(0, middle), otherwise);
+  b.enter(upper);
+  dispatch(b, x, signed, cases.slice(middle), otherwise);
+}
+
+const ascending = (a: IntegerCase, b: IntegerCase) => (a.value < b.value ? -1 : 1);
+
+interface Case {
+  readonly expr: Expr;
+  readonly target: Block;
+}
+
+function compareInTurn(f: Frame, tag: Operand | null, cases: readonly Case[], otherwise: Block): void {
+  const { b } = f;
+  for (const { expr, target } of cases) {
+    const next = b.newBlock();
+    if (tag === null && !isInterfaceTyped(f, expr)) branchOn(f, expr, target, next);
+    else {
+      hoist(f, expr);
+      b.branch(compareWith(f, "==", tag ?? boolOperand(b.bool(true)), expr, expr.pos), target, next);
+    }
+    b.enter(next);
+  }
+  b.jump(otherwise);
+}
+
+const isInterfaceTyped = (f: Frame, expr: Expr) => isInterface(f.typeOf(expr));
+
+function selectCase(f: Frame, tag: Operand | null, cases: readonly Case[], otherwise: Block): void {
+  const { b } = f;
+  const searchable = tag !== null && (isInteger(tag.type) || isString(tag.type)) && cases.length > mostComparedInTurn;
+  if (!searchable || cases.some(({ expr }) => expr.value === null)) return compareInTurn(f, tag, cases, otherwise);
+  const groups = new Map<bigint, Case[]>();
+  for (const each of cases) {
+    const { value } = each.expr;
+    const key = value?.kind === "string" ? BigInt(value.value.length) : ((value && toInt(value)) ?? 0n);
+    groups.get(key)?.push(each) ?? groups.set(key, [each]);
+  }
+  const ofStrings = isString(tag.type);
+  const keyed = [...groups].map(([value, group]) => ({ value, group, target: ofStrings ? b.newBlock() : group[0].target }));
+  dispatch(b, ofStrings ? tag.parts[1] : toInt64(b, tag), isSigned(tag.type), keyed.sort(ascending), otherwise);
+  for (const { group, target } of ofStrings ? keyed : []) {
+    b.enter(target);
+    compareInTurn(f, tag, group, otherwise);
+  }
+}
+
+function fallsThrough(body: readonly Stmt[]): boolean {
+  let last = body.findLast((stmt) => stmt.kind !== "Empty");
+  while (last?.kind === "Labeled") last = last.stmt;
+  return last?.kind === "Branch" && last.keyword === "fallthrough";
+}
+
+export function lowerSwitch(f: Frame, stmt: SwitchStmt): void {
+  const { b } = f;
+  lowerStatement(f, stmt.init);
+  const bodies = stmt.clauses.map(() => b.newBlock());
+  const done = b.newBlock();
+  const cases = stmt.clauses.flatMap((clause, i) => (clause.cases ?? []).map((expr) => ({ expr, target: bodies[i] })));
+  if (stmt.tag !== null) hoist(f, stmt.tag);
+  const read = cases.every(({ expr }) => expr.value !== null) ? transientValue : evaluate;
+  const tag = stmt.tag === null ? null : b.snapshot(read(f, stmt.tag));
+  selectCase(f, tag, cases, bodies[stmt.clauses.findIndex((clause) => clause.cases === null)] ?? done);
+  f.targets.set(stmt, { break: done, continue: null });
+  stmt.clauses.forEach(({ body }, i) => {
+    b.enter(bodies[i]);
+    lowerStatements(f, body);
+    b.jump(fallsThrough(body) ? bodies[i + 1] : done);
+  });
+  b.enter(done);
+}
+
+export function lowerTypeSwitch(f: Frame, stmt: TypeSwitchStmt): void {
+  const { b } = f;
+  lowerStatement(f, stmt.init);
+  const x = evaluate(f, stmt.x);
+  const dynamic = dynamicType(b, x);
+  const done = b.newBlock();
+  f.targets.set(stmt, { break: done, continue: null });
+  const inOrder = [...stmt.clauses.filter(({ cases }) => cases !== null), ...stmt.clauses.filter(({ cases }) => cases === null)];
+  for (const { cases, body, variable, pos } of inOrder) {
+    const matched = b.newBlock();
+    let value = () => x;
+    b.at(pos);
+    for (const expr of cases ?? []) {
+      const type = f.typeOf(expr);
+      const test = isNil(type) ? null : testType(b, x, dynamic, type);
+      if (test !== null && cases?.length === 1) value = test.value;
+      b.require(b.not(test?.holds ?? b.test(Op.Eq, dynamic, b.nil())), matched);
+    }
+    const rest = cases === null ? b.newBlock() : b.block;
+    if (cases === null) b.jump(matched);
+    b.enter(matched);
+    if (variable !== null) f.declare(f.variableOf(variable), value());
+    lowerStatements(f, body);
+    b.jump(done);
+    b.enter(rest);
+  }
+  b.continueAt(done);
+}
