@@ -3,6 +3,7 @@
 import type { Value } from "../middle/ssa/ir.ts";
 import { isFloatTy, Op } from "../middle/ssa/ops.ts";
 import type { Passed } from "../middle/ssa/signature.ts";
+import { copyBlock } from "./block-moves.ts";
 import { firstFloat, type Location, type Print, type RegisterSets } from "./machine.ts";
 import type { Place, Selector } from "./selector.ts";
 
@@ -45,7 +46,7 @@ export function selectCall(s: Selector, call: Value): void {
     const result = received[i];
     if (block !== null) {
       const to = args[destination++];
-      if (block.size > 0) s.target.selection.copy(s, s.place(to, 0), outgoing(offset), block.size);
+      copyBlock(s, s.place(to, 0), outgoing(offset), block.size);
     } else if (register < 0 && result !== undefined) s.target.selection.load(s, result, outgoing(offset));
   }
 }
@@ -71,7 +72,7 @@ function selectCallOfC(s: Selector, call: Value): void {
   emitCall(s, (out) => printing.call(out, callee), registers.destroyedByC);
 }
 
-function emitCall(s: Selector, print: Print, destroys: RegisterSets): void {
+export function emitCall(s: Selector, print: Print, destroys: RegisterSets): void {
   s.trace();
   const inst = s.emit(print);
   inst.isCall = true;
@@ -88,7 +89,7 @@ function passOnStack(
     const { type, register, offset, block } = passed[i];
     if (register >= 0) continue;
     if (block === null) s.target.selection.store(s, placeOf(offset), values[i], type);
-    else if (block.size > 0) s.target.selection.copy(s, placeOf(offset), s.place(values[i], 0), block.size);
+    else copyBlock(s, placeOf(offset), s.place(values[i], 0), block.size);
   }
 }
 

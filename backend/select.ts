@@ -3,6 +3,7 @@
 
 import { Exit, type Func, type Value } from "../middle/ssa/ir.ts";
 import { hasTrait, isIndexBound, Op, Trait } from "../middle/ssa/ops.ts";
+import { copyBlock, zeroBlock } from "./block-moves.ts";
 import { buildBlocks } from "./blocks.ts";
 import { selectCall, selectEntry, selectReturn } from "./calls.ts";
 import { placeLocals } from "./frame.ts";
@@ -44,7 +45,9 @@ function selectBlock(s: Selector, block: MachineBlock): void {
   for (let i = source.values.length - 1; i >= 0; i--) {
     const value = source.values[i];
     if (!hasTrait(value.op, Trait.Effect) && !s.isNeeded(value)) continue;
-    s.moveTo(source, i, (s.usage.nilPartner(value) ?? value).pos);
+    const partner = s.usage.nilPartner(value);
+    s.moveTo(source, i, (partner ?? value).pos);
+    if (value.op === Op.NilCheck ? partner === undefined : partner !== undefined) s.trace();
     selectValue(s, value);
     s.drainInto(reversed);
   }
@@ -76,10 +79,10 @@ function selectValue(s: Selector, value: Value): void {
       selection.store(s, s.place(args[0], value.aux), args[1], args[1].type);
       break;
     case Op.Move:
-      if (value.layout.size > 0) selection.copy(s, s.place(args[0], 0), s.place(args[1], 0), value.layout.size);
+      copyBlock(s, s.place(args[0], 0), s.place(args[1], 0), value.layout.size);
       break;
     case Op.Zero:
-      if (value.layout.size > 0) selection.zero(s, s.place(args[0], 0), value.layout.size);
+      zeroBlock(s, s.place(args[0], 0), value.layout.size);
       break;
     case Op.NilCheck:
       if (s.usage.nilPartner(value) === undefined) selection.nilCheck(s, args[0]);
@@ -90,7 +93,7 @@ function selectValue(s: Selector, value: Value): void {
     case Op.Check: {
       const branch = selection.branch(s, args[0]);
       const callee = s.symbol(value.symbol);
-      s.emit((out) => branch(out, false, out.panicStub(callee, null)));
+      s.emit((out) => out.branchTo(branch, false, out.panicStub(callee, null)));
       break;
     }
     case Op.KeepAlive:
@@ -113,7 +116,7 @@ function selectBoundsCheck(s: Selector, { args: [x, y], aux }: Value): void {
   const callee = s.symbol("runtime.panicBounds");
   s.emit((out) => {
     const stub = out.panicStub(callee, () => passOperands(out, aux));
-    branch(out, false, stub);
+    out.branchTo(branch, false, stub);
   });
 }
 

@@ -157,6 +157,7 @@ export class Selector {
   /** Makes the instruction under way responsible for a load that `canAbsorb` allowed. */
   absorbLoad(load: Value): Place {
     this.absorbedLoads.add(load);
+    if (this.usage.nilPartner(load) !== undefined) this.trace();
     return this.place(load.args[0], load.aux);
   }
 

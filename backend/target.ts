@@ -37,6 +37,7 @@ export interface Selection {
   /** Zero-extends. */
   load(s: Selector, result: Value, from: Place): void;
   store(s: Selector, to: Place, value: Value, type: Ty): void;
+  /** Of at most `largestInlineBlock` bytes. Reads them all before it writes any. */
   copy(s: Selector, to: Place, from: Place, size: number): void;
   zero(s: Selector, to: Place, size: number): void;
   nilCheck(s: Selector, pointer: Value): void;
@@ -54,6 +55,7 @@ export interface Printing {
   readonly shortFunction: number;
   move(out: Printer, move: Move): void;
   remake(out: Printer, recipe: Recipe, to: Location): void;
+  addConstant(out: Printer, register: Location, value: number): void;
   jump(out: Printer, label: string): void;
   jumpThroughTable(out: Printer, index: Operand, labels: readonly string[]): void;
   call(out: Printer, symbol: string): void;

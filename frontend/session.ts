@@ -11,7 +11,7 @@ import { isSyntaxError, parseFile } from "./parser.ts";
 import { CompileError, FileSet, type Pos, type SourceFile } from "./source.ts";
 import type { Namespace } from "./types/entities.ts";
 
-export type { ExportData };
+export type { ExportData, NamedSource };
 
 export interface PackageInput {
   readonly path: string;

@@ -61,7 +61,7 @@ export class Compiler {
       funcs,
       data: unit.data,
       exports: unit.exports,
-      listing: listing ? funcs.map((fn) => `${fn.name}:\n${fn.listing.trimEnd()}\n`).join("") : "",
+      listing: listing ? funcs.map((fn) => `${fn.name}:\n${fn.lines.join("\n")}\n`).join("") : "",
     };
   }
 

@@ -1,7 +1,7 @@
 // Builds the graph of packages to compile: what `go list` says, with our runtime and our choice of a few files.
 
 import { join } from "node:path";
-import type { SourceInput } from "../../frontend/session.ts";
+import type { NamedSource } from "../../frontend/session.ts";
 import { hashOf } from "../cache.ts";
 import type { BuildContext, LoadContext } from "../context.ts";
 import { SourceErrors, UserError } from "../errors.ts";
@@ -17,7 +17,7 @@ export interface Package {
   readonly listed: Listed;
   /** What its symbols start with: the import path, or "main". */
   readonly path: string;
-  readonly sources: SourceInput[];
+  readonly sources: NamedSource[];
   /** Sorted by import path, and without `unsafe`. */
   readonly imports: readonly Package[];
   readonly flags: CompilerFlags;
@@ -126,7 +126,7 @@ class Loader {
     return listed;
   }
 
-  private importsOf(sources: readonly SourceInput[]): Promise<string[]> {
+  private importsOf(sources: readonly NamedSource[]): Promise<string[]> {
     const key = hashOf("imports", compilerBuild, hashSources(sources));
     return this.context.cache.remember(key, () => outline(sources).imports);
   }

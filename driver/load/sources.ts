@@ -2,14 +2,14 @@
 
 import { readFileSync } from "node:fs";
 import { parseFile } from "../../frontend/parser.ts";
-import type { SourceInput } from "../../frontend/session.ts";
+import type { NamedSource } from "../../frontend/session.ts";
 import { type Diagnostic, FileSet } from "../../frontend/source.ts";
 import { hashOf } from "../cache.ts";
 
-export const readSources = (paths: readonly string[]): SourceInput[] =>
+export const readSources = (paths: readonly string[]): NamedSource[] =>
   paths.map((name) => ({ name, bytes: readFileSync(name) }));
 
-export const hashSources = (sources: readonly SourceInput[]): string =>
+export const hashSources = (sources: readonly NamedSource[]): string =>
   hashOf(...sources.flatMap(({ name, bytes }) => [name, bytes]));
 
 export interface Outline {
@@ -17,7 +17,7 @@ export interface Outline {
   readonly syntaxErrors: Diagnostic[];
 }
 
-export function outline(sources: readonly SourceInput[]): Outline {
+export function outline(sources: readonly NamedSource[]): Outline {
   const fileSet = new FileSet();
   const imports = new Set<string>();
   const syntaxErrors: Diagnostic[] = [];

@@ -95,7 +95,7 @@ function selectCase(f: Frame, tag: Operand | null, cases: readonly Case[], other
 }
 
 function fallsThrough(body: readonly Stmt[]): boolean {
-  let last = body.findLast((stmt) => stmt.kind !== "Empty");
+  let last: Stmt | undefined = body.findLast((stmt) => stmt.kind !== "Empty");
   while (last?.kind === "Labeled") last = last.stmt;
   return last?.kind === "Branch" && last.keyword === "fallthrough";
 }

@@ -1,0 +1,122 @@
+// Comparisons, and the instructions that read their flags.
+
+import { Role } from "../backend/machine.ts";
+import { condition, isFloatComparison, isZero, mirror, negate, Relation, relationOf } from "../backend/patterns.ts";
+import type { Printer } from "../backend/printer.ts";
+import type { Selector } from "../backend/selector.ts";
+import type { BoundsArguments, Branch } from "../backend/target.ts";
+import type { Value } from "../middle/ssa/ir.ts";
+import { Op, sizeOfTy } from "../middle/ssa/ops.ts";
+import { address, immediate, reg, registerOrSlot, source } from "./operands.ts";
+import { floatSuffix, suffixes, workingSize } from "./registers.ts";
+
+/** In the order of `Relation`. */
+const codes = ["e", "ne", "l", "ge", "le", "g", "b", "ae", "be", "a"];
+
+interface Flags {
+  set(out: Printer): void;
+  readonly relation: Relation;
+  /** Equality of floats, for which the parity flag says "unordered". */
+  readonly hasParity: boolean;
+}
+
+function compare(s: Selector, { op, args }: Value, absorbs: boolean): Flags {
+  if (isFloatComparison(op)) {
+    const [x, y] = args.map((arg) => s.use(arg));
+    // With the operands exchanged, "above" is false for unordered values.
+    const relation = op === Op.FLt ? Relation.GtU : op === Op.FLe ? Relation.GeU : op === Op.FEq ? Relation.Eq : Relation.Ne;
+    const set = (out: Printer) => out.line(`ucomi${floatSuffix(args[0].type)} ${reg(x)},${reg(y)}`);
+    return { set, relation, hasParity: relation <= Relation.Ne };
+  }
+  const swapped = args[0].op === Op.Const || args[0].op === Op.Addr;
+  const [a, b] = swapped ? [args[1], args[0]] : args;
+  const relation = swapped ? mirror(relationOf(op)) : relationOf(op);
+  const size = sizeOfTy(a.type);
+  const flags = (text: (out: Printer) => string): Flags => ({ set: (out) => out.line(text(out)), relation, hasParity: false });
+  if (absorbs && isZero(b) && relation <= Relation.Ne && s.canAbsorb(a, Op.And)) {
+    const x = s.use(a.args[0]);
+    const mask = source(s, a.args[1], Role.Use, false);
+    return flags((out) => `test${suffixes[size]} ${mask.text(out, size)},${reg(x, size)}`);
+  }
+  const constant = immediate(s, b);
+  if (constant !== null && absorbs && s.canAbsorb(a, Op.Load)) {
+    const memory = address(s, s.absorbLoad(a));
+    return flags(() => `cmp${suffixes[size]} ${constant},${memory()}`);
+  }
+  const x = s.use(a);
+  if (isZero(b)) return flags(() => `test${suffixes[size]} ${reg(x, size)},${reg(x, size)}`);
+  const y = source(s, b, Role.Use, absorbs, Role.Use);
+  return flags((out) => `cmp${suffixes[size]} ${y.text(out, size)},${reg(x, size)}`);
+}
+
+function test(s: Selector, boolean: Value, allowsParity: boolean): Flags {
+  const { value, negated, fused, exclusive } = condition(s, boolean);
+  if (fused && (allowsParity || (value.op !== Op.FEq && value.op !== Op.FNe))) {
+    const flags = compare(s, value, exclusive);
+    return negated ? { ...flags, relation: negate(flags.relation) } : flags;
+  }
+  const x = s.use(value);
+  return { set: (out) => out.line(`testb ${reg(x, 1)},${reg(x, 1)}`), relation: negated ? Relation.Eq : Relation.Ne, hasParity: false };
+}
+
+export function branch(s: Selector, boolean: Value): Branch {
+  const flags = test(s, boolean, true);
+  return (out, sense, label) => {
+    const relation = sense ? flags.relation : negate(flags.relation);
+    flags.set(out);
+    const skip = flags.hasParity && relation === Relation.Eq ? out.newLabel() : null;
+    if (flags.hasParity) out.line(`jp ${skip ?? label}`);
+    out.line(`j${codes[relation]} ${label}`);
+    if (skip !== null) out.place(skip);
+  };
+}
+
+export function materialise(s: Selector, comparison: Value): void {
+  const flags = compare(s, comparison, true);
+  const parity = flags.hasParity ? s.temporary() : null;
+  const result = s.def(comparison);
+  s.emit((out) => {
+    flags.set(out);
+    out.line(`set${codes[flags.relation]} ${reg(result, 1)}`);
+    if (parity !== null) {
+      const isEqual = flags.relation === Relation.Eq;
+      out.line(`set${isEqual ? "np" : "p"} ${reg(parity, 1)}`);
+      out.line(`${isEqual ? "andb" : "orb"} ${reg(parity, 1)},${reg(result, 1)}`);
+    }
+    out.line(`movzbl ${reg(result, 1)},${reg(result, 4)}`);
+  });
+}
+
+export function conditionalMove(s: Selector, value: Value): void {
+  const flags = test(s, value.args[0], false);
+  const [no, yes] = [s.use(value.args[2]), s.use(value.args[1])];
+  const result = s.def(value);
+  const size = workingSize(value.type);
+  s.emit((out) => {
+    flags.set(out);
+    const holdsYes = result.location === yes.location;
+    if (!holdsYes && result.location !== no.location) out.line(`mov${suffixes[size]} ${reg(no, size)},${reg(result, size)}`);
+    const code = codes[holdsYes ? negate(flags.relation) : flags.relation];
+    out.line(`cmov${code} ${reg(holdsYes ? no : yes, size)},${reg(result, size)}`);
+  }).overwrites = true;
+}
+
+export function inBounds(s: Selector, x: Value, y: Value, strict: boolean): [Branch, BoundsArguments] {
+  const constant = immediate(s, x);
+  const register = constant === null ? s.use(x) : null;
+  const limit = register === null ? registerOrSlot(s, y, Role.Use) : source(s, y, Role.Use, true, Role.Use);
+  const index = () => (register === null ? constant : reg(register));
+  const relation = strict ? Relation.LtU : Relation.LeU;
+  const check: Branch = (out, sense, label) => {
+    out.line(register === null ? `cmpq ${constant},${limit.text(out, 8)}` : `cmpq ${limit.text(out, 8)},${index()}`);
+    const holds = register === null ? mirror(relation) : relation;
+    out.line(`j${codes[sense ? holds : negate(holds)]} ${label}`);
+  };
+  const pass: BoundsArguments = (out, kind) => {
+    out.line(`pushq ${limit.text(out, 8)}`);
+    if (index() !== "%rax") out.line(`movq ${index()},%rax`);
+    out.line("popq %rbx");
+    out.line(`movl $${kind},%ecx`);
+  };
+  return [check, pass];
+}

@@ -1,0 +1,112 @@
+// Floating-point arithmetic and conversions, in SSE2.
+
+import { Bank, type Operand, Role } from "../backend/machine.ts";
+import type { Printer } from "../backend/printer.ts";
+import type { Selector } from "../backend/selector.ts";
+import { floatToBits, widthOf } from "../middle/ssa/bits.ts";
+import type { Value } from "../middle/ssa/ir.ts";
+import { Op, sizeOfTy } from "../middle/ssa/ops.ts";
+import { reg, type Source, source } from "./operands.ts";
+import { floatSuffix } from "./registers.ts";
+
+function copy(out: Printer, from: Operand, to: Operand): void {
+  if (from.location !== to.location) out.line(`movaps ${reg(from)},${reg(to)}`);
+}
+
+export function floatBinary(s: Selector, value: Value, mnemonic: string): void {
+  const commutes = value.op === Op.FAdd || value.op === Op.FMul;
+  let [a, b] = value.args;
+  if (commutes && (a.op === Op.Const || (b.op !== Op.Const && s.canAbsorb(a, Op.Load)))) [a, b] = [b, a];
+  const x = s.use(a);
+  const y: Source =
+    b.op === Op.Const
+      ? { operand: null, text: (out) => `${out.constant(b.bits)}(%rip)` }
+      : source(s, b, commutes ? Role.Use : Role.LateUse, true, Role.Use);
+  const result = s.def(value);
+  s.emit((out) => {
+    const holdsSecond = y.operand?.location === result.location;
+    if (!holdsSecond) copy(out, x, result);
+    out.line(`${mnemonic}${floatSuffix(value.type)} ${holdsSecond ? reg(x) : y.text(out, 8)},${reg(result)}`);
+  }).overwrites = true;
+}
+
+export function changeSign(s: Selector, value: Value): void {
+  const sign = 1n << BigInt(widthOf(value.type) - 1);
+  const x = s.use(value.args[0]);
+  const mask = s.readConstant(value.type, value.op === Op.FNeg ? sign : sign - 1n, Role.LateUse);
+  const result = s.def(value);
+  s.emit((out) => {
+    copy(out, x, result);
+    out.line(`${value.op === Op.FNeg ? "xorps" : "andps"} ${reg(mask)},${reg(result)}`);
+  }).overwrites = true;
+}
+
+/** These write only the low part of their result, so working in place spares a false dependency. */
+export function floatUnary(s: Selector, value: Value, mnemonic: string): void {
+  const x = s.use(value.args[0]);
+  const result = s.def(value);
+  s.emit((out) => {
+    copy(out, x, result);
+    out.line(`${mnemonic} ${reg(result)},${reg(result)}`);
+  }).overwrites = true;
+}
+
+export function integerToFloat(s: Selector, value: Value): void {
+  const suffix = floatSuffix(value.type);
+  const x = s.use(value.args[0]);
+  const halved = value.op === Op.UintToFloat ? s.temporary() : null;
+  const result = s.def(value);
+  s.emit((out) => {
+    const done = out.newLabel();
+    out.line(`xorps ${reg(result)},${reg(result)}`);
+    if (halved !== null) {
+      // Halves the number, keeping its lowest bit so that it rounds the same way, and doubles the result.
+      const large = out.outOfLine(() => {
+        out.line(`movl ${reg(x, 4)},${reg(halved, 4)}`);
+        out.line(`andl $1,${reg(halved, 4)}`);
+        out.line(`addl ${reg(halved, 4)},${reg(halved, 4)}`);
+        out.line(`orq ${reg(x)},${reg(halved)}`);
+        out.line(`shrq $1,${reg(halved)}`);
+        out.line(`cvtsi2${suffix}q ${reg(halved)},${reg(result)}`);
+        out.line(`add${suffix} ${reg(result)},${reg(result)}`);
+        out.line(`jmp ${done}`);
+      });
+      out.line(`testq ${reg(x)},${reg(x)}`);
+      out.line(`js ${large}`);
+    }
+    out.line(`cvtsi2${suffix}q ${reg(x)},${reg(result)}`);
+    out.place(done);
+  });
+}
+
+export function floatToInteger(s: Selector, value: Value): void {
+  const { type } = value.args[0];
+  const suffix = floatSuffix(type);
+  const x = s.use(value.args[0]);
+  const reduced = value.op === Op.FloatToUint ? s.temporary(Bank.Float) : null;
+  const result = s.def(value);
+  s.emit((out) => {
+    const done = out.newLabel();
+    if (reduced !== null) {
+      const half = `${out.constant(floatToBits(type, 2 ** 63))}(%rip)`;
+      const large = out.outOfLine(() => {
+        copy(out, x, reduced);
+        out.line(`sub${suffix} ${half},${reg(reduced)}`);
+        out.line(`cvtt${suffix}2si ${reg(reduced)},${reg(result)}`);
+        out.line(`btsq $63,${reg(result)}`);
+        out.line(`jmp ${done}`);
+      });
+      out.line(`ucomi${suffix} ${half},${reg(x)}`);
+      out.line(`jae ${large}`);
+    }
+    out.line(`cvtt${suffix}2si ${reg(x)},${reg(result, sizeOfTy(value.type))}`);
+    out.place(done);
+  });
+}
+
+export function bitcast(s: Selector, value: Value): void {
+  const size = sizeOfTy(value.type);
+  const x = s.use(value.args[0]);
+  const result = s.def(value);
+  s.emit((out) => out.line(`${size === 4 ? "movd" : "movq"} ${reg(x, size)},${reg(result, size)}`));
+}

@@ -1,0 +1,177 @@
+// Integer arithmetic. Most instructions overwrite their first operand, so the result starts as a copy of it.
+
+import { type Operand, Role, setOf } from "../backend/machine.ts";
+import { constantCount, constantLast, scaled, variableCount } from "../backend/patterns.ts";
+import type { Printer } from "../backend/printer.ts";
+import type { Selector } from "../backend/selector.ts";
+import { smallConstant } from "../backend/usage.ts";
+import type { Value } from "../middle/ssa/ir.ts";
+import { Op, sizeOfTy, Ty } from "../middle/ssa/ops.ts";
+import { address, immediate, inRegister, locationName, reg, source } from "./operands.ts";
+import { R, suffixes, workingSize } from "./registers.ts";
+
+export const binaryMnemonics: Partial<Record<Op, string>> = {
+  [Op.Add]: "add",
+  [Op.AddPtr]: "add",
+  [Op.Sub]: "sub",
+  [Op.Mul]: "imul",
+  [Op.And]: "and",
+  [Op.Or]: "or",
+  [Op.Xor]: "xor",
+};
+
+function copy(out: Printer, from: Operand, to: Operand, size: number): void {
+  if (from.location !== to.location) out.line(`mov${suffixes[size]} ${locationName(out, from.location, size)},${reg(to, size)}`);
+}
+
+/** The mnemonic that widens `from` bytes, and the size to name its destination by. */
+export function extension(from: number, to: number, signed: boolean): [mnemonic: string, size: number] {
+  if (from >= to) return [`mov${suffixes[to]}`, to];
+  if (signed) return [`movs${suffixes[from]}${suffixes[to]}`, to];
+  return [from === 4 ? "movl" : `movz${suffixes[from]}l`, 4];
+}
+
+export function extend(s: Selector, value: Value): void {
+  const from = sizeOfTy(value.args[0].type);
+  const [mnemonic, size] = extension(from, workingSize(value.type), value.op === Op.SignExtend);
+  const x = source(s, value.args[0], Role.Use, true, Role.Use);
+  const result = s.def(value);
+  s.emit((out) => out.line(`${mnemonic} ${x.text(out, from)},${reg(result, size)}`));
+}
+
+function loadEffectiveAddress(s: Selector, value: Value, text: () => string): void {
+  const size = workingSize(value.type);
+  const result = s.def(value);
+  s.emit((out) => out.line(`lea${suffixes[size]} ${text()},${reg(result, size)}`));
+}
+
+/** Selects a sum or product that one `lea` or three-operand `imul` computes, if it is one. */
+function selectThreeOperand(s: Selector, value: Value, a: Value, b: Value): boolean {
+  if (value.op === Op.AddPtr && (a.op === Op.Slot || a.op === Op.Addr || scaled(s, b, 3).shift > 0)) {
+    if (smallConstant(b) !== null) return false;
+    loadEffectiveAddress(s, value, address(s, { base: value, offset: 0 }));
+    return true;
+  }
+  if (value.op === Op.Add) {
+    for (const [base, other] of [[a, b], [b, a]]) {
+      const { index, shift } = scaled(s, other, 3);
+      if (shift === 0 || s.usage.count(other) > 1) continue;
+      const offset = smallConstant(base);
+      const [x, y] = [offset === null ? s.use(base) : null, s.use(index)];
+      loadEffectiveAddress(s, value, () => `${offset ?? ""}(${x === null ? "" : reg(x)},${reg(y)},${1 << shift})`);
+      return true;
+    }
+  }
+  const factor = value.op === Op.Mul && b.op === Op.Const ? immediate(s, b) : null;
+  if (factor === null) return false;
+  const x = s.use(a);
+  if (b.bits === 3n || b.bits === 5n || b.bits === 9n) {
+    loadEffectiveAddress(s, value, () => `(${reg(x)},${reg(x)},${b.bits - 1n})`);
+    return true;
+  }
+  const size = workingSize(value.type);
+  const result = s.def(value);
+  s.emit((out) => out.line(`imul${suffixes[size]} ${factor},${reg(x, size)},${reg(result, size)}`));
+  return true;
+}
+
+export function binary(s: Selector, value: Value): void {
+  const commutes = value.op !== Op.Sub;
+  let [a, b] = commutes && value.op !== Op.AddPtr ? constantLast(value) : value.args;
+  if (selectThreeOperand(s, value, a, b)) return;
+  const size = workingSize(value.type);
+  const absorbs = sizeOfTy(value.type) >= 4;
+  if (commutes && absorbs && b.op !== Op.Const && s.canAbsorb(a, Op.Load)) [a, b] = [b, a];
+  const x = s.use(a);
+  const y = source(s, b, commutes ? Role.Use : Role.LateUse, absorbs);
+  const result = s.def(value);
+  const mnemonic = binaryMnemonics[value.op];
+  const offset = smallConstant(b);
+  s.emit((out) => {
+    const target = reg(result, size);
+    if (y.operand?.location === result.location) return out.line(`${mnemonic}${suffixes[size]} ${reg(x, size)},${target}`);
+    if (mnemonic === "add" && x.location !== result.location) {
+      if (offset !== null) return out.line(`lea${suffixes[size]} ${offset}(${reg(x)}),${target}`);
+      if (inRegister(y)) return out.line(`lea${suffixes[size]} (${reg(x)},${y.text(out, 8)}),${target}`);
+    }
+    copy(out, x, result, size);
+    out.line(`${mnemonic}${suffixes[size]} ${y.text(out, size)},${target}`);
+  }).overwrites = true;
+}
+
+export function unary(s: Selector, value: Value, mnemonic: string): void {
+  const size = workingSize(value.type);
+  const x = s.use(value.args[0]).orSlot();
+  const result = s.def(value);
+  s.emit((out) => {
+    copy(out, x, result, size);
+    out.line(`${mnemonic}${suffixes[size]} ${reg(result, size)}`);
+  }).overwrites = true;
+}
+
+export function shift(s: Selector, value: Value, mnemonic: string): void {
+  const size = workingSize(value.type);
+  const own = sizeOfTy(value.type);
+  const count = constantCount(value);
+  if (count === null) s.read(variableCount(value), Role.LateUse, R.CX);
+  const x = s.use(value.args[0]);
+  const result = s.def(value);
+  s.emit((out) => {
+    if (own < size && value.op !== Op.Shl) {
+      out.line(`${extension(own, size, value.op === Op.ShrS)[0]} ${reg(x, own)},${reg(result, size)}`);
+    } else copy(out, x, result, size);
+    out.line(`${mnemonic}${suffixes[size]} ${count === null ? "%cl" : `$${count}`},${reg(result, size)}`);
+  }).overwrites = true;
+}
+
+export function multiplyHigh(s: Selector, value: Value): void {
+  const [a, b] = constantLast(value);
+  s.use(b, R.AX);
+  const x = s.use(a).orSlot();
+  s.def(value, R.DX);
+  s.emit((out) => out.line(`${value.op === Op.MulHighS ? "imulq" : "mulq"} ${locationName(out, x.location, 8)}`)).destroys = [setOf(R.AX, R.DX), 0];
+}
+
+export function divide(s: Selector, value: Value): void {
+  const signed = value.op === Op.DivS || value.op === Op.ModS;
+  const own = sizeOfTy(value.type);
+  const size = workingSize(value.type);
+  s.use(value.args[0], R.AX);
+  const given = s.lateUse(value.args[1]);
+  const divisor = own < size ? s.temporary() : given;
+  s.def(value, value.op === Op.DivS || value.op === Op.DivU ? R.AX : R.DX);
+  s.emit((out) => {
+    if (own < size) {
+      const [widen] = extension(own, size, signed);
+      out.line(`${widen} ${reg(given, own)},${reg(divisor, size)}`);
+      out.line(`${widen} ${own === 1 ? "%al" : "%ax"},%eax`);
+    }
+    const done = out.newLabel();
+    if (signed && own === size) {
+      // The least integer over -1 would trap.
+      const byMinusOne = out.outOfLine(() => {
+        out.line(size === 8 ? "negq %rax" : "negl %eax");
+        out.line("xorl %edx,%edx");
+        out.line(`jmp ${done}`);
+      });
+      out.line(`cmp${suffixes[size]} $-1,${reg(divisor, size)}`);
+      out.line(`je ${byMinusOne}`);
+    }
+    out.line(signed ? (size === 8 ? "cqto" : "cltd") : "xorl %edx,%edx");
+    out.line(`${signed ? "idiv" : "div"}${suffixes[size]} ${reg(divisor, size)}`);
+    out.place(done);
+  }).destroys = [setOf(R.AX, R.DX), 0];
+}
+
+/** `bsr` and `bsf` leave their result undefined for zero. */
+export function countZeros(s: Selector, value: Value): void {
+  const leading = value.op === Op.LeadingZeros;
+  const x = s.use(value.args[0]);
+  const forZero = s.readConstant(Ty.I64, leading ? 127n : 64n, Role.LateUse);
+  const result = s.def(value);
+  s.emit((out) => {
+    out.line(`${leading ? "bsrq" : "bsfq"} ${reg(x)},${reg(result)}`);
+    out.line(`cmove ${reg(forZero)},${reg(result)}`);
+    if (leading) out.line(`xorl $63,${reg(result, 4)}`);
+  }).overwrites = true;
+}

@@ -1,0 +1,108 @@
+// Loads, stores, small blocks and atomic operations.
+
+import { cover } from "../backend/block-moves.ts";
+import { Bank, Role, setOf } from "../backend/machine.ts";
+import type { Place, Selector } from "../backend/selector.ts";
+import type { Value } from "../middle/ssa/ir.ts";
+import { isFloatTy, Op, sizeOfTy, type Ty } from "../middle/ssa/ops.ts";
+import { binaryMnemonics, extension } from "./integers.ts";
+import { address, fitsImmediate, immediate, reg } from "./operands.ts";
+import { floatSuffix, R, suffixes, workingSize } from "./registers.ts";
+
+export function load(s: Selector, value: Value, from: Place): void {
+  const { type } = value;
+  const [mnemonic, size] = isFloatTy(type) ? [`mov${floatSuffix(type)}`, 8] : extension(sizeOfTy(type), workingSize(type), false);
+  const memory = address(s, from);
+  const result = s.def(value);
+  s.emit((out) => out.line(`${mnemonic} ${memory()},${reg(result, size)}`));
+}
+
+/** For `*p = *p + x` and the like: x. */
+function updateOperand(s: Selector, to: Place, value: Value): Value | null {
+  if (binaryMnemonics[value.op] === undefined || value.op === Op.Mul || !s.canAbsorb(value, value.op)) return null;
+  for (const [old, operand] of value.op === Op.Sub || value.op === Op.AddPtr ? [value.args] : [value.args, value.args.toReversed()]) {
+    if (!s.canAbsorb(old, Op.Load)) continue;
+    const from = s.place(old.args[0], old.aux);
+    if (from.base !== to.base || from.offset !== to.offset) continue;
+    s.absorbLoad(old);
+    return operand;
+  }
+  return null;
+}
+
+export function store(s: Selector, to: Place, value: Value, type: Ty): void {
+  const size = sizeOfTy(type);
+  const update = updateOperand(s, to, value);
+  const stored = update ?? value;
+  const bits = stored.op === Op.Const ? BigInt.asIntN(8 * size, stored.bits) : null;
+  const constant = bits !== null && fitsImmediate(bits) ? `$${bits}` : immediate(s, stored);
+  const register = constant === null ? s.use(stored) : null;
+  const memory = address(s, to);
+  const suffix = isFloatTy(type) && register !== null ? floatSuffix(type) : suffixes[size];
+  const mnemonic = update === null ? "mov" : binaryMnemonics[value.op];
+  s.emit((out) => out.line(`${mnemonic}${suffix} ${register === null ? constant : reg(register, size)},${memory()}`));
+}
+
+const moveOfWidth = (width: number) => (width === 16 ? "movups" : `mov${suffixes[width]}`);
+
+export function copy(s: Selector, to: Place, from: Place, size: number): void {
+  const { width, offsets } = cover(size);
+  const [target, origin] = [address(s, to), address(s, from)];
+  const registers = offsets.map(() => s.temporary(width === 16 ? Bank.Float : Bank.Int));
+  s.emit((out) => {
+    for (const [i, offset] of offsets.entries()) out.line(`${moveOfWidth(width)} ${origin(offset)},${reg(registers[i], width)}`);
+    for (const [i, offset] of offsets.entries()) out.line(`${moveOfWidth(width)} ${reg(registers[i], width)},${target(offset)}`);
+  });
+}
+
+export function zero(s: Selector, to: Place, size: number): void {
+  const { width, offsets } = cover(size);
+  const target = address(s, to);
+  s.emit((out) => {
+    if (width === 16) out.line("xorps %xmm15,%xmm15");
+    for (const offset of offsets) out.line(`${moveOfWidth(width)} ${width === 16 ? "%xmm15" : "$0"},${target(offset)}`);
+  });
+}
+
+export function nilCheck(s: Selector, pointer: Value): void {
+  const register = s.use(pointer);
+  s.emit((out) => out.line(`testb %al,(${reg(register)})`));
+}
+
+export function atomic(s: Selector, value: Value): void {
+  const { op, args } = value;
+  if (op === Op.AtomicLoad) return load(s, value, s.place(args[0], 0));
+  const size = sizeOfTy(args[1].type);
+  const suffix = suffixes[size];
+  const memory = address(s, s.place(args[0], 0), Role.LateUse);
+  if (op === Op.AtomicCas) {
+    s.use(args[1], R.AX);
+    const replacement = s.use(args[2]);
+    const result = s.def(value);
+    s.emit((out) => {
+      out.line(`lock cmpxchg${suffix} ${reg(replacement, size)},${memory()}`);
+      out.line(`sete ${reg(result, 1)}`);
+    }).destroys = [setOf(R.AX), 0];
+    return;
+  }
+  const x = s.lateUse(args[1]);
+  if (op === Op.AtomicAnd || op === Op.AtomicOr) {
+    const [old, updated] = [s.def(value, R.AX), s.temporary()];
+    s.emit((out) => {
+      const retry = out.newLabel();
+      out.line(`mov${suffix} ${memory()},${reg(old, size)}`);
+      out.place(retry);
+      out.line(`mov${suffix} ${reg(old, size)},${reg(updated, size)}`);
+      out.line(`${op === Op.AtomicAnd ? "and" : "or"}${suffix} ${reg(x, size)},${reg(updated, size)}`);
+      out.line(`lock cmpxchg${suffix} ${reg(updated, size)},${memory()}`);
+      out.line(`jne ${retry}`);
+    });
+    return;
+  }
+  const result = op === Op.AtomicStore ? s.temporary() : s.def(value);
+  s.emit((out) => {
+    out.line(`mov${suffix} ${reg(x, size)},${reg(result, size)}`);
+    out.line(`${op === Op.AtomicAdd ? "lock xadd" : "xchg"}${suffix} ${reg(result, size)},${memory()}`);
+    if (op === Op.AtomicAdd) out.line(`add${suffix} ${reg(x, size)},${reg(result, size)}`);
+  });
+}

@@ -1,0 +1,72 @@
+// Which function selects each operation on amd64.
+
+import { deferFrameOffsets } from "../backend/frame.ts";
+import { isComparison } from "../backend/patterns.ts";
+import type { Selector } from "../backend/selector.ts";
+import type { Selection } from "../backend/target.ts";
+import type { Value } from "../middle/ssa/ir.ts";
+import { Op, Ty } from "../middle/ssa/ops.ts";
+import { branch, conditionalMove, inBounds, materialise } from "./conditions.ts";
+import { bitcast, changeSign, floatBinary, floatToInteger, floatUnary, integerToFloat } from "./floats.ts";
+import { binary, countZeros, divide, extend, multiplyHigh, shift, unary } from "./integers.ts";
+import { atomic, copy, load, nilCheck, store, zero } from "./memory.ts";
+import { address } from "./operands.ts";
+import { floatSuffix } from "./registers.ts";
+
+type Select = (s: Selector, value: Value) => void;
+
+const named =
+  (select: (s: Selector, value: Value, mnemonic: string) => void, mnemonic: string): Select =>
+  (s, value) =>
+    select(s, value, mnemonic);
+
+const rows: readonly (readonly [readonly Op[], Select])[] = [
+  [[Op.Add, Op.AddPtr, Op.Sub, Op.Mul, Op.And, Op.Or, Op.Xor], binary],
+  [[Op.MulHighS, Op.MulHighU], multiplyHigh],
+  [[Op.DivS, Op.DivU, Op.ModS, Op.ModU], divide],
+  [[Op.Neg], named(unary, "neg")],
+  [[Op.Not], named(unary, "not")],
+  [[Op.ByteSwap], named(unary, "bswap")],
+  [[Op.Shl], named(shift, "shl")],
+  [[Op.ShrS], named(shift, "sar")],
+  [[Op.ShrU], named(shift, "shr")],
+  [[Op.RotateLeft], named(shift, "rol")],
+  [[Op.LeadingZeros, Op.TrailingZeros], countZeros],
+  [[Op.SignExtend, Op.ZeroExtend], extend],
+  [[Op.Eq, Op.Ne, Op.LtS, Op.LeS, Op.LtU, Op.LeU, Op.FEq, Op.FNe, Op.FLt, Op.FLe], materialise],
+  [[Op.Select], conditionalMove],
+  [[Op.FAdd], named(floatBinary, "add")],
+  [[Op.FSub], named(floatBinary, "sub")],
+  [[Op.FMul], named(floatBinary, "mul")],
+  [[Op.FDiv], named(floatBinary, "div")],
+  [[Op.FNeg, Op.FAbs], changeSign],
+  [[Op.FSqrt], (s, value) => floatUnary(s, value, `sqrt${floatSuffix(value.type)}`)],
+  [[Op.FloatToFloat], (s, value) => floatUnary(s, value, value.type === Ty.F64 ? "cvtss2sd" : "cvtsd2ss")],
+  [[Op.IntToFloat, Op.UintToFloat], integerToFloat],
+  [[Op.FloatToInt, Op.FloatToUint], floatToInteger],
+  [[Op.Bitcast], bitcast],
+  [[Op.AtomicLoad, Op.AtomicStore, Op.AtomicAdd, Op.AtomicSwap, Op.AtomicAnd, Op.AtomicOr, Op.AtomicCas], atomic],
+];
+
+const selectors: Select[] = [];
+for (const [ops, select] of rows) for (const op of ops) selectors[op] = select;
+
+export const selection: Selection = {
+  compute: (s, value) => selectors[value.op](s, value),
+  clearsUpperBits: ({ op, type }) =>
+    op === Op.Load || isComparison(op) || (type === Ty.I32 && ((op >= Op.Add && op <= Op.Mul) || (op >= Op.And && op <= Op.RotateLeft))),
+  load,
+  store,
+  copy,
+  zero,
+  nilCheck,
+  branch,
+  inBounds,
+  guard(s, deferFrame, resume) {
+    const memory = address(s, s.place(deferFrame, 0));
+    s.emit((out) => {
+      out.line(`movq %rbp,${memory(deferFrameOffsets.framePointer)}`);
+      out.line(`movq $${out.labelOf(resume)},${memory(deferFrameOffsets.resume)}`);
+    });
+  },
+};

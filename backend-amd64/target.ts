@@ -1,0 +1,8 @@
+// The amd64 target.
+
+import type { Target } from "../backend/target.ts";
+import { printing } from "./printing.ts";
+import { registers } from "./registers.ts";
+import { selection } from "./selection.ts";
+
+export const amd64: Target = { arch: "amd64", registers, selection, printing };

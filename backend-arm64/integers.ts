@@ -1,0 +1,92 @@
+// Integer arithmetic.
+
+import { constantCount, constantLast, scaled, variableCount } from "../backend/patterns.ts";
+import type { Selector } from "../backend/selector.ts";
+import type { Value } from "../middle/ssa/ir.ts";
+import { Op, sizeOfTy } from "../middle/ssa/ops.ts";
+import { extension, isArithmeticImmediate, isLogicalImmediate, reg, registerOrZero } from "./operands.ts";
+import { workingSize } from "./registers.ts";
+
+/** One instruction on registers of the result's size, with `tail` after them. */
+export function plain(s: Selector, value: Value, mnemonic: string, args: readonly Value[] = value.args, tail = ""): void {
+  const size = workingSize(value.type);
+  const operands = args.map((arg) => s.use(arg));
+  const result = s.def(value);
+  s.emit((out) => out.line(`${mnemonic} ${[result, ...operands].map((operand) => reg(operand, size)).join(", ")}${tail}`));
+}
+
+function withShiftedOperand(s: Selector, value: Value, mnemonic: string, a: Value, b: Value): void {
+  const { index, shift } = s.usage.count(b) === 1 || value.op === Op.AddPtr ? scaled(s, b, 8 * workingSize(value.type) - 1) : { index: b, shift: 0 };
+  plain(s, value, mnemonic, [a, index], shift === 0 ? "" : `, lsl #${shift}`);
+}
+
+export function addOrSubtract(s: Selector, value: Value): void {
+  const subtracts = value.op === Op.Sub;
+  let [a, b] = value.op === Op.Add ? constantLast(value) : value.args;
+  if (b.op === Op.Const && isArithmeticImmediate(b.bits < 0n ? -b.bits : b.bits)) {
+    return plain(s, value, subtracts === b.bits < 0n ? "add" : "sub", [a], `, #${b.bits < 0n ? -b.bits : b.bits}`);
+  }
+  if (value.op === Op.Add && (a.op === Op.Mul || a.op === Op.Shl)) [a, b] = [b, a];
+  if (s.canAbsorb(b, Op.Mul)) plain(s, value, subtracts ? "msub" : "madd", [...b.args, a]);
+  else withShiftedOperand(s, value, subtracts ? "sub" : "add", a, b);
+}
+
+export function logical(s: Selector, value: Value, mnemonic: string): void {
+  const [a, b] = constantLast(value);
+  const size = workingSize(value.type);
+  if (b.op === Op.Const && isLogicalImmediate(b.bits, size)) {
+    plain(s, value, mnemonic, [a], `, #0x${BigInt.asUintN(8 * size, b.bits).toString(16)}`);
+  } else if (value.op === Op.And && s.canAbsorb(b, Op.Not)) {
+    plain(s, value, "bic", [a, b.args[0]]);
+  } else withShiftedOperand(s, value, mnemonic, a, b);
+}
+
+export function shift(s: Selector, value: Value, mnemonic: string): void {
+  const size = workingSize(value.type);
+  const own = sizeOfTy(value.type);
+  const known = constantCount(value);
+  const x = s.use(value.args[0]);
+  const count = known === null ? s.use(variableCount(value)) : null;
+  const result = s.def(value);
+  const rotates = value.op === Op.RotateLeft;
+  s.emit((out) => {
+    const extendsFirst = own < size && value.op !== Op.Shl;
+    if (extendsFirst) out.line(`${extension(own, value.op === Op.ShrS)} w16, ${reg(x, size)}`);
+    const negated = size === 8 ? "x16" : "w16";
+    if (rotates && count !== null) out.line(`neg ${negated}, ${reg(count, size)}`);
+    const amount = count !== null ? (rotates ? negated : reg(count, size)) : `#${rotates ? -(known ?? 0) & (8 * size - 1) : known}`;
+    out.line(`${mnemonic} ${reg(result, size)}, ${extendsFirst ? "w16" : reg(x, size)}, ${amount}`);
+  });
+}
+
+export function divide(s: Selector, value: Value): void {
+  const signed = value.op === Op.DivS || value.op === Op.ModS;
+  const own = sizeOfTy(value.type);
+  const size = workingSize(value.type);
+  const [x, y] = value.args.map((arg) => s.use(arg));
+  const result = s.def(value);
+  s.emit((out) => {
+    if (own < size) for (const [i, operand] of [x, y].entries()) out.line(`${extension(own, signed)} w${16 + i}, ${reg(operand, size)}`);
+    const quotient = value.op === Op.DivS || value.op === Op.DivU ? reg(result, size) : size === 8 ? "x16" : "w16";
+    out.line(`${signed ? "sdiv" : "udiv"} ${quotient}, ${own < size ? "w16, w17" : `${reg(x, size)}, ${reg(y, size)}`}`);
+    if (quotient !== reg(result, size)) out.line(`msub ${reg(result, size)}, ${quotient}, ${reg(y, size)}, ${reg(x, size)}`);
+  });
+}
+
+export function trailingZeros(s: Selector, value: Value): void {
+  const x = s.use(value.args[0]);
+  const result = s.def(value);
+  s.emit((out) => {
+    out.line(`rbit x16, ${reg(x)}`);
+    out.line(`clz ${reg(result)}, x16`);
+  });
+}
+
+export function extend(s: Selector, value: Value): void {
+  const from = sizeOfTy(value.args[0].type);
+  const signed = value.op === Op.SignExtend;
+  const x = registerOrZero(s, value.args[0]);
+  const result = s.def(value);
+  const mnemonic = !signed && from === 4 ? "mov" : extension(from, signed);
+  s.emit((out) => out.line(`${mnemonic} ${reg(result, signed ? workingSize(value.type) : 4)}, ${x(4)}`));
+}

@@ -1,0 +1,74 @@
+// Loads, stores, small blocks and atomic operations.
+
+import { cover } from "../backend/block-moves.ts";
+import { Bank } from "../backend/machine.ts";
+import type { Place, Selector } from "../backend/selector.ts";
+import type { Value } from "../middle/ssa/ir.ts";
+import { Op, sizeOfTy, type Ty } from "../middle/ssa/ops.ts";
+import { memory, reg, registerOrZero } from "./operands.ts";
+
+export function load(s: Selector, value: Value, from: Place): void {
+  const size = sizeOfTy(value.type);
+  const source = memory(s, from, size, true);
+  const result = s.def(value);
+  s.emit((out) => source(out, "ld", reg(result, size)));
+}
+
+export function store(s: Selector, to: Place, value: Value, type: Ty): void {
+  const size = sizeOfTy(type);
+  const register = registerOrZero(s, value);
+  const target = memory(s, to, size, true);
+  s.emit((out) => target(out, "st", register(size)));
+}
+
+export function copy(s: Selector, to: Place, from: Place, size: number): void {
+  const { width, offsets } = cover(size);
+  const [target, source] = [memory(s, to, width, false), memory(s, from, width, false)];
+  const registers = offsets.map(() => s.temporary(width === 16 ? Bank.Float : Bank.Int));
+  s.emit((out) => {
+    for (const [i, offset] of offsets.entries()) source(out, "ld", reg(registers[i], width), offset);
+    for (const [i, offset] of offsets.entries()) target(out, "st", reg(registers[i], width), offset);
+  });
+}
+
+export function zero(s: Selector, to: Place, size: number): void {
+  const { width, offsets } = cover(size);
+  const target = memory(s, to, width, false);
+  s.emit((out) => {
+    if (width === 16) out.line("movi v31.2d, #0");
+    for (const offset of offsets) target(out, "st", width === 16 ? "q31" : width === 8 ? "xzr" : "wzr", offset);
+  });
+}
+
+export function nilCheck(s: Selector, pointer: Value): void {
+  const register = s.use(pointer);
+  s.emit((out) => out.line(`ldrb wzr, [${reg(register)}]`));
+}
+
+const updates: Partial<Record<Op, string>> = { [Op.AtomicAdd]: "add", [Op.AtomicAnd]: "and", [Op.AtomicOr]: "orr" };
+
+/** With exclusive pairs, which every arm64 processor has. */
+export function atomic(s: Selector, value: Value): void {
+  const { op, args } = value;
+  const size = sizeOfTy((args[1] ?? value).type);
+  const [pointer, x, replacement] = args.map((arg) => s.lateUse(arg));
+  const result = op === Op.AtomicStore ? pointer : s.def(value);
+  s.emit((out) => {
+    const address = `[${reg(pointer)}]`;
+    if (op === Op.AtomicLoad) return out.line(`ldar ${reg(result, size)}, ${address}`);
+    if (op === Op.AtomicStore) return out.line(`stlr ${reg(x, size)}, ${address}`);
+    const [retry, done] = [out.newLabel(), out.newLabel()];
+    const old = reg(result, size);
+    const updated = op === Op.AtomicSwap ? reg(x, size) : op === Op.AtomicCas ? reg(replacement, size) : op === Op.AtomicAdd ? old : size === 8 ? "x16" : "w16";
+    out.place(retry);
+    out.line(`ldaxr ${old}, ${address}`);
+    if (op === Op.AtomicCas) {
+      out.line(`cmp ${old}, ${reg(x, size)}`);
+      out.line(`b.ne ${done}`);
+    } else if (op !== Op.AtomicSwap) out.line(`${updates[op]} ${updated}, ${old}, ${reg(x, size)}`);
+    out.line(`stlxr w17, ${updated}, ${address}`);
+    out.line(`cbnz w17, ${retry}`);
+    out.place(done);
+    if (op === Op.AtomicCas) out.line(`cset ${reg(result, 4)}, eq`);
+  });
+}

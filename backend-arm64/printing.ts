@@ -1,0 +1,100 @@
+// The code that the allocator and the frame add on arm64.
+
+import { stackLimitOffset } from "../backend/frame.ts";
+import { firstSlot, type Location, type Move, type Recipe } from "../backend/machine.ts";
+import type { Printer } from "../backend/printer.ts";
+import { withOffset } from "../backend/symbols.ts";
+import type { Branch, Printing } from "../backend/target.ts";
+import { sizeOfTy } from "../middle/ssa/ops.ts";
+import { access, accessSlot, addOffset, frameRegisters, isFloatRegister, moveConstant, reg, symbolAddress } from "./operands.ts";
+import { linkRegister, registerName } from "./registers.ts";
+
+function move(out: Printer, { from, to }: Move): void {
+  if (from >= firstSlot) accessSlot(out, "ld", to >= firstSlot ? linkRegister : to, from);
+  if (to >= firstSlot) accessSlot(out, "st", from >= firstSlot ? linkRegister : from, to);
+  if (from < firstSlot && to < firstSlot) out.line(`${isFloatRegister(to) ? "fmov" : "mov"} ${registerName(to, 8)}, ${registerName(from, 8)}`);
+}
+
+function remake(out: Printer, recipe: Recipe, to: Location): void {
+  if (to >= firstSlot) {
+    remake(out, recipe, linkRegister);
+    return accessSlot(out, "st", linkRegister, to);
+  }
+  const target = registerName(to, 8);
+  switch (recipe.kind) {
+    case "constant":
+      if (!isFloatRegister(to)) return moveConstant(out, target, recipe.bits);
+      if (recipe.bits !== 0n) moveConstant(out, "x16", recipe.bits);
+      return out.line(`fmov ${target}, ${recipe.bits === 0n ? "xzr" : "x16"}`);
+    case "symbol":
+      return symbolAddress(out, target, withOffset(recipe.symbol, recipe.offset));
+    case "frame":
+      return addOffset(out, target, frameRegisters[recipe.base], recipe.offset);
+    case "goroutine":
+      return out.line(`mov ${target}, x28`);
+    case "parameter": {
+      const size = sizeOfTy(recipe.type);
+      return access(out, "ld", registerName(to, size), size, "x29", recipe.offset);
+    }
+  }
+}
+
+/** They lie just below the frame pointer, the first highest. */
+function transferSaved(out: Printer, kind: "ld" | "st"): void {
+  const names = out.frame.saved.map((register) => registerName(register, 8));
+  for (let i = 0; i < names.length; i += 2) {
+    if (i + 1 < names.length) out.line(`${kind}p ${names[i + 1]}, ${names[i]}, [x29, #${-8 * (i + 2)}]`);
+    else access(out, kind, names[i], 8, "x29", -8 * (i + 1));
+  }
+}
+
+export const printing: Printing = {
+  functionAlignment: ".p2align 4",
+  loopAlignment: ".p2align 3",
+  shortFunction: 20_000,
+  move,
+  remake,
+  addConstant: (out, register, value) => addOffset(out, registerName(register, 8), registerName(register, 8), value),
+  jump: (out, label) => out.line(`b ${label}`),
+  jumpThroughTable(out, index, labels) {
+    symbolAddress(out, "x16", out.table(labels, 4));
+    out.line(`ldr w16, [x16, ${reg(index)}, lsl #2]`);
+    out.line("br x16");
+  },
+  call: (out, symbol) => out.line(`bl ${symbol}`),
+  callRegister: (out, code) => out.line(`blr ${reg(code)}`),
+  callClosure(out) {
+    out.line("ldr x16, [x26]");
+    out.line("blr x16");
+  },
+  trap: (out) => out.line("brk #0"),
+  checkStack(out, entry) {
+    const { isLarge, size } = out.frame;
+    if (isLarge) addOffset(out, "x17", "sp", -size);
+    out.line(`ldr x16, [x28, #${stackLimitOffset}]`);
+    const overflows: Branch = (_, sense, label) => {
+      out.line(`cmp ${isLarge ? "x17" : "sp"}, x16`);
+      out.line(`${sense ? "b.ls" : "b.hi"} ${label}`);
+    };
+    const grow = out.outOfLine(() => {
+      out.line("mov x17, x30");
+      out.growStack(entry);
+    });
+    out.branchTo(overflows, true, grow);
+  },
+  linkFrame(out) {
+    out.line("stp x29, x30, [sp, #-16]!");
+    out.line("mov x29, sp");
+  },
+  extendFrame(out) {
+    if (out.frame.size > 0) addOffset(out, "sp", "sp", -out.frame.size);
+    transferSaved(out, "st");
+  },
+  resetStack: (out) => addOffset(out, "sp", "x29", -out.frame.size),
+  leave(out) {
+    transferSaved(out, "ld");
+    if (out.frame.size > 0) out.line("mov sp, x29");
+    if (out.frame.exists) out.line("ldp x29, x30, [sp], #16");
+    out.line("ret");
+  },
+};

@@ -1,0 +1,62 @@
+// Which function selects each operation on arm64.
+
+import { deferFrameOffsets } from "../backend/frame.ts";
+import { isComparison } from "../backend/patterns.ts";
+import type { Selector } from "../backend/selector.ts";
+import type { Selection } from "../backend/target.ts";
+import type { Value } from "../middle/ssa/ir.ts";
+import { Op, Ty } from "../middle/ssa/ops.ts";
+import { branch, conditionalMove, inBounds, materialise } from "./conditions.ts";
+import { convert } from "./floats.ts";
+import { addOrSubtract, divide, extend, logical, plain, shift, trailingZeros } from "./integers.ts";
+import { atomic, copy, load, nilCheck, store, zero } from "./memory.ts";
+import { memory, symbolAddress } from "./operands.ts";
+
+type Select = (s: Selector, value: Value) => void;
+
+/** Operations that differ only in their mnemonics. */
+const families: readonly (readonly [(s: Selector, value: Value, mnemonic: string) => void, Partial<Record<Op, string>>])[] = [
+  [plain, { [Op.Mul]: "mul", [Op.MulHighS]: "smulh", [Op.MulHighU]: "umulh", [Op.Neg]: "neg", [Op.Not]: "mvn" }],
+  [plain, { [Op.LeadingZeros]: "clz", [Op.ByteSwap]: "rev", [Op.FNeg]: "fneg", [Op.FAbs]: "fabs", [Op.FSqrt]: "fsqrt" }],
+  [plain, { [Op.FAdd]: "fadd", [Op.FSub]: "fsub", [Op.FMul]: "fmul", [Op.FDiv]: "fdiv" }],
+  [logical, { [Op.And]: "and", [Op.Or]: "orr", [Op.Xor]: "eor" }],
+  [shift, { [Op.Shl]: "lsl", [Op.ShrS]: "asr", [Op.ShrU]: "lsr", [Op.RotateLeft]: "ror" }],
+  [convert, { [Op.IntToFloat]: "scvtf", [Op.UintToFloat]: "ucvtf", [Op.FloatToInt]: "fcvtzs", [Op.FloatToUint]: "fcvtzu" }],
+  [convert, { [Op.FloatToFloat]: "fcvt", [Op.Bitcast]: "fmov" }],
+];
+
+const rows: readonly (readonly [readonly Op[], Select])[] = [
+  [[Op.Add, Op.AddPtr, Op.Sub], addOrSubtract],
+  [[Op.DivS, Op.DivU, Op.ModS, Op.ModU], divide],
+  [[Op.TrailingZeros], trailingZeros],
+  [[Op.SignExtend, Op.ZeroExtend], extend],
+  [[Op.Eq, Op.Ne, Op.LtS, Op.LeS, Op.LtU, Op.LeU, Op.FEq, Op.FNe, Op.FLt, Op.FLe], materialise],
+  [[Op.Select], conditionalMove],
+  [[Op.AtomicLoad, Op.AtomicStore, Op.AtomicAdd, Op.AtomicSwap, Op.AtomicAnd, Op.AtomicOr, Op.AtomicCas], atomic],
+];
+
+const selectors: Select[] = [];
+for (const [ops, select] of rows) for (const op of ops) selectors[op] = select;
+for (const [select, mnemonics] of families) {
+  for (const [op, mnemonic] of Object.entries(mnemonics)) selectors[Number(op)] = (s, value) => select(s, value, mnemonic);
+}
+
+export const selection: Selection = {
+  compute: (s, value) => selectors[value.op](s, value),
+  clearsUpperBits: ({ op, type }) => op === Op.Load || isComparison(op) || (type === Ty.I32 && op >= Op.Add && op <= Op.RotateLeft),
+  load,
+  store,
+  copy,
+  zero,
+  nilCheck,
+  branch,
+  inBounds,
+  guard(s, deferFrame, resume) {
+    const frame = memory(s, s.place(deferFrame, 0), 8, false);
+    s.emit((out) => {
+      symbolAddress(out, "x17", out.labelOf(resume));
+      frame(out, "st", "x29", deferFrameOffsets.framePointer);
+      frame(out, "st", "x17", deferFrameOffsets.resume);
+    });
+  },
+};

@@ -1,0 +1,8 @@
+// The arm64 target.
+
+import type { Target } from "../backend/target.ts";
+import { printing } from "./printing.ts";
+import { registers } from "./registers.ts";
+import { selection } from "./selection.ts";
+
+export const arm64: Target = { arch: "arm64", registers, selection, printing };

@@ -1,0 +1,43 @@
+// Copying and zeroing blocks of memory: inline up to a size, and otherwise by the runtime's C.
+
+import { Ty } from "../middle/ssa/ops.ts";
+import { emitCall } from "./calls.ts";
+import type { Location, Print } from "./machine.ts";
+import type { Place, Selector } from "./selector.ts";
+
+const largestInlineBlock = 128;
+
+export function copyBlock(s: Selector, to: Place, from: Place, size: number): void {
+  if (size > largestInlineBlock) callLibrary(s, "memmove", [to, from, size]);
+  else if (size > 0) s.target.selection.copy(s, to, from, size);
+}
+
+export function zeroBlock(s: Selector, to: Place, size: number): void {
+  if (size > 2 * largestInlineBlock) callLibrary(s, "memset", [to, 0, size]);
+  else if (size > 0) s.target.selection.zero(s, to, size);
+}
+
+function callLibrary(s: Selector, name: string, args: readonly (Place | number)[]): void {
+  const { printing, registers } = s.target;
+  const pass = (arg: Place | number, register: Location): Print => {
+    if (typeof arg === "number") return (out) => printing.remake(out, { kind: "constant", type: Ty.I64, bits: BigInt(arg) }, register);
+    const { base, offset } = arg;
+    if (typeof base === "string") return (out) => printing.remake(out, { kind: "frame", base, offset }, register);
+    s.use(base, register);
+    return (out) => offset !== 0 && printing.addConstant(out, register, offset);
+  };
+  const steps = args.map((arg, i) => pass(arg, registers.cArguments[i]));
+  const callee = s.symbol(name);
+  s.code.calls = true;
+  const print: Print = (out) => {
+    for (const step of steps) step(out);
+    printing.call(out, callee);
+  };
+  emitCall(s, print, registers.destroyedByC);
+}
+
+/** Covers `size` bytes with accesses of one width, of which the last may overlap the one before. */
+export function cover(size: number): { readonly width: number; readonly offsets: number[] } {
+  const width = Math.min(16, 2 ** (31 - Math.clz32(size)));
+  return { width, offsets: Array.from({ length: Math.ceil(size / width) }, (_, i) => Math.min(i * width, size - width)) };
+}

@@ -1,0 +1,54 @@
+// Takes one function from SSA to assembly.
+
+import type { Func, Position } from "../middle/ssa/ir.ts";
+import { Frame } from "./frame.ts";
+import { printTables } from "./pc-table.ts";
+import { Printer } from "./printer.ts";
+import { allocateRegisters } from "./regalloc/allocate.ts";
+import { checkAllocation } from "./regalloc/checker.ts";
+import { selectInstructions } from "./select.ts";
+import { asmSymbol } from "./symbols.ts";
+import type { Target } from "./target.ts";
+
+export interface CompileOptions {
+  /** Makes the function's local labels unique in its file. */
+  readonly label: string;
+  /** Whether to check the register allocation. */
+  readonly check: boolean;
+}
+
+export interface CompiledFunc {
+  readonly name: string;
+  readonly assembly: string;
+  /** The labels and instructions alone, with the position of each. */
+  readonly lines: readonly string[];
+  readonly positions: readonly Position[];
+  readonly frameSize: number;
+  readonly references: readonly string[];
+  readonly methodKeys: readonly string[];
+}
+
+export function compileFunc(fn: Func, target: Target, options: CompileOptions): CompiledFunc {
+  const { code, references, methodKeys } = selectInstructions(fn, target);
+  allocateRegisters(code, target.registers);
+  if (options.check) checkAllocation(code, target.registers);
+  const frame = new Frame(fn, code);
+  const prefix = `.L${options.label}`;
+  const out = new Printer(fn, code, frame, target.printing, prefix);
+  out.printFunction();
+  const name = asmSymbol(fn.name);
+  const assembly =
+    `\t.text\n\t${target.printing.functionAlignment}\n\t.globl ${name}\n\t.type ${name},%function\n${name}:\n` +
+    `${out.lines.join("\n")}\n${prefix}e:\n\t.size ${name},${prefix}e-${prefix}_0\n` +
+    (out.data.length === 0 ? "" : `\t.section .rodata\n${out.data.join("\n")}\n`) +
+    printTables(fn, out.rows, frame.exists, prefix);
+  return {
+    name: fn.name,
+    assembly,
+    lines: out.lines,
+    positions: out.positions,
+    frameSize: frame.size,
+    references: frame.checksStack ? [...references, "fv_morestack"] : [...references],
+    methodKeys: [...methodKeys],
+  };
+}

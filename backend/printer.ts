@@ -1,0 +1,172 @@
+// Prints an allocated function as assembly: its prologue, blocks and out-of-line stubs. The targets' hooks write
+// through it.
+
+import type { Func, Position } from "../middle/ssa/ir.ts";
+import type { Frame } from "./frame.ts";
+import { destinationOf, orderBlocks } from "./layout.ts";
+import { type MachineBlock, type MachineFunc, type Move, remade } from "./machine.ts";
+import type { Branch, Printing } from "./target.ts";
+
+export interface Row {
+  readonly label: string;
+  readonly pos: Position;
+}
+
+export class Printer {
+  /** Instructions start with a tab. */
+  readonly lines: string[] = [];
+  /** For each line. */
+  readonly positions: Position[] = [];
+  /** Read-only data that the code refers to. */
+  readonly data: string[] = [];
+  readonly rows: Row[] = [];
+  private readonly stubs: { readonly pos: Position; readonly print: () => void }[] = [];
+  private readonly constants = new Map<bigint, string>();
+  private readonly isLong: boolean;
+  private labelCount: number;
+  private pos: Position;
+  private next: MachineBlock | null = null;
+
+  constructor(
+    private readonly fn: Func,
+    readonly code: MachineFunc,
+    readonly frame: Frame,
+    private readonly printing: Printing,
+    private readonly prefix: string,
+  ) {
+    this.pos = fn.pos;
+    this.labelCount = code.blocks.length;
+    this.isLong = code.blocks.reduce((sum, block) => sum + block.insts.length, 0) > printing.shortFunction;
+  }
+
+  line(text: string): void {
+    this.lines.push(`\t${text}`);
+    this.positions.push(this.pos);
+  }
+
+  newLabel(): string {
+    return `${this.prefix}_${this.labelCount++}`;
+  }
+
+  place(label: string): void {
+    this.lines.push(`${label}:`);
+    this.positions.push(this.pos);
+  }
+
+  labelOf(block: MachineBlock): string {
+    return `${this.prefix}_${destinationOf(block).index}`;
+  }
+
+  /** The label of eight bytes. */
+  constant(bits: bigint): string {
+    const label = this.constants.get(bits) ?? this.table([BigInt.asUintN(64, bits).toString()], 8);
+    this.constants.set(bits, label);
+    return label;
+  }
+
+  table(entries: readonly string[], size: 4 | 8): string {
+    const label = this.newLabel();
+    this.data.push(`\t.balign ${size}\n${label}:\n\t${size === 4 ? ".long" : ".quad"} ${entries.join(",")}`);
+    return label;
+  }
+
+  goTo(block: MachineBlock): void {
+    if (destinationOf(block) !== this.next) this.printing.jump(this, this.labelOf(block));
+  }
+
+  branchTo(branch: Branch, sense: boolean, label: string): void {
+    if (!this.isLong) return branch(this, sense, label);
+    const skip = this.newLabel();
+    branch(this, !sense, skip);
+    this.printing.jump(this, label);
+    this.place(skip);
+  }
+
+  fork(branch: Branch, yes: MachineBlock, no: MachineBlock): void {
+    const fallsToYes = destinationOf(yes) === this.next || (destinationOf(no) !== this.next && no.frequency > yes.frequency);
+    this.branchTo(branch, !fallsToYes, this.labelOf(fallsToYes ? no : yes));
+    this.goTo(fallsToYes ? yes : no);
+  }
+
+  /** Code that is printed after the body. Gives its label. */
+  outOfLine(print: () => void): string {
+    const label = this.newLabel();
+    this.stubs.push({
+      pos: this.pos,
+      print: () => {
+        this.place(label);
+        print();
+      },
+    });
+    return label;
+  }
+
+  /** A call that does not return. A function without a frame makes one, for the traceback. */
+  panicStub(callee: string, passArguments: (() => void) | null): string {
+    return this.outOfLine(() => {
+      passArguments?.();
+      if (!this.frame.exists) this.printing.linkFrame(this);
+      this.addRow();
+      this.printing.call(this, callee);
+    });
+  }
+
+  private addRow(): void {
+    const { pos } = this;
+    const last = this.rows.at(-1)?.pos;
+    if (last?.line === pos.line && last.inlined === pos.inlined && last.file === pos.file) return;
+    const label = this.newLabel();
+    this.place(label);
+    this.rows.push({ label, pos });
+  }
+
+  private moves(moves: readonly Move[] | null): void {
+    if (moves === null) return;
+    for (const move of moves) {
+      const recipe = move.from === remade ? this.code.recipes[move.value] : null;
+      if (recipe === null) this.printing.move(this, move);
+      else this.printing.remake(this, recipe, move.to);
+    }
+  }
+
+  printFunction(): void {
+    const { printing, frame } = this;
+    const entry = `${this.prefix}_0`;
+    this.place(entry);
+    if (frame.checksStack) printing.checkStack(this, entry);
+    if (frame.exists) {
+      printing.linkFrame(this);
+      printing.extendFrame(this);
+    }
+    const { blocks, loopTops } = orderBlocks(this.code.blocks);
+    blocks.forEach((block, i) => {
+      this.next = blocks[i + 1] ?? null;
+      if (loopTops.has(block)) this.line(printing.loopAlignment);
+      if (i > 0) this.place(`${this.prefix}_${block.index}`);
+      this.moves(block.head);
+      for (const inst of block.insts) {
+        this.pos = inst.pos;
+        this.moves(inst.before);
+        if (inst.traced) this.addRow();
+        inst.print(this);
+        this.moves(inst.after);
+      }
+    });
+    for (const { pos, print } of this.stubs) {
+      this.pos = pos;
+      print();
+    }
+    // A return address must lie inside its function.
+    if (this.stubs.length > 0) printing.trap(this);
+  }
+
+  /** The rest of a failed stack check, as docs/runtime-interface.md lays it out. */
+  growStack(entry: string): void {
+    this.pos = this.fn.pos;
+    this.addRow();
+    this.printing.call(this, "fv_morestack");
+    this.line(`.long ${this.frame.size}`);
+    this.line(`.long ${this.frame.argumentSize}`);
+    this.printing.jump(this, entry);
+  }
+}
