@@ -31,7 +31,7 @@ export interface CompiledFunc {
 export function compileFunc(fn: Func, target: Target, options: CompileOptions): CompiledFunc {
   const { code, references, methodKeys } = selectInstructions(fn, target);
   allocateRegisters(code, target.registers);
-  if (options.check) checkAllocation(code, target.registers);
+  if (options.check) checkAllocation(fn.name, code, target.registers);
   const frame = new Frame(fn, code);
   const prefix = `.L${options.label}`;
   const out = new Printer(fn, code, frame, target.printing, prefix);

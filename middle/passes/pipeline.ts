@@ -1,18 +1,86 @@
-// The scalar passes, in the order they run.
+// The scalar passes, in the order they run. The early ones run before and between rounds of inlining, while
+// allocations are abstract; the late ones run once, after escape analysis.
 
 import { removeUnreachable } from "../ssa/cfg.ts";
 import type { Func } from "../ssa/ir.ts";
 import { verify } from "../ssa/verify.ts";
+import { tidyControlFlow } from "./control-flow.ts";
+import { removeDeadCode } from "./dead-code.ts";
+import { forwardLoads } from "./forward-loads.ts";
+import { hoistInvariants } from "./hoist.ts";
+import { isolateRecovery } from "./isolate-recovery.ts";
 import type { Pass, PassContext } from "./pass.ts";
+import { promote } from "./promote.ts";
+import { prove } from "./prove.ts";
+import { convertBranches } from "./select.ts";
+import { simplify } from "./simplify.ts";
+import { threadJumps } from "./thread-jumps.ts";
 
 export type { Pass, PassContext };
 
-const unreachable: Pass = { name: "unreachable", run: removeUnreachable };
+/** Promoting one object can free another, whose address it held. */
+const mostRepeats = 8;
 
-export const requiredEarlyPasses: readonly Pass[] = [unreachable];
-export const requiredLatePasses: readonly Pass[] = [unreachable];
-export const earlyPasses: readonly Pass[] = [unreachable];
-export const latePasses: readonly Pass[] = [unreachable];
+function promoteAll(fn: Func, context: PassContext): void {
+  let isPromoted = promote(fn);
+  for (let round = 0; round === 0 || (isPromoted && round < mostRepeats); round++) {
+    simplify(fn, context);
+    removeDeadCode(fn);
+    isPromoted = promote(fn);
+  }
+  if (isPromoted) removeDeadCode(fn);
+}
+
+/** A pass that reports whether it left anything to clean up. */
+function thenPromote(name: string, run: (fn: Func) => boolean, repeats = 1): Pass {
+  return {
+    name,
+    run(fn, context) {
+      for (let round = 0; round < repeats && run(fn); round++) {
+        promoteAll(fn, context);
+        tidy.run(fn, context);
+      }
+    },
+  };
+}
+
+const unreachable: Pass = { name: "unreachable", run: removeUnreachable };
+const deadCode: Pass = { name: "dead-code", run: removeDeadCode };
+const recovery: Pass = { name: "isolate-recovery", run: isolateRecovery };
+const tidy: Pass = {
+  name: "control-flow",
+  run(fn) {
+    tidyControlFlow(fn);
+    removeDeadCode(fn);
+  },
+};
+
+/** Without optimisation, closures stay as the model has them. */
+export const requiredEarlyPasses: readonly Pass[] = [
+  unreachable,
+  { name: "promote", run: (fn) => promote(fn, ({ kind }) => kind === "variable" || kind === "temporary") },
+  deadCode,
+];
+
+export const requiredLatePasses: readonly Pass[] = [deadCode, recovery];
+
+export const earlyPasses: readonly Pass[] = [
+  unreachable,
+  { name: "promote", run: promoteAll },
+  tidy,
+  thenPromote("thread-jumps", threadJumps, mostRepeats),
+  thenPromote("forward-loads", forwardLoads, 2),
+];
+
+export const latePasses: readonly Pass[] = [
+  thenPromote("prove", prove),
+  { name: "simplify", run: (fn, context) => simplify(fn, context, true) },
+  deadCode,
+  { name: "hoist", run: hoistInvariants },
+  { name: "select", run: convertBranches },
+  tidy,
+  recovery,
+];
 
 export function runPasses(fn: Func, passes: readonly Pass[], context: PassContext): void {
   for (const pass of passes) {

@@ -41,7 +41,10 @@ export enum Op {
   /** The upper half of a product of I64s. */
   MulHighS,
   MulHighU,
-  /** The divisor is not zero, thanks to an earlier check or branch. The least integer over -1 wraps. */
+  /**
+   * The divisor is not zero, thanks to an earlier check or branch. The least integer over -1 wraps. For the unsigned
+   * two, `aux` is 1 if the top bit of the dividend is known to be clear.
+   */
   DivS,
   DivU,
   ModS,

@@ -1,0 +1,75 @@
+// Which memory operations may touch the same bytes. It knows objects and offsets, and of types only that a pointer
+// is never written as a float or as a narrow integer.
+
+import type { Func, Value } from "../ssa/ir.ts";
+import { hasTrait, Op, sizeOfTy, Trait, Ty } from "../ssa/ops.ts";
+import { original } from "./dead-code.ts";
+
+export interface Region {
+  readonly base: Value;
+  /** The pointer that `base` is derived from. */
+  readonly root: Value;
+  readonly offset: number;
+  readonly size: number;
+  /** Void for a block. */
+  readonly type: Ty;
+}
+
+function rootOf(address: Value): Value {
+  let root = address;
+  while (root.op === Op.AddPtr) root = original(root.args[0]);
+  return root;
+}
+
+/** What a load reads, or what a store, move or zeroing writes. */
+export function regionOf(access: Value): Region {
+  const { op, args } = access;
+  const base = original(args[0]);
+  const type = op === Op.Load ? access.type : op === Op.Store ? args[1].type : Ty.Void;
+  return { base, root: rootOf(base), offset: access.aux, size: type === Ty.Void ? access.layout.size : sizeOfTy(type), type };
+}
+
+const isLocal = ({ op }: Value) => op === Op.Alloc || op === Op.Slot;
+const isForeign = ({ op }: Value) => op === Op.Param || op === Op.Context || op === Op.Addr || op === Op.GetG;
+const isPlainWrite = ({ op }: Value) => op === Op.Store || op === Op.Move || op === Op.Zero;
+
+export class Aliases {
+  /** By value id: local objects whose address goes somewhere that is not tracked. */
+  private readonly exposed: Uint8Array;
+
+  constructor(fn: Func) {
+    this.exposed = new Uint8Array(fn.valueCount);
+    for (const block of fn.blocks) {
+      for (const { op, args } of block.values) {
+        if (op === Op.Load || op === Op.Move || op === Op.Zero || op === Op.AddPtr || op === Op.Copy) continue;
+        for (let i = op === Op.Store ? 1 : 0; i < args.length; i++) {
+          if (args[i].type === Ty.Ptr) this.exposed[rootOf(original(args[i])).id] = 1;
+        }
+      }
+    }
+  }
+
+  /** Only this function's own loads and stores reach it. */
+  isPrivate(root: Value): boolean {
+    return isLocal(root) && this.exposed[root.id] === 0;
+  }
+
+  overlap(a: Region, b: Region): boolean {
+    if (a.base === b.base) return a.offset < b.offset + b.size && b.offset < a.offset + a.size;
+    if (a.root === b.root) return true;
+    if (a.root.op === Op.Addr && b.root.op === Op.Addr) return a.root.symbol === b.root.symbol;
+    if (this.isPrivate(a.root) || this.isPrivate(b.root)) return false;
+    if (isLocal(a.root) ? isLocal(b.root) || isForeign(b.root) : isLocal(b.root) && isForeign(a.root)) return false;
+    const [pointer, other] = a.type === Ty.Ptr ? [a, b] : [b, a];
+    return pointer.type !== Ty.Ptr || other.type === Ty.Void || other.type === Ty.I64 || other.type === Ty.Ptr;
+  }
+
+  /** Gives a test for the regions that the value may change, or null if it writes nothing. */
+  clobbers(value: Value): ((region: Region) => boolean) | null {
+    if (value.op === Op.Alloc) return (region) => region.root === value;
+    if (!hasTrait(value.op, Trait.Writes)) return null;
+    if (!isPlainWrite(value)) return (region) => !this.isPrivate(region.root);
+    const written = regionOf(value);
+    return (region) => this.overlap(written, region);
+  }
+}

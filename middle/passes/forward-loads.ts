@@ -1,0 +1,72 @@
+// Replaces a load by what an earlier load or store says is there. What is known flows down the dominator tree; at a
+// join, whatever the paths from the dominator may write is forgotten.
+
+import { isRecoveryEntry } from "../ssa/cfg.ts";
+import { Dominators } from "../ssa/dominators.ts";
+import type { Block, Func, Value } from "../ssa/ir.ts";
+import { Op, Ty } from "../ssa/ops.ts";
+import { Aliases, type Region, regionOf } from "./aliases.ts";
+import { original } from "./dead-code.ts";
+
+interface Known {
+  readonly region: Region;
+  /** Null where all of the region is zero. */
+  readonly value: Value | null;
+}
+
+const mostKnown = 32;
+const mostBlocksSearched = 24;
+
+function forget(known: Known[], value: Value, aliases: Aliases): Known[] {
+  const changes = known.length === 0 ? null : aliases.clobbers(value);
+  return changes === null ? known : known.filter(({ region }) => !changes(region));
+}
+
+function survivors(join: Block, dominator: Block, atDominator: Known[], aliases: Aliases): Known[] {
+  let known = atDominator;
+  const between = new Set(join.preds);
+  for (const block of between) {
+    if (known.length === 0 || between.size > mostBlocksSearched) return [];
+    if (block === dominator) continue;
+    for (const value of block.values) known = forget(known, value, aliases);
+    for (const pred of block.preds) between.add(pred);
+  }
+  return known;
+}
+
+function holds({ region, value }: Known, wanted: Region): boolean {
+  if (region.base !== wanted.base) return false;
+  if (value !== null) return region.offset === wanted.offset && region.type === wanted.type;
+  return wanted.offset >= region.offset && wanted.offset + wanted.size <= region.offset + region.size;
+}
+
+/** Reports whether it replaced any. */
+export function forwardLoads(fn: Func): boolean {
+  const dominators = new Dominators(fn);
+  const aliases = new Aliases(fn);
+  const atExit: Known[][] = new Array(fn.blockCount);
+  let changed = false;
+  for (const block of dominators.order) {
+    const dominator = dominators.idom(block);
+    let known = dominator === null || isRecoveryEntry(block) ? [] : survivors(block, dominator, atExit[dominator.id], aliases).slice();
+    for (const value of block.values) {
+      const { op } = value;
+      known = forget(known, value, aliases);
+      if (op === Op.Store) known.push({ region: regionOf(value), value: original(value.args[1]) });
+      else if (op === Op.Zero) known.push({ region: regionOf(value), value: null });
+      else if (op === Op.Alloc && value.alloc.zeroed) {
+        known.push({ region: { base: value, root: value, offset: 0, size: value.alloc.layout.size, type: Ty.Void }, value: null });
+      } else if (op === Op.Load) {
+        const region = regionOf(value);
+        const found = known.findLast((entry) => holds(entry, region));
+        if (found === undefined) known.push({ region, value });
+        else if (found.value === null) value.become(Op.Const, [], 0, 0n);
+        else value.become(Op.Copy, [found.value]);
+        changed ||= found !== undefined;
+      }
+      if (known.length > mostKnown) known.shift();
+    }
+    atExit[block.id] = known;
+  }
+  return changed;
+}

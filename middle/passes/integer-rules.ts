@@ -1,0 +1,116 @@
+// Algebra on integers and booleans. A commutative operation has any constant second.
+
+import { exactLog2, floatFromBits, floatToBits, unsigned, widthOf } from "../ssa/bits.ts";
+import type { Value } from "../ssa/ir.ts";
+import { Op, Ty } from "../ssa/ops.ts";
+import { constantOperand, isConstant, isNeverNil, type Rewriter, type Rule, type Rules } from "./rewriter.ts";
+
+/** `(x op c) op d` is `x op (c op d)`. */
+const gatherConstants: Rule = ({ op, type, args: [a, b] }, r) =>
+  b.op === Op.Const && constantOperand(a, op) !== null ? r.make(op, type, a.args[0], r.make(op, type, a.args[1], b)) : null;
+
+const identity =
+  (neutral: bigint): Rule =>
+  ({ args }) =>
+    isConstant(args[1], neutral) ? args[0] : null;
+
+const absorbing =
+  (bits: bigint): Rule =>
+  ({ args }) =>
+    isConstant(args[1], bits) ? args[1] : null;
+
+const opposites: Partial<Record<Op, readonly [Op, swaps: boolean]>> = {
+  [Op.Eq]: [Op.Ne, false],
+  [Op.Ne]: [Op.Eq, false],
+  [Op.LtS]: [Op.LeS, true],
+  [Op.LeS]: [Op.LtS, true],
+  [Op.LtU]: [Op.LeU, true],
+  [Op.LeU]: [Op.LtU, true],
+};
+
+function subtract({ type, args: [a, b] }: Value, r: Rewriter): Value | null {
+  if (a === b) return r.constant(type, 0n);
+  if (b.op === Op.Const) return r.make(Op.Add, type, a, r.constant(type, -b.bits));
+  if (a.op === Op.Add && a.args.includes(b)) return a.args[a.args[0] === b ? 1 : 0];
+  const sameStart = constantOperand(a, Op.Add) !== null && constantOperand(b, Op.Add) !== null && a.args[0] === b.args[0];
+  return sameStart ? r.make(Op.Sub, type, a.args[1], b.args[1]) : null;
+}
+
+function multiply({ type, args: [a, b] }: Value, r: Rewriter): Value | null {
+  const shift = b.op === Op.Const ? exactLog2(b.bits) : -1;
+  if (shift > 0) return r.make(Op.Shl, type, a, r.constant(Ty.I64, BigInt(shift)));
+  return isConstant(b, -1n) ? r.make(Op.Neg, type, a) : null;
+}
+
+function rotation({ type, args }: Value, r: Rewriter): Value | null {
+  const [left, right] = args[0].op === Op.Shl ? args : [args[1], args[0]];
+  const [up, down] = [constantOperand(left, Op.Shl), constantOperand(right, Op.ShrU)];
+  const width = widthOf(type);
+  if (width < 32 || up === null || down === null || up <= 0n || down <= 0n || up + down !== BigInt(width)) return null;
+  return left.args[0] === right.args[0] ? r.make(Op.RotateLeft, type, left.args[0], left.args[1]) : null;
+}
+
+function negateComparison({ args: [a, b] }: Value, r: Rewriter): Value | null {
+  const opposite = isConstant(b, 1n) ? opposites[a.op] : undefined;
+  if (opposite === undefined) return null;
+  return r.make(opposite[0], Ty.I8, ...(opposite[1] ? a.args.toReversed() : a.args));
+}
+
+/** Whether two values are equal, if that is known. Objects without a size may share an address. */
+export function knownEquality(a: Value, b: Value): boolean | null {
+  if (a === b) return true;
+  if (a.op === Op.Const && b.op === Op.Const) return a.bits === b.bits;
+  if (isNeverNil(a) && isConstant(b, 0n)) return false;
+  const isDescriptor = (value: Value) => value.op === Op.Addr && value.symbol.startsWith("type:");
+  return isDescriptor(a) && isDescriptor(b) ? a.symbol === b.symbol && a.aux === b.aux : null;
+}
+
+function equality({ op, args: [a, b] }: Value, r: Rewriter): Value | null {
+  const known = knownEquality(a, b);
+  if (known !== null) return r.constant(Ty.I8, known === (op === Op.Eq) ? 1n : 0n);
+  if (b.op !== Op.Const || a.op !== Op.ZeroExtend) return null;
+  const [narrow] = a.args;
+  return unsigned(narrow.type, b.bits) === b.bits ? r.make(op, Ty.I8, narrow, r.constant(narrow.type, b.bits)) : null;
+}
+
+function order({ op, args: [a, b] }: Value, r: Rewriter): Value | null {
+  if (a === b) return r.constant(Ty.I8, op === Op.LeS || op === Op.LeU ? 1n : 0n);
+  if (op === Op.LtU && isConstant(b, 0n)) return b.type === Ty.I8 ? b : r.constant(Ty.I8, 0n);
+  return op === Op.LeU && isConstant(a, 0n) ? r.constant(Ty.I8, 1n) : null;
+}
+
+function truncate({ type, args: [a] }: Value, r: Rewriter): Value | null {
+  if (a.op !== Op.SignExtend && a.op !== Op.ZeroExtend && a.op !== Op.Truncate) return null;
+  const [source] = a.args;
+  return source.type === type ? source : r.make(source.type > type ? Op.Truncate : a.op, type, source);
+}
+
+/** Dividing by a power of two is multiplying by its exact reciprocal. */
+function divideFloat({ type, args: [a, b] }: Value, r: Rewriter): Value | null {
+  const divisor = b.op === Op.Const ? floatFromBits(type, b.bits) : 0;
+  const exponent = Math.log2(Math.abs(divisor));
+  const isPower = Number.isInteger(exponent) && Math.abs(exponent) < 100 && 2 ** exponent === Math.abs(divisor);
+  return isPower ? r.make(Op.FMul, type, a, r.constant(type, floatToBits(type, 1 / divisor))) : null;
+}
+
+export const integerRules: Rules = [
+  [[Op.Add, Op.Or, Op.Xor, Op.Shl, Op.ShrS, Op.ShrU, Op.RotateLeft], identity(0n)],
+  [[Op.Mul, Op.DivS, Op.DivU], identity(1n)],
+  [[Op.And], identity(-1n)],
+  [[Op.Mul, Op.And], absorbing(0n)],
+  [[Op.Or], absorbing(-1n)],
+  [[Op.And, Op.Or], ({ args }) => (args[0] === args[1] ? args[0] : null)],
+  [[Op.Add, Op.Mul, Op.And, Op.Or, Op.Xor], gatherConstants],
+  [[Op.Add], ({ args: [a, b] }) => (b.op === Op.Sub && b.args[1] === a ? b.args[0] : null)],
+  [[Op.Sub], subtract],
+  [[Op.Mul], multiply],
+  [[Op.Or, Op.Xor], rotation],
+  [[Op.Xor], negateComparison],
+  [[Op.Neg, Op.Not, Op.Bitcast], ({ op, args: [a] }) => (a.op === op ? a.args[0] : null)],
+  [[Op.Eq, Op.Ne], equality],
+  [[Op.LtS, Op.LeS, Op.LtU, Op.LeU], order],
+  [[Op.Select], ({ args: [test, yes, no] }) => (test.op === Op.Const ? (test.bits === 0n ? no : yes) : yes === no ? yes : null)],
+  [[Op.SignExtend, Op.ZeroExtend], ({ op, type, args: [a] }, r) => (a.op === op || a.op === Op.ZeroExtend ? r.make(a.op, type, a.args[0]) : null)],
+  [[Op.Truncate], truncate],
+  [[Op.FDiv], divideFloat],
+];

@@ -1,0 +1,196 @@
+// Turns objects that are only loaded and stored at constant offsets into SSA values, one for each part. Phis go on
+// the iterated dominance frontier of the stores (Cytron et al.), within the region that the allocation dominates.
+
+import { Dominators } from "../ssa/dominators.ts";
+import type { AllocInfo, Block, Func, Value } from "../ssa/ir.ts";
+import { Op, sizeOfTy, type Ty } from "../ssa/ops.ts";
+import { original, skipCopies } from "./dead-code.ts";
+
+/** An object with more parts than this is better off in memory. */
+const mostCells = 64;
+
+class Cell {
+  readonly writers: Block[] = [];
+  isRead = false;
+  current: Value | null = null;
+
+  constructor(
+    readonly offset: number,
+    readonly type: Ty,
+  ) {}
+}
+
+class Candidate {
+  readonly cells: Cell[] = [];
+  readonly zeroings: Value[] = [];
+  isViable = true;
+
+  constructor(readonly object: Value) {}
+
+  /** Parts must coincide or be disjoint. */
+  cellAt(offset: number, type: Ty): Cell {
+    const end = offset + sizeOfTy(type);
+    for (const cell of this.cells) {
+      if (cell.offset === offset && cell.type === type) return cell;
+      if (cell.offset < end && offset < cell.offset + sizeOfTy(cell.type)) this.isViable = false;
+    }
+    const cell = new Cell(offset, type);
+    if (offset < 0 || end > this.object.alloc.layout.size || this.cells.length === mostCells) this.isViable = false;
+    else this.cells.push(cell);
+    return cell;
+  }
+}
+
+class Promoter {
+  /** By value id: the object that an address is, or that a memory operation works on. */
+  private readonly owners: (Candidate | undefined)[];
+  private readonly cells: (Cell | undefined)[];
+  private candidates: Candidate[] = [];
+
+  constructor(private readonly fn: Func) {
+    this.owners = new Array(fn.valueCount);
+    this.cells = new Array(fn.valueCount);
+  }
+
+  find(accepts: (alloc: AllocInfo) => boolean): boolean {
+    const { blocks } = this.fn;
+    for (const block of blocks) {
+      for (const value of block.values) {
+        if (value.op !== Op.Alloc || value.alloc.pinned || !accepts(value.alloc)) continue;
+        this.owners[value.id] = new Candidate(value);
+        this.candidates.push(this.owners[value.id] as Candidate);
+      }
+    }
+    if (this.candidates.length === 0) return false;
+    for (const block of blocks) {
+      for (const value of block.values) this.classify(value);
+      skipCopies(block.controls);
+      for (const control of block.controls) this.refuse(control);
+    }
+    this.candidates = this.candidates.filter((candidate) => candidate.isViable);
+    return this.candidates.length > 0;
+  }
+
+  private objectAt(address: Value): Candidate | undefined {
+    return address.op === Op.Alloc ? this.owners[address.id] : undefined;
+  }
+
+  private refuse(address: Value): void {
+    const candidate = this.objectAt(address);
+    if (candidate !== undefined) candidate.isViable = false;
+  }
+
+  private classify(value: Value): void {
+    const { op, args } = value;
+    if (op === Op.Copy) return;
+    skipCopies(args);
+    const candidate = args.length > 0 ? this.objectAt(args[0]) : undefined;
+    const isWholeZero = op === Op.Zero && value.layout.size === candidate?.object.alloc.layout.size;
+    const isAccess = candidate !== undefined && (op === Op.Load || op === Op.Store || op === Op.NilCheck || isWholeZero);
+    for (let i = isAccess ? 1 : 0; i < args.length; i++) this.refuse(args[i]);
+    if (!isAccess || !candidate.isViable) return;
+    this.owners[value.id] = candidate;
+    if (isWholeZero) candidate.zeroings.push(value);
+    if (op !== Op.Load && op !== Op.Store) return;
+    const cell = candidate.cellAt(value.aux, op === Op.Load ? value.type : args[1].type);
+    this.cells[value.id] = cell;
+    if (op === Op.Load) cell.isRead = true;
+    else if (value.block !== candidate.object.block) cell.writers.push(value.block);
+  }
+
+  rewrite(): void {
+    const { fn } = this;
+    const dominators = new Dominators(fn);
+    const phis = this.placePhis(dominators);
+    const zeros = new Map<Ty, Value>();
+    const read = (cell: Cell): Value => {
+      const known = cell.current ?? zeros.get(cell.type);
+      if (known !== undefined) return known;
+      const zero = fn.newValue(fn.blocks[0], Op.Const, cell.type, [], fn.pos, 0, 0n);
+      zeros.set(cell.type, zero);
+      return zero;
+    };
+    const undo: { readonly block: Block; readonly cell: Cell; readonly old: Value | null }[] = [];
+    for (const block of dominators.preorder()) {
+      for (let last = undo.at(-1); last !== undefined && !dominators.dominates(last.block, block); last = undo.at(-1)) {
+        last.cell.current = last.old;
+        undo.pop();
+      }
+      const write = (cell: Cell, value: Value | null): void => {
+        if (cell.current !== value) undo.push({ block, cell, old: cell.current });
+        cell.current = value;
+      };
+      const kept: Value[] = [];
+      for (const [cell, phi] of phis[block.id] ?? []) {
+        write(cell, phi);
+        kept.push(phi);
+      }
+      for (const value of block.values) {
+        const owner = this.owners[value.id];
+        const cell = this.cells[value.id];
+        if (owner === undefined || !owner.isViable) kept.push(value);
+        else if (cell === undefined) for (const part of value.op === Op.NilCheck ? [] : owner.cells) write(part, null);
+        else if (value.op === Op.Store) write(cell, original(value.args[1]));
+        else {
+          value.become(Op.Copy, [read(cell)]);
+          kept.push(value);
+        }
+      }
+      block.values = kept;
+      for (const succ of block.succs) {
+        const incoming = phis[succ.id];
+        const edge = incoming === undefined ? 0 : succ.preds.indexOf(block);
+        for (const [cell, phi] of incoming ?? []) phi.args[edge] = read(cell);
+      }
+    }
+    fn.blocks[0].values.unshift(...zeros.values());
+  }
+
+  private placePhis(dominators: Dominators): ([Cell, Value][] | undefined)[] {
+    const { fn } = this;
+    const phis: ([Cell, Value][] | undefined)[] = new Array(fn.blockCount);
+    const lastCell: (Cell | undefined)[] = new Array(fn.blockCount);
+    let frontiers: (Block[] | undefined)[] | null = null;
+    for (const { object, cells, zeroings } of this.candidates) {
+      for (const cell of cells) {
+        if (!cell.isRead) continue;
+        const work = cell.writers.concat(zeroings.map((zeroing) => zeroing.block));
+        for (let block = work.pop(); block !== undefined; block = work.pop()) {
+          frontiers ??= findFrontiers(fn, dominators);
+          for (const join of frontiers[block.id] ?? []) {
+            if (lastCell[join.id] === cell || join === object.block || !dominators.dominates(object.block, join)) continue;
+            lastCell[join.id] = cell;
+            phis[join.id] ??= [];
+            phis[join.id]?.push([cell, fn.newValue(join, Op.Phi, cell.type, new Array(join.preds.length), join.pos)]);
+            work.push(join);
+          }
+        }
+      }
+    }
+    return phis;
+  }
+}
+
+function findFrontiers(fn: Func, dominators: Dominators): (Block[] | undefined)[] {
+  const frontiers: (Block[] | undefined)[] = new Array(fn.blockCount);
+  for (const join of dominators.order) {
+    if (join.preds.length < 2) continue;
+    const stop = dominators.idom(join);
+    for (const pred of join.preds) {
+      for (let block: Block | null = pred; block !== stop && block !== null; block = dominators.idom(block)) {
+        if (frontiers[block.id]?.at(-1) === join) break;
+        frontiers[block.id] ??= [];
+        frontiers[block.id]?.push(join);
+      }
+    }
+  }
+  return frontiers;
+}
+
+/** Reports whether it promoted anything. There must be no unreachable blocks. */
+export function promote(fn: Func, accepts: (alloc: AllocInfo) => boolean = () => true): boolean {
+  const promoter = new Promoter(fn);
+  if (!promoter.find(accepts)) return false;
+  promoter.rewrite();
+  return true;
+}

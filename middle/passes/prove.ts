@@ -1,0 +1,72 @@
+// Removes the checks and comparisons whose outcome the facts decide, and makes signed operations unsigned where the
+// operands cannot be negative.
+
+import { Dominators } from "../ssa/dominators.ts";
+import type { Func, Value } from "../ssa/ir.ts";
+import { isIndexBound, Op, Ty } from "../ssa/ops.ts";
+import { skipCopies } from "./dead-code.ts";
+import { Facts } from "./facts.ts";
+import { constantOperand, isConstant } from "./rewriter.ts";
+
+function decide(facts: Facts, { op, args: [a, b] }: Value): boolean | null {
+  if (op === Op.Eq || op === Op.Ne) {
+    const differs = isConstant(b, 0n) ? facts.isNonZero(a) : a.type !== Ty.Ptr && b.op === Op.Const && (facts.max(a) < b.bits || facts.min(a) > b.bits);
+    return differs ? op === Op.Ne : null;
+  }
+  if (a.type === Ty.Ptr || ((op === Op.LtU || op === Op.LeU) && (facts.min(a) < 0 || facts.min(b) < 0))) return null;
+  const strict = op === Op.LtS || op === Op.LtU;
+  return facts.isLess(a, b, strict, 2) ? true : facts.isLess(b, a, !strict, 2) ? false : null;
+}
+
+/** Learns from a check, and reports whether it could fail. */
+function canFail(facts: Facts, { op, aux, args: [x, y] }: Value): boolean {
+  if (op === Op.Check) {
+    if (isConstant(x, 1n)) return false;
+    facts.assume(x, true);
+  } else if (op === Op.NilCheck) {
+    if (facts.isNonZero(x)) return false;
+    facts.addNonZero(x);
+  } else {
+    const strict = isIndexBound(aux);
+    if (facts.min(y, 0) < 0) facts.addLength(y);
+    if (facts.min(x) >= 0 && facts.isLess(x, y, strict)) return false;
+    facts.addRange(x, y, strict);
+  }
+  return true;
+}
+
+function improve(facts: Facts, value: Value): boolean {
+  const { op, args } = value;
+  if (op >= Op.Eq && op <= Op.LeU) {
+    const known = decide(facts, value);
+    if (known !== null) value.become(Op.Const, [], 0, known ? 1n : 0n);
+    return known !== null;
+  }
+  if ((op === Op.DivS || op === Op.ModS) && facts.min(args[1]) >= 0 && facts.min(args[0]) >= 0) {
+    value.become(op === Op.DivS ? Op.DivU : Op.ModU, args, 1);
+  } else if (constantOperand(value, Op.ShrS) === 63n && args[0].op === Op.Neg && facts.min(args[0].args[0]) > 0) {
+    // The mask that keeps an empty slice inside its array.
+    value.become(Op.Const, [], 0, -1n);
+    return true;
+  }
+  return false;
+}
+
+/** Reports whether it made constants, which are worth simplifying. */
+export function prove(fn: Func): boolean {
+  const dominators = new Dominators(fn);
+  const facts = new Facts(dominators);
+  let changed = false;
+  for (const block of dominators.preorder()) {
+    facts.enter(block);
+    block.values = block.values.filter((value) => {
+      const { op } = value;
+      skipCopies(value.args);
+      if (op === Op.Check || op === Op.NilCheck || op === Op.BoundsCheck) return canFail(facts, value);
+      changed = improve(facts, value) || changed;
+      return true;
+    });
+    skipCopies(block.controls);
+  }
+  return changed;
+}

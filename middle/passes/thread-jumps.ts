@@ -1,0 +1,102 @@
+// Sends a predecessor straight to where a small block's branch would send it, with a copy of that block. This is
+// what removes the booleans that `&&`, inlined functions and range bodies return. Values that the block shares with
+// others go through temporaries, which promotion then turns back into SSA.
+
+import { phiCount, removePred, removeUnreachable, reversePostorder } from "../ssa/cfg.ts";
+import { type AllocInfo, type Block, Exit, type Func, type Value } from "../ssa/ir.ts";
+import { hasTrait, Op, sizeOfTy, Trait, Ty } from "../ssa/ops.ts";
+import { knownEquality } from "./integer-rules.ts";
+
+const mostCopiedValues = 3;
+
+/** The successor that an edge into the block leads to, if that is known. */
+function destination(block: Block, edge: number): Block | null {
+  const incoming = (value: Value) => (value.op === Op.Phi && value.block === block ? value.args[edge] : value);
+  const control = incoming(block.controls[0]);
+  if (control.op === Op.Const) return block.succs[control.bits === 0n ? 1 : 0];
+  if (control !== block.controls[0] || control.block !== block || control.args[1]?.op !== Op.Const) return null;
+  const [x, y] = control.args.map(incoming);
+  if (control.op === Op.LtS && x.op === Op.Const) return block.succs[x.bits < y.bits ? 0 : 1];
+  const equal = control.op === Op.Eq || control.op === Op.Ne ? knownEquality(x, y) : null;
+  return equal === null ? null : block.succs[equal === (control.op === Op.Eq) ? 0 : 1];
+}
+
+function findThreadable(fn: Func): Set<Block> {
+  const found = new Set<Block>();
+  const seen = new Uint8Array(fn.blockCount);
+  for (const block of reversePostorder(fn)) {
+    // Threading through a loop's header would give the loop a second entry.
+    const isJoin = block.exit === Exit.If && block.preds.length > 1 && block.preds.every((pred) => seen[pred.id] === 1);
+    seen[block.id] = 1;
+    if (!isJoin) continue;
+    const rest = block.values.slice(phiCount(block));
+    const isSmall = rest.length <= mostCopiedValues && rest.every(({ op }) => hasTrait(op, Trait.Pure));
+    if (isSmall && block.preds.some((_, edge) => destination(block, edge) !== null)) found.add(block);
+  }
+  return found;
+}
+
+/** Makes every use of the blocks' values from elsewhere a load. */
+function demoteSharedValues(fn: Func, blocks: ReadonlySet<Block>): void {
+  const temporaries = new Map<Value, Value>();
+  const reload = (value: Value, user: Block, list: Value[]): Value => {
+    if (value.block === user || !blocks.has(value.block)) return value;
+    const size = sizeOfTy(value.type);
+    const layout = { size, align: size, pointers: value.type === Ty.Ptr ? [0] : [], stride: size };
+    const info: AllocInfo = { layout, kind: "temporary", name: "", zeroed: false, pinned: false };
+    const temporary = temporaries.get(value) ?? fn.newValue(fn.blocks[0], Op.Alloc, Ty.Ptr, [], fn.pos, 0, info);
+    temporaries.set(value, temporary);
+    const load = fn.newValue(user, Op.Load, value.type, [temporary], value.pos);
+    list.push(load);
+    return load;
+  };
+  for (const block of fn.blocks) {
+    const values: Value[] = [];
+    for (const value of block.values) {
+      const { args } = value;
+      if (value.op !== Op.Phi) for (let i = 0; i < args.length; i++) args[i] = reload(args[i], block, values);
+      values.push(value);
+    }
+    block.controls = block.controls.map((control) => reload(control, block, values));
+    for (const succ of block.succs) {
+      const count = phiCount(succ);
+      const edge = count === 0 ? 0 : succ.preds.indexOf(block);
+      for (let i = 0; i < count; i++) succ.values[i].args[edge] = reload(succ.values[i].args[edge], block, values);
+    }
+    block.values = values;
+  }
+  for (const [value, temporary] of temporaries) fn.append(value.block, Op.Store, Ty.Void, [temporary, value], value.pos);
+  fn.blocks[0].values = [...temporaries.values(), ...fn.blocks[0].values];
+}
+
+function thread(fn: Func, block: Block, edge: number, target: Block): void {
+  const pred = block.preds[edge];
+  const copy = fn.newBlock(block.pos);
+  const copies = new Map<Value, Value>();
+  const translate = (value: Value) => copies.get(value) ?? value;
+  for (const value of block.values) {
+    const { op, type, args, pos, aux, payload } = value;
+    copies.set(value, op === Op.Phi ? args[edge] : fn.append(copy, op, type, args.map(translate), pos, aux, payload));
+  }
+  const oldEdge = target.preds.indexOf(block);
+  for (const phi of target.values.slice(0, phiCount(target))) phi.args.push(translate(phi.args[oldEdge]));
+  copy.end(Exit.Jump, [], [target]);
+  copy.preds = [pred];
+  pred.succs[pred.succs.indexOf(block)] = copy;
+  removePred(block, pred);
+}
+
+/** Reports whether it changed anything, in which case promotion must follow. */
+export function threadJumps(fn: Func): boolean {
+  const blocks = findThreadable(fn);
+  if (blocks.size === 0) return false;
+  demoteSharedValues(fn, blocks);
+  for (const block of blocks) {
+    for (let edge = block.preds.length - 1; edge >= 0; edge--) {
+      const target = destination(block, edge);
+      if (target !== null) thread(fn, block, edge, target);
+    }
+  }
+  removeUnreachable(fn);
+  return true;
+}
