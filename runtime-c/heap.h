@@ -111,6 +111,7 @@ void fv_settle_cache(struct cache *cache);
 void fv_empty_cache(struct cache *cache);
 uintptr_t fv_object_start(uintptr_t p);
 void fv_sweep(void);
+void fv_poison_dead(void);
 
 // mark.c. One thread drives a collection, with the world stopped.
 struct root {

@@ -177,3 +177,15 @@ void fv_sweep(void) {
   fv_heap.bytes = bytes;
   fv_heap.objects = objects;
 }
+
+// For the stress mode: overwrites every object that has just died, so that a lost pointer fails at once.
+void fv_poison_dead(void) {
+  for (size_t page = 0; page < fv_heap.mapped / PAGE_SIZE;) {
+    struct span *s = fv_page_spans[page];
+    page += s ? s->pages : 1;
+    for (size_t i = 0; s && i < s->count; i++) {
+      bool was_live = i < s->cursor || test_bit(survivors(s), i);
+      if (was_live && !test_bit(s->marks, i)) __builtin_memset((void *)(s->start + i * s->size), 0xdb, s->size);
+    }
+  }
+}

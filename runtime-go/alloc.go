@@ -1,0 +1,248 @@
+// Allocation. The usual case advances a pointer in one of the processor's runs of free objects; runtime-c/heap.h
+// describes what lies behind that.
+
+package runtime
+
+import (
+	"internal/abi"
+	"sync/atomic"
+	"unsafe"
+)
+
+const (
+	maxAlloc      = 1 << 48
+	maxSmallSize  = 32 << 10
+	maxMaskedSize = 512
+	heapPageSize  = 8192
+)
+
+// See docs/runtime-interface.md. A handle is the offset of a run in a cache, and 0 names one that is always empty.
+type layout struct {
+	size, stride, ptrWords uintptr
+	mask                   *byte
+	handle                 uintptr     // for one object, unless it needs a layout of its own
+	arrayHandles           *classTable // for arrays
+}
+
+type classTable [len(classSizes)]uint32
+
+type run struct {
+	next, limit, size uintptr
+}
+
+// heapTotals is struct heap of runtime-c/heap.h.
+type heapTotals struct {
+	mapped, inSpans, idleResident, residentGoal uintptr
+	_                                           [32]byte
+	bytes, objects, freedBytes, freedObjects    uintptr
+}
+
+var heap *heapTotals
+
+//funcval:c fv_heap_init
+func initHeap() *heapTotals
+
+//funcval:c fv_new_cache
+func newCache() unsafe.Pointer
+
+//funcval:c fv_class_handle
+func classHandle(size uintptr, l *layout) uintptr
+
+//funcval:c fv_refill
+func refill(cache unsafe.Pointer, handle uintptr) unsafe.Pointer
+
+//funcval:c fv_alloc_described
+func allocDescribed(cache unsafe.Pointer, handle uintptr, l *layout) unsafe.Pointer
+
+//funcval:c fv_alloc_large
+func allocLarge(size uintptr, l *layout, zero int32) unsafe.Pointer
+
+//funcval:c fv_intern_layout
+func internLayout(size, pointerWords uintptr, mask *byte) *layout
+
+//funcval:c fv_object_start
+func objectStart(address uintptr) uintptr
+
+func inHeap(address uintptr) bool { return objectStart(address) != 0 }
+
+// classSizes are gc's, which show in the capacities of slices.
+var classSizes = [...]uint16{
+	8, 16, 24, 32, 48, 64, 80, 96, 112, 128, 144, 160, 176, 192, 208, 224, 240, 256, 288, 320, 352, 384, 416, 448, 480,
+	512, 576, 640, 704, 768, 896, 1024, 1152, 1280, 1408, 1536, 1792, 2048, 2304, 2688, 3072, 3200, 3456, 4096, 4864,
+	5376, 6144, 6528, 6784, 6912, 8192, 9472, 9728, 10240, 10880, 12288, 13568, 14336, 16384, 18432, 19072, 20480,
+	21760, 24576, 27264, 28672, 32768,
+}
+
+// classesBySize is indexed by the size in words.
+var classesBySize [maxSmallSize/8 + 1]uint8
+
+func initClasses() {
+	class := uint8(0)
+	for words := range classesBySize {
+		if 8*words > int(classSizes[class]) {
+			class++
+		}
+		classesBySize[words] = class
+	}
+}
+
+func classOf(size uintptr) uint8 { return classesBySize[(size+7)/8] }
+
+// roundSize gives the room that gc would give. It keeps a word of its larger objects with pointers for itself.
+func roundSize(size uintptr, hasPointers bool) uintptr {
+	const header = 8
+	switch {
+	case size > maxSmallSize-header:
+		return (size + heapPageSize - 1) &^ (heapPageSize - 1)
+	case hasPointers && size > maxMaskedSize:
+		return uintptr(classSizes[classOf(size+header)]) - header
+	}
+	return uintptr(classSizes[classOf(size)])
+}
+
+// bump gives nil if the run is used up.
+//
+//go:nosplit
+func bump(handle uintptr) unsafe.Pointer {
+	r := (*run)(unsafe.Add(getg().cache, handle))
+	p := r.next
+	if p == r.limit {
+		return nil
+	}
+	r.next = p + r.size
+	return unsafe.Pointer(p)
+}
+
+//go:nosplit
+func alloc(l *layout) unsafe.Pointer {
+	r := (*run)(unsafe.Add(getg().cache, l.handle))
+	if p := r.next; p != r.limit {
+		r.next = p + r.size
+		return unsafe.Pointer(p)
+	}
+	return allocSlowly(l)
+}
+
+//go:noinline
+func allocSlowly(l *layout) unsafe.Pointer {
+	if l.size > maxMaskedSize {
+		return allocArray(l, l.size)
+	}
+	if l.handle == 0 {
+		l.handle = classHandle((l.size+7)&^7, l)
+	}
+	return allocInClass(l.handle)
+}
+
+//go:noinline
+func allocInClass(handle uintptr) unsafe.Pointer {
+	collectIfDue(0)
+	if p := bump(handle); p != nil {
+		return p
+	}
+	return refill(getg().cache, handle)
+}
+
+var byteHandles classTable
+
+// allocBytes gives an object without pointers. A small one is always zeroed.
+func allocBytes(size uintptr, zero bool) unsafe.Pointer {
+	if size <= maxSmallSize {
+		if p := bump(uintptr(byteHandles[classOf(size)])); p != nil {
+			return p
+		}
+	}
+	return allocBytesSlowly(size, zero)
+}
+
+//go:noinline
+func allocBytesSlowly(size uintptr, zero bool) unsafe.Pointer {
+	if size <= maxSmallSize {
+		return allocInClass(byteHandles.handle(size, nil))
+	}
+	collectIfDue(size)
+	if zero {
+		return allocLarge(size, nil, 1)
+	}
+	return allocLarge(size, nil, 0)
+}
+
+func (t *classTable) handle(size uintptr, l *layout) uintptr {
+	class := classOf(size)
+	if t[class] == 0 {
+		t[class] = uint32(classHandle(uintptr(classSizes[class]), l))
+	}
+	return uintptr(t[class])
+}
+
+// allocArray gives size bytes, which repeat the layout.
+func allocArray(l *layout, size uintptr) unsafe.Pointer {
+	if l.ptrWords == 0 {
+		return allocBytes(size, true)
+	}
+	if size > maxSmallSize {
+		collectIfDue(size)
+		return allocLarge(size, l, 1)
+	}
+	if l.arrayHandles == nil {
+		l.arrayHandles = (*classTable)(permanent(unsafe.Sizeof(classTable{})))
+	}
+	handle := l.arrayHandles.handle(size, l)
+	if size > maxMaskedSize {
+		collectIfDue(0)
+		return allocDescribed(getg().cache, handle, l)
+	}
+	if p := bump(handle); p != nil {
+		return p
+	}
+	return allocInClass(handle)
+}
+
+type knownLayout struct {
+	typ    *_type
+	layout *layout
+}
+
+// knownLayouts remembers one type for each hash.
+var knownLayouts [1024]atomic.Pointer[knownLayout]
+
+func allocType(t *_type, count int) unsafe.Pointer {
+	if !t.Pointers() {
+		return allocBytes(t.Size_*uintptr(count), true)
+	}
+	slot := &knownLayouts[addressOf(t)*goldenRatio>>54]
+	known := slot.Load()
+	if known == nil || known.typ != t {
+		known = &knownLayout{t, internLayout(t.Size_, t.PtrBytes/8, pointerMask(t))}
+		slot.Store(known)
+	}
+	return allocArray(known.layout, t.Size_*uintptr(count))
+}
+
+// pointerMask builds the mask of a large type that package reflect made without one.
+func pointerMask(t *_type) *byte {
+	if t.TFlag&abi.TFlagGCMaskOnDemand == 0 {
+		return t.GCData
+	}
+	mask := make([]byte, t.PtrBytes/64+1)
+	addPointers(mask, t, 0)
+	return &mask[0]
+}
+
+func addPointers(mask []byte, t *_type, first uintptr) {
+	switch {
+	case !t.Pointers():
+	case t.TFlag&abi.TFlagGCMaskOnDemand == 0:
+		for i := range t.PtrBytes / 8 {
+			mask[(first+i)/8] |= *(*byte)(unsafe.Add(unsafe.Pointer(t.GCData), i/8)) >> (i % 8) & 1 << ((first + i) % 8)
+		}
+	case t.Kind() == abi.Array:
+		for array, i := t.ArrayType(), uintptr(0); i < array.Len; i++ {
+			addPointers(mask, array.Elem, first+i*array.Elem.Size_/8)
+		}
+	default:
+		for _, field := range t.StructType().Fields {
+			addPointers(mask, field.Typ, first+field.Offset/8)
+		}
+	}
+}

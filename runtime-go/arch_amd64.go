@@ -1,0 +1,80 @@
+// What differs on amd64: system call numbers, and the layout of saved registers.
+
+package runtime
+
+import "unsafe"
+
+const (
+	sysRead             = 0
+	sysWrite            = 1
+	sysClose            = 3
+	sysSigaction        = 13
+	sysSigprocmask      = 14
+	sysSchedYield       = 24
+	sysGetpid           = 39
+	sysExit             = 60
+	sysFcntl            = 72
+	sysSigaltstack      = 131
+	sysGettid           = 186
+	sysSchedGetaffinity = 204
+	sysExitGroup        = 231
+	sysEpollCtl         = 233
+	sysTgkill           = 234
+	sysOpenat           = 257
+	sysEpollPwait       = 281
+	sysEventfd          = 290
+	sysEpollCreate      = 291
+)
+
+// savedContext is what the suspend macro of context_amd64.S leaves on a stack.
+type savedContext struct {
+	calleeSaved [3]uintptr
+	fp, pc      uintptr
+}
+
+type epollEvent struct {
+	events uint32
+	data   [2]uint32
+}
+
+// signalContext is the kernel's ucontext_t.
+type signalContext struct {
+	_  [11]uintptr
+	g  uintptr
+	_  [3]uintptr
+	fp uintptr
+	_  [4]uintptr
+	sp uintptr
+	pc uintptr
+}
+
+func (c *signalContext) push(word uintptr) {
+	c.sp -= 8
+	*(*uintptr)(unsafe.Pointer(c.sp)) = word
+}
+
+// linkFrame gives a frame to an interrupted function that has none.
+func (c *signalContext) linkFrame() {
+	c.push(c.fp)
+	c.fp = c.sp
+}
+
+// callInstead makes the faulting instruction look like a call of target.
+func (c *signalContext) callInstead(target uintptr) {
+	c.sp &^= 15
+	c.push(c.pc + 1)
+	c.pc = target
+}
+
+// detour has target run, and then the interrupted instruction.
+func (c *signalContext) detour(target uintptr) {
+	c.push(c.pc)
+	c.pc = target
+}
+
+//go:linkname syscallGettimeofday syscall.gettimeofday
+func syscallGettimeofday(value *[2]int64) uintptr {
+	now := readClock(clockRealtime)
+	*value = [2]int64{now / 1e9, now % 1e9 / 1e3}
+	return 0
+}

@@ -1,0 +1,243 @@
+// Channels. A blocked goroutine's record is on its own stack, and its partner copies the value straight to or from there.
+
+package runtime
+
+import (
+	"internal/abi"
+	"sync/atomic"
+	"unsafe"
+)
+
+type hchan struct {
+	lock                mutex
+	closed              uint32
+	count, size, oldest int
+	elemSize            uintptr
+	buffer              unsafe.Pointer
+	receivers, senders  waitList
+	timer               *timer
+	bubble              *bubble
+}
+
+type waiter struct {
+	g          *g
+	next, prev *waiter
+	value      unsafe.Pointer
+	inSelect   bool
+	isQueued   bool
+	succeeded  bool // as opposed to the channel being closed
+}
+
+type waitList struct {
+	first, last *waiter
+}
+
+func (l *waitList) add(w *waiter) {
+	w.prev, w.next, w.isQueued = l.last, nil, true
+	if l.last == nil {
+		l.first = w
+	} else {
+		l.last.next = w
+	}
+	l.last = w
+}
+
+func (l *waitList) remove(w *waiter) {
+	if w.prev == nil {
+		l.first = w.next
+	} else {
+		w.prev.next = w.next
+	}
+	if w.next == nil {
+		l.last = w.prev
+	} else {
+		w.next.prev = w.prev
+	}
+	w.isQueued = false
+}
+
+// claim takes the first waiter whose select, if it is in one, has not chosen another case.
+func (l *waitList) claim() *waiter {
+	for w := l.first; w != nil; w = l.first {
+		l.remove(w)
+		if !w.inSelect || w.g.selectDone.CompareAndSwap(false, true) {
+			w.g.wokenBy = w
+			return w
+		}
+	}
+	return nil
+}
+
+func newChannel(elemSize uintptr, size int) *hchan {
+	if bytes, ok := arraySize(elemSize, size); !ok || bytes > maxAlloc-unsafe.Sizeof(hchan{}) {
+		panic(plainError("makechan: size out of range"))
+	}
+	return &hchan{size: size, elemSize: elemSize, bubble: getg().bubble}
+}
+
+func makechan(elem *layout, size int) *hchan {
+	c := newChannel(elem.size, size)
+	c.buffer = makeslice(elem, size, size)
+	return c
+}
+
+func (c *hchan) slot(index int) unsafe.Pointer {
+	if index >= c.size {
+		index -= c.size
+	}
+	return unsafe.Add(c.buffer, uintptr(index)*c.elemSize)
+}
+
+// transfer copies an element. A nil destination drops it, and a nil source is zero.
+func (c *hchan) transfer(to, from unsafe.Pointer) {
+	switch {
+	case to == nil:
+	case c.elemSize == 8 && from == nil:
+		*(*uintptr)(to) = 0
+	case c.elemSize == 8:
+		*(*uintptr)(to) = *(*uintptr)(from)
+	case from == nil:
+		memclr(to, c.elemSize)
+	default:
+		memmove(to, from, c.elemSize)
+	}
+}
+
+// trySend and tryReceive need the lock. They give a goroutine to make ready once that is released.
+func (c *hchan) trySend(value unsafe.Pointer) (done bool, partner *g) {
+	if w := c.receivers.claim(); w != nil {
+		c.transfer(w.value, value)
+		w.succeeded = true
+		return true, w.g
+	}
+	if c.count == c.size {
+		return false, nil
+	}
+	c.transfer(c.slot(c.oldest+c.count), value)
+	c.count++
+	return true, nil
+}
+
+func (c *hchan) tryReceive(value unsafe.Pointer) (done, ok bool, partner *g) {
+	w := c.senders.claim()
+	var sent unsafe.Pointer
+	if w != nil {
+		sent, partner, w.succeeded = w.value, w.g, true
+	}
+	if c.count == 0 {
+		if w != nil || c.closed != 0 {
+			c.transfer(value, sent)
+		}
+		return w != nil || c.closed != 0, w != nil, partner
+	}
+	// With a sender waiting the buffer is full, and the slot that is freed becomes the newest.
+	slot := c.slot(c.oldest)
+	c.transfer(value, slot)
+	c.transfer(slot, sent)
+	if c.oldest++; c.oldest == c.size {
+		c.oldest = 0
+	}
+	if w == nil {
+		c.count--
+	}
+	return true, true, partner
+}
+
+func (c *hchan) release(partner *g) {
+	unlock(&c.lock)
+	if partner != nil {
+		ready(partner)
+	}
+}
+
+func (c *hchan) block(list *waitList, value unsafe.Pointer, reason string) bool {
+	w := waiter{g: getg(), value: abi.NoEscape(value)}
+	list.add(onStack(&w))
+	park(reason, c.bubble != nil, &c.lock)
+	return onStack(&w).succeeded
+}
+
+func (c *hchan) checkBubble(action string) {
+	if c.bubble != nil && c.bubble != getg().bubble {
+		fatal(action + " synctest channel from outside bubble")
+	}
+}
+
+func panicClosedSend() { panic(plainError("send on closed channel")) }
+
+func chansend(c *hchan, value unsafe.Pointer) {
+	if c == nil {
+		park("chan send (nil chan)", true, nil)
+	}
+	c.checkBubble("send on")
+	lock(&c.lock)
+	if c.closed != 0 {
+		unlock(&c.lock)
+		panicClosedSend()
+	}
+	if done, partner := c.trySend(value); done {
+		c.release(partner)
+	} else if !c.block(&c.senders, value, "chan send") {
+		panicClosedSend()
+	}
+}
+
+func chanrecv(c *hchan, value unsafe.Pointer) bool {
+	if c == nil {
+		park("chan receive (nil chan)", true, nil)
+	}
+	c.checkBubble("receive on")
+	if c.timer != nil {
+		c.timer.fireIfDue()
+	}
+	lock(&c.lock)
+	done, ok, partner := c.tryReceive(value)
+	if !done {
+		return c.block(&c.receivers, value, "chan receive")
+	}
+	c.release(partner)
+	return ok
+}
+
+func closechan(c *hchan) {
+	if c == nil {
+		panic(plainError("close of nil channel"))
+	}
+	c.checkBubble("close of")
+	lock(&c.lock)
+	if atomic.SwapUint32(&c.closed, 1) != 0 {
+		unlock(&c.lock)
+		panic(plainError("close of closed channel"))
+	}
+	var woken queue
+	for w := c.receivers.claim(); w != nil; w = c.receivers.claim() {
+		c.transfer(w.value, nil)
+		woken.push(w.g)
+	}
+	for w := c.senders.claim(); w != nil; w = c.senders.claim() {
+		woken.push(w.g)
+	}
+	unlock(&c.lock)
+	readyAll(woken)
+}
+
+func readyAll(woken queue) {
+	for gp := woken.pop(); gp != nil; gp = woken.pop() {
+		ready(gp)
+	}
+}
+
+// A timer's channel has a buffer, but behaves as if it had none.
+func chanlen(c *hchan) int {
+	if c == nil || c.timer != nil {
+		return 0
+	}
+	return int(atomic.LoadInt64((*int64)(unsafe.Pointer(&c.count))))
+}
+
+func chancap(c *hchan) int {
+	if c == nil || c.timer != nil {
+		return 0
+	}
+	return c.size
+}

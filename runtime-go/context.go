@@ -1,0 +1,38 @@
+// The functions of runtime-c/context_*.S and kernel_*.S.
+
+package runtime
+
+// switchContext suspends the running goroutine, clears its onThread, and resumes next.
+func switchContext(next *g)
+
+// callOnStackOf suspends the running goroutine while fn runs as system, which is suspended too.
+//
+//go:noescape
+func callOnStackOf(system *g, fn func())
+
+// goroutineEntry is where a new goroutine resumes. It calls goexit.
+func goroutineEntry()
+
+// jumpToFrame abandons every frame below fp.
+func jumpToFrame(fp, pc uintptr)
+
+// preemptEntry saves every register around a call of yieldIfAsked.
+func preemptEntry()
+
+// entersyscall records the registers that the collector must see, and goes on to lendProcessor.
+func entersyscall()
+
+// cloneThread starts a thread in threadMain, and gives its id or a negated errno.
+func cloneThread(system *g, stack uintptr, id *uint32) int
+
+// signalEntry calls handleSignal as the thread's signal goroutine.
+func signalEntry()
+
+func signalReturn()
+
+// getg and getfp are intrinsics: the running goroutine, and the caller's own frame pointer.
+func getg() *g
+func getfp() uintptr
+
+// KeepAlive keeps its argument reachable, and so not finalized, up to the call.
+func KeepAlive(x any)

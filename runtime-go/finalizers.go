@@ -1,0 +1,287 @@
+// Finalizers, cleanups and weak pointers. Their tables name objects by address, which keeps nothing alive.
+
+package runtime
+
+import (
+	"internal/abi"
+	"sync/atomic"
+	"unsafe"
+)
+
+// A special is a finalizer or a cleanup.
+type special struct {
+	address  uintptr
+	run      func(object unsafe.Pointer)
+	object   unsafe.Pointer // for a finalizer that is due
+	nextToDo *special
+}
+
+var specials struct {
+	lock       mutex
+	finalizers map[uintptr]*special
+	cleanups   map[uint64]*special
+	weak       map[uintptr]*uintptr
+	lastID     uint64
+
+	toDo      *special
+	pending   atomic.Int32
+	runner    *g
+	isWaiting bool
+}
+
+func addSpecial[K comparable](table *map[K]*special, key K, s *special) (isNew bool) {
+	lock(&specials.lock)
+	if *table == nil {
+		*table = map[K]*special{}
+	}
+	if isNew = (*table)[key] == nil; isNew {
+		(*table)[key] = s
+	}
+	unlock(&specials.lock)
+	return isNew
+}
+
+func removeSpecial[K comparable](table *map[K]*special, key K) {
+	lock(&specials.lock)
+	delete(*table, key)
+	unlock(&specials.lock)
+}
+
+// forceToHeap is never set, but the compiler cannot know that.
+var forceToHeap struct {
+	isOn    bool
+	pointer unsafe.Pointer
+}
+
+func escape(p unsafe.Pointer) uintptr {
+	if forceToHeap.isOn {
+		forceToHeap.pointer = p
+	}
+	return uintptr(p)
+}
+
+// SetFinalizer has finalizer(obj) called some time after obj becomes unreachable. A nil finalizer removes it.
+func SetFinalizer(obj any, finalizer any) {
+	object, fn := *(*abi.EmptyInterface)(unsafe.Pointer(&obj)), *(*abi.EmptyInterface)(unsafe.Pointer(&finalizer))
+	if object.Type == nil {
+		throw("runtime.SetFinalizer: first argument is nil")
+	}
+	if object.Type.Kind() != abi.Pointer {
+		throw("runtime.SetFinalizer: first argument is " + typeString(object.Type) + ", not pointer")
+	}
+	address := escape(object.Data)
+	if !inHeap(address) {
+		return
+	}
+	if elem := object.Type.Elem(); objectStart(address) != address && (elem.Pointers() || elem.Size_ >= 16) {
+		throw("runtime.SetFinalizer: pointer not at beginning of allocated block")
+	}
+	if fn.Type == nil {
+		removeSpecial(&specials.finalizers, address)
+	} else if !addSpecial(&specials.finalizers, address, &special{address: address, run: finalizerCall(object.Type, fn)}) {
+		throw("runtime.SetFinalizer: finalizer already set")
+	}
+	KeepAlive(obj)
+}
+
+func reflectcall(_ *_type, fn, stackArgs unsafe.Pointer, size, resultOffset, _ uint32, registers *abi.RegArgs)
+
+// finalizerCall adapts a function that takes the pointer, perhaps as an interface, and may have any results.
+func finalizerCall(pointer *_type, fn abi.EmptyInterface) func(unsafe.Pointer) {
+	signature := fn.Type.FuncType()
+	if signature == nil {
+		throw("runtime.SetFinalizer: second argument is " + typeString(fn.Type) + ", not a function")
+	}
+	var typeWord unsafe.Pointer
+	fits := signature.InCount == 1 && !signature.IsVariadic()
+	if fits {
+		param := signature.In(0)
+		if inter := param.InterfaceType(); inter == nil {
+			fits = param.Kind() == abi.Pointer && param.Elem() == pointer.Elem()
+		} else if len(inter.Methods) == 0 {
+			typeWord = unsafe.Pointer(pointer)
+		} else {
+			typeWord = unsafe.Pointer(getitab(inter, pointer, true))
+			fits = typeWord != nil
+		}
+	}
+	if !fits {
+		throw("runtime.SetFinalizer: cannot pass " + typeString(pointer) + " to finalizer " + typeString(fn.Type))
+	}
+	var size uint32
+	for _, result := range signature.OutSlice() {
+		size += uint32(result.Size_+7) &^ 7
+	}
+	code := fn.Data
+	return func(object unsafe.Pointer) {
+		var registers abi.RegArgs
+		if registers.Ints[0] = uintptr(object); typeWord != nil {
+			registers.Ints[0], registers.Ints[1] = uintptr(typeWord), uintptr(object)
+		}
+		reflectcall(nil, code, sliceBytes(make([]byte, size)), size, size, size, onStack(&registers))
+	}
+}
+
+// A Cleanup can cancel a call that AddCleanup arranged.
+type Cleanup struct {
+	id uint64
+}
+
+// AddCleanup has cleanup(arg) called some time after ptr becomes unreachable.
+func AddCleanup[T, S any](ptr *T, cleanup func(S), arg S) Cleanup {
+	if ptr == nil {
+		panic("runtime.AddCleanup: ptr is nil")
+	}
+	address := escape(unsafe.Pointer(ptr))
+	if kind := abi.TypeFor[S]().Kind(); (kind == abi.Pointer || kind == abi.UnsafePointer) && *(*uintptr)(unsafe.Pointer(&arg)) == address {
+		panic("runtime.AddCleanup: ptr is equal to arg, cleanup will never run")
+	}
+	result := addCleanup(address, func(unsafe.Pointer) { cleanup(arg) })
+	KeepAlive(ptr)
+	return result
+}
+
+func addCleanup(address uintptr, run func(unsafe.Pointer)) Cleanup {
+	if !inHeap(address) {
+		return Cleanup{}
+	}
+	id := atomic.AddUint64(&specials.lastID, 1)
+	addSpecial(&specials.cleanups, id, &special{address: address, run: run})
+	return Cleanup{id}
+}
+
+// Stop cancels the call, unless it is already due.
+func (c Cleanup) Stop() { removeSpecial(&specials.cleanups, c.id) }
+
+//go:linkname registerWeakPointer weak.runtime_registerWeakPointer
+func registerWeakPointer(p unsafe.Pointer) unsafe.Pointer {
+	address := escape(p)
+	lock(&specials.lock)
+	if specials.weak == nil {
+		specials.weak = map[uintptr]*uintptr{}
+	}
+	handle := specials.weak[address]
+	if handle == nil {
+		handle = new(address)
+		specials.weak[address] = handle
+	}
+	unlock(&specials.lock)
+	KeepAlive(p)
+	return unsafe.Pointer(handle)
+}
+
+//go:linkname makeStrongFromWeak weak.runtime_makeStrongFromWeak
+func makeStrongFromWeak(handle unsafe.Pointer) unsafe.Pointer {
+	return atomic.LoadPointer((*unsafe.Pointer)(handle))
+}
+
+func (s *special) makeDue() {
+	s.nextToDo, specials.toDo = specials.toDo, s
+	specials.pending.Add(1)
+}
+
+// findUnreachableSpecials ends the marking. What a finalizable object points to lives on, so finalizers run in the
+// order of their dependencies.
+func findUnreachableSpecials(helpers int32) {
+	for address := range specials.finalizers {
+		if isMarked(address) == 0 {
+			markChildren(address)
+		}
+	}
+	finishMarking(helpers)
+	for address, handle := range specials.weak {
+		if isMarked(address) == 0 {
+			*handle = 0
+			delete(specials.weak, address)
+		}
+	}
+	for address, s := range specials.finalizers {
+		if isMarked(address) == 0 {
+			s.object = unsafe.Pointer(address)
+			s.makeDue()
+			delete(specials.finalizers, address)
+		}
+	}
+	for s := specials.toDo; s != nil; s = s.nextToDo {
+		markObject(uintptr(s.object))
+	}
+	finishMarking(helpers)
+	for id, s := range specials.cleanups {
+		if isMarked(s.address) == 0 {
+			s.makeDue()
+			delete(specials.cleanups, id)
+		}
+	}
+}
+
+// wakeFinalizers reports whether any are due.
+func wakeFinalizers() bool {
+	lock(&specials.lock)
+	isDue := specials.toDo != nil
+	if isDue && specials.runner == nil {
+		specials.runner, specials.isWaiting = spawn(runFinalizers, 0, true), true
+	}
+	if isDue && specials.isWaiting {
+		specials.isWaiting = false
+		ready(specials.runner)
+	}
+	unlock(&specials.lock)
+	return isDue
+}
+
+func runFinalizers() {
+	for {
+		for runOneFinalizer() {
+		}
+		// The object's address must not linger where the collector would see it.
+		scrubStack()
+		lock(&specials.lock)
+		if specials.toDo != nil {
+			unlock(&specials.lock)
+			continue
+		}
+		specials.isWaiting = true
+		park("finalizer wait", false, &specials.lock)
+	}
+}
+
+//go:noinline
+func runOneFinalizer() bool {
+	lock(&specials.lock)
+	s := specials.toDo
+	if s != nil {
+		specials.toDo = s.nextToDo
+	}
+	unlock(&specials.lock)
+	if s != nil {
+		s.run(s.object)
+		*s = special{}
+		specials.pending.Add(-1)
+	}
+	return s != nil
+}
+
+// blockUntilEmptyCleanupQueue is for the standard library's tests.
+func blockUntilEmptyCleanupQueue(timeout int64) bool {
+	for end := nanotime() + timeout; specials.pending.Load() > 0 && nanotime() < end; {
+		Gosched()
+	}
+	return specials.pending.Load() == 0
+}
+
+//go:linkname syncAwaitCleanups sync_test.runtime_blockUntilEmptyCleanupQueue
+func syncAwaitCleanups(timeout int64) bool { return blockUntilEmptyCleanupQueue(timeout) }
+
+//go:linkname uniqueAwaitCleanups unique.runtime_blockUntilEmptyCleanupQueue
+func uniqueAwaitCleanups(timeout int64) bool { return blockUntilEmptyCleanupQueue(timeout) }
+
+// A Pinner keeps objects alive. They never move in any case.
+type Pinner struct {
+	pinned []any
+}
+
+// Pin keeps what the pointer points at until Unpin.
+func (p *Pinner) Pin(pointer any) { p.pinned = append(p.pinned, pointer) }
+
+// Unpin lets go of every object.
+func (p *Pinner) Unpin() { p.pinned = nil }

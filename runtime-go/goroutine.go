@@ -1,0 +1,216 @@
+// Goroutines: their records, and how they begin and end.
+
+package runtime
+
+import (
+	"internal/abi"
+	"sync/atomic"
+	"unsafe"
+)
+
+// A g is a goroutine, or the system or signal context of a thread. Compiled code and runtime-c/asm.h know the
+// offsets up to syscallRegisters.
+type g struct {
+	sp               uintptr // while suspended or in a system call
+	onThread         uint32  // its registers are not saved yet, so no other thread may resume it
+	status           uint32
+	stackLimit       uintptr
+	deferFrame       *deferFrame
+	syscallFP        uintptr
+	syscallRegisters [7]uintptr
+
+	cache    unsafe.Pointer // that of the processor that runs it
+	m        *m
+	next     *g // in a run queue or a free list
+	segment  *segment
+	stack    segment // the first segment
+	preempt  uint32
+	lockedTo *m
+	locks    int // calls of LockOSThread
+	panic    *panicRecord
+
+	id         uint64
+	parentID   uint64
+	createdAt  uintptr
+	start      func()
+	waitReason string
+	isSystem   bool
+
+	selectDone atomic.Bool // some case of its select has been chosen
+	wokenBy    *waiter
+	sleepTimer *timer
+	bubble     *bubble
+	isDurable  bool // its bubble counts it as blocked
+	coroutine  *coro
+	capture    []byte // takes what it prints, for Stack
+
+	fault struct {
+		signal, code, address, pc uintptr
+	}
+	panicOnFault bool
+
+	labels                            unsafe.Pointer
+	fipsIndicator                     uint8
+	bypassesFIPS, wantsConstantTiming bool
+}
+
+const (
+	gDead = iota
+	gRunnable
+	gRunning
+	gWaiting
+	gInSyscall
+)
+
+// goroutines holds every g that was ever made. Dead ones are used again, with their stacks.
+var goroutines struct {
+	lock   mutex
+	all    []*g
+	free   queue
+	lastID uint64
+}
+
+// A processor keeps this many dead goroutines and ids for itself.
+const goroutineBatch = 32
+
+func newGoroutine(stackSize uintptr) *g {
+	gp := new(g)
+	lock(&goroutines.lock)
+	gp.setStack(carveStack(stackSize), stackSize)
+	goroutines.all = append(goroutines.all, gp)
+	unlock(&goroutines.lock)
+	return gp
+}
+
+func (pp *p) takeGoroutine() *g {
+	if pp.free.head == nil && goroutines.free.head != nil {
+		lock(&goroutines.lock)
+		for pp.free.length < goroutineBatch && goroutines.free.head != nil {
+			pp.free.pushFront(goroutines.free.pop())
+		}
+		unlock(&goroutines.lock)
+	}
+	if gp := pp.free.pop(); gp != nil {
+		return gp
+	}
+	return newGoroutine(goroutineStackSize)
+}
+
+func (pp *p) releaseGoroutine(gp *g) {
+	if pp.free.length >= 2*goroutineBatch {
+		lock(&goroutines.lock)
+		for pp.free.length > goroutineBatch {
+			goroutines.free.pushFront(pp.free.pop())
+		}
+		unlock(&goroutines.lock)
+	}
+	pp.free.pushFront(gp)
+}
+
+// prepare makes the goroutine resume by calling fn.
+func (gp *g) prepare(pp *p, fn func()) {
+	if pp.nextID == pp.idLimit {
+		pp.idLimit = atomic.AddUint64(&goroutines.lastID, goroutineBatch) + 1
+		pp.nextID = pp.idLimit - goroutineBatch
+	}
+	gp.id = pp.nextID
+	pp.nextID++
+	gp.start = fn
+	gp.sp = gp.stack.high - unsafe.Sizeof(savedContext{})
+	*(*savedContext)(unsafe.Pointer(gp.sp)) = savedContext{pc: abi.FuncPCABIInternal(goroutineEntry)}
+	gp.status = gWaiting
+}
+
+// spawn makes a waiting goroutine. The caller is pinned.
+func spawn(fn func(), createdAt uintptr, isSystem bool) *g {
+	self := getg()
+	gp := self.m.p.takeGoroutine()
+	gp.prepare(self.m.p, fn)
+	gp.parentID, gp.createdAt, gp.isSystem = self.id, createdAt, isSystem
+	if !isSystem {
+		self.m.p.goroutineCount++
+		gp.labels, gp.bypassesFIPS, gp.wantsConstantTiming = self.labels, self.bypassesFIPS, self.wantsConstantTiming
+		if self.bubble != nil {
+			self.bubble.join(gp)
+		}
+	}
+	startMonitor()
+	return gp
+}
+
+func newproc(fn func()) {
+	if fn == nil {
+		fatal("go of nil func value")
+	}
+	pin()
+	ready(spawn(fn, returnAddress(getfp()), false))
+	unpin()
+}
+
+// goexit is the outermost frame of every goroutine.
+func goexit() {
+	unpin()
+	self := getg()
+	fn := self.start
+	self.start = nil
+	fn()
+	exitGoroutine()
+}
+
+func exitGoroutine() {
+	self := getg()
+	mp := pin()
+	c := self.coroutine
+	self.coroutine = nil
+	if c != nil {
+		passThread(self, c.other)
+		c.other.unblock()
+	}
+	if self.bubble != nil {
+		self.bubble.leave(self)
+	}
+	self.status = gDead
+	self.panic, self.deferFrame, self.labels, self.panicOnFault = nil, nil, nil, false
+	if !self.isSystem {
+		mp.p.goroutineCount--
+	}
+	if self.lockedTo != nil {
+		// The thread may be in a state that no other goroutine expects, so it ends too.
+		self.lockedTo, self.locks = nil, 0
+		mp.isRetiring = true
+	}
+	self.segment = &self.stack
+	mp.p.releaseGoroutine(self)
+	if c != nil {
+		switchTo(mp, c.other)
+	}
+	reschedule(self)
+}
+
+// NumGoroutine returns the number of goroutines that exist.
+func NumGoroutine() int {
+	count := 0
+	for _, pp := range processors[:sched.everMade] {
+		count += pp.goroutineCount
+	}
+	return max(count, 1)
+}
+
+// LockOSThread binds the goroutine to its thread, which runs no other, until as many calls of UnlockOSThread.
+func LockOSThread() {
+	self := getg()
+	mp := pin()
+	self.locks++
+	self.lockedTo, mp.lockedG = mp, self
+	unpin()
+}
+
+// UnlockOSThread undoes one call of LockOSThread.
+func UnlockOSThread() {
+	self := getg()
+	mp := pin()
+	if self.locks = max(self.locks-1, 0); self.locks == 0 {
+		self.lockedTo, mp.lockedG = nil, nil
+	}
+	unpin()
+}

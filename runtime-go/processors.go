@@ -1,0 +1,229 @@
+// Processors: the right to run goroutines, of which there are GOMAXPROCS. Stopping the world means taking them all.
+
+package runtime
+
+import (
+	"sync/atomic"
+	"unsafe"
+)
+
+type p struct {
+	status   uint32
+	switches uint32
+	syscalls uint32
+	id       int
+	m        *m
+	cache    unsafe.Pointer
+	first    unsafe.Pointer // *g
+	runnable runQueue
+	nextIdle *p
+
+	free            queue
+	nextID, idLimit uint64
+	goroutineCount  int // started here less ended here
+
+	seen struct { // by the monitor
+		switches, syscalls uint32
+		since              int64
+	}
+	_ [64]byte
+}
+
+const (
+	pIdle = iota
+	pRunning
+	pInSyscall
+	pStopped
+)
+
+const maxProcessors = 1024
+
+var processors [maxProcessors]*p
+
+var sched struct {
+	lock        mutex
+	isStopping  uint32
+	count       int32
+	everMade    int32
+	idleCount   int32
+	spinning    int32
+	unattended  int32 // threads without a processor that may yet wake a goroutine
+	idle        *p
+	idleThreads *m
+	threads     *m
+	threadCount int
+	runnable    runQueue
+	stopped     event
+}
+
+// takeIdleProcessor, putIdleProcessor, passOn and startProcessor need sched.lock.
+func takeIdleProcessor() *p {
+	pp := sched.idle
+	if pp != nil {
+		sched.idle = pp.nextIdle
+		atomic.AddInt32(&sched.idleCount, -1)
+	}
+	return pp
+}
+
+func putIdleProcessor(pp *p) {
+	pp.m = nil
+	if sched.isStopping != 0 {
+		atomic.StoreUint32(&pp.status, pStopped)
+		sched.stopped.set()
+		return
+	}
+	atomic.StoreUint32(&pp.status, pIdle)
+	pp.nextIdle, sched.idle = sched.idle, pp
+	atomic.AddInt32(&sched.idleCount, 1)
+}
+
+// passOn finds another thread for a processor, which also notices timers and deadlock.
+func passOn(pp *p) {
+	if sched.isStopping != 0 {
+		putIdleProcessor(pp)
+	} else {
+		startProcessor(pp, false)
+	}
+}
+
+func startProcessor(pp *p, isSpinning bool) {
+	mp := sched.idleThreads
+	if mp == nil {
+		startThread(scheduleForever, pp, isSpinning)
+		return
+	}
+	sched.idleThreads = mp.nextIdle
+	mp.isSpinning = isSpinning
+	mp.acquire(pp)
+	mp.wake.set()
+}
+
+// wakeProcessor starts an idle processor, unless one is already looking for work.
+func wakeProcessor() {
+	if atomic.LoadInt32(&sched.idleCount) > 0 && atomic.LoadInt32(&sched.spinning) == 0 {
+		startSpinner()
+	}
+}
+
+func startSpinner() {
+	lock(&sched.lock)
+	if sched.idle != nil && atomic.CompareAndSwapInt32(&sched.spinning, 0, 1) {
+		startProcessor(takeIdleProcessor(), true)
+	}
+	unlock(&sched.lock)
+}
+
+func anyWork() bool {
+	for _, pp := range processors[:sched.count] {
+		if pp.hasWork() {
+			return true
+		}
+	}
+	return !sched.runnable.isEmpty()
+}
+
+// retake takes a processor from a thread that is in a system call.
+func (pp *p) retake() {
+	lock(&sched.lock)
+	if atomic.CompareAndSwapUint32(&pp.status, pInSyscall, pRunning) {
+		sched.unattended++
+		passOn(pp)
+	}
+	unlock(&sched.lock)
+}
+
+var worldSemaphore uint32 = 1
+
+// stopTheWorld returns, pinned, when no other goroutine runs. The caller holds worldSemaphore.
+func stopTheWorld() {
+	const patience = 50e3
+	own := pin().p
+	lock(&sched.lock)
+	atomic.StoreUint32(&sched.isStopping, 1)
+	for pp := takeIdleProcessor(); pp != nil; pp = takeIdleProcessor() {
+		pp.status = pStopped
+	}
+	unlock(&sched.lock)
+	for _, pp := range processors[:sched.count] {
+		if pp != own {
+			requestYield(pp, false)
+		}
+	}
+	for _, pp := range processors[:sched.count] {
+		for round := 0; pp != own && atomic.LoadUint32(&pp.status) != pStopped; round++ {
+			if pp.retake(); round < spinRounds {
+				requestYield(pp, false)
+				pause(spinPauses)
+			} else {
+				requestYield(pp, true)
+				sched.stopped.waitAtMost(patience)
+			}
+		}
+	}
+}
+
+func startTheWorld(count int32) {
+	mp := getg().m
+	for _, pp := range processors[:sched.count] {
+		if pp == mp.p && pp.id < int(count) {
+			continue
+		}
+		if gp := pp.swapFirst(nil); gp != nil {
+			sched.runnable.put(gp)
+		}
+		sched.runnable.putAll(pp.runnable.queue)
+		pp.runnable.queue = queue{}
+	}
+	lock(&sched.lock)
+	atomic.StoreUint32(&sched.isStopping, 0)
+	setProcessorCount(count)
+	getg().cache = mp.p.cache
+	unlock(&sched.lock)
+	if anyWork() || needsWatcher() && atomic.LoadUint32(&watcher.isActive) == 0 {
+		wakeProcessor()
+	}
+	unpin()
+}
+
+// setProcessorCount leaves this thread with a processor and the others idle.
+func setProcessorCount(count int32) {
+	for ; sched.everMade < count; sched.everMade++ {
+		pp := (*p)(permanent(unsafe.Sizeof(p{})))
+		pp.id, pp.cache = int(sched.everMade), newCache()
+		processors[pp.id] = pp
+	}
+	sched.count = count
+	mp := getg().m
+	if mp.p == nil || mp.p.id >= int(count) {
+		mp.acquire(processors[0])
+	}
+	for _, pp := range processors[:count] {
+		if pp != mp.p {
+			putIdleProcessor(pp)
+		}
+	}
+}
+
+func withWorldStopped(fn func()) {
+	semacquire(&worldSemaphore)
+	stopTheWorld()
+	fn()
+	startTheWorld(sched.count)
+	semrelease(&worldSemaphore)
+}
+
+// GOMAXPROCS sets how many goroutines may run at once, if n is positive, and returns the earlier setting.
+func GOMAXPROCS(n int) int {
+	old := int(sched.count)
+	if n > 0 && n != old {
+		semacquire(&worldSemaphore)
+		stopTheWorld()
+		startTheWorld(int32(min(n, maxProcessors)))
+		semrelease(&worldSemaphore)
+	}
+	return old
+}
+
+// SetDefaultGOMAXPROCS sets GOMAXPROCS from the processors and the CPU quota that the process has.
+func SetDefaultGOMAXPROCS() { GOMAXPROCS(defaultProcessorCount()) }

@@ -1,0 +1,171 @@
+// Profiles and traces. The goroutine profile and labels work. Nothing samples memory, blocking or the CPU, so those
+// profiles are empty, and tracing is refused.
+
+package runtime
+
+import (
+	"internal/profilerecord"
+	"sync/atomic"
+	"unsafe"
+)
+
+// MemProfileRate has no effect.
+var MemProfileRate = 512 * 1024
+
+// A StackRecord is a stack, ended by a zero if it is short.
+type StackRecord struct {
+	Stack0 [32]uintptr
+}
+
+// A MemProfileRecord would describe the allocations of one stack.
+type MemProfileRecord struct {
+	AllocBytes, FreeBytes, AllocObjects, FreeObjects int64
+	Stack0                                           [32]uintptr
+}
+
+// A BlockProfileRecord would describe the waits of one stack.
+type BlockProfileRecord struct {
+	Count, Cycles int64
+	StackRecord
+}
+
+func untilZero(stack []uintptr) []uintptr {
+	for i, pc := range stack {
+		if pc == 0 {
+			return stack[:i]
+		}
+	}
+	return stack
+}
+
+func (r *StackRecord) Stack() []uintptr         { return untilZero(r.Stack0[:]) }
+func (r *MemProfileRecord) Stack() []uintptr    { return untilZero(r.Stack0[:]) }
+func (r *MemProfileRecord) InUseBytes() int64   { return r.AllocBytes - r.FreeBytes }
+func (r *MemProfileRecord) InUseObjects() int64 { return r.AllocObjects - r.FreeObjects }
+
+func MemProfile([]MemProfileRecord, bool) (n int, ok bool) { return 0, true }
+func BlockProfile([]BlockProfileRecord) (n int, ok bool)   { return 0, true }
+func MutexProfile([]BlockProfileRecord) (n int, ok bool)   { return 0, true }
+func ThreadCreateProfile([]StackRecord) (n int, ok bool)   { return 0, true }
+func SetBlockProfileRate(int)                              {}
+
+var mutexProfileFraction atomic.Int64
+
+// SetMutexProfileFraction returns the earlier setting, which has no effect.
+func SetMutexProfileFraction(rate int) int {
+	if rate < 0 {
+		return int(mutexProfileFraction.Load())
+	}
+	return int(mutexProfileFraction.Swap(int64(rate)))
+}
+
+// SetCPUProfileRate says that there will be no samples.
+func SetCPUProfileRate(hz int) {
+	if hz > 0 {
+		print("runtime: funcval takes no CPU profiles; use perf\n")
+	}
+}
+
+// StartTrace always fails.
+func StartTrace() error { return plainError("funcval does not support execution tracing") }
+func StopTrace()        {}
+func ReadTrace() []byte { return nil }
+
+// GoroutineProfile fills p with every goroutine's stack if there is room, and returns how many there are.
+func GoroutineProfile(p []StackRecord) (n int, ok bool) {
+	records := make([]profilerecord.StackRecord, len(p))
+	if n, ok = pprof_goroutineProfileWithLabels(records, nil); ok {
+		for i, record := range records[:n] {
+			p[i] = StackRecord{}
+			copy(p[i].Stack0[:], record.Stack)
+		}
+	}
+	return n, ok
+}
+
+func pprof_goroutineProfileWithLabels(records []profilerecord.StackRecord, labels []unsafe.Pointer) (n int, ok bool) {
+	own := stackAbove(getfp())
+	withWorldStopped(func() {
+		for _, gp := range goroutines.all {
+			if gp.status == gDead || gp.isSystem {
+				continue
+			}
+			if n < len(records) {
+				frames, stack := own, pprof_makeProfStack()
+				if gp != getg() {
+					frames = gp.suspendedStack()
+				}
+				records[n].Stack = stack[:frames.fill(0, stack)]
+			}
+			if n < len(labels) {
+				labels[n] = gp.labels
+			}
+			n++
+		}
+	})
+	return n, n <= len(records)
+}
+
+func pprof_makeProfStack() []uintptr              { return make([]uintptr, 128) }
+func pprof_fpunwindExpand(to, from []uintptr) int { return copy(to, from) }
+func traceAdvance(bool)                           {}
+func traceClockNow() uint64                       { return uint64(nanotime()) }
+
+func pprof_memProfileInternal([]profilerecord.MemProfileRecord, bool) (int, bool) { return 0, true }
+func pprof_blockProfileInternal([]profilerecord.BlockProfileRecord) (int, bool)   { return 0, true }
+func pprof_mutexProfileInternal([]profilerecord.BlockProfileRecord) (int, bool)   { return 0, true }
+func pprof_threadCreateInternal([]profilerecord.StackRecord) (int, bool)          { return 0, true }
+
+func pprof_goroutineLeakProfileWithLabels([]profilerecord.StackRecord, []unsafe.Pointer) (int, bool) {
+	return 0, true
+}
+
+//go:linkname pprofSetLabels runtime/pprof.runtime_setProfLabel
+func pprofSetLabels(labels unsafe.Pointer) { getg().labels = labels }
+
+//go:linkname pprofLabels runtime/pprof.runtime_getProfLabel
+func pprofLabels() unsafe.Pointer { return getg().labels }
+
+//go:linkname pprofRead runtime/pprof.readProfile
+func pprofRead() (data []uint64, tags []unsafe.Pointer, eof bool) { return nil, nil, true }
+
+//go:linkname pprofCyclesPerSecond runtime/pprof.runtime_cyclesPerSecond
+func pprofCyclesPerSecond() int64 { return 1e9 }
+
+//go:linkname pprofStartLine runtime/pprof.runtime_FrameStartLine
+func pprofStartLine(frame *Frame) int {
+	if frame.Func == nil {
+		return 0
+	}
+	return int(frame.Func.record().line)
+}
+
+//go:linkname pprofSymbolName runtime/pprof.runtime_FrameSymbolName
+func pprofSymbolName(frame *Frame) string { return frame.Function }
+
+//go:linkname pprofExpandInlined runtime/pprof.runtime_expandFinalInlineFrame
+func pprofExpandInlined(stack []uintptr) []uintptr { return stack }
+
+//go:linkname pprofLeakCount runtime/pprof.runtime_goroutineleakcount
+func pprofLeakCount() int { return 0 }
+
+//go:linkname pprofFindLeaks runtime/pprof.runtime_goroutineLeakGC
+func pprofFindLeaks() { GC() }
+
+//go:linkname traceTaskCreate runtime/trace.userTaskCreate
+func traceTaskCreate(_, _ uint64, _ string) {}
+
+//go:linkname traceTaskEnd runtime/trace.userTaskEnd
+func traceTaskEnd(uint64) {}
+
+//go:linkname traceRegion runtime/trace.userRegion
+func traceRegion(_, _ uint64, _ string) {}
+
+//go:linkname traceLog runtime/trace.userLog
+func traceLog(_ uint64, _, _ string) {}
+
+//go:linkname traceClockRate runtime/trace.runtime_traceClockUnitsPerSecond
+func traceClockRate() uint64 { return 1e9 }
+
+//go:linkname traceRead runtime/trace.runtime_readTrace
+func traceRead() []byte { return nil }

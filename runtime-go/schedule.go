@@ -1,0 +1,154 @@
+// The scheduler as goroutines see it. A goroutine that blocks switches straight to the next one in its processor's
+// queue; only when there is none does the thread go to its system context, in threads.go.
+//
+// Every switch happens with the thread pinned once, and the goroutine that resumes undoes that.
+
+package runtime
+
+import "sync/atomic"
+
+// pin keeps the goroutine on its thread and processor.
+//
+//go:nosplit
+func pin() *m {
+	mp := getg().m
+	mp.locks++
+	return mp
+}
+
+//go:nosplit
+func unpin() {
+	self := getg()
+	self.m.locks--
+	if self.preempt != 0 && self.m.locks == 0 {
+		self.stackLimit = askToYield
+	}
+}
+
+func switchTo(mp *m, next *g) {
+	next.m, next.cache = mp, mp.p.cache
+	next.status, next.onThread, next.preempt = gRunning, 1, 0
+	next.useSegment(next.segment)
+	mp.current = next
+	switchContext(next)
+}
+
+// reschedule runs something else. The caller has put self where it will be found again.
+func reschedule(self *g) {
+	mp := self.m
+	var next *g
+	if mp.lockedG == nil && atomic.LoadUint32(&sched.isStopping) == 0 {
+		next = mp.p.takeLocal()
+	}
+	switch {
+	case next == self:
+		self.status, self.preempt = gRunning, 0
+	case next != nil && next.lockedTo == nil && atomic.LoadUint32(&next.onThread) == 0:
+		switchTo(mp, next)
+	default:
+		// Waiting here for another thread to leave next could deadlock, as that thread may be waiting for self.
+		mp.chosen = next
+		switchContext(mp.system)
+	}
+}
+
+// beginWait must come before anything that lets another goroutine call ready. Only a goroutine of the same synctest
+// bubble can end a durable wait.
+func beginWait(reason string, isDurable bool) {
+	self := getg()
+	pin()
+	self.status, self.waitReason = gWaiting, reason
+	if isDurable && self.bubble != nil {
+		self.bubble.block(self)
+	}
+}
+
+func finishWait() {
+	reschedule(getg())
+	unpin()
+}
+
+// park releases the lock, which may be nil, and blocks until ready.
+func park(reason string, isDurable bool, held *mutex) {
+	beginWait(reason, isDurable)
+	if held != nil {
+		unlock(held)
+	}
+	finishWait()
+}
+
+// ready makes a waiting goroutine runnable. Any thread may call it.
+func ready(gp *g) {
+	pp := pin().p
+	gp.unblock()
+	gp.status = gRunnable
+	if pp == nil {
+		sched.runnable.put(gp)
+	} else if displaced := pp.swapFirst(gp); displaced != nil {
+		pp.runnable.put(displaced)
+	}
+	wakeProcessor()
+	unpin()
+}
+
+// Gosched lets other goroutines run before this one goes on.
+func Gosched() {
+	self := getg()
+	pin()
+	wakeTimersIfDue()
+	self.status = gRunnable
+	sched.runnable.put(self)
+	if self.m.p.hasWork() || sched.runnable.length > 1 {
+		wakeProcessor()
+	}
+	finishWait()
+}
+
+//go:nosplit
+func yieldIfAsked() {
+	if self := getg(); self.preempt != 0 && self.m.locks == 0 && self.status == gRunning {
+		Gosched()
+	}
+}
+
+// requestYield uses a signal too if asked, which reaches a loop that makes no calls.
+func requestYield(pp *p, withSignal bool) {
+	mp := pp.m
+	if mp == nil {
+		return
+	}
+	if gp := mp.current; gp != nil {
+		atomic.StoreUint32(&gp.preempt, 1)
+		atomic.StoreUintptr(&gp.stackLimit, askToYield)
+		if withSignal {
+			signalThread(mp, sigURG)
+		}
+	}
+}
+
+// lendProcessor lets others take the processor during a system call.
+//
+//go:nosplit
+func lendProcessor() {
+	self := getg()
+	mp := self.m
+	pp := mp.p
+	self.status = gInSyscall
+	mp.p, mp.lent = nil, pp
+	pp.syscalls++
+	atomic.StoreUint32(&pp.status, pInSyscall)
+}
+
+//go:nosplit
+func exitsyscall() {
+	self := getg()
+	mp := pin()
+	if pp := mp.lent; atomic.CompareAndSwapUint32(&pp.status, pInSyscall, pRunning) {
+		mp.p, pp.m = pp, mp
+		self.status = gRunning
+	} else {
+		mp.returning = self
+		switchContext(mp.system)
+	}
+	unpin()
+}

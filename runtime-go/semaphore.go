@@ -1,0 +1,140 @@
+// Semaphores and notification lists, on which package sync is built.
+
+package runtime
+
+import (
+	"sync/atomic"
+	"unsafe"
+)
+
+// Waiters are found by the semaphore's address, which is their value.
+type semaphoreBucket struct {
+	lock    mutex
+	count   atomic.Int32
+	waiters waitList
+	_       [40]byte
+}
+
+var semaphoreBuckets [256]semaphoreBucket
+
+func bucketOf(s *uint32) *semaphoreBucket { return &semaphoreBuckets[addressOf(s)*goldenRatio>>56] }
+
+func tryAcquire(s *uint32) bool {
+	for value := atomic.LoadUint32(s); value > 0; value = atomic.LoadUint32(s) {
+		if atomic.CompareAndSwapUint32(s, value, value-1) {
+			return true
+		}
+	}
+	return false
+}
+
+func (l *waitList) addFirst(w *waiter) {
+	if l.first == nil {
+		l.add(w)
+		return
+	}
+	w.prev, w.next, w.isQueued = nil, l.first, true
+	l.first.prev, l.first = w, w
+}
+
+func acquireSemaphore(s *uint32, goesFirst bool, reason string, isDurable bool) {
+	if tryAcquire(s) {
+		return
+	}
+	bucket := bucketOf(s)
+	lock(&bucket.lock)
+	// Counting first makes sure that a release either is seen here or sees this waiter.
+	bucket.count.Add(1)
+	if tryAcquire(s) {
+		bucket.count.Add(-1)
+		unlock(&bucket.lock)
+		return
+	}
+	w := onStack(&waiter{g: getg(), value: unsafe.Pointer(s)})
+	if goesFirst {
+		bucket.waiters.addFirst(w)
+	} else {
+		bucket.waiters.add(w)
+	}
+	park(reason, isDurable, &bucket.lock)
+}
+
+// releaseSemaphore acquires for the waiter that it wakes, and reports whether there was one.
+func releaseSemaphore(s *uint32) bool {
+	atomic.AddUint32(s, 1)
+	bucket := bucketOf(s)
+	if bucket.count.Load() == 0 {
+		return false
+	}
+	lock(&bucket.lock)
+	w := bucket.waiters.first
+	for w != nil && w.value != unsafe.Pointer(s) {
+		w = w.next
+	}
+	if w == nil || !tryAcquire(s) {
+		unlock(&bucket.lock)
+		return false
+	}
+	bucket.waiters.remove(w)
+	bucket.count.Add(-1)
+	unlock(&bucket.lock)
+	ready(w.g)
+	return true
+}
+
+func semacquire(s *uint32) { acquireSemaphore(s, false, "semacquire", false) }
+func semrelease(s *uint32) { releaseSemaphore(s) }
+
+// notifyList has the size of sync's own declaration. A waiter's value points at its ticket.
+type notifyList struct {
+	issued, notified uint32
+	lock             mutex
+	_                uint32
+	waiters          waitList
+}
+
+//go:linkname notifyListAdd sync.runtime_notifyListAdd
+func notifyListAdd(l *notifyList) uint32 { return atomic.AddUint32(&l.issued, 1) - 1 }
+
+//go:linkname notifyListWait sync.runtime_notifyListWait
+func notifyListWait(l *notifyList, ticket uint32) {
+	lock(&l.lock)
+	if int32(ticket-l.notified) < 0 {
+		unlock(&l.lock)
+		return
+	}
+	l.waiters.add(onStack(&waiter{g: getg(), value: unsafe.Pointer(&ticket)}))
+	park("sync.Cond.Wait", true, &l.lock)
+}
+
+// notify wakes the holders of at most count more tickets.
+func (l *notifyList) notify(count uint32) {
+	if atomic.LoadUint32(&l.issued) == atomic.LoadUint32(&l.notified) {
+		return
+	}
+	var woken queue
+	lock(&l.lock)
+	count = min(count, atomic.LoadUint32(&l.issued)-l.notified)
+	notified := atomic.AddUint32(&l.notified, count)
+	for w := l.waiters.first; w != nil && uint32(woken.length) < count; w = w.next {
+		if int32(*(*uint32)(w.value)-notified) < 0 {
+			l.waiters.remove(w)
+			woken.push(w.g)
+		}
+	}
+	unlock(&l.lock)
+	readyAll(woken)
+}
+
+//go:linkname notifyOne sync.runtime_notifyListNotifyOne
+func notifyOne(l *notifyList) { l.notify(1) }
+
+//go:linkname notifyAll sync.runtime_notifyListNotifyAll
+func notifyAll(l *notifyList) { l.notify(^uint32(0)) }
+
+//go:linkname notifyListCheck sync.runtime_notifyListCheck
+func notifyListCheck(size uintptr) {
+	if size != unsafe.Sizeof(notifyList{}) {
+		throw("sync.notifyList has an unexpected size")
+	}
+}

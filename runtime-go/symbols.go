@@ -1,0 +1,241 @@
+// Finds functions, files and lines from the tables in docs/runtime-interface.md, and walks stacks by their frame
+// pointers. Every inlined call is a frame: its program counter has the number of scopes to skip in its upper half, so
+// that it still means the same when it is stored alone.
+
+package runtime
+
+import "unsafe"
+
+type functionRecord struct {
+	entry, end, scopeAddress, line, rowAddress, rowCount uint32
+}
+
+type row struct {
+	address, line, scopeAddress uint32
+}
+
+type scope struct {
+	name, file, flags, callerAddress, callLine uint32
+}
+
+const (
+	scopeIsWrapper = 1 << iota
+	scopeIsNoSplit
+	scopeIsRuntime
+	scopeHasNoFrame
+)
+
+const inlineLevel = 1 << 32
+
+//funcval:c fv_function_table
+func functionTable() *functionRecord
+
+//funcval:c fv_function_table_size
+func functionTableSize() uintptr
+
+func at[T any](address uint32) *T { return (*T)(unsafe.Pointer(uintptr(address))) }
+
+func (f *functionRecord) scope() *scope { return at[scope](f.scopeAddress) }
+func (s *scope) caller() *scope         { return at[scope](s.callerAddress) }
+func (s *scope) symbol() string         { return cString(uintptr(s.name)) }
+
+// lastAtMost gives the last of the ascending records whose first word is at most pc, or nil.
+func lastAtMost[T any](records []T, pc uintptr) (found *T) {
+	for len(records) > 0 {
+		middle := len(records) / 2
+		if uintptr(*(*uint32)(unsafe.Pointer(&records[middle]))) <= pc {
+			found, records = &records[middle], records[middle+1:]
+		} else {
+			records = records[:middle]
+		}
+	}
+	return found
+}
+
+func findFunction(pc uintptr) *functionRecord {
+	f := lastAtMost(unsafe.Slice(functionTable(), functionTableSize()/unsafe.Sizeof(functionRecord{})), pc)
+	if f == nil || pc >= uintptr(f.end) {
+		return nil
+	}
+	return f
+}
+
+func findScope(pc uintptr) (s *scope, line int) {
+	f := findFunction(pc % inlineLevel)
+	if f == nil {
+		return nil, 0
+	}
+	s, line = f.scope(), int(f.line)
+	if r := lastAtMost(unsafe.Slice(at[row](f.rowAddress), f.rowCount), pc%inlineLevel); r != nil {
+		s, line = at[scope](r.scopeAddress), int(r.line)
+	}
+	for ; pc >= inlineLevel && s != nil; pc -= inlineLevel {
+		s, line = s.caller(), int(s.callLine)
+	}
+	return s, line
+}
+
+// nameParts leaves out an instance's type arguments, as gc does.
+func (s *scope) nameParts() (before, arguments, after string) {
+	name := s.symbol()
+	open, end := bytealgIndexByteString(name, '['), len(name)
+	if open < 0 {
+		return name, "", ""
+	}
+	for name[end-1] != ']' {
+		end--
+	}
+	return name[:open], "[...]", name[end:]
+}
+
+func (s *scope) displayName() string {
+	before, arguments, after := s.nameParts()
+	return before + arguments + after
+}
+
+func callerFrame(fp uintptr) uintptr   { return *(*uintptr)(unsafe.Pointer(fp)) }
+func returnAddress(fp uintptr) uintptr { return *(*uintptr)(unsafe.Pointer(fp + 8)) }
+
+// A callStack is a return address, and the frame pointer of the function that it lies in.
+type callStack struct {
+	pc, fp uintptr
+}
+
+// stackAbove starts at the caller of the function whose frame is fp.
+func stackAbove(fp uintptr) callStack { return callStack{returnAddress(fp), callerFrame(fp)} }
+
+func (gp *g) suspendedStack() callStack {
+	if gp.status == gInSyscall {
+		return stackAbove(gp.syscallFP)
+	}
+	saved := (*savedContext)(unsafe.Pointer(gp.sp))
+	return callStack{saved.pc, saved.fp}
+}
+
+// next gives 0 at the end. It skips wrappers and assembly.
+func (c *callStack) next() uintptr {
+	for c.pc != 0 {
+		pc := c.pc
+		s, _ := findScope(pc - 1)
+		if s != nil && s.callerAddress != 0 {
+			c.pc += inlineLevel
+		} else if c.fp != 0 {
+			*c = stackAbove(c.fp)
+		} else {
+			c.pc = 0
+		}
+		if s != nil && s.flags&scopeIsWrapper == 0 {
+			return pc
+		}
+	}
+	return 0
+}
+
+func (c callStack) fill(skip int, pcs []uintptr) (n int) {
+	for ; n < len(pcs); skip-- {
+		pc := c.next()
+		if pc == 0 {
+			break
+		}
+		if skip <= 0 {
+			pcs[n] = pc
+			n++
+		}
+	}
+	return n
+}
+
+func callers(skip int, pcs []uintptr) int { return stackAbove(getfp()).fill(skip, pcs) }
+
+// Callers fills pc with the stack's return addresses, and returns how many. With skip 0 the first is in Callers.
+//
+//go:noinline
+func Callers(skip int, pc []uintptr) int { return callers(skip, pc) }
+
+// Caller describes one call on the stack. With skip 0 that is the call of Caller.
+func Caller(skip int) (pc uintptr, file string, line int, ok bool) {
+	var found [1]uintptr
+	if stackAbove(getfp()).fill(skip, found[:]) == 0 {
+		return 0, "", 0, false
+	}
+	s, line := findScope(found[0] - 1)
+	return found[0] - 1, cString(uintptr(s.file)), line, true
+}
+
+// A Frame describes one call.
+type Frame struct {
+	PC       uintptr
+	Func     *Func // nil for an inlined call
+	Function string
+	File     string
+	Line     int
+	Entry    uintptr
+}
+
+// Frames reads the result of Callers.
+type Frames struct {
+	callers []uintptr
+}
+
+// CallersFrames keeps the slice, which must not change meanwhile.
+func CallersFrames(callers []uintptr) *Frames { return &Frames{callers} }
+
+// Next returns the next frame, and whether there are more.
+func (frames *Frames) Next() (frame Frame, more bool) {
+	for len(frames.callers) > 0 && frame.PC == 0 {
+		pc := frames.callers[0]
+		frames.callers = frames.callers[1:]
+		f := findFunction(pc % inlineLevel)
+		if f == nil || pc != uintptr(f.entry) {
+			pc--
+			f = findFunction(pc % inlineLevel)
+		}
+		if s, line := findScope(pc); s != nil {
+			frame = Frame{PC: pc, Function: s.displayName(), File: cString(uintptr(s.file)), Line: line, Entry: uintptr(f.entry)}
+			if s.callerAddress == 0 {
+				frame.Func = (*Func)(unsafe.Pointer(f))
+			}
+		}
+	}
+	return frame, len(frames.callers) > 0
+}
+
+// A Func is a function of the running program. It points at a functionRecord.
+type Func struct {
+	_ struct{}
+}
+
+func (f *Func) record() *functionRecord { return (*functionRecord)(unsafe.Pointer(f)) }
+
+// FuncForPC returns the innermost function at pc, or nil.
+func FuncForPC(pc uintptr) *Func {
+	s, _ := findScope(pc)
+	if s == nil {
+		return nil
+	}
+	f := findFunction(pc % inlineLevel)
+	if s.callerAddress != 0 {
+		f = &functionRecord{entry: f.entry, scopeAddress: uint32(addressOf(s))}
+	}
+	return (*Func)(unsafe.Pointer(f))
+}
+
+// Name returns the function's name.
+func (f *Func) Name() string {
+	if f == nil {
+		return ""
+	}
+	return f.record().scope().displayName()
+}
+
+// Entry returns the address of the function, or of the one that it was inlined into.
+func (f *Func) Entry() uintptr { return uintptr(f.record().entry) }
+
+// FileLine returns the source position of pc.
+func (f *Func) FileLine(pc uintptr) (file string, line int) {
+	s, line := findScope(pc)
+	if s == nil {
+		return "?", 0
+	}
+	return cString(uintptr(s.file)), line
+}

@@ -1,0 +1,299 @@
+// Threads, and the loop in which each one looks for work. A thread needs a processor to run goroutines. One that finds
+// nothing spins for a while, gives its processor back, and then either sleeps or, as the one watcher, waits for
+// timers and the network.
+
+package runtime
+
+import (
+	"sync/atomic"
+	"unsafe"
+)
+
+// An m is a thread. It is outside the heap, like its two contexts and the processors.
+type m struct {
+	locks     int32 // while positive, the goroutine is not preempted
+	id        uint32
+	p         *p
+	lent      *p // the processor that it had before its system call
+	system    *g
+	current   *g
+	lockedG   *g
+	chosen    *g // for the system context to run
+	returning *g // back from a system call, without a processor
+	randState uint64
+
+	run        func() // static, as the collector does not see it
+	wake       event
+	nextIdle   *m
+	nextThread *m
+	isSpinning bool
+	isRetiring bool
+	printDepth int
+	crashDepth int
+	signalMask uint64 // saved around a fork
+
+	systemContext, signalContext g
+}
+
+const (
+	systemStackSize = 256 << 10
+	signalStackSize = 64 << 10
+
+	spinRounds = 20
+	spinPauses = 60
+)
+
+var (
+	firstSystemG g
+	firstThread  m
+	maxThreads   = 10000
+)
+
+// startThread needs sched.lock.
+func startThread(run func(), pp *p, isSpinning bool) {
+	if sched.threadCount++; sched.threadCount > maxThreads {
+		print("runtime: program exceeds ", maxThreads, "-thread limit\n")
+		throw("thread exhaustion")
+	}
+	mp := (*m)(permanent(unsafe.Sizeof(m{})))
+	mp.run, mp.isSpinning, mp.system = run, isSpinning, &mp.systemContext
+	mp.system.m = mp
+	mp.acquire(pp)
+	mp.nextThread, sched.threads = sched.threads, mp
+	old := setSignalMask(allSignals)
+	result := cloneThread(mp.system, reserve(systemStackSize)+systemStackSize, &mp.id)
+	setSignalMask(old)
+	if result < 0 {
+		print("runtime: failed to create new OS thread (errno=", -result, ")\n")
+		throw("newosproc")
+	}
+}
+
+func threadMain() {
+	mp := getg().m
+	mp.installSignalStack()
+	setSignalMask(usualSignalMask)
+	mp.run()
+}
+
+func (mp *m) acquire(pp *p) {
+	if mp.p = pp; pp != nil {
+		pp.m = mp
+		atomic.StoreUint32(&pp.status, pRunning)
+	}
+}
+
+func scheduleForever() {
+	mp := getg().m
+	for {
+		mp.current = nil
+		next := mp.nextGoroutine()
+		for spins := 0; atomic.LoadUint32(&next.onThread) != 0; spins++ {
+			if pause(4); spins > 100 {
+				systemCall(sysSchedYield, 0, 0, 0, 0)
+			}
+		}
+		mp.locks = 1
+		switchTo(mp, next)
+	}
+}
+
+func (mp *m) nextGoroutine() *g {
+	if gp := mp.returning; gp != nil {
+		mp.returning = nil
+		if mp.resumeAfterSyscall(gp) {
+			return gp
+		}
+	}
+	if mp.lockedG != nil {
+		mp.handOff()
+		if mp.isRetiring && mp != &firstThread {
+			systemCall(sysExit, 0, 0, 0, 0)
+		}
+		mp.wake.wait()
+		return mp.lockedG
+	}
+	for {
+		gp := mp.chosen
+		if mp.chosen = nil; gp == nil {
+			gp = mp.findWork()
+		}
+		if mp.isSpinning {
+			// There may be more where that came from.
+			mp.stopSpinning()
+			wakeProcessor()
+		}
+		owner := gp.lockedTo
+		if owner == nil {
+			return gp
+		}
+		// The owner may not have given up its old processor yet.
+		for atomic.LoadPointer((*unsafe.Pointer)(unsafe.Pointer(&owner.p))) != nil {
+			systemCall(sysSchedYield, 0, 0, 0, 0)
+		}
+		pp := mp.p
+		mp.p = nil
+		owner.acquire(pp)
+		owner.wake.set()
+	}
+}
+
+// resumeAfterSyscall finds a processor for the goroutine, or else queues it.
+func (mp *m) resumeAfterSyscall(gp *g) bool {
+	lock(&sched.lock)
+	sched.unattended--
+	mp.acquire(takeIdleProcessor())
+	found := mp.p != nil
+	if !found {
+		gp.status = gRunnable
+		sched.runnable.put(gp)
+	}
+	unlock(&sched.lock)
+	return found
+}
+
+func (mp *m) handOff() {
+	if pp := mp.p; pp != nil {
+		atomic.StorePointer((*unsafe.Pointer)(unsafe.Pointer(&mp.p)), nil)
+		lock(&sched.lock)
+		passOn(pp)
+		unlock(&sched.lock)
+	}
+}
+
+func (mp *m) stopSpinning() {
+	mp.isSpinning = false
+	atomic.AddInt32(&sched.spinning, -1)
+}
+
+func (mp *m) findWork() *g {
+	for {
+		if mp.p == nil {
+			mp.rest()
+			continue
+		}
+		if atomic.LoadUint32(&sched.isStopping) == 0 {
+			if gp := mp.search(); gp != nil {
+				return gp
+			}
+		}
+		lock(&sched.lock)
+		putIdleProcessor(mp.p)
+		mp.p = nil
+		unlock(&sched.lock)
+		if mp.isSpinning {
+			mp.stopSpinning()
+		}
+	}
+}
+
+func (mp *m) search() *g {
+	pp := mp.p
+	wakeTimersIfDue()
+	if gp := pp.takeLocal(); gp != nil {
+		return gp
+	}
+	if hasPollWaiters() && atomic.LoadUint32(&watcher.isActive) == 0 {
+		pollNetwork(0)
+		if gp := pp.takeLocal(); gp != nil {
+			return gp
+		}
+	}
+	busy := sched.count - atomic.LoadInt32(&sched.idleCount)
+	if !mp.isSpinning && 2*atomic.LoadInt32(&sched.spinning) < busy-1 {
+		mp.isSpinning = true
+		atomic.AddInt32(&sched.spinning, 1)
+	}
+	for round := 0; mp.isSpinning && round < spinRounds && atomic.LoadUint32(&sched.isStopping) == 0; round++ {
+		if gp := pp.steal(); gp != nil {
+			return gp
+		}
+		if sched.count-atomic.LoadInt32(&sched.idleCount) <= 1 {
+			break
+		}
+		pause(spinPauses)
+	}
+	return nil
+}
+
+// rest waits without a processor, and may come back with one.
+func (mp *m) rest() {
+	lock(&sched.lock)
+	// Whoever queued work while this thread was spinning woke nobody.
+	if sched.idleCount > 0 && atomic.LoadInt32(&sched.spinning) == 0 && anyWork() {
+		mp.acquire(takeIdleProcessor())
+		mp.isSpinning = true
+		atomic.AddInt32(&sched.spinning, 1)
+		unlock(&sched.lock)
+		return
+	}
+	if watcher.isActive == 0 && needsWatcher() {
+		atomic.StoreUint32(&watcher.isActive, 1)
+		unlock(&sched.lock)
+		mp.watch()
+		return
+	}
+	checkDeadlock()
+	mp.nextIdle, sched.idleThreads = sched.idleThreads, mp
+	unlock(&sched.lock)
+	mp.wake.wait()
+}
+
+var watcher struct {
+	isActive uint32
+	until    int64 // when it wakes at the latest; 0 for never
+	wake     event
+}
+
+func needsWatcher() bool { return nextTimer() != 0 || hasPollWaiters() }
+
+func (mp *m) watch() {
+	until := nextTimer()
+	atomic.StoreInt64(&watcher.until, until)
+	delay := int64(forever)
+	if until != 0 {
+		delay = max(until-nanotime(), 0)
+	}
+	// The goroutines that this thread wakes are for it to run, so no other thread need start.
+	mp.isSpinning = true
+	var woken queue
+	if nextTimer() == until {
+		if poller.isOpen.Load() {
+			woken = collectEvents(delay)
+		} else {
+			watcher.wake.waitAtMost(delay)
+		}
+	}
+	atomic.AddInt32(&sched.spinning, 1)
+	readyAll(woken)
+	wakeTimersIfDue()
+	lock(&sched.lock)
+	atomic.StoreUint32(&watcher.isActive, 0)
+	mp.stopSpinning()
+	unlock(&sched.lock)
+}
+
+// alertWatcher makes sure that some thread will notice the time when, or with 0 a new wait for the network.
+func alertWatcher(when int64) {
+	if atomic.LoadUint32(&watcher.isActive) == 0 {
+		wakeProcessor()
+	} else if until := atomic.LoadInt64(&watcher.until); when != 0 && (until == 0 || when < until) {
+		interruptWatcher()
+	}
+}
+
+func interruptWatcher() {
+	watcher.wake.set()
+	interruptPoll()
+}
+
+// checkDeadlock needs sched.lock.
+func checkDeadlock() {
+	if sched.idleCount < sched.count || sched.unattended > 0 || watcher.isActive != 0 || anyWork() {
+		return
+	}
+	if mainGoroutine.id != 1 || mainGoroutine.status == gDead {
+		fatal("no goroutines (main called runtime.Goexit) - deadlock!")
+	}
+	fatal("all goroutines are asleep - deadlock!")
+}

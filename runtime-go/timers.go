@@ -1,0 +1,270 @@
+// Timers, in a binary heap that one system goroutine serves. A synctest bubble has a heap and a clock of its own.
+
+package runtime
+
+import (
+	"sync/atomic"
+	"unsafe"
+)
+
+type timer struct {
+	when, period int64
+	position     int // in the heap, from 1; 0 when it is not there
+	fn           func(argument any, sequence uintptr, delay int64)
+	argument     any
+	channel      *hchan
+	heap         *timerHeap
+}
+
+// A timerHeap's functions run with its lock held, so a timer that has been stopped has also finished.
+type timerHeap struct {
+	lock   mutex
+	timers []*timer
+	bubble *bubble
+}
+
+var (
+	realTimers timerHeap
+	// timerService is guarded by realTimers.lock.
+	timerService struct {
+		g      *g
+		isIdle bool
+		wakeAt atomic.Int64 // 0 unless it is idle with a timer pending
+	}
+)
+
+func (h *timerHeap) now() int64 {
+	if h.bubble != nil {
+		return h.bubble.now
+	}
+	return nanotime()
+}
+
+func (h *timerHeap) place(t *timer, position int) {
+	h.timers[position-1], t.position = t, position
+}
+
+// settle moves the timer to its rightful place, starting from a hole.
+func (h *timerHeap) settle(t *timer, hole int) {
+	for ; hole > 1 && t.when < h.timers[hole/2-1].when; hole /= 2 {
+		h.place(h.timers[hole/2-1], hole)
+	}
+	for child := 2 * hole; child <= len(h.timers); hole, child = child, 2*child {
+		if child < len(h.timers) && h.timers[child].when < h.timers[child-1].when {
+			child++
+		}
+		if t.when <= h.timers[child-1].when {
+			break
+		}
+		h.place(h.timers[child-1], hole)
+	}
+	h.place(t, hole)
+}
+
+func (h *timerHeap) remove(t *timer) {
+	n := len(h.timers) - 1
+	last := h.timers[n]
+	h.timers[n] = nil
+	if h.timers = h.timers[:n]; last != t {
+		h.settle(last, t.position)
+	}
+	t.position = 0
+}
+
+func (h *timerHeap) earliest() int64 {
+	if len(h.timers) == 0 {
+		return 0
+	}
+	return h.timers[0].when
+}
+
+func (h *timerHeap) fire(t *timer, now int64) {
+	delay := now - t.when
+	if t.period == 0 {
+		h.remove(t)
+	} else {
+		if t.when += t.period * (1 + delay/t.period); t.when < 0 {
+			t.when = noLimit
+		}
+		h.settle(t, t.position)
+	}
+	t.fn(t.argument, 0, delay)
+}
+
+// fireFirst reports whether a timer was due.
+func (h *timerHeap) fireFirst(now int64) bool {
+	isDue := len(h.timers) > 0 && h.earliest() <= now
+	if isDue {
+		h.fire(h.timers[0], now)
+	}
+	return isDue
+}
+
+// fireIfDue comes before a receive, which must see a time that has passed.
+func (t *timer) fireIfDue() {
+	if now := t.heap.now(); t.position != 0 && t.when <= now {
+		lock(&t.heap.lock)
+		if t.position != 0 && t.when <= now {
+			t.heap.fire(t, now)
+		}
+		unlock(&t.heap.lock)
+	}
+}
+
+// set stops the timer if when is 0. It reports whether the timer was pending, as one whose time was not received is.
+func (t *timer) set(when, period int64) (wasPending bool) {
+	h := t.heap
+	lock(&h.lock)
+	if wasPending = t.position != 0; wasPending {
+		h.remove(t)
+	}
+	if c := t.channel; c != nil {
+		lock(&c.lock)
+		wasPending, c.count = wasPending || c.count > 0, 0
+		unlock(&c.lock)
+	}
+	if t.when, t.period = when, period; when != 0 {
+		h.timers = append(h.timers, t)
+		h.settle(t, len(h.timers))
+	}
+	isSooner := h == &realTimers && publishWakeTime()
+	unlock(&h.lock)
+	if isSooner {
+		alertWatcher(when)
+	}
+	return wasPending
+}
+
+// publishWakeTime reports whether that is now sooner than it was.
+func publishWakeTime() bool {
+	if timerService.g == nil {
+		timerService.g, timerService.isIdle = spawn(serveTimers, 0, true), true
+	}
+	if !timerService.isIdle {
+		return false
+	}
+	when := realTimers.earliest()
+	old := timerService.wakeAt.Swap(when)
+	return when != 0 && (old == 0 || when < old)
+}
+
+func nextTimer() int64 { return timerService.wakeAt.Load() }
+
+func wakeTimersIfDue() {
+	if when := nextTimer(); when == 0 || when > nanotime() {
+		return
+	}
+	lock(&realTimers.lock)
+	if timerService.isIdle {
+		timerService.isIdle = false
+		ready(timerService.g)
+		timerService.wakeAt.Store(0)
+	}
+	unlock(&realTimers.lock)
+}
+
+func serveTimers() {
+	for {
+		lock(&realTimers.lock)
+		if realTimers.fireFirst(nanotime()) {
+			unlock(&realTimers.lock)
+			continue
+		}
+		timerService.isIdle = true
+		if publishWakeTime() {
+			alertWatcher(realTimers.earliest())
+		}
+		park("timer wait", false, &realTimers.lock)
+	}
+}
+
+func currentTimers() *timerHeap {
+	if b := getg().bubble; b != nil {
+		return &b.timers
+	}
+	return &realTimers
+}
+
+//go:linkname timeSleep time.Sleep
+func timeSleep(duration int64) {
+	if duration <= 0 {
+		return
+	}
+	self := getg()
+	if self.sleepTimer == nil {
+		self.sleepTimer = &timer{fn: func(gp any, _ uintptr, _ int64) { ready(gp.(*g)) }, argument: self}
+	}
+	t := self.sleepTimer
+	t.heap = currentTimers()
+	when := t.heap.now() + duration
+	if when < 0 {
+		when = noLimit
+	}
+	// The timer is there before a bubble can see the goroutine blocked, and cannot fire until the clock has moved.
+	if self.bubble != nil {
+		t.set(when, 0)
+		park("sleep", true, nil)
+		return
+	}
+	beginWait("sleep", false)
+	t.set(when, 0)
+	finishWait()
+}
+
+// A timeTimer starts as time.Timer and time.Ticker do.
+type timeTimer struct {
+	channel       unsafe.Pointer
+	isInitialised bool
+	timer
+}
+
+//go:linkname timeNewTimer time.newTimer
+func timeNewTimer(when, period int64, fn func(any, uintptr, int64), argument any, c *hchan) *timeTimer {
+	t := &timeTimer{isInitialised: true, timer: timer{fn: fn, argument: argument, channel: c, heap: currentTimers()}}
+	if c != nil {
+		c.timer = &t.timer
+	}
+	t.set(when, period)
+	return t
+}
+
+func (t *timeTimer) checkBubble(action string) {
+	if t.heap.bubble != nil && getg().bubble == nil {
+		fatal(action + " of synctest timer from outside bubble")
+	}
+}
+
+//go:linkname timeStopTimer time.stopTimer
+func timeStopTimer(t *timeTimer) bool {
+	t.checkBubble("stop")
+	return t.set(0, 0)
+}
+
+//go:linkname timeResetTimer time.resetTimer
+func timeResetTimer(t *timeTimer, when, period int64) bool {
+	t.checkBubble("reset")
+	return t.set(when, period)
+}
+
+//go:linkname timeNow time.now
+func timeNow() (seconds int64, nanoseconds int32, monotonic int64) {
+	now := readClock(clockRealtime)
+	return now / 1e9, int32(now % 1e9), nanotime()
+}
+
+//go:linkname timeRuntimeNow time.runtimeNow
+func timeRuntimeNow() (seconds int64, nanoseconds int32, monotonic int64) {
+	if b := getg().bubble; b != nil {
+		return b.now / 1e9, int32(b.now % 1e9), 0
+	}
+	return timeNow()
+}
+
+//go:linkname timeRuntimeNano time.runtimeNano
+func timeRuntimeNano() int64 { return currentTimers().now() }
+
+//go:linkname timeIsBubbled time.runtimeIsBubbled
+func timeIsBubbled() bool { return getg().bubble != nil }
+
+// haveHighResSleep is read by the tests of package time.
+var haveHighResSleep = true
