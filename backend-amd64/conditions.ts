@@ -24,7 +24,8 @@ function compare(s: Selector, { op, args }: Value, absorbs: boolean): Flags {
   if (isFloatComparison(op)) {
     const [x, y] = args.map((arg) => s.use(arg));
     // With the operands exchanged, "above" is false for unordered values.
-    const relation = op === Op.FLt ? Relation.GtU : op === Op.FLe ? Relation.GeU : op === Op.FEq ? Relation.Eq : Relation.Ne;
+    const relation =
+      op === Op.FLt ? Relation.GtU : op === Op.FLe ? Relation.GeU : op === Op.FEq ? Relation.Eq : Relation.Ne;
     const set = (out: Printer) => out.line(`ucomi${floatSuffix(args[0].type)} ${reg(x)},${reg(y)}`);
     return { set, relation, hasParity: relation <= Relation.Ne };
   }
@@ -32,7 +33,11 @@ function compare(s: Selector, { op, args }: Value, absorbs: boolean): Flags {
   const [a, b] = swapped ? [args[1], args[0]] : args;
   const relation = swapped ? mirror(relationOf(op)) : relationOf(op);
   const size = sizeOfTy(a.type);
-  const flags = (text: (out: Printer) => string): Flags => ({ set: (out) => out.line(text(out)), relation, hasParity: false });
+  const flags = (text: (out: Printer) => string): Flags => ({
+    set: (out) => out.line(text(out)),
+    relation,
+    hasParity: false,
+  });
   if (absorbs && isZero(b) && relation <= Relation.Ne && s.canAbsorb(a, Op.And)) {
     const x = s.use(a.args[0]);
     const mask = source(s, a.args[1], Role.Use, false);
@@ -56,7 +61,11 @@ function test(s: Selector, boolean: Value, allowsParity: boolean): Flags {
     return negated ? { ...flags, relation: negate(flags.relation) } : flags;
   }
   const x = s.use(value);
-  return { set: (out) => out.line(`testb ${reg(x, 1)},${reg(x, 1)}`), relation: negated ? Relation.Eq : Relation.Ne, hasParity: false };
+  return {
+    set: (out) => out.line(`testb ${reg(x, 1)},${reg(x, 1)}`),
+    relation: negated ? Relation.Eq : Relation.Ne,
+    hasParity: false,
+  };
 }
 
 export function branch(s: Selector, boolean: Value): Branch {
@@ -95,7 +104,8 @@ export function conditionalMove(s: Selector, value: Value): void {
   s.emit((out) => {
     flags.set(out);
     const holdsYes = result.location === yes.location;
-    if (!holdsYes && result.location !== no.location) out.line(`mov${suffixes[size]} ${reg(no, size)},${reg(result, size)}`);
+    if (!holdsYes && result.location !== no.location)
+      out.line(`mov${suffixes[size]} ${reg(no, size)},${reg(result, size)}`);
     const code = codes[holdsYes ? negate(flags.relation) : flags.relation];
     out.line(`cmov${code} ${reg(holdsYes ? no : yes, size)},${reg(result, size)}`);
   }).overwrites = true;

@@ -21,7 +21,8 @@ export const binaryMnemonics: Partial<Record<Op, string>> = {
 };
 
 function copy(out: Printer, from: Operand, to: Operand, size: number): void {
-  if (from.location !== to.location) out.line(`mov${suffixes[size]} ${locationName(out, from.location, size)},${reg(to, size)}`);
+  if (from.location !== to.location)
+    out.line(`mov${suffixes[size]} ${locationName(out, from.location, size)},${reg(to, size)}`);
 }
 
 /** The mnemonic that widens `from` bytes, and the size to name its destination by. */
@@ -53,7 +54,10 @@ function selectThreeOperand(s: Selector, value: Value, a: Value, b: Value): bool
     return true;
   }
   if (value.op === Op.Add) {
-    for (const [base, other] of [[a, b], [b, a]]) {
+    for (const [base, other] of [
+      [a, b],
+      [b, a],
+    ]) {
       const { index, shift } = scaled(s, other, 3);
       if (shift === 0 || s.usage.count(other) > 1) continue;
       const offset = smallConstant(base);
@@ -89,7 +93,8 @@ export function binary(s: Selector, value: Value): void {
   const offset = smallConstant(b);
   s.emit((out) => {
     const target = reg(result, size);
-    if (y.operand?.location === result.location) return out.line(`${mnemonic}${suffixes[size]} ${reg(x, size)},${target}`);
+    if (y.operand?.location === result.location)
+      return out.line(`${mnemonic}${suffixes[size]} ${reg(x, size)},${target}`);
     if (mnemonic === "add" && x.location !== result.location) {
       if (offset !== null) return out.line(`lea${suffixes[size]} ${offset}(${reg(x)}),${target}`);
       if (inRegister(y)) return out.line(`lea${suffixes[size]} (${reg(x)},${y.text(out, 8)}),${target}`);
@@ -129,7 +134,9 @@ export function multiplyHigh(s: Selector, value: Value): void {
   s.use(b, R.AX);
   const x = s.use(a).orSlot();
   s.def(value, R.DX);
-  s.emit((out) => out.line(`${value.op === Op.MulHighS ? "imulq" : "mulq"} ${locationName(out, x.location, 8)}`)).destroys = [setOf(R.AX, R.DX), 0];
+  s.emit((out) =>
+    out.line(`${value.op === Op.MulHighS ? "imulq" : "mulq"} ${locationName(out, x.location, 8)}`),
+  ).destroys = [setOf(R.AX, R.DX), 0];
 }
 
 export function divide(s: Selector, value: Value): void {

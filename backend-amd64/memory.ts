@@ -11,7 +11,9 @@ import { floatSuffix, R, suffixes, workingSize } from "./registers.ts";
 
 export function load(s: Selector, value: Value, from: Place): void {
   const { type } = value;
-  const [mnemonic, size] = isFloatTy(type) ? [`mov${floatSuffix(type)}`, 8] : extension(sizeOfTy(type), workingSize(type), false);
+  const [mnemonic, size] = isFloatTy(type)
+    ? [`mov${floatSuffix(type)}`, 8]
+    : extension(sizeOfTy(type), workingSize(type), false);
   const memory = address(s, from);
   const result = s.def(value);
   s.emit((out) => out.line(`${mnemonic} ${memory()},${reg(result, size)}`));
@@ -20,7 +22,9 @@ export function load(s: Selector, value: Value, from: Place): void {
 /** For `*p = *p + x` and the like: x. */
 function updateOperand(s: Selector, to: Place, value: Value): Value | null {
   if (binaryMnemonics[value.op] === undefined || value.op === Op.Mul || !s.canAbsorb(value, value.op)) return null;
-  for (const [old, operand] of value.op === Op.Sub || value.op === Op.AddPtr ? [value.args] : [value.args, value.args.toReversed()]) {
+  for (const [old, operand] of value.op === Op.Sub || value.op === Op.AddPtr
+    ? [value.args]
+    : [value.args, value.args.toReversed()]) {
     if (!s.canAbsorb(old, Op.Load)) continue;
     const from = s.place(old.args[0], old.aux);
     if (from.base !== to.base || from.offset !== to.offset) continue;
@@ -50,8 +54,10 @@ export function copy(s: Selector, to: Place, from: Place, size: number): void {
   const [target, origin] = [address(s, to), address(s, from)];
   const registers = offsets.map(() => s.temporary(width === 16 ? Bank.Float : Bank.Int));
   s.emit((out) => {
-    for (const [i, offset] of offsets.entries()) out.line(`${moveOfWidth(width)} ${origin(offset)},${reg(registers[i], width)}`);
-    for (const [i, offset] of offsets.entries()) out.line(`${moveOfWidth(width)} ${reg(registers[i], width)},${target(offset)}`);
+    for (const [i, offset] of offsets.entries())
+      out.line(`${moveOfWidth(width)} ${origin(offset)},${reg(registers[i], width)}`);
+    for (const [i, offset] of offsets.entries())
+      out.line(`${moveOfWidth(width)} ${reg(registers[i], width)},${target(offset)}`);
   });
 }
 

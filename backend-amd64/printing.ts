@@ -18,13 +18,16 @@ function move(out: Printer, { from, to, swaps }: Move): void {
     out.line(`pushq ${source}`);
     out.line(`popq ${target}`);
   } else {
-    out.line(`${swaps ? "xchgq" : isFloatRegister(from) && isFloatRegister(to) ? "movaps" : "movq"} ${source},${target}`);
+    out.line(
+      `${swaps ? "xchgq" : isFloatRegister(from) && isFloatRegister(to) ? "movaps" : "movq"} ${source},${target}`,
+    );
   }
 }
 
 function remakeConstant(out: Printer, bits: bigint, to: Location): void {
   const target = locationName(out, to, 8);
-  if (isFloatRegister(to)) out.line(bits === 0n ? `xorps ${target},${target}` : `movsd ${out.constant(bits)}(%rip),${target}`);
+  if (isFloatRegister(to))
+    out.line(bits === 0n ? `xorps ${target},${target}` : `movsd ${out.constant(bits)}(%rip),${target}`);
   else if (bits === 0n) out.line(`xorl ${registerName(to, 4)},${registerName(to, 4)}`);
   else if (bits > 0n && bits <= 0xffff_ffffn) out.line(`movl $${bits},${registerName(to, 4)}`);
   else out.line(`${fitsImmediate(bits) ? "movq" : "movabsq"} $${bits},${target}`);
@@ -36,7 +39,11 @@ function remake(out: Printer, recipe: Recipe, to: Location): void {
     if (recipe.kind === "constant" && fitsImmediate(recipe.bits)) return out.line(`movq $${recipe.bits},${target}`);
     // No register is free, so one is borrowed.
     out.line("pushq %rax");
-    remake(out, recipe.kind === "frame" && recipe.base === "sp" ? { ...recipe, offset: recipe.offset + 8 } : recipe, R.AX);
+    remake(
+      out,
+      recipe.kind === "frame" && recipe.base === "sp" ? { ...recipe, offset: recipe.offset + 8 } : recipe,
+      R.AX,
+    );
     out.line(`movq %rax,${target}`);
     return out.line("popq %rax");
   }
@@ -51,7 +58,9 @@ function remake(out: Printer, recipe: Recipe, to: Location): void {
       return out.line(`movq %r14,${target}`);
     case "parameter": {
       const own = sizeOfTy(recipe.type);
-      const [mnemonic, size] = isFloatRegister(to) ? [own === 4 ? "movss" : "movsd", 8] : extension(own, Math.max(own, 4), false);
+      const [mnemonic, size] = isFloatRegister(to)
+        ? [own === 4 ? "movss" : "movsd", 8]
+        : extension(own, Math.max(own, 4), false);
       return out.line(`${mnemonic} ${recipe.offset}(%rbp),${registerName(to, size)}`);
     }
   }

@@ -54,7 +54,9 @@ for (const [ops, select] of rows) for (const op of ops) selectors[op] = select;
 export const selection: Selection = {
   compute: (s, value) => selectors[value.op](s, value),
   clearsUpperBits: ({ op, type }) =>
-    op === Op.Load || isComparison(op) || (type === Ty.I32 && ((op >= Op.Add && op <= Op.Mul) || (op >= Op.And && op <= Op.RotateLeft))),
+    op === Op.Load ||
+    isComparison(op) ||
+    (type === Ty.I32 && ((op >= Op.Add && op <= Op.Mul) || (op >= Op.And && op <= Op.RotateLeft))),
   load,
   store,
   copy,

@@ -1,6 +1,15 @@
 // Comparisons, and the instructions that read their flags.
 
-import { condition, isFloatComparison, isSigned, isZero, mirror, Relation, relationOf, unsignedBits } from "../backend/patterns.ts";
+import {
+  condition,
+  isFloatComparison,
+  isSigned,
+  isZero,
+  mirror,
+  Relation,
+  relationOf,
+  unsignedBits,
+} from "../backend/patterns.ts";
 import type { Printer } from "../backend/printer.ts";
 import type { Selector } from "../backend/selector.ts";
 import type { BoundsArguments, Branch } from "../backend/target.ts";
@@ -25,7 +34,11 @@ function compare(s: Selector, { op, args }: Value): Flags {
   const own = sizeOfTy(args[0].type);
   if (isFloatComparison(op)) {
     const [x, y] = args.map((arg) => s.use(arg));
-    return { set: (out) => out.line(`fcmp ${reg(x, own)}, ${reg(y, own)}`), code: floatCodes[op - Op.FEq], againstZero: null };
+    return {
+      set: (out) => out.line(`fcmp ${reg(x, own)}, ${reg(y, own)}`),
+      code: floatCodes[op - Op.FEq],
+      againstZero: null,
+    };
   }
   const swapped = args[0].op === Op.Const;
   const [a, b] = swapped ? [args[1], args[0]] : args;
@@ -42,7 +55,11 @@ function compare(s: Selector, { op, args }: Value): Flags {
     if (y !== null) out.line(`cmp ${first}, ${reg(y, size)}${own < size ? `, ${extension(own, signed)}` : ""}`);
     else if (bits !== null) out.line(bits < 0n ? `cmn ${first}, #${-bits}` : `cmp ${first}, #${bits}`);
   };
-  return { set, code: relation, againstZero: isZero(b) && isExtended && relation <= Relation.Ne ? () => reg(x, size) : null };
+  return {
+    set,
+    code: relation,
+    againstZero: isZero(b) && isExtended && relation <= Relation.Ne ? () => reg(x, size) : null,
+  };
 }
 
 function test(s: Selector, boolean: Value): Flags {
@@ -52,14 +69,19 @@ function test(s: Selector, boolean: Value): Flags {
     return negated ? { ...flags, code: flags.code ^ 1 } : flags;
   }
   const x = s.use(value);
-  return { set: (out) => out.line(`tst ${reg(x, 4)}, #1`), code: negated ? Relation.Eq : Relation.Ne, againstZero: null };
+  return {
+    set: (out) => out.line(`tst ${reg(x, 4)}, #1`),
+    code: negated ? Relation.Eq : Relation.Ne,
+    againstZero: null,
+  };
 }
 
 export function branch(s: Selector, boolean: Value): Branch {
   const flags = test(s, boolean);
   return (out, sense, label) => {
     const code = sense ? flags.code : flags.code ^ 1;
-    if (flags.againstZero !== null) return out.line(`${code === Relation.Eq ? "cbz" : "cbnz"} ${flags.againstZero()}, ${label}`);
+    if (flags.againstZero !== null)
+      return out.line(`${code === Relation.Eq ? "cbz" : "cbnz"} ${flags.againstZero()}, ${label}`);
     flags.set(out);
     out.line(`b.${codes[code]} ${label}`);
   };

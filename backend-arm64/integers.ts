@@ -8,15 +8,26 @@ import { extension, isArithmeticImmediate, isLogicalImmediate, reg, registerOrZe
 import { workingSize } from "./registers.ts";
 
 /** One instruction on registers of the result's size, with `tail` after them. */
-export function plain(s: Selector, value: Value, mnemonic: string, args: readonly Value[] = value.args, tail = ""): void {
+export function plain(
+  s: Selector,
+  value: Value,
+  mnemonic: string,
+  args: readonly Value[] = value.args,
+  tail = "",
+): void {
   const size = workingSize(value.type);
   const operands = args.map((arg) => s.use(arg));
   const result = s.def(value);
-  s.emit((out) => out.line(`${mnemonic} ${[result, ...operands].map((operand) => reg(operand, size)).join(", ")}${tail}`));
+  s.emit((out) =>
+    out.line(`${mnemonic} ${[result, ...operands].map((operand) => reg(operand, size)).join(", ")}${tail}`),
+  );
 }
 
 function withShiftedOperand(s: Selector, value: Value, mnemonic: string, a: Value, b: Value): void {
-  const { index, shift } = s.usage.count(b) === 1 || value.op === Op.AddPtr ? scaled(s, b, 8 * workingSize(value.type) - 1) : { index: b, shift: 0 };
+  const { index, shift } =
+    s.usage.count(b) === 1 || value.op === Op.AddPtr
+      ? scaled(s, b, 8 * workingSize(value.type) - 1)
+      : { index: b, shift: 0 };
   plain(s, value, mnemonic, [a, index], shift === 0 ? "" : `, lsl #${shift}`);
 }
 
@@ -54,7 +65,8 @@ export function shift(s: Selector, value: Value, mnemonic: string): void {
     if (extendsFirst) out.line(`${extension(own, value.op === Op.ShrS)} w16, ${reg(x, size)}`);
     const negated = size === 8 ? "x16" : "w16";
     if (rotates && count !== null) out.line(`neg ${negated}, ${reg(count, size)}`);
-    const amount = count !== null ? (rotates ? negated : reg(count, size)) : `#${rotates ? -(known ?? 0) & (8 * size - 1) : known}`;
+    const amount =
+      count !== null ? (rotates ? negated : reg(count, size)) : `#${rotates ? -(known ?? 0) & (8 * size - 1) : known}`;
     out.line(`${mnemonic} ${reg(result, size)}, ${extendsFirst ? "w16" : reg(x, size)}, ${amount}`);
   });
 }
@@ -66,10 +78,15 @@ export function divide(s: Selector, value: Value): void {
   const [x, y] = value.args.map((arg) => s.use(arg));
   const result = s.def(value);
   s.emit((out) => {
-    if (own < size) for (const [i, operand] of [x, y].entries()) out.line(`${extension(own, signed)} w${16 + i}, ${reg(operand, size)}`);
+    if (own < size)
+      for (const [i, operand] of [x, y].entries())
+        out.line(`${extension(own, signed)} w${16 + i}, ${reg(operand, size)}`);
     const quotient = value.op === Op.DivS || value.op === Op.DivU ? reg(result, size) : size === 8 ? "x16" : "w16";
-    out.line(`${signed ? "sdiv" : "udiv"} ${quotient}, ${own < size ? "w16, w17" : `${reg(x, size)}, ${reg(y, size)}`}`);
-    if (quotient !== reg(result, size)) out.line(`msub ${reg(result, size)}, ${quotient}, ${reg(y, size)}, ${reg(x, size)}`);
+    out.line(
+      `${signed ? "sdiv" : "udiv"} ${quotient}, ${own < size ? "w16, w17" : `${reg(x, size)}, ${reg(y, size)}`}`,
+    );
+    if (quotient !== reg(result, size))
+      out.line(`msub ${reg(result, size)}, ${quotient}, ${reg(y, size)}, ${reg(x, size)}`);
   });
 }
 

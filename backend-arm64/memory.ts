@@ -59,7 +59,16 @@ export function atomic(s: Selector, value: Value): void {
     if (op === Op.AtomicStore) return out.line(`stlr ${reg(x, size)}, ${address}`);
     const [retry, done] = [out.newLabel(), out.newLabel()];
     const old = reg(result, size);
-    const updated = op === Op.AtomicSwap ? reg(x, size) : op === Op.AtomicCas ? reg(replacement, size) : op === Op.AtomicAdd ? old : size === 8 ? "x16" : "w16";
+    const updated =
+      op === Op.AtomicSwap
+        ? reg(x, size)
+        : op === Op.AtomicCas
+          ? reg(replacement, size)
+          : op === Op.AtomicAdd
+            ? old
+            : size === 8
+              ? "x16"
+              : "w16";
     out.place(retry);
     out.line(`ldaxr ${old}, ${address}`);
     if (op === Op.AtomicCas) {

@@ -20,12 +20,16 @@ export function registerOrZero(s: Selector, value: Value, role = Role.Use): (siz
   return (size) => reg(operand, size);
 }
 
-export const isArithmeticImmediate = (n: bigint): boolean => n >= 0n && (n < 4096n || (n < 1n << 24n && n % 4096n === 0n));
+export const isArithmeticImmediate = (n: bigint): boolean =>
+  n >= 0n && (n < 4096n || (n < 1n << 24n && n % 4096n === 0n));
 
 /** A repeated element that holds one run of ones, perhaps rotated. */
 export function isLogicalImmediate(bits: bigint, size: number): boolean {
-  let text = BigInt.asUintN(8 * size, bits).toString(2).padStart(8 * size, "0");
-  while (text.length > 2 && text.slice(0, text.length / 2) === text.slice(text.length / 2)) text = text.slice(text.length / 2);
+  let text = BigInt.asUintN(8 * size, bits)
+    .toString(2)
+    .padStart(8 * size, "0");
+  while (text.length > 2 && text.slice(0, text.length / 2) === text.slice(text.length / 2))
+    text = text.slice(text.length / 2);
   return /^(0*1+0*|1+0+1+)$/.test(text) && text.includes("0");
 }
 
@@ -38,9 +42,13 @@ export function moveConstant(out: Printer, register: string, bits: bigint): void
     out.line(`mov ${register}, #0x${BigInt.asUintN(8 * size, bits).toString(16)}`);
     return;
   }
-  const first = Math.max(halves.findIndex((half) => half !== filler), 0);
+  const first = Math.max(
+    halves.findIndex((half) => half !== filler),
+    0,
+  );
   out.line(`${filler === 0 ? "movz" : "movn"} ${register}, #${halves[first] ^ filler}, lsl #${16 * first}`);
-  for (let i = first + 1; i < halves.length; i++) if (halves[i] !== filler) out.line(`movk ${register}, #${halves[i]}, lsl #${16 * i}`);
+  for (let i = first + 1; i < halves.length; i++)
+    if (halves[i] !== filler) out.line(`movk ${register}, #${halves[i]}, lsl #${16 * i}`);
 }
 
 export function addOffset(out: Printer, to: string, from: string, offset: number): void {
@@ -61,7 +69,14 @@ export function symbolAddress(out: Printer, to: string, symbol: string): void {
 const accessSuffixes: Readonly<Record<number, string>> = { 1: "b", 2: "h" };
 
 /** Prints a load (`ld`) or a store (`st`) of `size` bytes. */
-export function access(out: Printer, kind: "ld" | "st", register: string, size: number, base: string, offset: number): void {
+export function access(
+  out: Printer,
+  kind: "ld" | "st",
+  register: string,
+  size: number,
+  base: string,
+  offset: number,
+): void {
   const suffix = accessSuffixes[size] ?? "";
   if (offset >= 0 && offset % size === 0 && offset / size < 4096) {
     out.line(`${kind}r${suffix} ${register}, [${base}${offset === 0 ? "" : `, #${offset}`}]`);
@@ -81,7 +96,8 @@ export type Memory = (out: Printer, kind: "ld" | "st", register: string, extra?:
 
 /** For accesses of `size` bytes. An index register is used only if there will be no further displacement. */
 export function memory(s: Selector, { base, offset }: Place, size: number, isSingle: boolean): Memory {
-  if (typeof base === "string") return (out, kind, register, extra = 0) => access(out, kind, register, size, frameRegisters[base], offset + extra);
+  if (typeof base === "string")
+    return (out, kind, register, extra = 0) => access(out, kind, register, size, frameRegisters[base], offset + extra);
   if (base.op === Op.Addr && isSingle) {
     const symbol = withOffset(s.symbol(base.symbol), base.aux + offset);
     return (out, kind, register) => {
@@ -94,7 +110,9 @@ export function memory(s: Selector, { base, offset }: Place, size: number, isSin
     const { index, shift } = 1 << found.shift === size ? found : { index: base.args[1], shift: 0 };
     const [pointer, scaledIndex] = [s.use(base.args[0]), s.use(index)];
     return (out, kind, register) =>
-      out.line(`${kind}r${accessSuffixes[size] ?? ""} ${register}, [${reg(pointer)}, ${reg(scaledIndex)}${shift === 0 ? "" : `, lsl #${shift}`}]`);
+      out.line(
+        `${kind}r${accessSuffixes[size] ?? ""} ${register}, [${reg(pointer)}, ${reg(scaledIndex)}${shift === 0 ? "" : `, lsl #${shift}`}]`,
+      );
   }
   const pointer = s.use(base);
   return (out, kind, register, extra = 0) => access(out, kind, register, size, reg(pointer), offset + extra);
@@ -103,4 +121,5 @@ export function memory(s: Selector, { base, offset }: Place, size: number, isSin
 export const isFloatRegister = (location: Location): boolean => location >= firstFloat;
 
 /** The mnemonic that extends an integer of `size` bytes. */
-export const extension = (size: number, signed: boolean): string => `${signed ? "s" : "u"}xt${accessSuffixes[size] ?? "w"}`;
+export const extension = (size: number, signed: boolean): string =>
+  `${signed ? "s" : "u"}xt${accessSuffixes[size] ?? "w"}`;

@@ -6,13 +6,23 @@ import type { Printer } from "../backend/printer.ts";
 import { withOffset } from "../backend/symbols.ts";
 import type { Branch, Printing } from "../backend/target.ts";
 import { sizeOfTy } from "../middle/ssa/ops.ts";
-import { access, accessSlot, addOffset, frameRegisters, isFloatRegister, moveConstant, reg, symbolAddress } from "./operands.ts";
+import {
+  access,
+  accessSlot,
+  addOffset,
+  frameRegisters,
+  isFloatRegister,
+  moveConstant,
+  reg,
+  symbolAddress,
+} from "./operands.ts";
 import { linkRegister, registerName } from "./registers.ts";
 
 function move(out: Printer, { from, to }: Move): void {
   if (from >= firstSlot) accessSlot(out, "ld", to >= firstSlot ? linkRegister : to, from);
   if (to >= firstSlot) accessSlot(out, "st", from >= firstSlot ? linkRegister : from, to);
-  if (from < firstSlot && to < firstSlot) out.line(`${isFloatRegister(to) ? "fmov" : "mov"} ${registerName(to, 8)}, ${registerName(from, 8)}`);
+  if (from < firstSlot && to < firstSlot)
+    out.line(`${isFloatRegister(to) ? "fmov" : "mov"} ${registerName(to, 8)}, ${registerName(from, 8)}`);
 }
 
 function remake(out: Printer, recipe: Recipe, to: Location): void {

@@ -15,13 +15,22 @@ import { memory, symbolAddress } from "./operands.ts";
 type Select = (s: Selector, value: Value) => void;
 
 /** Operations that differ only in their mnemonics. */
-const families: readonly (readonly [(s: Selector, value: Value, mnemonic: string) => void, Partial<Record<Op, string>>])[] = [
+const families: readonly (readonly [
+  (s: Selector, value: Value, mnemonic: string) => void,
+  Partial<Record<Op, string>>,
+])[] = [
   [plain, { [Op.Mul]: "mul", [Op.MulHighS]: "smulh", [Op.MulHighU]: "umulh", [Op.Neg]: "neg", [Op.Not]: "mvn" }],
-  [plain, { [Op.LeadingZeros]: "clz", [Op.ByteSwap]: "rev", [Op.FNeg]: "fneg", [Op.FAbs]: "fabs", [Op.FSqrt]: "fsqrt" }],
+  [
+    plain,
+    { [Op.LeadingZeros]: "clz", [Op.ByteSwap]: "rev", [Op.FNeg]: "fneg", [Op.FAbs]: "fabs", [Op.FSqrt]: "fsqrt" },
+  ],
   [plain, { [Op.FAdd]: "fadd", [Op.FSub]: "fsub", [Op.FMul]: "fmul", [Op.FDiv]: "fdiv" }],
   [logical, { [Op.And]: "and", [Op.Or]: "orr", [Op.Xor]: "eor" }],
   [shift, { [Op.Shl]: "lsl", [Op.ShrS]: "asr", [Op.ShrU]: "lsr", [Op.RotateLeft]: "ror" }],
-  [convert, { [Op.IntToFloat]: "scvtf", [Op.UintToFloat]: "ucvtf", [Op.FloatToInt]: "fcvtzs", [Op.FloatToUint]: "fcvtzu" }],
+  [
+    convert,
+    { [Op.IntToFloat]: "scvtf", [Op.UintToFloat]: "ucvtf", [Op.FloatToInt]: "fcvtzs", [Op.FloatToUint]: "fcvtzu" },
+  ],
   [convert, { [Op.FloatToFloat]: "fcvt", [Op.Bitcast]: "fmov" }],
 ];
 
@@ -38,12 +47,14 @@ const rows: readonly (readonly [readonly Op[], Select])[] = [
 const selectors: Select[] = [];
 for (const [ops, select] of rows) for (const op of ops) selectors[op] = select;
 for (const [select, mnemonics] of families) {
-  for (const [op, mnemonic] of Object.entries(mnemonics)) selectors[Number(op)] = (s, value) => select(s, value, mnemonic);
+  for (const [op, mnemonic] of Object.entries(mnemonics))
+    selectors[Number(op)] = (s, value) => select(s, value, mnemonic);
 }
 
 export const selection: Selection = {
   compute: (s, value) => selectors[value.op](s, value),
-  clearsUpperBits: ({ op, type }) => op === Op.Load || isComparison(op) || (type === Ty.I32 && op >= Op.Add && op <= Op.RotateLeft),
+  clearsUpperBits: ({ op, type }) =>
+    op === Op.Load || isComparison(op) || (type === Ty.I32 && op >= Op.Add && op <= Op.RotateLeft),
   load,
   store,
   copy,

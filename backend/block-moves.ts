@@ -20,7 +20,8 @@ export function zeroBlock(s: Selector, to: Place, size: number): void {
 function callLibrary(s: Selector, name: string, args: readonly (Place | number)[]): void {
   const { printing, registers } = s.target;
   const pass = (arg: Place | number, register: Location): Print => {
-    if (typeof arg === "number") return (out) => printing.remake(out, { kind: "constant", type: Ty.I64, bits: BigInt(arg) }, register);
+    if (typeof arg === "number")
+      return (out) => printing.remake(out, { kind: "constant", type: Ty.I64, bits: BigInt(arg) }, register);
     const { base, offset } = arg;
     if (typeof base === "string") return (out) => printing.remake(out, { kind: "frame", base, offset }, register);
     s.use(base, register);
@@ -39,5 +40,8 @@ function callLibrary(s: Selector, name: string, args: readonly (Place | number)[
 /** Covers `size` bytes with accesses of one width, of which the last may overlap the one before. */
 export function cover(size: number): { readonly width: number; readonly offsets: number[] } {
   const width = Math.min(16, 2 ** (31 - Math.clz32(size)));
-  return { width, offsets: Array.from({ length: Math.ceil(size / width) }, (_, i) => Math.min(i * width, size - width)) };
+  return {
+    width,
+    offsets: Array.from({ length: Math.ceil(size / width) }, (_, i) => Math.min(i * width, size - width)),
+  };
 }

@@ -93,7 +93,8 @@ function estimateFrequencies(blocks: readonly MachineBlock[]): void {
   blocks[0].coldness = 0;
   for (const block of blocks) {
     // The bounds keep long chains of branches and deep nests of loops from reaching zero or infinity.
-    if (block.loop?.header === block) block.frequency = Math.min(Math.max(block.frequency, 1e-3) * iterationsPerLoop, 1e12);
+    if (block.loop?.header === block)
+      block.frequency = Math.min(Math.max(block.frequency, 1e-3) * iterationsPerLoop, 1e12);
     let total = 0;
     for (let edge = 0; edge < block.succs.length; edge++) total += weightOf(block, edge);
     for (let edge = 0; edge < block.succs.length; edge++) {

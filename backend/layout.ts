@@ -13,7 +13,8 @@ function isEmpty(block: MachineBlock): boolean {
 export function destinationOf(start: MachineBlock): MachineBlock {
   let block = start;
   // The bound ends a cycle of empty blocks that is no natural loop.
-  for (let steps = 0; steps < 16 && isEmpty(block) && block.succs[0].index > block.index; steps++) block = block.succs[0];
+  for (let steps = 0; steps < 16 && isEmpty(block) && block.succs[0].index > block.index; steps++)
+    block = block.succs[0];
   return isEmpty(block) && block.succs[0].loop?.header === block.succs[0] ? block.succs[0] : block;
 }
 

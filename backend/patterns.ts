@@ -38,7 +38,9 @@ export function scaled(s: Selector, value: Value, limit: number): Scaled {
   let shift = -1;
   if (value.op === Op.Shl) shift = constantCount(value) ?? -1;
   else if (value.op === Op.Mul && value.args[1].op === Op.Const) shift = exactLog2(value.args[1].bits);
-  return shift > 0 && shift <= limit && s.isNearby(value) ? { index: value.args[0], shift } : { index: value, shift: 0 };
+  return shift > 0 && shift <= limit && s.isNearby(value)
+    ? { index: value.args[0], shift }
+    : { index: value, shift: 0 };
 }
 
 /** The operands of a commutative operation, with a constant second. */

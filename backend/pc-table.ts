@@ -16,7 +16,8 @@ export function printTables(fn: Func, rows: readonly Row[], hasFrame: boolean, p
   };
   const records = new Map<string, string>();
   const scopeOf = (site: InlineSite | null, file: string): string => {
-    const flags = site === null ? (fn.flags & scopeFlags) | (hasFrame ? 0 : hasNoFrame) : site.wrapper ? FuncFlag.Wrapper : 0;
+    const flags =
+      site === null ? (fn.flags & scopeFlags) | (hasFrame ? 0 : hasNoFrame) : site.wrapper ? FuncFlag.Wrapper : 0;
     const caller = site === null ? "0,0" : `${scopeOf(site.call.inlined, site.call.file)},${site.call.line}`;
     const record = `${text(site?.callee ?? fn.name)},${text(file)},${flags},${caller}`;
     const label = records.get(record) ?? `${prefix}s${records.size}`;

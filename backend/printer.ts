@@ -83,7 +83,8 @@ export class Printer {
   }
 
   fork(branch: Branch, yes: MachineBlock, no: MachineBlock): void {
-    const fallsToYes = destinationOf(yes) === this.next || (destinationOf(no) !== this.next && no.frequency > yes.frequency);
+    const fallsToYes =
+      destinationOf(yes) === this.next || (destinationOf(no) !== this.next && no.frequency > yes.frequency);
     this.branchTo(branch, !fallsToYes, this.labelOf(fallsToYes ? no : yes));
     this.goTo(fallsToYes ? yes : no);
   }

@@ -15,7 +15,8 @@ export function checkDirectivePlaces(file: File, report: Report): void {
   for (const directive of file.directives) {
     const { name, pos } = directive;
     const owner = pos < file.packageName.pos ? "Package" : owners.get(directive);
-    const wanted = name === "go:build" ? "Package" : name === "go:embed" ? "Var" : functionDirectives.has(name) ? "Func" : owner;
+    const wanted =
+      name === "go:build" ? "Package" : name === "go:embed" ? "Var" : functionDirectives.has(name) ? "Func" : owner;
     if (owner !== wanted) report(pos, "misplaced compiler directive");
   }
 }

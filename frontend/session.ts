@@ -37,7 +37,9 @@ const firstVersionedFile = 21;
 /** The least go1.N that a build constraint implies. */
 function minorOfConstraint(text: string): number | null {
   const alternatives = text.replace(/\([^()]*\|\|[^()]*\)/g, "").split("||");
-  const minors = alternatives.map((terms) => Math.max(-1, ...[...terms.matchAll(/(?<![!\w])go1\.(\d+)/g)].map((m) => Number(m[1]))));
+  const minors = alternatives.map((terms) =>
+    Math.max(-1, ...[...terms.matchAll(/(?<![!\w])go1\.(\d+)/g)].map((m) => Number(m[1]))),
+  );
   const least = Math.min(...minors);
   return least < 0 ? null : least;
 }
@@ -68,10 +70,16 @@ export class Session {
       this.minors.set(sources[i], minor);
       return { tree, scope };
     });
-    const resolveImport = (path: string) => this.load(Object.hasOwn(input.importMap, path) ? input.importMap[path] : path);
+    const resolveImport = (path: string) =>
+      this.load(Object.hasOwn(input.importMap, path) ? input.importMap[path] : path);
     const initOrder = checkPackage(pkg, files, resolveImport);
     if (pkg.mistakes.length > 0) this.throwMistakes(pkg.mistakes);
-    return { pkg, files: trees, initOrder, exportData: { index: buildIndex(pkg, files, sources[0].base), files: input.files } };
+    return {
+      pkg,
+      files: trees,
+      initOrder,
+      exportData: { index: buildIndex(pkg, files, sources[0].base), files: input.files },
+    };
   }
 
   /** The checked declaration of a function of any package. For an instance's method, pass its origin. */

@@ -6,7 +6,13 @@ export type Datum =
   /** One character for each byte. */
   | { readonly kind: "bytes"; readonly offset: number; readonly bytes: string }
   /** An absolute address, in 8 bytes or in 4. */
-  | { readonly kind: "address"; readonly offset: number; readonly size: 4 | 8; readonly symbol: string; readonly addend: number }
+  | {
+      readonly kind: "address";
+      readonly offset: number;
+      readonly size: 4 | 8;
+      readonly symbol: string;
+      readonly addend: number;
+    }
   /**
    * An address in a descriptor's method table (4 bytes) or an itab (8 bytes). It keeps `symbol` linked only if some
    * linked `LoadMethod` has this `key`, or if the method is exported and a linked function reflects on methods.

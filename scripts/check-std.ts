@@ -29,7 +29,10 @@ for (const arch of ["amd64", "arm64"]) {
     if (path === "unsafe" || GoFiles.length === 0) continue;
     const files = GoFiles.map((name) => ({ name: join(Dir, name), bytes: readFileSync(join(Dir, name)) }));
     try {
-      exported.set(path, session.check({ path, files, importMap, languageVersion: "go1.26", standard: true }).exportData);
+      exported.set(
+        path,
+        session.check({ path, files, importMap, languageVersion: "go1.26", standard: true }).exportData,
+      );
       passed++;
     } catch (error) {
       if (!(error instanceof CompileError)) throw error;

@@ -2,16 +2,7 @@
 // loses or changes its register; afterwards each edge into a merge gets the moves that reconcile its two sides.
 // It knows operands and register sets, and no opcodes.
 
-import {
-  bankOf,
-  bitOf,
-  type MachineBlock,
-  type MachineFunc,
-  Move,
-  nowhere,
-  ownSlot,
-  remade,
-} from "../machine.ts";
+import { bankOf, bitOf, type MachineBlock, type MachineFunc, Move, nowhere, ownSlot, remade } from "../machine.ts";
 import type { RegisterFile } from "../target.ts";
 import { Assigner } from "./assign.ts";
 import { Liveness } from "./liveness.ts";
@@ -102,7 +93,8 @@ function finishMoves(code: MachineFunc, spills: Spills, file: RegisterFile): voi
   for (const block of code.blocks) {
     nameSlots(block.head);
     for (const inst of block.insts) {
-      for (const operand of inst.operands) if (operand.location === ownSlot) operand.location = spills.slotOf(operand.value);
+      for (const operand of inst.operands)
+        if (operand.location === ownSlot) operand.location = spills.slotOf(operand.value);
       if (inst.after !== null) nameSlots(inst.after);
       if (inst.before === null) continue;
       nameSlots(inst.before);

@@ -90,7 +90,8 @@ export class Spills {
       for (const value of values) if (!liveness.isPhiOf(value, block)) pool.hold(this.slotOf(value));
       for (const value of values) if (liveness.isPhiOf(value, block)) define(value);
       for (const { operands } of block.insts) {
-        for (const { value, isUse, nextUse } of operands) if (isUse && nextUse === never) pool.release(this.slotOf(value));
+        for (const { value, isUse, nextUse } of operands)
+          if (isUse && nextUse === never) pool.release(this.slotOf(value));
         for (const { value, isUse } of operands) if (!isUse) define(value);
       }
     }

@@ -32,7 +32,8 @@ export function findResident(snapshot: Snapshot, value: Virtual): Resident | nul
 
 /** The registers of `set` that are also in `wanted`, or all of `set` if there are none. */
 const favour = (set: RegisterSet, wanted: RegisterSet): RegisterSet => set & wanted || set;
-const includes = (set: RegisterSet, register: Location): boolean => register !== nowhere && (set & bitOf(register)) !== 0;
+const includes = (set: RegisterSet, register: Location): boolean =>
+  register !== nowhere && (set & bitOf(register)) !== 0;
 
 export class RegisterState {
   readonly occupied = [0, 0];

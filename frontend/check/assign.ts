@@ -30,7 +30,8 @@ export function assign(c: Scope, x: Operand, target: Type | null, context: strin
 export function whyUnassignable(c: Scope, from: Type, to: Type): string {
   const iface = asInterface(to);
   const missing = iface === null ? null : missingMethod(from, iface);
-  if (missing !== null) return c.format(say`: ${from} does not implement ${to} ${explainMissingMethod(from, missing, c.pkg)}`);
+  if (missing !== null)
+    return c.format(say`: ${from} does not implement ${to} ${explainMissingMethod(from, missing, c.pkg)}`);
   return asInterface(from) !== null && isAssignable(to, from) ? ": need type assertion" : "";
 }
 

@@ -37,7 +37,8 @@ class Branches {
   constructor(private readonly c: Scope) {}
 
   list(stmts: readonly Stmt[], outer: Place | null, enclosing: Enclosing | null): void {
-    for (let index = 0; index < stmts.length; index++) this.visit(stmts[index], { stmts, index, outer }, enclosing, null);
+    for (let index = 0; index < stmts.length; index++)
+      this.visit(stmts[index], { stmts, index, outer }, enclosing, null);
   }
 
   private visit(stmt: Stmt, place: Place, enclosing: Enclosing | null, label: string | null): void {
@@ -45,7 +46,8 @@ class Branches {
       case "Labeled": {
         const { name, pos } = stmt.label;
         const earlier = this.labels.get(name);
-        if (earlier !== undefined) this.c.error(pos, `label ${name} already defined at ${this.c.place(earlier.stmt.label.pos)}`);
+        if (earlier !== undefined)
+          this.c.error(pos, `label ${name} already defined at ${this.c.place(earlier.stmt.label.pos)}`);
         else if (name !== "_") this.labels.set(name, { stmt, place, used: false });
         return this.visit(stmt.stmt, place, enclosing, name);
       }
@@ -67,7 +69,11 @@ class Branches {
       case "Select":
         stmt.clauses.forEach(({ body }, i) => {
           const final = i === stmt.clauses.length - 1 ? "cannot fallthrough final case in switch" : null;
-          if (stmt.kind !== "Select") this.fallthroughs.set(lastStatement(body), stmt.kind === "Switch" ? final : "cannot fallthrough in type switch");
+          if (stmt.kind !== "Select")
+            this.fallthroughs.set(
+              lastStatement(body),
+              stmt.kind === "Switch" ? final : "cannot fallthrough in type switch",
+            );
           this.list(body, place, { stmt, label, outer: enclosing });
         });
     }
@@ -82,7 +88,11 @@ class Branches {
     let target = enclosing;
     while (target !== null && stmt.keyword === "continue" && !isLoop(target.stmt)) target = target.outer;
     stmt.target = target?.stmt ?? null;
-    if (target === null) this.c.error(stmt.pos, `${stmt.keyword} is not in a loop${stmt.keyword === "break" ? ", switch, or select" : ""}`);
+    if (target === null)
+      this.c.error(
+        stmt.pos,
+        `${stmt.keyword} is not in a loop${stmt.keyword === "break" ? ", switch, or select" : ""}`,
+      );
   }
 
   finish(): void {
@@ -116,7 +126,9 @@ class Branches {
     if (start === null) return "into block";
     for (let i = start.index + 1; i < to.index; i++) {
       const stmt = unlabel(to.stmts[i]);
-      if (stmt.kind === "Assign" ? stmt.define : stmt.kind === "Decl" && stmt.decls.some((decl) => decl.kind === "Var")) {
+      if (
+        stmt.kind === "Assign" ? stmt.define : stmt.kind === "Decl" && stmt.decls.some((decl) => decl.kind === "Var")
+      ) {
         return `over variable declaration at line ${this.c.pkg.fileSet.position(stmt.pos).line}`;
       }
     }

@@ -47,15 +47,27 @@ interface Builtin {
   readonly check: (use: Use) => Operand;
 }
 
-const row = (least: number, most: number, check: Builtin["check"], since = 0): Builtin => ({ least, most, since, check });
+const row = (least: number, most: number, check: Builtin["check"], since = 0): Builtin => ({
+  least,
+  most,
+  since,
+  check,
+});
 const many = Number.POSITIVE_INFINITY;
 const rawPointer = basicType(BasicKind.UnsafePointer);
 
 const builtins: Readonly<Record<string, Builtin>> = {
   append: row(1, many, checkAppend),
   cap: row(1, 1, checkLength),
-  clear: row(1, 1, (use) => requireKind(use, "a map or slice", (type) => type.kind === "map" || type.kind === "slice"), 21),
-  close: row(1, 1, (use) => requireKind(use, "a channel for sending", (type) => type.kind === "chan" && type.dir !== "recv")),
+  clear: row(
+    1,
+    1,
+    (use) => requireKind(use, "a map or slice", (type) => type.kind === "map" || type.kind === "slice"),
+    21,
+  ),
+  close: row(1, 1, (use) =>
+    requireKind(use, "a channel for sending", (type) => type.kind === "chan" && type.dir !== "recv"),
+  ),
   complex: row(2, 2, checkComplex),
   copy: row(2, 2, checkCopy),
   delete: row(2, 2, checkDelete),
@@ -95,7 +107,11 @@ export function checkBuiltin(c: Scope, call: CallExpr): Operand {
   if (args.some((x) => x.isInvalid)) return invalid(call);
   if (args.length < builtin.least || args.length > builtin.most) {
     const what = args.length < builtin.least ? "not enough" : "too many";
-    return c.fail(call, say`invalid operation: ${what} arguments for ${call}`, args.length < builtin.least ? call.end : undefined);
+    return c.fail(
+      call,
+      say`invalid operation: ${what} arguments for ${call}`,
+      args.length < builtin.least ? call.end : undefined,
+    );
   }
   c.requireVersion(builtin.since, call.fun, `built-in ${name}`);
   const result = builtin.check({ c, call, name, args, hasEffects: c.pkg.effects !== effects });
@@ -104,7 +120,8 @@ export function checkBuiltin(c: Scope, call: CallExpr): Operand {
 }
 
 const noValue = (call: Expr) => new Operand(Mode.NoValue, call, invalidType);
-const refuse = ({ c, name }: Use, x: Operand, why: string) => c.fail(x, say`invalid argument: ${x} for built-in ${name} ${why}`);
+const refuse = ({ c, name }: Use, x: Operand, why: string) =>
+  c.fail(x, say`invalid argument: ${x} for built-in ${name} ${why}`);
 const then = (x: Operand, { call }: Use, type: Type) => (x.isInvalid ? x : plainValue(call, type));
 
 function assignAll({ c, call, name, args }: Use, type: Type | null): Operand {
@@ -167,10 +184,13 @@ function checkComplex(use: Use): Operand {
     [x, y] = matchTypes(c, call, x, y);
   }
   if (x.isInvalid || y.isInvalid) return invalid(call);
-  if (!identical(x.type, y.type)) return c.fail(x, say`invalid operation: ${call} (mismatched types ${x.type} and ${y.type})`);
+  if (!identical(x.type, y.type))
+    return c.fail(x, say`invalid operation: ${call} (mismatched types ${x.type} and ${y.type})`);
   if (!isBasic(x.type, Class.Float)) return refuse(use, x, "must be a floating-point number");
   const type = basicType(hasBasicKind(x.type, BasicKind.Float32) ? BasicKind.Complex64 : BasicKind.Complex128);
-  return x.value === null || y.value === null ? plainValue(call, type) : constant(call, type, makeComplex(x.value, y.value));
+  return x.value === null || y.value === null
+    ? plainValue(call, type)
+    : constant(call, type, makeComplex(x.value, y.value));
 }
 
 function checkComplexPart(use: Use): Operand {
@@ -204,7 +224,8 @@ function checkCopy(use: Use): Operand {
 function checkDelete(use: Use): Operand {
   const [map, key] = use.args;
   const keys: Type[] = [];
-  const sameKey = (type: UnderlyingType) => type.kind === "map" && keys.push(type.key) > 0 && identical(keys[0], type.key);
+  const sameKey = (type: UnderlyingType) =>
+    type.kind === "map" && keys.push(type.key) > 0 && identical(keys[0], type.key);
   if (!everyUnderlying(map.type, sameKey)) return refuse(use, map, "must be a map");
   assign(use.c, key, keys[0], "argument to delete");
   return noValue(use.call);
@@ -215,10 +236,14 @@ function checkMake(use: Use): Operand {
   const [made, ...sizes] = use.args;
   if (made.mode !== Mode.Type) return c.fail(made, say`${made.expr} is not a type`);
   const kind = coreType(made.type)?.kind;
-  if (kind !== "slice" && kind !== "map" && kind !== "chan") return refuse(use, made, "must be a slice, map or channel");
+  if (kind !== "slice" && kind !== "map" && kind !== "chan")
+    return refuse(use, made, "must be a slice, map or channel");
   const least = kind === "slice" ? 1 : 0;
   if (sizes.length < least || sizes.length > least + 1) {
-    return c.fail(call, say`invalid operation: ${call} expects ${least + 1} or ${least + 2} arguments; found ${sizes.length + 1}`);
+    return c.fail(
+      call,
+      say`invalid operation: ${call} expects ${least + 1} or ${least + 2} arguments; found ${sizes.length + 1}`,
+    );
   }
   const [length = null, capacity = null] = sizes.map((size) => requireIndex(c, size, null, "size"));
   if (length !== null && capacity !== null && length > capacity) {
@@ -235,7 +260,8 @@ function checkExtreme(use: Use): Operand {
   for (const next of args.slice(1)) {
     const [x, y] = matchTypes(c, call, best, next);
     if (x.isInvalid || y.isInvalid) return invalid(call);
-    if (!identical(x.type, y.type)) return c.fail(next, say`invalid argument: mismatched types ${x.type} and ${y.type}`);
+    if (!identical(x.type, y.type))
+      return c.fail(next, say`invalid argument: mismatched types ${x.type} and ${y.type}`);
     if (x.value === null || y.value === null) best = x.value === null ? x : y;
     else best = compare(y.value, name === "min" ? "<" : ">", x.value) ? y : x;
   }
@@ -297,7 +323,9 @@ function checkUnsafeSlice(use: Use): Operand {
 
 function checkSliceData(use: Use): Operand {
   const slice = coreType(use.args[0].type);
-  return slice?.kind === "slice" ? plainValue(use.call, pointerTo(slice.elem)) : refuse(use, use.args[0], "must be a slice");
+  return slice?.kind === "slice"
+    ? plainValue(use.call, pointerTo(slice.elem))
+    : refuse(use, use.args[0], "must be a slice");
 }
 
 function checkUnsafeString(use: Use): Operand {

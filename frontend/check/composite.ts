@@ -13,8 +13,8 @@ import { anyExpr, asValue, useAll } from "./expr.ts";
 import { checkIndexValue } from "./index.ts";
 import { invalid, type Operand, plainValue } from "./operand.ts";
 import { type Scope, say } from "./scope.ts";
-import { checkTypeSize } from "./type-validity.ts";
 import { typeExpr, valueType } from "./type-expr.ts";
+import { checkTypeSize } from "./type-validity.ts";
 
 export function checkCompositeLit(c: Scope, lit: CompositeLit, elided: Type | null): Operand {
   const written = lit.typeExpr;
@@ -34,7 +34,10 @@ export function checkCompositeLit(c: Scope, lit: CompositeLit, elided: Type | nu
   else if (core?.kind === "slice") checkIndexed(c, lit.elements, core.elem, null);
   else if (core?.kind === "map") checkMap(c, lit.elements, core);
   else {
-    useAll(c, lit.elements.map((element) => element.value));
+    useAll(
+      c,
+      lit.elements.map((element) => element.value),
+    );
     if (type === null) return c.fail(lit, "invalid composite literal type: missing type in composite literal");
     return core === invalidType ? invalid(lit) : c.fail(lit, say`invalid composite literal type ${type}`);
   }
@@ -55,10 +58,14 @@ function checkStruct(c: Scope, lit: CompositeLit, { fields }: StructType, type: 
       c.error(at, message);
       useAll(c, [value]);
     };
-    if ((key !== null) !== keyed) return refuse(key ?? value, "mixture of field:value and value elements in struct literal");
-    if (key !== null && key.kind !== "Ident") return refuse(key, c.format(say`invalid field name ${key} in struct literal`));
-    const index = key === null ? position : fields.findIndex((field) => key.name !== "_" && hasName(field, c.pkg, key.name));
-    if (key !== null && index < 0) return refuse(key, c.format(say`unknown field ${key} in struct literal of type ${type}`));
+    if ((key !== null) !== keyed)
+      return refuse(key ?? value, "mixture of field:value and value elements in struct literal");
+    if (key !== null && key.kind !== "Ident")
+      return refuse(key, c.format(say`invalid field name ${key} in struct literal`));
+    const index =
+      key === null ? position : fields.findIndex((field) => key.name !== "_" && hasName(field, c.pkg, key.name));
+    if (key !== null && index < 0)
+      return refuse(key, c.format(say`unknown field ${key} in struct literal of type ${type}`));
     if (index > fields.length) return void useAll(c, [value]);
     if (index === fields.length) return refuse(value, c.format(say`too many values in struct literal of type ${type}`));
     const field = fields[index];
@@ -66,11 +73,15 @@ function checkStruct(c: Scope, lit: CompositeLit, { fields }: StructType, type: 
     if (seen.has(index)) return refuse(key ?? value, `duplicate field name ${field.name} in struct literal`);
     seen.add(index);
     if (key === null && !isExported(field.name) && field.pkg?.path !== c.pkg.path) {
-      return refuse(value, c.format(say`implicit assignment to unexported field ${field.name} in struct literal of type ${type}`));
+      return refuse(
+        value,
+        c.format(say`implicit assignment to unexported field ${field.name} in struct literal of type ${type}`),
+      );
     }
     return void assignExpr(c, value, field.type, "struct literal");
   });
-  if (!keyed && elements.length < fields.length) c.error(lit.end, say`too few values in struct literal of type ${type}`);
+  if (!keyed && elements.length < fields.length)
+    c.error(lit.end, say`too few values in struct literal of type ${type}`);
 }
 
 /** Gives the length that the elements need. */

@@ -36,7 +36,9 @@ export function initialisationOrder(c: Scope, globals: readonly Variable[]): Ini
   const waiting = new Map<Entity[], number>();
   const dependants = new Map<Entity[], Entity[][]>();
   for (const component of new Set(componentOf.values())) {
-    const needed = new Set(component.flatMap((member) => [...referencesOf(member)].map((next) => componentOf.get(next) ?? component)));
+    const needed = new Set(
+      component.flatMap((member) => [...referencesOf(member)].map((next) => componentOf.get(next) ?? component)),
+    );
     const variable = component.filter((member) => member.kind === "var").sort((a, b) => a.pos - b.pos)[0];
     if (needed.delete(component) && variable !== undefined) {
       reportCycle(c, shortestCycle(variable, referencesOf), "initialization cycle for");
@@ -46,7 +48,9 @@ export function initialisationOrder(c: Scope, globals: readonly Variable[]): Ini
   }
   // Latest first, so that the next to run is at the end. Functions have nothing to run, and go before everything.
   const rank = (component: Entity[]) => (component[0].kind === "var" ? component[0].pos : 0);
-  const ready = [...waiting.keys()].filter((component) => waiting.get(component) === 0).sort((a, b) => rank(b) - rank(a));
+  const ready = [...waiting.keys()]
+    .filter((component) => waiting.get(component) === 0)
+    .sort((a, b) => rank(b) - rank(a));
   const order = new Map<unknown, Initialiser>();
   for (let next = ready.pop(); next !== undefined; next = ready.pop()) {
     const initialiser = next[0].kind === "var" ? c.pkg.initialisers.get(next[0]) : undefined;

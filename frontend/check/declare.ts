@@ -35,8 +35,10 @@ export function guardCycle(c: Scope, entity: Entity, work: () => void): void {
 export function makeConstants(outer: Scope, decl: ConstDecl, earlier: ConstDecl | null): Const[] {
   const source = decl.values.length > 0 || decl.typeExpr !== null ? decl : (earlier ?? decl);
   const { names } = decl;
-  if (source.values.length < names.length) outer.error(names[source.values.length], "missing init expr for const declaration");
-  if (source.values.length > names.length) outer.error(source === decl ? decl.values[names.length] : decl.pos, "extra init expr");
+  if (source.values.length < names.length)
+    outer.error(names[source.values.length], "missing init expr for const declaration");
+  if (source.values.length > names.length)
+    outer.error(source === decl ? decl.values[names.length] : decl.pos, "extra init expr");
   return names.map((name, i) => {
     const obj = new Const(name.name, outer.pkg, name.pos);
     if (i >= source.values.length) return obj;

@@ -24,7 +24,10 @@ export interface ExportData {
 /** Offsets count from the start of the first file, with the others laid out after it as in a `FileSet`. */
 interface Index {
   readonly name: string;
-  readonly files: readonly { readonly minor: number; readonly imports: readonly (readonly [name: string, path: string])[] }[];
+  readonly files: readonly {
+    readonly minor: number;
+    readonly imports: readonly (readonly [name: string, path: string])[];
+  }[];
   readonly members: readonly (readonly [name: string, offset: number])[];
   readonly methods: readonly (readonly [typeName: string, offsets: readonly number[]])[];
   readonly directives: readonly (readonly [offset: number, directives: readonly Directive[]])[];
@@ -44,9 +47,14 @@ export function buildIndex(pkg: PackageState, files: readonly CheckedFile[], bas
     })),
     members: decls.flatMap((decl) => {
       const names = decl.kind === "Import" ? [] : "names" in decl ? decl.names : [decl.name];
-      return names.filter(({ name, obj }) => pkg.members.get(name) === obj).map(({ name }) => [name, decl.start - base] as const);
+      return names
+        .filter(({ name, obj }) => pkg.members.get(name) === obj)
+        .map(({ name }) => [name, decl.start - base] as const);
     }),
-    methods: [...pkg.methods].map(([name, methods]) => [name, methods.map((method) => (pkg.functions.get(method)?.decl.start ?? 0) - base)]),
+    methods: [...pkg.methods].map(([name, methods]) => [
+      name,
+      methods.map((method) => (pkg.functions.get(method)?.decl.start ?? 0) - base),
+    ]),
     directives: functions
       .filter((decl) => decl.directives.length > 0)
       .map((decl) => [decl.start - base, decl.directives.map((directive) => ({ ...directive, pos: 0 }))]),
@@ -69,7 +77,12 @@ export class ImportedPackage extends PackageState {
   private readonly directives: ReadonlyMap<number, readonly Directive[]>;
   private readonly bodies = new Map<FuncObj, FuncDecl>();
 
-  private constructor(path: string, fileSet: FileSet, sources: readonly SourceFile[], private readonly index: Index) {
+  private constructor(
+    path: string,
+    fileSet: FileSet,
+    sources: readonly SourceFile[],
+    private readonly index: Index,
+  ) {
     super(path, index.name, fileSet, true);
     this.base = sources[0].base;
     this.memberOffsets = new Map(index.members);
@@ -78,7 +91,12 @@ export class ImportedPackage extends PackageState {
     for (const [local, target] of index.linknames) this.linknames.set(local, target);
   }
 
-  static open(path: string, data: ExportData, fileSet: FileSet, load: (path: string) => Namespace | null): ImportedPackage {
+  static open(
+    path: string,
+    data: ExportData,
+    fileSet: FileSet,
+    load: (path: string) => Namespace | null,
+  ): ImportedPackage {
     const index: Index = JSON.parse(data.index);
     const sources = data.files.map(({ name, bytes }) => fileSet.add(name, bytes));
     const pkg = new ImportedPackage(path, fileSet, sources, index);

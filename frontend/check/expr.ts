@@ -197,7 +197,8 @@ function checkAssertion(c: Scope, expr: AssertExpr): Operand {
 export function requireInterface(c: Scope, x: Operand): boolean {
   if (x.isInvalid || isInvalid(x.type)) return false;
   if (asInterface(x.type) !== null) return true;
-  if (x.type.kind === "typeParam") c.error(x, say`invalid operation: cannot use type assertion on type parameter value ${x}`);
+  if (x.type.kind === "typeParam")
+    c.error(x, say`invalid operation: cannot use type assertion on type parameter value ${x}`);
   else c.error(x, say`invalid operation: ${x} is not an interface`);
   return false;
 }

@@ -24,7 +24,12 @@ export function makeFunction(outer: Scope, decl: FuncDecl): Func {
     guardCycle(outer, obj, () => {
       const c = outer.enter();
       const head = decl.receiver === null ? null : receiverOf(c, decl.receiver);
-      type = signature(c, decl.signature, head?.receiver ?? null, head?.typeParams ?? declareTypeParams(c, decl.typeParams));
+      type = signature(
+        c,
+        decl.signature,
+        head?.receiver ?? null,
+        head?.typeParams ?? declareTypeParams(c, decl.typeParams),
+      );
     });
     return type;
   });
@@ -41,7 +46,9 @@ export function splitReceiver(written: Expr): { isPointer: boolean; base: Expr; 
   const outer = unparen(written);
   const isPointer = outer.kind === "Unary" && outer.op === "*";
   const inner = isPointer ? unparen(outer.x) : outer;
-  return inner.kind === "Index" ? { isPointer, base: inner.x, params: inner.indices } : { isPointer, base: inner, params: none };
+  return inner.kind === "Index"
+    ? { isPointer, base: inner.x, params: inner.indices }
+    : { isPointer, base: inner, params: none };
 }
 
 function receiverOf(c: Scope, field: Field): { receiver: Variable; typeParams: readonly TypeParam[] } {
@@ -54,7 +61,11 @@ function receiverOf(c: Scope, field: Field): { receiver: Variable; typeParams: r
   return { receiver, typeParams: instance?.typeParams ?? none };
 }
 
-function genericReceiver(c: Scope, base: Expr, written: readonly Expr[]): { type: Type; typeParams: readonly TypeParam[] } {
+function genericReceiver(
+  c: Scope,
+  base: Expr,
+  written: readonly Expr[],
+): { type: Type; typeParams: readonly TypeParam[] } {
   const x = anyExpr(c, base);
   const generic = genericName(base);
   const names = written.filter((name) => name.kind === "Ident");
@@ -100,7 +111,8 @@ export function checkBody(outer: Scope, type: FuncType, body: BlockStmt): void {
   const locals = outer.fn?.locals ?? [];
   c.fn = { type, typeParams: outer.fn?.typeParams ?? type.typeParams, locals };
   for (const { obj } of type.typeParams) if (obj instanceof TypeName) c.insert(obj);
-  for (const variable of [type.receiver, ...type.params, ...type.results]) if (variable instanceof Variable) c.insert(variable);
+  for (const variable of [type.receiver, ...type.params, ...type.results])
+    if (variable instanceof Variable) c.insert(variable);
   checkStatements(c, body.stmts);
   checkBranches(c, body);
   if (type.results.length > 0 && !endsInTerminator(body.stmts)) c.error(body.end, "missing return");

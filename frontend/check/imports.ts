@@ -51,7 +51,8 @@ export function checkImports(c: Scope): void {
     const names = obj.name === "." ? [...(imported?.memberNames() ?? [])].filter(isExported) : [obj.name];
     for (const name of names) {
       const clash = c.pkg.members.get(name);
-      if (clash !== undefined) c.error(clash.pos, `${name} already declared through import of ${importedPaths.get(obj)}`);
+      if (clash !== undefined)
+        c.error(clash.pos, `${name} already declared through import of ${importedPaths.get(obj)}`);
       const earlier = obj.name === "." ? dotted.get(name) : undefined;
       if (earlier !== undefined) c.redeclared({ name, pos: obj.pos }, earlier.pos);
       dotted.set(name, obj);

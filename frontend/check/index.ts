@@ -38,9 +38,15 @@ function indexable(type: Type, x: Operand): Indexable | null {
     return { elem: target.elem, mode: addressable ? Mode.Variable : Mode.Value, key: null, length: target.length };
   }
   if (underlying.kind === "slice") return { elem: underlying.elem, mode: Mode.Variable, key: null, length: null };
-  if (underlying.kind === "map") return { elem: underlying.elem, mode: Mode.MapIndex, key: underlying.key, length: null };
+  if (underlying.kind === "map")
+    return { elem: underlying.elem, mode: Mode.MapIndex, key: underlying.key, length: null };
   if (!isBasic(underlying, Class.String)) return null;
-  return { elem: byteType, mode: Mode.Value, key: null, length: x.value?.kind === "string" ? x.value.value.length : null };
+  return {
+    elem: byteType,
+    mode: Mode.Value,
+    key: null,
+    length: x.value?.kind === "string" ? x.value.value.length : null,
+  };
 }
 
 /** What all the types of a type parameter have in common. */

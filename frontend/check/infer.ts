@@ -81,7 +81,10 @@ function solve(c: Scope, all: readonly Unknowns[], equations: readonly Equation[
   const known = all.flatMap((unknowns) => unknowns.known);
   const unifier = new Unifier(params, known, c.file.minor >= 21);
   const isOpen = (type: Type) => [...typeParamsIn(type)].some((param) => unifier.isBound(param));
-  const written = new Substitution(params, known.map((type, i) => type ?? params[i]));
+  const written = new Substitution(
+    params,
+    known.map((type, i) => type ?? params[i]),
+  );
   const untyped: Equation[] = [];
   for (const equation of equations) {
     const { arg } = equation;
@@ -91,18 +94,28 @@ function solve(c: Scope, all: readonly Unknowns[], equations: readonly Equation[
     if (isUntyped(arg.type)) {
       if (!arg.isNil) untyped.push({ param, arg });
     } else if (!unifier.unify(param, arg.type, Matching.Assignable)) {
-      const partial = new Substitution(params, params.map((other) => unifier.typeOf(other) ?? other));
+      const partial = new Substitution(
+        params,
+        params.map((other) => unifier.typeOf(other) ?? other),
+      );
       c.error(arg, say`${prefix}type ${arg.type} of ${arg.expr} does not match ${partial.apply(param)}`);
       return null;
     }
   }
   const failed = applyConstraints(unifier, params);
   if (failed !== null) {
-    c.error(pos, say`${prefix}${failed} (type ${unifier.typeOf(failed) ?? failed}) does not satisfy ${failed.constraint}`);
+    c.error(
+      pos,
+      say`${prefix}${failed} (type ${unifier.typeOf(failed) ?? failed}) does not satisfy ${failed.constraint}`,
+    );
     return null;
   }
   if (!applyConstants(c, unifier, untyped, prefix)) return null;
-  const types = eliminate(params, params.map((param) => unifier.typeOf(param) ?? param), isOpen);
+  const types = eliminate(
+    params,
+    params.map((param) => unifier.typeOf(param) ?? param),
+    isOpen,
+  );
   const open = types.findIndex(isOpen);
   if (open < 0) return new Substitution(params, types);
   c.error(pos, say`${prefix}cannot infer ${params[open]}`);
@@ -151,7 +164,10 @@ function applyConstants(c: Scope, unifier: Unifier, untyped: readonly Equation[]
 /** Substitutes finished solutions into the others. Those that depend on themselves stay open. */
 function eliminate(params: readonly TypeParam[], initial: readonly Type[], isOpen: (type: Type) => boolean) {
   for (let types = initial; ; ) {
-    const finished = new Substitution(params, types.map((type, i) => (isOpen(type) ? params[i] : type)));
+    const finished = new Substitution(
+      params,
+      types.map((type, i) => (isOpen(type) ? params[i] : type)),
+    );
     const next = finished.applyAll(types);
     if (next === types) return types;
     types = next;

@@ -29,10 +29,18 @@ export function interfaceType(c: Scope, expr: InterfaceTypeExpr): Type {
     else methods.push(new Func(name.name, c.pkg, name.pos, () => type));
   }
   c.later(() => checkMethodNames(c, methods, embedded));
-  return new Interface(methods, embedded.map(({ terms }) => terms), false);
+  return new Interface(
+    methods,
+    embedded.map(({ terms }) => terms),
+    false,
+  );
 }
 
-function checkMethodNames(c: Scope, declared: readonly FuncObj[], embedded: readonly { at: Expr; terms: Term[] }[]): void {
+function checkMethodNames(
+  c: Scope,
+  declared: readonly FuncObj[],
+  embedded: readonly { at: Expr; terms: Term[] }[],
+): void {
   const seen = new Map<string, FuncObj>();
   for (const method of declared) {
     if (seen.has(nameKey(method))) c.error(method.pos, `duplicate method ${method.name}`);
@@ -40,11 +48,13 @@ function checkMethodNames(c: Scope, declared: readonly FuncObj[], embedded: read
   }
   for (const { at, terms } of embedded) {
     const iface = terms.length === 1 ? asInterface(terms[0].type) : null;
-    if (!isInvalid(terms[0].type) && (iface === null || !isMethodSet(iface))) c.requireVersion(18, at, "a type constraint");
+    if (!isInvalid(terms[0].type) && (iface === null || !isMethodSet(iface)))
+      c.requireVersion(18, at, "a type constraint");
     for (const method of iface?.methods ?? none) {
       const earlier = seen.get(nameKey(method));
       if (earlier === undefined) seen.set(nameKey(method), method);
-      else if (c.file.minor < 14 || !identical(earlier.type, method.type)) c.error(at, `duplicate method ${method.name}`);
+      else if (c.file.minor < 14 || !identical(earlier.type, method.type))
+        c.error(at, `duplicate method ${method.name}`);
     }
   }
 }
@@ -76,10 +86,14 @@ function checkTerm(c: Scope, at: Expr, terms: readonly Term[], index: number): v
   else if (term.tilde && !identical(type, under(type))) {
     c.error(at, say`invalid use of ~ (underlying type of ${type} is ${under(type)})`);
   } else if (iface === null) {
-    const overlaps = (other: Term) => asInterface(other.type) === null && (termIncludes(other, term) || termIncludes(term, other));
+    const overlaps = (other: Term) =>
+      asInterface(other.type) === null && (termIncludes(other, term) || termIncludes(term, other));
     if (terms.slice(0, index).some(overlaps)) c.error(at, say`overlapping terms in union: ${at}`);
   } else if (terms.length > 1 && (iface.methods.length > 0 || iface.comparable)) {
-    c.error(at, say`cannot use ${type} in union (it ${iface.comparable ? "is or embeds comparable" : "contains methods"})`);
+    c.error(
+      at,
+      say`cannot use ${type} in union (it ${iface.comparable ? "is or embeds comparable" : "contains methods"})`,
+    );
   }
 }
 

@@ -22,7 +22,8 @@ export function checkUnary(c: Scope, expr: UnaryExpr): Operand {
   if (op === "*") return checkStar(c, expr);
   const x = value(c, expr.x);
   if (x.isInvalid) return x;
-  if (op === "~") return c.fail(expr, "cannot use ~ outside of interface or type constraint (use ^ for bitwise complement)");
+  if (op === "~")
+    return c.fail(expr, "cannot use ~ outside of interface or type constraint (use ^ for bitwise complement)");
   if (op === "&") {
     if (x.mode === Mode.Variable || unparen(expr.x).kind === "CompositeLit") return plainValue(expr, pointerTo(x.type));
     return c.fail(x, say`invalid operation: cannot take address of ${x}`);
@@ -113,7 +114,10 @@ export function applyComparison(c: Scope, expr: Expr, op: ComparisonOp, x: Opera
       if (!allBasic(side.type, Class.Ordered)) return undefinedOn(side);
     } else if (!isComparable(side.type)) {
       const onlyNil = hasNil(side.type) && asInterface(side.type) === null;
-      return refuse(side, c.format(say`${side.type} ${onlyNil ? "can only be compared to nil" : "cannot be compared"}`));
+      return refuse(
+        side,
+        c.format(say`${side.type} ${onlyNil ? "can only be compared to nil" : "cannot be compared"}`),
+      );
     }
   }
   if (x.value !== null && y.value !== null) return constant(expr, untypedBool, makeBool(compare(x.value, op, y.value)));
@@ -134,7 +138,8 @@ function applyShift(c: Scope, expr: Expr, op: "<<" | ">>", x: Operand, y: Operan
   const count = y.value === null ? null : toInt(y.value);
   if (count !== null && count < 0n) return c.fail(y, say`invalid operation: negative shift count ${y}`);
   if (isUntyped(y.type)) {
-    const fits = y.value === null ? !y.isNil && adopt(c, y, uintType) !== null : representIn(y.value, uintType) !== null;
+    const fits =
+      y.value === null ? !y.isNil && adopt(c, y, uintType) !== null : representIn(y.value, uintType) !== null;
     if (!fits) return c.fail(y, say`invalid operation: invalid shift count ${y}`);
     settle(c, y.expr, uintType);
   } else if (!allBasic(y.type, Class.Integer)) {

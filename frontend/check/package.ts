@@ -29,13 +29,22 @@ export function forEachObject(c: Scope, decls: readonly Decl[], take: (name: Ide
   }
 }
 
-export function checkPackage(pkg: PackageState, files: readonly CheckedFile[], resolveImport: ResolveImport): Initialiser[] {
+export function checkPackage(
+  pkg: PackageState,
+  files: readonly CheckedFile[],
+  resolveImport: ResolveImport,
+): Initialiser[] {
   for (const { tree } of files) collectLinknames(pkg, tree);
   const objects: { readonly entity: Entity; readonly c: Scope }[] = [];
   for (const { tree, scope: c } of files) {
-    if (tree.packageName.name !== pkg.name) c.error(tree.packageName, `package ${tree.packageName.name}; expected package ${pkg.name}`);
+    if (tree.packageName.name !== pkg.name)
+      c.error(tree.packageName, `package ${tree.packageName.name}; expected package ${pkg.name}`);
     if (tree.packageName.name === "_") c.error(tree.packageName, "invalid package name _");
-    declareImports(c, tree.decls.filter((decl) => decl.kind === "Import"), resolveImport);
+    declareImports(
+      c,
+      tree.decls.filter((decl) => decl.kind === "Import"),
+      resolveImport,
+    );
     forEachObject(c, tree.decls, (name, entity) => {
       declareMember(c, name, entity);
       objects.push({ entity, c });
@@ -59,7 +68,10 @@ export function checkPackage(pkg: PackageState, files: readonly CheckedFile[], r
   }
   const c = files[0].scope;
   for (const { tree, scope } of files) checkDirectives(scope, tree);
-  const order = initialisationOrder(c, objects.map(({ entity }) => entity).filter((entity): entity is Variable => entity.kind === "var"));
+  const order = initialisationOrder(
+    c,
+    objects.map(({ entity }) => entity).filter((entity): entity is Variable => entity.kind === "var"),
+  );
   for (const { scope } of files) checkImports(scope);
   if (pkg.mistakes.length === 0) checkInstantiationEnds(c);
   pkg.localTypes.sort((a, b) => a.pos - b.pos);
@@ -76,7 +88,8 @@ function declareMember(c: Scope, name: Ident, entity: Entity): void {
     if (decl === undefined) return c.error(name, `cannot declare ${name.name} - must be func`);
     const { params, results } = decl.signature;
     if (decl.typeParams.length > 0) c.error(decl.typeParams[0].pos, `func ${name.name} must have no type parameters`);
-    if (params.length + results.length > 0) c.error(name, `func ${name.name} must have no arguments and no return values`);
+    if (params.length + results.length > 0)
+      c.error(name, `func ${name.name} must have no arguments and no return values`);
     if (name.name === "init") return;
   }
   const earlier = c.pkg.members.get(name.name);
@@ -86,7 +99,8 @@ function declareMember(c: Scope, name: Ident, entity: Entity): void {
 
 function collectMethods(pkg: PackageState, files: readonly CheckedFile[]): void {
   const types = new Map<string, TypeDecl>();
-  for (const { tree } of files) for (const decl of tree.decls) if (decl.kind === "Type") types.set(decl.name.name, decl);
+  for (const { tree } of files)
+    for (const decl of tree.decls) if (decl.kind === "Type") types.set(decl.name.name, decl);
   for (const [obj, { decl, scope }] of pkg.functions) {
     const base = receiverBase(decl, types);
     const entity = decl.name.obj as Func;
@@ -131,7 +145,7 @@ function checkFunction(pkg: PackageState, obj: Func): void {
   pkg.references.set(obj, c.references);
   if (decl.body !== null) checkBody(c, obj.type, decl.body);
   else if (decl.typeParams.length > 0) c.error(decl.name, "generic function is missing function body");
-  else if (!pkg.allowsBodiless && !pkg.linknamed.has(obj.name) || (obj.name === "init" && decl.receiver === null)) {
+  else if ((!pkg.allowsBodiless && !pkg.linknamed.has(obj.name)) || (obj.name === "init" && decl.receiver === null)) {
     c.error(decl.name, "missing function body");
   }
 }

@@ -41,7 +41,11 @@ export function checkRange(outer: Scope, stmt: RangeStmt): void {
   const types = typeof found === "string" ? null : found;
   const { lhs } = stmt;
   const most = types?.length ?? 2;
-  if (lhs.length > most) outer.error(lhs[most], say`range over ${x.expr} permits at most ${most} iteration variable${most === 1 ? "" : "s"}`);
+  if (lhs.length > most)
+    outer.error(
+      lhs[most],
+      say`range over ${x.expr} permits at most ${most} iteration variable${most === 1 ? "" : "s"}`,
+    );
   const targets = stmt.define ? [] : lhs.map((expr) => targetType(outer, expr));
   const countsUp = types?.length === 1 && isUntyped(types[0]);
   const counter = countsUp && isBasic(targets[0] ?? invalidType, Class.Numeric) ? targets[0] : null;

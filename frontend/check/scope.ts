@@ -57,9 +57,7 @@ export class Scope {
       const found = scope.names?.get(name);
       if (found !== undefined) return found;
     }
-    return (
-      this.file.imports.get(name) ?? this.pkg.lookup(name) ?? this.dotImported(name) ?? universe.get(name) ?? null
-    );
+    return this.file.imports.get(name) ?? this.pkg.lookup(name) ?? this.dotImported(name) ?? universe.get(name) ?? null;
   }
 
   private dotImported(name: string): Entity | null {
@@ -87,7 +85,10 @@ export class Scope {
   }
 
   redeclared(name: { readonly name: string; readonly pos: Pos }, earlier: Pos): void {
-    this.error(name.pos, `${name.name} redeclared in this block\n\t${this.place(earlier)}: other declaration of ${name.name}`);
+    this.error(
+      name.pos,
+      `${name.name} redeclared in this block\n\t${this.place(earlier)}: other declaration of ${name.name}`,
+    );
   }
 
   place(pos: Pos): string {

@@ -159,15 +159,24 @@ function checkReturn(c: Scope, stmt: ReturnStmt): void {
   const types = results.map((result) => result.type);
   const mismatch = (count: number) => {
     const at = exprs[Math.min(types.length, exprs.length - 1)];
-    c.error(at, say`${count < types.length ? "not enough" : "too many"} return values\n\twant ${{ kind: "tuple", types }}`);
+    c.error(
+      at,
+      say`${count < types.length ? "not enough" : "too many"} return values\n\twant ${{ kind: "tuple", types }}`,
+    );
   };
-  for (const [i, x] of valuesFor(c, types, exprs, false, mismatch).entries()) assign(c, x, types[i], "return statement");
+  for (const [i, x] of valuesFor(c, types, exprs, false, mismatch).entries())
+    assign(c, x, types[i], "return statement");
 }
 
 function checkSelect(outer: Scope, { clauses }: SelectStmt): void {
-  checkDefaults(outer, clauses.filter((clause) => clause.comm === null), "select");
+  checkDefaults(
+    outer,
+    clauses.filter((clause) => clause.comm === null),
+    "select",
+  );
   for (const { comm, body } of clauses) {
-    const received = comm?.kind === "Expr" ? comm.x : comm?.kind === "Assign" && comm.rhs.length === 1 ? comm.rhs[0] : null;
+    const received =
+      comm?.kind === "Expr" ? comm.x : comm?.kind === "Assign" && comm.rhs.length === 1 ? comm.rhs[0] : null;
     if (comm !== null && comm.kind !== "Send" && (received === null || !isReceive(received))) {
       outer.error(comm.pos, "select case must be receive, send or assign recv");
       continue;
@@ -179,5 +188,6 @@ function checkSelect(outer: Scope, { clauses }: SelectStmt): void {
 }
 
 export function checkDefaults(c: Scope, defaults: readonly { readonly pos: number }[], keyword: string): void {
-  for (const { pos } of defaults.slice(1)) c.error(pos, `multiple defaults in ${keyword}; first at ${c.place(defaults[0].pos)}`);
+  for (const { pos } of defaults.slice(1))
+    c.error(pos, `multiple defaults in ${keyword}; first at ${c.place(defaults[0].pos)}`);
 }

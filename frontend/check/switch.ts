@@ -26,7 +26,11 @@ function checkTag(c: Scope, { tag, pos }: SwitchStmt): Operand {
 export function checkSwitch(outer: Scope, stmt: SwitchStmt): void {
   const c = enterHeader(outer, stmt.init);
   const tag = checkTag(c, stmt);
-  checkDefaults(c, stmt.clauses.filter((clause) => clause.cases === null), "switch");
+  checkDefaults(
+    c,
+    stmt.clauses.filter((clause) => clause.cases === null),
+    "switch",
+  );
   const seen = new ConstantSet();
   for (const { cases, body } of stmt.clauses) {
     for (const expr of cases ?? []) {
@@ -57,7 +61,11 @@ export function checkTypeSwitch(outer: Scope, stmt: TypeSwitchStmt): void {
   const valid = requireInterface(c, x);
   const { name } = stmt;
   if (name?.name === "_") c.error(name, "no new variable on left side of :=");
-  checkDefaults(c, stmt.clauses.filter((clause) => clause.cases === null), "switch");
+  checkDefaults(
+    c,
+    stmt.clauses.filter((clause) => clause.cases === null),
+    "switch",
+  );
   const seen: (Type | null)[] = [];
   const variables: Variable[] = [];
   for (const clause of stmt.clauses) {

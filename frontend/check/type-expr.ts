@@ -87,7 +87,10 @@ export function typeLiteral(c: Scope, expr: Extract<Expr, { kind: `${string}Type
 }
 
 function arrayType(c: Scope, expr: ArrayTypeExpr): Type {
-  const x = expr.length === null ? c.fail(expr, "invalid use of [...] array (outside a composite literal)") : value(c, expr.length);
+  const x =
+    expr.length === null
+      ? c.fail(expr, "invalid use of [...] array (outside a composite literal)")
+      : value(c, expr.length);
   const elem = valueType(c, expr.elem);
   if (x.isInvalid) return invalidType;
   if (x.value === null) return c.fail(x, say`array length ${x} must be constant`).type;
@@ -139,7 +142,12 @@ function checkEmbedded(c: Scope, at: Expr, type: Type): void {
 }
 
 /** `c` holds the type parameters, whose names no parameter may have. */
-export function signature(c: Scope, expr: FuncTypeExpr, receiver: Variable | null, typeParams: readonly TypeParam[]): FuncType {
+export function signature(
+  c: Scope,
+  expr: FuncTypeExpr,
+  receiver: Variable | null,
+  typeParams: readonly TypeParam[],
+): FuncType {
   const variables = (fields: readonly Field[], role: "param" | "result") =>
     fieldTypes(c, fields).map((type, i) => {
       const { name, pos } = fields[i];
@@ -148,7 +156,13 @@ export function signature(c: Scope, expr: FuncTypeExpr, receiver: Variable | nul
       if (name !== null) name.obj = variable;
       return variable;
     });
-  const type = signatureOf(receiver, typeParams, variables(expr.params, "param"), variables(expr.results, "result"), expr.variadic);
+  const type = signatureOf(
+    receiver,
+    typeParams,
+    variables(expr.params, "param"),
+    variables(expr.results, "result"),
+    expr.variadic,
+  );
   if (c.pkg.isImported) return type;
   const seen = new Map(typeParams.map(({ obj }) => [obj.name, obj.pos]));
   for (const variable of [...(receiver === null ? [] : [receiver]), ...type.params, ...type.results]) {

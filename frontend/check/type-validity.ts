@@ -1,9 +1,9 @@
 // Types that cannot exist: those that contain themselves, and those too large for memory.
 
 import type { Expr } from "../ast.ts";
-import { forEachComponent } from "../types/predicates.ts";
 import { identical } from "../types/identical.ts";
 import { DeclaredType } from "../types/named.ts";
+import { forEachComponent } from "../types/predicates.ts";
 import { hasVariableSize, sizeOf } from "../types/sizes.ts";
 import type { InterfaceType, NamedType, Type } from "../types.ts";
 import { type Scope, say } from "./scope.ts";
@@ -33,7 +33,11 @@ export function checkFinite(c: Scope, type: Type, path: NamedType[] = []): boole
   if (repeated !== undefined) {
     const cycle = [...new Set(path.slice(path.indexOf(repeated)).map((member) => member.origin))];
     const own = cycle.filter(({ obj }) => obj.pkg === c.pkg);
-    reportCycle(c, own.map(({ obj }) => obj), "invalid recursive type");
+    reportCycle(
+      c,
+      own.map(({ obj }) => obj),
+      "invalid recursive type",
+    );
     for (const member of own) if (member instanceof DeclaredType) member.invalidate();
     return false;
   }
@@ -49,9 +53,14 @@ export function reportCycle(c: Scope, cycle: readonly { name: string; pos: numbe
   if (cycle.length === 0) return;
   const start = cycle.reduce((first, member, i) => (member.pos < cycle[first].pos ? i : first), 0);
   const members = [...cycle.slice(start), ...cycle.slice(0, start)];
-  const steps = members.map(({ name, pos }, i) => `\n\t${c.place(pos)}: ${name} refers to ${members[(i + 1) % members.length].name}`);
+  const steps = members.map(
+    ({ name, pos }, i) => `\n\t${c.place(pos)}: ${name} refers to ${members[(i + 1) % members.length].name}`,
+  );
   const { name, pos } = members[0];
-  c.pkg.mistakes.push({ pos, message: members.length === 1 ? `${what}: ${name} refers to itself` : `${what} ${name}${steps.join("")}` });
+  c.pkg.mistakes.push({
+    pos,
+    message: members.length === 1 ? `${what}: ${name} refers to itself` : `${what} ${name}${steps.join("")}`,
+  });
 }
 
 /** Whether an interface literal reaches itself by embedding. Such a type has no finite name. */

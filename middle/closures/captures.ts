@@ -384,7 +384,9 @@ class Analysis implements Captures {
     if (oneForTheLoop) this.assign(stmt.lhs, []);
     this.loopDepth++;
     if (!oneForTheLoop) this.assign(stmt.lhs, []);
-    else for (const variable of stmt.lhs.map((target) => this.storageOf(target))) if (variable) variable.reassigned = stmt.pos;
+    else
+      for (const variable of stmt.lhs.map((target) => this.storageOf(target)))
+        if (variable) variable.reassigned = stmt.pos;
     this.stmt(stmt.body);
     this.loopDepth--;
   }

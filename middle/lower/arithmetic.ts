@@ -19,14 +19,18 @@ const comparisons: ReadonlySet<BinaryOp> = new Set(["==", "!=", "<", "<=", ">", 
 export function unaryOperation(b: Builder, op: UnaryOp, x: Operand): Operand {
   if (op === "+") return x;
   if (op === "!") return operandOf(x.type, b.not(x.parts[0]));
-  return { type: x.type, parts: x.parts.map((part) => b.op(op === "^" ? Op.Not : isInteger(x.type) ? Op.Neg : Op.FNeg, part)) };
+  return {
+    type: x.type,
+    parts: x.parts.map((part) => b.op(op === "^" ? Op.Not : isInteger(x.type) ? Op.Neg : Op.FNeg, part)),
+  };
 }
 
 export function lowerBinary(f: Frame, expr: BinaryExpr): Operand {
   const { b } = f;
   const type = f.typeOf(expr);
   if (comparisons.has(expr.op)) {
-    const [left, right] = expr.x.value !== null && (expr.op === "==" || expr.op === "!=") ? [expr.y, expr.x] : [expr.x, expr.y];
+    const [left, right] =
+      expr.x.value !== null && (expr.op === "==" || expr.op === "!=") ? [expr.y, expr.x] : [expr.x, expr.y];
     const result = compareWith(f, expr.op, transientValue(f, left), right, expr.pos);
     return operandOf(type, result);
   }
@@ -36,17 +40,28 @@ export function lowerBinary(f: Frame, expr: BinaryExpr): Operand {
     b.at(expr.pos);
     return concatenate(b, parts, type);
   }
-  return chain.reduce((x, link) => {
-    const y = readValue(f, link.y);
-    b.at(link.pos);
-    return binaryOperation(b, link.op as ArithmeticOp, x, y);
-  }, readValue(f, chain[0].x));
+  return chain.reduce(
+    (x, link) => {
+      const y = readValue(f, link.y);
+      b.at(link.pos);
+      return binaryOperation(b, link.op as ArithmeticOp, x, y);
+    },
+    readValue(f, chain[0].x),
+  );
 }
 
 function concatenate(b: Builder, strings: readonly Operand[], type: Type): Operand {
   const results = [Ty.Ptr, Ty.I64];
   if (strings.length <= 4) {
-    return { type, parts: b.runtime(`concatstring${strings.length}`, strings.flatMap(({ parts }) => parts), results, "result") };
+    return {
+      type,
+      parts: b.runtime(
+        `concatstring${strings.length}`,
+        strings.flatMap(({ parts }) => parts),
+        results,
+        "result",
+      ),
+    };
   }
   const array = b.temporary(arrayOf(stringType, strings.length), false);
   for (const [i, part] of strings.entries()) b.store(within(array, 16 * i, stringType), part);

@@ -11,7 +11,7 @@ import { isBlock, type Operand, type Place } from "./builder.ts";
 import { receive } from "./channels.ts";
 import { fill, fillableLiteral } from "./composite.ts";
 import { constantOperand } from "./constants.ts";
-import { boolOperand, evaluate, locate, valueAs, readValue, readValues } from "./expr.ts";
+import { boolOperand, evaluate, locate, readValue, readValues, valueAs } from "./expr.ts";
 import type { Frame } from "./frame.ts";
 import { coerce, tryAssertType } from "./interfaces.ts";
 import { insert, isMapIndex, lookUp } from "./maps.ts";
@@ -84,7 +84,12 @@ function commaOk(f: Frame, expr: Expr): Operand[] {
 export function lowerAssignment(f: Frame, lhs: readonly Expr[], rhs: readonly Expr[]): void {
   const first = unparen(rhs[0]);
   if (lhs.length > rhs.length && first.kind !== "Call") {
-    assignValues(f, lhs, () => commaOk(f, first), () => hoistOperands(f, first));
+    assignValues(
+      f,
+      lhs,
+      () => commaOk(f, first),
+      () => hoistOperands(f, first),
+    );
     return;
   }
   const declared = lhs.length === 1 ? declaredBy(lhs[0]) : null;

@@ -3,7 +3,18 @@
 
 import type { Pos } from "../../frontend/source.ts";
 import type { Type } from "../../frontend/types.ts";
-import { type AllocInfo, type Block, type CallInfo, Exit, Func, FuncFlag, type Layout, type Payload, type Position, type Value } from "../ssa/ir.ts";
+import {
+  type AllocInfo,
+  type Block,
+  type CallInfo,
+  Exit,
+  Func,
+  FuncFlag,
+  type Layout,
+  type Payload,
+  type Position,
+  type Value,
+} from "../ssa/ir.ts";
 import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import { assignSignature, type Signature, scalarSignature } from "../ssa/signature.ts";
 import { shapeOf } from "../types/shape.ts";
@@ -29,7 +40,8 @@ export interface FuncShape {
 
 export const isBlock = (type: Type): boolean => shapeOf(type).scalars === null;
 export const placeAt = (base: Value, type: Type, offset = 0): Place => ({ type, base, offset });
-export const within = (place: Place, offset: number, type: Type): Place => placeAt(place.base, type, place.offset + offset);
+export const within = (place: Place, offset: number, type: Type): Place =>
+  placeAt(place.base, type, place.offset + offset);
 export const operandOf = (type: Type, ...parts: Value[]): Operand => ({ type, parts });
 
 const scratch = new DataView(new ArrayBuffer(8));
@@ -328,11 +340,21 @@ export class Builder {
   }
 
   return(results: readonly Operand[]): void {
-    this.end(Exit.Return, results.flatMap((result) => result.parts), []);
+    this.end(
+      Exit.Return,
+      results.flatMap((result) => result.parts),
+      [],
+    );
   }
 
   /** `target` is a symbol, or the leading operand of an indirect call. */
-  call(op: Op, target: string | Value, args: readonly Operand[], results: readonly Type[], leaks: CallInfo["leaks"] = "summary"): Operand[] {
+  call(
+    op: Op,
+    target: string | Value,
+    args: readonly Operand[],
+    results: readonly Type[],
+    leaks: CallInfo["leaks"] = "summary",
+  ): Operand[] {
     const signature = this.signature({ params: args.map((arg) => arg.type), results });
     const operands = typeof target === "string" ? [] : [target];
     for (const arg of args) for (const part of arg.parts) operands.push(part);
@@ -353,12 +375,27 @@ export class Builder {
   }
 
   /** Calls a function of docs/runtime-interface.md, all of whose arguments and results fit in registers. */
-  runtime(name: string, args: readonly Value[], results: readonly Ty[] = [], leaks: CallInfo["leaks"] = "none"): Value[] {
+  runtime(
+    name: string,
+    args: readonly Value[],
+    results: readonly Ty[] = [],
+    leaks: CallInfo["leaks"] = "none",
+  ): Value[] {
     return this.callScalars(Op.Call, `runtime.${name}`, args, results, leaks);
   }
 
-  callScalars(op: Op, callee: string, args: readonly Value[], results: readonly Ty[], leaks: CallInfo["leaks"] = "none"): Value[] {
-    const signature = scalarSignature(this.symbols.arch, args.map((arg) => arg.type), results);
+  callScalars(
+    op: Op,
+    callee: string,
+    args: readonly Value[],
+    results: readonly Ty[],
+    leaks: CallInfo["leaks"] = "none",
+  ): Value[] {
+    const signature = scalarSignature(
+      this.symbols.arch,
+      args.map((arg) => arg.type),
+      results,
+    );
     const call = this.emit(op, Ty.Void, [...args], 0, { signature, callee, context: false, leaks });
     return results.map((type, index) => this.emit(Op.Result, type, [call], index));
   }

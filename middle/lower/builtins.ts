@@ -5,7 +5,18 @@ import { emptyInterface, fieldOffsets, under } from "../../frontend/type-ops.ts"
 import { BasicKind, type Type } from "../../frontend/types.ts";
 import { FuncFlag, type Value } from "../ssa/ir.ts";
 import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
-import { basicKindOf, elemOf, intType, isFloat, isInteger, isInterface, isPointer, isSigned, isString, underAs } from "../types/kinds.ts";
+import {
+  basicKindOf,
+  elemOf,
+  intType,
+  isFloat,
+  isInteger,
+  isInterface,
+  isPointer,
+  isSigned,
+  isString,
+  underAs,
+} from "../types/kinds.ts";
 import { displayName } from "../types/names.ts";
 import { shapeOf } from "../types/shape.ts";
 import { less } from "./arithmetic.ts";
@@ -77,9 +88,17 @@ export function lowerBuiltin(f: Frame, call: CallExpr): Operand | null {
       return result(lengthOf(b, x, name));
     case "append":
       if (call.spread) return appendSlice(b, coerce(b, x, type), isString(y.type) ? y : coerce(b, y, type));
-      return appendValues(b, coerce(b, x, type), args.slice(1).map((value) => coerce(b, value, elemOf(type))));
+      return appendValues(
+        b,
+        coerce(b, x, type),
+        args.slice(1).map((value) => coerce(b, value, elemOf(type))),
+      );
     case "make":
-      return make(b, type, args.map((size) => toInt64(b, size)));
+      return make(
+        b,
+        type,
+        args.map((size) => toInt64(b, size)),
+      );
     case "new": {
       const elem = elemOf(type);
       const object = b.allocate(shapeOf(elem).layout, "new", `new(${displayName(elem)})`, x === undefined);
@@ -139,7 +158,8 @@ function make(b: Builder, type: Type, sizes: readonly Value[]): Operand {
 
 function extreme(b: Builder, name: "min" | "max", x: Operand, y: Operand): Operand {
   const { type } = x.parts[0];
-  if (isFloat(x.type)) return { type: x.type, parts: b.runtime(`f${name}${8 * sizeOfTy(type)}`, [x.parts[0], y.parts[0]], [type]) };
+  if (isFloat(x.type))
+    return { type: x.type, parts: b.runtime(`f${name}${8 * sizeOfTy(type)}`, [x.parts[0], y.parts[0]], [type]) };
   const takesSecond = name === "min" ? less(b, y, x, false) : less(b, x, y, false);
   return { type: x.type, parts: x.parts.map((part, i) => b.select(takesSecond, y.parts[i], part)) };
 }
@@ -163,8 +183,13 @@ function print(b: Builder, args: readonly Operand[], line: boolean): void {
     if (line && i > 0) b.runtime("printsp", []);
     const kind = basicKindOf(x.type);
     if (isInteger(x.type)) b.runtime(isSigned(x.type) ? "printint" : "printuint", [toInt64(b, x)]);
-    else if (kind !== BasicKind.Invalid && kind !== BasicKind.UnsafePointer) b.runtime(`print${BasicKind[kind].toLowerCase()}`, x.parts);
-    else b.runtime(isInterface(x.type) ? "printiface" : under(x.type).kind === "slice" ? "printslice" : "printpointer", x.parts);
+    else if (kind !== BasicKind.Invalid && kind !== BasicKind.UnsafePointer)
+      b.runtime(`print${BasicKind[kind].toLowerCase()}`, x.parts);
+    else
+      b.runtime(
+        isInterface(x.type) ? "printiface" : under(x.type).kind === "slice" ? "printslice" : "printpointer",
+        x.parts,
+      );
   });
   if (line) b.runtime("printnl", []);
   b.runtime("printunlock", []);

@@ -8,11 +8,11 @@ import type { FuncType, Type } from "../../frontend/types.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import { elemOf, isInterface, rawPointerType, underAs } from "../types/kinds.ts";
 import { shapeOf } from "../types/shape.ts";
-import { lowerBuiltin, prepareBuiltin } from "./builtins.ts";
 import { type Builder, type Operand, operandOf, placeAt } from "./builder.ts";
+import { lowerBuiltin, prepareBuiltin } from "./builtins.ts";
 import { capturedValues, defineLiteral, literalOf } from "./closures.ts";
 import { convert } from "./convert.ts";
-import { evaluate, locate, methodOf, staticFunction, readValue, readValues } from "./expr.ts";
+import { evaluate, locate, methodOf, readValue, readValues, staticFunction } from "./expr.ts";
 import type { Frame } from "./frame.ts";
 import { hasDirective } from "./function.ts";
 import { coerce } from "./interfaces.ts";
@@ -68,7 +68,12 @@ export function prepareCall(f: Frame, call: CallExpr, isPutOff: boolean): Prepar
   return { operands, invoke: (b, [callee, ...args]) => b.call(Op.CallClosure, callee.parts[0], args, results) };
 }
 
-function prepareStatic(fn: FuncObj, symbol: string, operands: readonly Operand[], results: readonly Type[]): PreparedCall {
+function prepareStatic(
+  fn: FuncObj,
+  symbol: string,
+  operands: readonly Operand[],
+  results: readonly Type[],
+): PreparedCall {
   const intrinsic = intrinsicFor(fn, symbol);
   if (intrinsic !== null) return { operands, invoke: (b, args) => intrinsic(b, args, results) };
   const leaks = !fn.hasBody && hasDirective(fn, "go:noescape") ? "none" : "summary";
@@ -79,7 +84,9 @@ function prepareStatic(fn: FuncObj, symbol: string, operands: readonly Operand[]
 function keepingPointers(fn: FuncObj, args: readonly Operand[], make: PreparedCall["invoke"]): PreparedCall {
   const escapes = hasDirective(fn, "go:uintptrescapes");
   const keeps = escapes || hasDirective(fn, "go:uintptrkeepalive") || (!fn.hasBody && fn.type.receiver === null);
-  const converted = keeps ? args.flatMap((arg) => packed.get(arg) ?? [arg]).filter(({ parts }) => parts[0]?.op === Op.PtrToInt) : [];
+  const converted = keeps
+    ? args.flatMap((arg) => packed.get(arg) ?? [arg]).filter(({ parts }) => parts[0]?.op === Op.PtrToInt)
+    : [];
   return {
     operands: [...args, ...converted.map(({ parts }) => operandOf(rawPointerType, parts[0].args[0]))],
     invoke(b, operands) {

@@ -32,7 +32,8 @@ export function lowerSend(f: Frame, stmt: SendStmt): void {
 
 function caseOperands(f: Frame, comm: NonNullable<CommClause["comm"]>): [Value, Place] {
   if (comm.kind === "Send") return sendOperands(f, comm);
-  const received: Expr | null = comm.kind === "Expr" ? unparen(comm.x) : comm.kind === "Assign" ? unparen(comm.rhs[0]) : null;
+  const received: Expr | null =
+    comm.kind === "Expr" ? unparen(comm.x) : comm.kind === "Assign" ? unparen(comm.rhs[0]) : null;
   if (received?.kind !== "Unary") throw new Error("a select case is no send or receive");
   const channel = evaluate(f, received.x);
   return [channel.parts[0], f.b.temporary(elemOf(channel.type), true)];
@@ -42,7 +43,9 @@ const caseLayout = { size: 24, align: 8, pointers: [0, 1], stride: 24 };
 
 export function lowerSelect(f: Frame, stmt: SelectStmt): void {
   const { b } = f;
-  const cases = stmt.clauses.flatMap(({ comm, body }) => (comm === null ? [] : [{ comm, body, operands: caseOperands(f, comm) }]));
+  const cases = stmt.clauses.flatMap(({ comm, body }) =>
+    comm === null ? [] : [{ comm, body, operands: caseOperands(f, comm) }],
+  );
   const fallback = stmt.clauses.find((clause) => clause.comm === null);
   b.at(stmt.pos);
   const array = b.allocate(arrayLayout(caseLayout, cases.length), "temporary", "", false);
@@ -50,7 +53,11 @@ export function lowerSelect(f: Frame, stmt: SelectStmt): void {
     const words = [channel, b.addressOf(place), b.int(comm.kind === "Send" ? 1 : 0)];
     for (const [j, word] of words.entries()) b.write(array, i * caseLayout.size + 8 * j, word);
   });
-  const [chosen, ok] = b.runtime("selectgo", [array, b.int(cases.length), b.bool(fallback === undefined)], [Ty.I64, Ty.I8]);
+  const [chosen, ok] = b.runtime(
+    "selectgo",
+    [array, b.int(cases.length), b.bool(fallback === undefined)],
+    [Ty.I64, Ty.I8],
+  );
   const done = b.newBlock();
   f.targets.set(stmt, { break: done, continue: null });
   cases.forEach(({ comm, body, operands }, i) => {

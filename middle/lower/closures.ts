@@ -46,7 +46,12 @@ export function openLiteral(declaration: Declaration, { scope, plan }: Literal, 
 export function defineLiteral(declaration: Declaration, lit: FuncLit): ClosurePlan {
   const literal = literalOf(declaration, lit);
   const { params, results } = literal.scope;
-  lowerBody(...openLiteral(declaration, literal, { params: params.map(({ type }) => type), results: results.map(({ type }) => type) }));
+  lowerBody(
+    ...openLiteral(declaration, literal, {
+      params: params.map(({ type }) => type),
+      results: results.map(({ type }) => type),
+    }),
+  );
   return literal.plan;
 }
 

@@ -32,7 +32,10 @@ export function membersOf(lit: CompositeLit, type: Type): Member[] {
   if (struct.kind === "struct") {
     return lit.elements.map(({ key, value }, position) => {
       const named = key?.kind === "Ident" ? key.obj : null;
-      const index = named === null ? position : struct.fields.findIndex(({ name, pos }) => name === named.name && pos === named.pos);
+      const index =
+        named === null
+          ? position
+          : struct.fields.findIndex(({ name, pos }) => name === named.name && pos === named.pos);
       const { name, type: fieldType } = struct.fields[index];
       return { offset: fieldOffsets(struct)[index], type: fieldType, value, index, isBlank: name === "_" };
     });
@@ -47,7 +50,10 @@ export function membersOf(lit: CompositeLit, type: Type): Member[] {
 }
 
 export function backingArray(lit: CompositeLit, slice: Type): Type {
-  return arrayOf(elemOf(slice), membersOf(lit, slice).reduce((length, { index }) => Math.max(length, index + 1), 0));
+  return arrayOf(
+    elemOf(slice),
+    membersOf(lit, slice).reduce((length, { index }) => Math.max(length, index + 1), 0),
+  );
 }
 
 export function compositeValue(f: Frame, lit: CompositeLit, type = f.typeOf(lit)): Operand {
@@ -93,7 +99,9 @@ export function fill(f: Frame, place: Place, lit: CompositeLit): void {
   const { b } = f;
   const members = membersOf(lit, place.type);
   const worthTable = members.length > mostStoredElements && isBlock(place.type);
-  const known = members.map(({ value, type, isBlank }) => (worthTable && !isBlank ? staticValue(f, value, type, null) : null));
+  const known = members.map(({ value, type, isBlank }) =>
+    worthTable && !isBlank ? staticValue(f, value, type, null) : null,
+  );
   const tabled = known.filter((writer) => writer !== null).length > mostStoredElements;
   if (tabled) {
     const write: Writer = (out, offset) => {
@@ -117,7 +125,10 @@ function mapLiteral(f: Frame, lit: CompositeLit, type: Type, { key: keyType, ele
   const map = makeMap(b, type, b.int(lit.elements.length));
   const entries = lit.elements.map(({ key, value }) => {
     const exprs = [key ?? value, value];
-    const writers = lit.elements.length > mostStoredElements ? [staticValue(f, exprs[0], keyType, null), staticValue(f, value, elem, null)] : [null];
+    const writers =
+      lit.elements.length > mostStoredElements
+        ? [staticValue(f, exprs[0], keyType, null), staticValue(f, value, elem, null)]
+        : [null];
     return { exprs, writers: writers.every((writer) => writer !== null) ? writers : null };
   });
   const known = entries.flatMap(({ writers }) => (writers === null ? [] : [writers]));

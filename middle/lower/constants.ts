@@ -19,7 +19,11 @@ export function constantBits(value: Constant, type: Type): bigint[] {
 
 export function constantOperand(b: Builder, value: Constant, type: Type): Operand {
   if (value.kind === "string") {
-    return operandOf(type, value.value === "" ? b.nil() : b.symbol(b.symbols.bytes(value.value)), b.int(value.value.length));
+    return operandOf(
+      type,
+      value.value === "" ? b.nil() : b.symbol(b.symbols.bytes(value.value)),
+      b.int(value.value.length),
+    );
   }
   const scalars = shapeOf(type).scalars ?? [];
   return { type, parts: constantBits(value, type).map((bits, i) => b.emit(Op.Const, scalars[i].type, [], 0, bits)) };

@@ -5,7 +5,18 @@ import { under } from "../../frontend/type-ops.ts";
 import type { Type } from "../../frontend/types.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Bound, isFloatTy, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
-import { elemOf, isComplex, isFloat, isInteger, isInterface, isNil, isRawPointer, isSigned, isString, underAs } from "../types/kinds.ts";
+import {
+  elemOf,
+  isComplex,
+  isFloat,
+  isInteger,
+  isInterface,
+  isNil,
+  isRawPointer,
+  isSigned,
+  isString,
+  underAs,
+} from "../types/kinds.ts";
 import { shapeOf } from "../types/shape.ts";
 import { type Builder, type Operand, operandOf, placeAt } from "./builder.ts";
 import { readValue } from "./expr.ts";
@@ -58,7 +69,10 @@ function convertString(b: Builder, x: Operand, type: Type): Value[] {
     return b.runtime(isByteSlice(type) ? "stringtoslicebyte" : "stringtoslicerune", x.parts, [Ty.Ptr, Ty.I64, Ty.I64]);
   }
   if (isInteger(x.type)) return b.runtime("intstring", [toInt64(b, x)], [Ty.Ptr, Ty.I64]);
-  return b.runtime(isByteSlice(x.type) ? "slicebytetostring" : "slicerunetostring", x.parts.slice(0, 2), [Ty.Ptr, Ty.I64]);
+  return b.runtime(isByteSlice(x.type) ? "slicebytetostring" : "slicerunetostring", x.parts.slice(0, 2), [
+    Ty.Ptr,
+    Ty.I64,
+  ]);
 }
 
 function sliceToArray(b: Builder, x: Operand, type: Type): Operand {

@@ -73,7 +73,10 @@ function asFuncval(f: Frame, stmt: CallStmt): Value {
   const wrapper = new Builder(b.symbols, name, { params: [], results: [] }, flags, b.symbols.position(stmt.pos));
   const context = wrapper.emit(Op.Context, Ty.Ptr, []);
   const { offsets } = layOutFuncval(operands.map(({ type }) => type));
-  invoke(wrapper, operands.map(({ type }, i) => wrapper.load(placeAt(context, type, offsets[i]))));
+  invoke(
+    wrapper,
+    operands.map(({ type }, i) => wrapper.load(placeAt(context, type, offsets[i]))),
+  );
   wrapper.return([]);
   return buildFuncval(b, name, operands);
 }

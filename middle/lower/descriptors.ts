@@ -3,9 +3,31 @@
 // kind (fields, parameters, interface methods), and the methods.
 
 import type { FuncObj, Package, Selection } from "../../frontend/objects.ts";
-import { arrayOf, fieldOffsets, funcOf, isComparable, isExported, lookupMethod, methodSet, pointerTo, sliceOf, structOf, under } from "../../frontend/type-ops.ts";
+import {
+  arrayOf,
+  fieldOffsets,
+  funcOf,
+  isComparable,
+  isExported,
+  lookupMethod,
+  methodSet,
+  pointerTo,
+  sliceOf,
+  structOf,
+  under,
+} from "../../frontend/type-ops.ts";
 import { BasicKind, type MapType, type Type, type UnderlyingType } from "../../frontend/types.ts";
-import { contains, interfaceReceiver, isComplex, isFloat, isInterface, isPlainMemory, isString, uintptrType, underAs } from "../types/kinds.ts";
+import {
+  contains,
+  interfaceReceiver,
+  isComplex,
+  isFloat,
+  isInterface,
+  isPlainMemory,
+  isString,
+  uintptrType,
+  underAs,
+} from "../types/kinds.ts";
 import { displayName, linkName, methodKey, utf8 } from "../types/names.ts";
 import { pointerWords, shapeOf } from "../types/shape.ts";
 import { equalFunc, hashFunc } from "./equality.ts";
@@ -40,7 +62,8 @@ const shorten = (name: string): string => (name.length <= 160 ? name : `${name.s
 export function descriptor(symbols: Symbols, type: Type): string {
   const name = `type:${shorten(linkName(type))}`;
   if (symbols.has(name)) return name;
-  const typelink = type.kind === "named" || type.kind === "basic" || type.kind === "interface" ? null : utf8(displayName(type));
+  const typelink =
+    type.kind === "named" || type.kind === "basic" || type.kind === "interface" ? null : utf8(displayName(type));
   return symbols.constant(name, 8, (out) => writeDescriptor(symbols, out, type), typelink);
 }
 
@@ -77,7 +100,10 @@ function writeDescriptor(symbols: Symbols, out: DataWriter, type: Type): number 
   const methods = isInterface(type) ? [] : methodSet(type);
   const isNamed = type.kind === "named" || type.kind === "basic";
   const hasTable = isNamed || methods.length > 0;
-  const flags = (hasTable ? typeFlags.methodTable : 0) | (isNamed ? typeFlags.named : 0) | (isPlainMemory(type) ? typeFlags.plainMemory : 0);
+  const flags =
+    (hasTable ? typeFlags.methodTable : 0) |
+    (isNamed ? typeFlags.named : 0) |
+    (isPlainMemory(type) ? typeFlags.plainMemory : 0);
   writeHeader(symbols, out, type, displayName(type), flags);
   if (isComparable(type)) out.address(24, symbols.funcval(equalFunc(symbols, type)));
   // reflect can make any other pointer type itself.
@@ -122,7 +148,10 @@ function writeHeader(symbols: Symbols, out: DataWriter, type: Type, name: string
   for (const word of pointers) mask[Math.floor(word / 8)] |= 1 << (word % 8);
   if (words > 0) {
     const maskName = `go:mask.${shorten(mask.toString("hex"))}`;
-    out.address(32, symbols.constant(maskName, 8, (maskOut) => maskOut.bytes(0, mask.toString("latin1"))));
+    out.address(
+      32,
+      symbols.constant(maskName, 8, (maskOut) => maskOut.bytes(0, mask.toString("latin1"))),
+    );
   }
   out.address(40, encodedName(symbols, 0, name), 0, 4);
 }
@@ -186,8 +215,17 @@ function writeKind(symbols: Symbols, out: DataWriter, named: Type, start: number
 function writeMap(symbols: Symbols, out: DataWriter, type: MapType): void {
   const isIndirect = (of: Type): boolean => shapeOf(of).size > maxInlineMapEntry;
   const stored = (of: Type): Type => (isIndirect(of) ? pointerTo(of) : of);
-  const slot = underAs(structOf([{ name: "key", type: stored(type.key) }, { name: "elem", type: stored(type.elem) }]), "struct");
-  const group = structOf([{ name: "ctrl", type: uintptrType }, { name: "slots", type: arrayOf(slot, 8) }]);
+  const slot = underAs(
+    structOf([
+      { name: "key", type: stored(type.key) },
+      { name: "elem", type: stored(type.elem) },
+    ]),
+    "struct",
+  );
+  const group = structOf([
+    { name: "ctrl", type: uintptrType },
+    { name: "slots", type: arrayOf(slot, 8) },
+  ]);
   // Only the allocator and the copying functions see a group, so it needs no fields.
   const groupSymbol = symbols.constant(`type:group.${shorten(linkName(type))}`, 8, (groupOut) => {
     writeHeader(symbols, groupOut, group, `map.group${displayName(type).slice("map".length)}`, 0);
@@ -210,7 +248,11 @@ function writeMap(symbols: Symbols, out: DataWriter, type: MapType): void {
 }
 
 function withoutReceiver({ type }: FuncObj): Type {
-  return funcOf(type.params.map((param) => param.type), type.results.map((result) => result.type), type.variadic);
+  return funcOf(
+    type.params.map((param) => param.type),
+    type.results.map((result) => result.type),
+    type.variadic,
+  );
 }
 
 function packagePathOf(type: Type): string | null {

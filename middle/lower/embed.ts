@@ -1,8 +1,8 @@
 // The value of a variable under `//go:embed`.
 
+import { createHash } from "node:crypto";
 import { under } from "../../frontend/type-ops.ts";
 import type { Type } from "../../frontend/types.ts";
-import { createHash } from "node:crypto";
 import { isString } from "../types/kinds.ts";
 import { utf8 } from "../types/names.ts";
 import { plainLayout } from "../types/shape.ts";

@@ -8,7 +8,16 @@ import { Op, Ty } from "../ssa/ops.ts";
 import { boolType, isComplex, isFloat, isPlainMemory, isString, rawPointerType, uintptrType } from "../types/kinds.ts";
 import { linkName } from "../types/names.ts";
 import { integerTy, shapeOf } from "../types/shape.ts";
-import { type Builder, generateFunc, isBlock, type Operand, operandOf, type Place, placeAt, within } from "./builder.ts";
+import {
+  type Builder,
+  generateFunc,
+  isBlock,
+  type Operand,
+  operandOf,
+  type Place,
+  placeAt,
+  within,
+} from "./builder.ts";
 import { descriptor } from "./descriptors.ts";
 import { dynamicType } from "./interfaces.ts";
 import { fieldOf, valueAt } from "./places.ts";
@@ -44,7 +53,11 @@ export function equalsConstantString(b: Builder, x: Operand, bytes: string): Val
 }
 
 export function both(b: Builder, first: Value, second: () => Value): Value {
-  return b.choose(first, () => [second()], () => [b.bool(false)])[0];
+  return b.choose(
+    first,
+    () => [second()],
+    () => [b.bool(false)],
+  )[0];
 }
 
 /** True if `tests` gets to its end without leaving for the block that it is given. */

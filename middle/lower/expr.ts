@@ -72,7 +72,10 @@ export function locate(f: Frame, expr: Expr): Location {
       return locateUnary(f, expr);
     case "Binary":
       if (!isLogical(expr)) return lowerBinary(f, expr);
-      return operandOf(f.typeOf(expr), b.materialise((yes, no) => branchOn(f, expr, yes, no)));
+      return operandOf(
+        f.typeOf(expr),
+        b.materialise((yes, no) => branchOn(f, expr, yes, no)),
+      );
     case "Call":
       return lowerCall(f, expr)[0];
     case "CompositeLit":
@@ -117,7 +120,8 @@ export function methodOf(f: Frame, expr: SelectorExpr): Selection {
   if (expr.selection?.obj.kind !== "func") throw new Error(`${expr.name.name} is not a method`);
   const { name, type } = expr.selection.obj;
   const result = type.results[0]?.type;
-  const looksUpMethods = (name === "Method" || name === "MethodByName") && result?.kind === "named" && result.obj.pkg?.path === "reflect";
+  const looksUpMethods =
+    (name === "Method" || name === "MethodByName") && result?.kind === "named" && result.obj.pkg?.path === "reflect";
   if (looksUpMethods && !f.b.fn.name.startsWith("reflect.")) f.b.fn.flags |= FuncFlag.ReflectsMethods;
   return f.declaration.substitution === null ? expr.selection : findMethod(f.typeOf(expr.x), expr.selection.obj);
 }

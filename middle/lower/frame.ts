@@ -77,7 +77,9 @@ export class Frame {
   }
 
   locateVariable(obj: VarObj): Place {
-    return obj.role === "global" ? placeAt(this.b.symbol(globalSymbol(obj)), obj.type) : this.placeOf(this.variableOf(obj));
+    return obj.role === "global"
+      ? placeAt(this.b.symbol(globalSymbol(obj)), obj.type)
+      : this.placeOf(this.variableOf(obj));
   }
 
   /** Gives the variable new storage, which is zero unless there is a value for it. */

@@ -21,10 +21,13 @@ const reflectWrappers = new Set(["reflect.callReflect", "reflect.callMethod"]);
 /** The first language version with a loop variable for each iteration. */
 export const perIterationMinor = 22;
 
-export const hasDirective = (fn: FuncObj, name: string): boolean => fn.directives.some((directive) => directive.name === name);
+export const hasDirective = (fn: FuncObj, name: string): boolean =>
+  fn.directives.some((directive) => directive.name === name);
 
 export function requestInstance(symbols: Symbols, name: string, generic: FuncObj, typeArgs: readonly Type[]): string {
-  return symbols.request(name, () => lowerFunction(symbols, generic, name, new Substitution(generic.type.typeParams, typeArgs)));
+  return symbols.request(name, () =>
+    lowerFunction(symbols, generic, name, new Substitution(generic.type.typeParams, typeArgs)),
+  );
 }
 
 export function functionSymbol(symbols: Symbols, fn: FuncObj, typeArgs: readonly Type[]): string {
@@ -40,7 +43,9 @@ export function lowerFunction(symbols: Symbols, fn: FuncObj, name: string, subst
   const declaration = new Declaration(symbols, name, inherited, substitution, perIteration, (context) =>
     analyseFunction(fn.type, body, context),
   );
-  const staysOutOfLine = ["go:noinline", "go:uintptrescapes", "go:norace"].some((directive) => hasDirective(fn, directive));
+  const staysOutOfLine = ["go:noinline", "go:uintptrescapes", "go:norace"].some((directive) =>
+    hasDirective(fn, directive),
+  );
   const flags =
     inherited |
     (staysOutOfLine ? FuncFlag.NoInline : 0) |
@@ -78,7 +83,14 @@ function leaveFunction(f: Frame): void {
 export function lowerReturn(f: Frame, exprs: readonly Expr[], pos: Pos): void {
   const { b, scope } = f;
   const { results } = scope.home;
-  const values = exprs.length === 0 ? [] : evaluateAs(f, exprs, results.map(({ type }) => type));
+  const values =
+    exprs.length === 0
+      ? []
+      : evaluateAs(
+          f,
+          exprs,
+          results.map(({ type }) => type),
+        );
   b.at(pos);
   if (values.length > 0 && scope.home === scope && f.epilogue === null && !results.some((result) => result.isShared)) {
     b.return(values);

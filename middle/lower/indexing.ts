@@ -49,7 +49,8 @@ export function locateElement(f: Frame, expr: IndexExpr): Place {
   const array = under(x.type);
   if (array.kind === "array" && index.parts[0].op === Op.Const) {
     const known = Number(BigInt.asUintN(8 * shapeOf(index.type).size, index.parts[0].bits));
-    if (known < array.length && index.parts[0].bits >= 0n) return within(inMemory(b, x), known * shapeOf(array.elem).size, array.elem);
+    if (known < array.length && index.parts[0].bits >= 0n)
+      return within(inMemory(b, x), known * shapeOf(array.elem).size, array.elem);
   }
   const { base, length, type } = elementsOf(b, x);
   return b.element(base, checkBound(b, index, length, Bound.Index), type);
@@ -64,7 +65,8 @@ export function lowerSlice(f: Frame, expr: SliceExpr): Operand {
   b.at(expr.pos);
   const { base, length, capacity, type } = elementsOf(b, x);
   const room = capacity ?? length;
-  const limit = max === null ? room : checkBound(b, max, room, capacity === null ? Bound.Slice3MaxLen : Bound.Slice3MaxCap);
+  const limit =
+    max === null ? room : checkBound(b, max, room, capacity === null ? Bound.Slice3MaxLen : Bound.Slice3MaxCap);
   const highKind = max !== null ? Bound.Slice3High : capacity === null ? Bound.SliceHighLen : Bound.SliceHighCap;
   const end = high === null ? length : checkBound(b, high, limit, highKind);
   const result = (...parts: Value[]) => ({ type: f.typeOf(expr), parts: isString(x.type) ? parts.slice(0, 2) : parts });

@@ -30,7 +30,11 @@ export function coerce(b: Builder, x: Operand, target: Type): Operand {
 /** The descriptor of what the interface holds, or nil. */
 export function dynamicType(b: Builder, { type, parts: [word] }: Operand): Value {
   if (isEmptyInterface(type)) return word;
-  return b.choose(b.test(Op.Ne, word, b.nil()), () => [b.read(Ty.Ptr, word, itabTypeOffset)], () => [b.nil()])[0];
+  return b.choose(
+    b.test(Op.Ne, word, b.nil()),
+    () => [b.read(Ty.Ptr, word, itabTypeOffset)],
+    () => [b.nil()],
+  )[0];
 }
 
 function findTypeWord(b: Builder, dynamic: Value, iface: Type, canFail: boolean): Value {
@@ -99,6 +103,10 @@ export function assertType(b: Builder, x: Operand, target: Type): Operand {
 /** `v, ok := x.(T)`. */
 export function tryAssertType(b: Builder, x: Operand, target: Type): [Operand, Value] {
   const test = testType(b, x, dynamicType(b, x), target);
-  const parts = b.choose(test.holds, () => test.value().parts, () => b.zero(target).parts);
+  const parts = b.choose(
+    test.holds,
+    () => test.value().parts,
+    () => b.zero(target).parts,
+  );
   return [{ type: target, parts }, test.holds];
 }

@@ -13,7 +13,9 @@ export type Intrinsic = (b: Builder, args: readonly Operand[], results: readonly
 /** Takes the scalars of all arguments, and the type of the first result. Gives one scalar for each result. */
 type Rule = (b: Builder, args: Value[], result: Ty) => Value[];
 
-const unary = (op: Op): Rule => (b, [x], result) => [b.emit(op, result, [x])];
+const unary =
+  (op: Op): Rule =>
+  (b, [x], result) => [b.emit(op, result, [x])];
 const widen = (b: Builder, x: Value) => b.resize(x, Ty.I64, false);
 const bitsOf = (x: Value) => 8 * sizeOfTy(x.type);
 const bitLength: Rule = (b, [x]) => [b.op(Op.Sub, b.int(64), b.op(Op.LeadingZeros, widen(b, x)))];
@@ -36,7 +38,9 @@ const rules = new Map<string, Rule>([
   ["internal/abi.FuncPCABIInternal", codeOfFunc],
   ["math.sqrt", unary(Op.FSqrt)],
   ["math.Abs", unary(Op.FAbs)],
-  ...["Float32bits", "Float64bits", "Float32frombits", "Float64frombits"].map((name) => [`math.${name}`, unary(Op.Bitcast)] as const),
+  ...["Float32bits", "Float64bits", "Float32frombits", "Float64frombits"].map(
+    (name) => [`math.${name}`, unary(Op.Bitcast)] as const,
+  ),
   ...["", "8", "16", "32", "64"].flatMap((width) => [
     [`math/bits.Len${width}`, bitLength] as const,
     [`math/bits.TrailingZeros${width}`, trailingZeros] as const,
@@ -66,7 +70,10 @@ const atomicOps: Readonly<Record<string, Op>> = {
 };
 
 function atomicRule(symbol: string): Rule | null {
-  const [, name, synonym] = /^sync\/atomic\.(\w+?)(?:U?[Ii]nt(?:32|64|ptr)|Pointer)$|^internal\/runtime\/atomic\.(LoadAcq|StoreRel)uintptr$/.exec(symbol) ?? [];
+  const [, name, synonym] =
+    /^sync\/atomic\.(\w+?)(?:U?[Ii]nt(?:32|64|ptr)|Pointer)$|^internal\/runtime\/atomic\.(LoadAcq|StoreRel)uintptr$/.exec(
+      symbol,
+    ) ?? [];
   const op = atomicOps[name ?? synonym];
   if (op === undefined) return null;
   return (b, args, result) => {
@@ -92,7 +99,11 @@ export function intrinsicFor(fn: FuncObj, symbol: string): Intrinsic | null {
   if (rule === null) return null;
   return (b, args, results) => {
     const first = results.length === 0 ? Ty.Void : (shapeOf(results[0]).scalars?.[0].type ?? Ty.Void);
-    const values = rule(b, args.flatMap(({ parts }) => parts), first);
+    const values = rule(
+      b,
+      args.flatMap(({ parts }) => parts),
+      first,
+    );
     return results.map((type, i) => operandOf(type, values[i]));
   };
 }

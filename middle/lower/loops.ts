@@ -6,7 +6,18 @@ import type { Type } from "../../frontend/types.ts";
 import { declaredBy, type Variable } from "../closures/captures.ts";
 import type { Block, Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
-import { boolType, elemOf, intType, isArray, isInteger, isPointer, isSigned, isString, runeType, underAs } from "../types/kinds.ts";
+import {
+  boolType,
+  elemOf,
+  intType,
+  isArray,
+  isInteger,
+  isPointer,
+  isSigned,
+  isString,
+  runeType,
+  underAs,
+} from "../types/kinds.ts";
 import { assignValues, isBlank } from "./assign.ts";
 import { type Operand, operandOf, placeAt } from "./builder.ts";
 import { receive } from "./channels.ts";
@@ -97,7 +108,8 @@ function iterationVariables(f: Frame, { lhs, define, pos }: RangeStmt): Assign {
   }
   const places = targets.map(declaredBy).map((obj) => (obj === null ? null : f.declare(f.variableOf(obj), null)));
   return (values) => {
-    for (const [i, place] of places.entries()) if (place !== null) f.b.store(place, coerce(f.b, values[wanted[i]](), place.type));
+    for (const [i, place] of places.entries())
+      if (place !== null) f.b.store(place, coerce(f.b, values[wanted[i]](), place.type));
   };
 }
 
@@ -109,7 +121,9 @@ function count(f: Frame, stmt: RangeStmt, limit: Operand, enter: (index: Operand
     b.require(b.test(isSigned(limit.type) ? Op.LtS : Op.LtU, index.parts[0], limit.parts[0]), done);
     enter(index);
   };
-  loop(f, stmt, head, () => b.write(counter.base, 0, b.op(Op.Add, b.load(counter).parts[0], b.int(1, limit.parts[0].type))));
+  loop(f, stmt, head, () =>
+    b.write(counter.base, 0, b.op(Op.Add, b.load(counter).parts[0], b.int(1, limit.parts[0].type))),
+  );
 }
 
 function rangeOverElements(f: Frame, stmt: RangeStmt, type: Type, assign: Assign): void {

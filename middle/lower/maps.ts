@@ -32,7 +32,8 @@ function entryPoint(b: Builder, map: Operand, key: Operand): [suffix: string, ar
   if (shapeOf(types.elem).size <= maxInlineMapEntry) {
     if (isString(types.key)) return ["_faststr", [...head, ...key.parts]];
     if (isPlainMemory(types.key) && (size === 4 || size === 8)) {
-      const word = scalars?.length === 1 ? key.parts[0] : b.read(size === 4 ? Ty.I32 : Ty.I64, b.addressOf(b.spill(key)));
+      const word =
+        scalars?.length === 1 ? key.parts[0] : b.read(size === 4 ? Ty.I32 : Ty.I64, b.addressOf(b.spill(key)));
       return [`_fast${8 * size}`, [...head, word]];
     }
   }
@@ -50,7 +51,13 @@ export function lookUp(f: Frame, expr: IndexExpr, wantsFound: boolean): [Place, 
   const isLarge = shapeOf(types.elem).size > largestZeroValue;
   const asks = wantsFound || isLarge;
   const [address, found] = b.runtime(`mapaccess${asks ? 2 : 1}${suffix}`, args, asks ? [Ty.Ptr, Ty.I8] : [Ty.Ptr]);
-  const [element] = isLarge ? b.choose(found, () => [address], () => b.zero(types.elem).parts) : [address];
+  const [element] = isLarge
+    ? b.choose(
+        found,
+        () => [address],
+        () => b.zero(types.elem).parts,
+      )
+    : [address];
   return [placeAt(element, types.elem), found];
 }
 
@@ -76,7 +83,12 @@ export function clearMap(b: Builder, map: Operand): void {
 }
 
 export function mapLength(b: Builder, map: Value): Value {
-  return b.choose(b.test(Op.Ne, map, b.nil()), () => [b.read(Ty.I64, map)], () => [b.int(0)], 1)[0];
+  return b.choose(
+    b.test(Op.Ne, map, b.nil()),
+    () => [b.read(Ty.I64, map)],
+    () => [b.int(0)],
+    1,
+  )[0];
 }
 
 /** Gives a `maps.Iter`, whose first two words point at the key and the element. */

@@ -24,7 +24,9 @@ export function declaredMethod(symbols: Symbols, method: FuncObj): string {
   if (receiver === undefined) throw new Error(`${method.name} is not a concrete method`);
   const name = methodSymbol(receiver, method);
   const base = receiver.kind === "pointer" ? receiver.elem : receiver;
-  return method.origin === null || base.kind !== "named" ? name : requestInstance(symbols, name, method.origin, base.typeArgs);
+  return method.origin === null || base.kind !== "named"
+    ? name
+    : requestInstance(symbols, name, method.origin, base.typeArgs);
 }
 
 /** What the selected method takes as its receiver. */
@@ -37,7 +39,8 @@ export function receiverFor(b: Builder, x: Location, selection: Selection): Oper
 
 export function callMethod(b: Builder, method: FuncObj, receiver: Operand, args: readonly Operand[]): Operand[] {
   const results = resultTypes(method.type);
-  if (!isInterface(receiver.type)) return b.call(Op.Call, declaredMethod(b.symbols, method), [receiver, ...args], results);
+  if (!isInterface(receiver.type))
+    return b.call(Op.Call, declaredMethod(b.symbols, method), [receiver, ...args], results);
   const [table, data] = receiver.parts;
   const index = underAs(receiver.type, "interface").methods.findIndex(
     ({ name, pkg }) => name === method.name && (isExported(name) || pkg?.path === method.pkg?.path),
@@ -56,7 +59,9 @@ export function methodCode(symbols: Symbols, receiver: Type, selection: Selectio
   return generateFunc(symbols, methodSymbol(receiver, method), shape, (b, [self, ...args]) => {
     if (declared?.kind === "named" && identical(pointerTo(declared), receiver)) {
       const type = displayName(declared);
-      const text = utf8(`value method ${type}.${method.name} called using nil *${type.slice(type.indexOf(".") + 1)} pointer`);
+      const text = utf8(
+        `value method ${type}.${method.name} called using nil *${type.slice(type.indexOf(".") + 1)} pointer`,
+      );
       b.panicUnless(b.test(Op.Ne, self.parts[0], b.nil()), () =>
         b.runtime("panicwrap", [b.symbol(symbols.bytes(text)), b.int(text.length)]),
       );

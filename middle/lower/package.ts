@@ -43,10 +43,15 @@ export function lowerPackage(session: Session, checked: CheckedPackage, options:
   const symbols = new Symbols(session, options.arch, prefix, options.dependencies);
   const inits: string[] = [];
   for (const decl of checked.files.flatMap((file) => file.decls)) {
-    if (decl.kind !== "Func" || decl.obj === null || decl.name.name === "_" || decl.obj.type.typeParams.length > 0) continue;
+    if (decl.kind !== "Func" || decl.obj === null || decl.name.name === "_" || decl.obj.type.typeParams.length > 0)
+      continue;
     const isInit = decl.name.name === "init" && decl.receiver === null;
     if (isInit) inits.push(`${prefix}.init.${inits.length}`);
-    const name = isInit ? inits[inits.length - 1] : decl.receiver === null ? globalSymbol(decl.obj) : declaredMethod(symbols, decl.obj);
+    const name = isInit
+      ? inits[inits.length - 1]
+      : decl.receiver === null
+        ? globalSymbol(decl.obj)
+        : declaredMethod(symbols, decl.obj);
     defineFunction(symbols, decl, decl.obj, name);
   }
   const init = initialiseGlobals(symbols, checked, options, inits);
@@ -74,17 +79,32 @@ function hasCall(expr: Expr): boolean {
   return found;
 }
 
-function initialiseGlobals(symbols: Symbols, checked: CheckedPackage, options: LowerOptions, inits: readonly string[]): string | null {
+function initialiseGlobals(
+  symbols: Symbols,
+  checked: CheckedPackage,
+  options: LowerOptions,
+  inits: readonly string[],
+): string | null {
   const { pkg, initOrder, files } = checked;
   const name = `${symbolPrefix(pkg)}.init`;
   const flags = pkg.path === "runtime" ? FuncFlag.Runtime : FuncFlag.None;
   const perIteration = (pos: number) => symbols.session.languageMinor(pkg, pos) >= perIterationMinor;
   const exprs = initOrder.map(({ rhs }) => rhs);
-  const declaration = new Declaration(symbols, name, flags, null, perIteration, (context) => analyseExpressions(exprs, context));
-  const b = new Builder(symbols, name, { params: [], results: [] }, flags, exprs.length === 0 ? generatedPosition : symbols.position(exprs[0].pos));
+  const declaration = new Declaration(symbols, name, flags, null, perIteration, (context) =>
+    analyseExpressions(exprs, context),
+  );
+  const b = new Builder(
+    symbols,
+    name,
+    { params: [], results: [] },
+    flags,
+    exprs.length === 0 ? generatedPosition : symbols.position(exprs[0].pos),
+  );
   const f = new Frame(b, declaration, declaration.captures.root);
 
-  const globals = files.flatMap(({ decls }) => decls.flatMap((decl) => (decl.kind === "Var" ? decl.names.map(({ obj }) => obj as VarObj) : [])));
+  const globals = files.flatMap(({ decls }) =>
+    decls.flatMap((decl) => (decl.kind === "Var" ? decl.names.map(({ obj }) => obj as VarObj) : [])),
+  );
   const statics = new Map<VarObj, Writer>();
   for (const variable of globals) {
     const embedded = options.embeds?.get(variable.name);

@@ -59,7 +59,10 @@ export function lowerRangeFunc(f: Frame, stmt: RangeStmt): void {
   const iterator = evaluate(f, stmt.x);
   const [yieldType] = paramTypes(underAs(iterator.type, "func"));
   const literal = literalOf(f.declaration, stmt);
-  const [body, params] = openLiteral(f.declaration, literal, { params: paramTypes(underAs(yieldType, "func")), results: [boolType] });
+  const [body, params] = openLiteral(f.declaration, literal, {
+    params: paramTypes(underAs(yieldType, "func")),
+    results: [boolType],
+  });
   lowerYield(body, stmt, () => assignValues(body, stmt.lhs, () => params));
 
   if (literal.scope.control === null) throw new Error("a range body has no control variable");

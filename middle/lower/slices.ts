@@ -18,9 +18,15 @@ export function makeSlice(b: Builder, type: Type, length: Value, capacity: Value
   const { layout } = shapeOf(elem);
   const allocate = () => b.runtime("makeslice", [layoutAddress(b, elem), length, capacity], [Ty.Ptr])[0];
   const known = capacity.op === Op.Const ? Number(capacity.bits) : -1;
-  if (known < 0 || known * Math.max(layout.size, 1) > largestKnownArray) return operandOf(type, allocate(), length, capacity);
+  if (known < 0 || known * Math.max(layout.size, 1) > largestKnownArray)
+    return operandOf(type, allocate(), length, capacity);
   if (length !== capacity) b.panicUnless(b.test(Op.LeU, length, capacity), allocate);
-  return operandOf(type, b.allocate(arrayLayout(layout, known), "make", `make(${displayName(type)}, ${known})`), length, capacity);
+  return operandOf(
+    type,
+    b.allocate(arrayLayout(layout, known), "make", `make(${displayName(type)}, ${known})`),
+    length,
+    capacity,
+  );
 }
 
 /** The slice with `extra` more elements, in a larger array if need be. */

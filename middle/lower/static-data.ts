@@ -52,14 +52,18 @@ export function sliceHeader(base: Writer, length: number): Writer {
 }
 
 export function stringHeader(symbols: Symbols, bytes: string): Writer {
-  return (out, offset) => void out.integer(out.address(offset, bytes === "" ? null : symbols.bytes(bytes)), 8, bytes.length);
+  return (out, offset) =>
+    void out.integer(out.address(offset, bytes === "" ? null : symbols.bytes(bytes)), 8, bytes.length);
 }
 
 export function byteSlice(symbols: Symbols, bytes: string): Writer {
   const layout = { size: bytes.length, align: 1, pointers: [], stride: 1 };
   const contents = new DataWriter();
   contents.bytes(0, bytes);
-  return sliceHeader(addressOf(() => symbols.object(null, layout, contents, "writable")), bytes.length);
+  return sliceHeader(
+    addressOf(() => symbols.object(null, layout, contents, "writable")),
+    bytes.length,
+  );
 }
 
 /** Null unless `expr`, assigned to a variable of the type, is known. */
@@ -67,7 +71,8 @@ export function staticValue(f: Frame, expr: Expr, target: Type, globals: KnownGl
   const { symbols } = f.b;
   const type = f.typeOf(expr);
   if (isNil(type)) return () => {};
-  if (!isInterface(target) || (isInterface(type) && identical(under(type), under(target)))) return ownValue(f, unparen(expr), type, globals);
+  if (!isInterface(target) || (isInterface(type) && identical(under(type), under(target))))
+    return ownValue(f, unparen(expr), type, globals);
   const inner = isInterface(type) ? null : ownValue(f, unparen(expr), type, globals);
   if (inner === null) return null;
   const data = shapeOf(type).isDirect ? inner : addressOf(() => define(symbols, type, inner, "readOnly"));
@@ -81,7 +86,8 @@ function ownValue(f: Frame, expr: Expr, type: Type, globals: KnownGlobals): Writ
   if (value !== null) {
     const scalars = shapeOf(type).scalars ?? [];
     return (out, offset) => {
-      for (const [i, bits] of constantBits(value, type).entries()) out.integer(offset + scalars[i].offset, sizeOfTy(scalars[i].type), bits);
+      for (const [i, bits] of constantBits(value, type).entries())
+        out.integer(offset + scalars[i].offset, sizeOfTy(scalars[i].type), bits);
     };
   }
   if (f.hoisted.has(expr)) return null;
@@ -108,7 +114,9 @@ function ownValue(f: Frame, expr: Expr, type: Type, globals: KnownGlobals): Writ
       const from = f.typeOf(arg);
       const isBytes = under(type).kind === "slice" && shapeOf(elemOf(type)).size === 1;
       if (arg.value?.kind === "string" && isBytes) return byteSlice(symbols, arg.value.value);
-      return isNil(from) || isInterface(type) || identical(under(from), under(type)) ? staticValue(f, arg, type, globals) : null;
+      return isNil(from) || isInterface(type) || identical(under(from), under(type))
+        ? staticValue(f, arg, type, globals)
+        : null;
     }
     default:
       return null;

@@ -88,8 +88,13 @@ function jumpTo(f: Frame, stmt: BranchStmt): void {
   const { target, keyword } = stmt;
   const { body } = f.scope;
   if (target === null || body === null) throw new Error(`${keyword} has no target`);
-  const isOwnLabel = keyword === "goto" && (f.scope.home === f.scope || (target.pos > body.pos && target.pos < body.end));
-  const block = isOwnLabel ? labelBlock(f, target) : keyword === "break" || keyword === "continue" ? f.targets.get(target)?.[keyword] : null;
+  const isOwnLabel =
+    keyword === "goto" && (f.scope.home === f.scope || (target.pos > body.pos && target.pos < body.end));
+  const block = isOwnLabel
+    ? labelBlock(f, target)
+    : keyword === "break" || keyword === "continue"
+      ? f.targets.get(target)?.[keyword]
+      : null;
   if (block) f.b.jump(block);
   else leaveRangeBody(f, (outer) => jumpTo(outer, stmt));
 }

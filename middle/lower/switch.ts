@@ -1,6 +1,6 @@
 // Switches. Constant integer cases are found by a jump table or a binary search, and constant strings first by length.
 
-import { type Expr, type Stmt, type SwitchStmt, type TypeSwitchStmt } from "../../frontend/ast.ts";
+import type { Expr, Stmt, SwitchStmt, TypeSwitchStmt } from "../../frontend/ast.ts";
 import { toInt } from "../../frontend/constant.ts";
 import { type Block, Exit, type Value } from "../ssa/ir.ts";
 import { Op } from "../ssa/ops.ts";
@@ -86,7 +86,11 @@ function selectCase(f: Frame, tag: Operand | null, cases: readonly Case[], other
     groups.get(key)?.push(each) ?? groups.set(key, [each]);
   }
   const ofStrings = isString(tag.type);
-  const keyed = [...groups].map(([value, group]) => ({ value, group, target: ofStrings ? b.newBlock() : group[0].target }));
+  const keyed = [...groups].map(([value, group]) => ({
+    value,
+    group,
+    target: ofStrings ? b.newBlock() : group[0].target,
+  }));
   dispatch(b, ofStrings ? tag.parts[1] : toInt64(b, tag), isSigned(tag.type), keyed.sort(ascending), otherwise);
   for (const { group, target } of ofStrings ? keyed : []) {
     b.enter(target);
@@ -126,7 +130,10 @@ export function lowerTypeSwitch(f: Frame, stmt: TypeSwitchStmt): void {
   const dynamic = dynamicType(b, x);
   const done = b.newBlock();
   f.targets.set(stmt, { break: done, continue: null });
-  const inOrder = [...stmt.clauses.filter(({ cases }) => cases !== null), ...stmt.clauses.filter(({ cases }) => cases === null)];
+  const inOrder = [
+    ...stmt.clauses.filter(({ cases }) => cases !== null),
+    ...stmt.clauses.filter(({ cases }) => cases === null),
+  ];
   for (const { cases, body, variable, pos } of inOrder) {
     const matched = b.newBlock();
     let value = () => x;

@@ -26,7 +26,13 @@ export function regionOf(access: Value): Region {
   const { op, args } = access;
   const base = original(args[0]);
   const type = op === Op.Load ? access.type : op === Op.Store ? args[1].type : Ty.Void;
-  return { base, root: rootOf(base), offset: access.aux, size: type === Ty.Void ? access.layout.size : sizeOfTy(type), type };
+  return {
+    base,
+    root: rootOf(base),
+    offset: access.aux,
+    size: type === Ty.Void ? access.layout.size : sizeOfTy(type),
+    type,
+  };
 }
 
 const isLocal = ({ op }: Value) => op === Op.Alloc || op === Op.Slot;

@@ -54,10 +54,17 @@ const largestBypassedJoin = 64;
 export function tidyControlFlow(fn: Func): void {
   for (const block of fn.blocks) {
     const isEmpty = block.values.length === 0 && block.exit === Exit.Jump && block.succs[0] !== block;
-    if (isEmpty && block.preds.length > 0 && !isRecoveryEntry(block) && block.succs[0].preds.length < largestBypassedJoin) bypass(block);
+    if (
+      isEmpty &&
+      block.preds.length > 0 &&
+      !isRecoveryEntry(block) &&
+      block.succs[0].preds.length < largestBypassedJoin
+    )
+      bypass(block);
   }
   for (const block of fn.blocks) {
-    while (block.exit === Exit.Jump && block.succs[0].preds.length === 1 && block.succs[0] !== block) absorbSuccessor(block);
+    while (block.exit === Exit.Jump && block.succs[0].preds.length === 1 && block.succs[0] !== block)
+      absorbSuccessor(block);
   }
   removeUnreachable(fn);
 }

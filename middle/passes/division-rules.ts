@@ -49,7 +49,9 @@ const divide: Rule = ({ op, type, aux, args: [x, y] }, r) => {
   const divisor = isSigned ? y.bits : unsigned(type, y.bits);
   if (op === Op.ModU && exactLog2(divisor) >= 0) return r.make(Op.And, type, x, r.constant(type, divisor - 1n));
   const wide = type === Ty.I64 ? x : r.make(isSigned ? Op.SignExtend : Op.ZeroExtend, Ty.I64, x);
-  const quotient = isSigned ? signedQuotient(r, wide, divisor) : unsignedQuotient(r, wide, divisor, widthOf(type) - aux);
+  const quotient = isSigned
+    ? signedQuotient(r, wide, divisor)
+    : unsignedQuotient(r, wide, divisor, widthOf(type) - aux);
   const narrow = type === Ty.I64 ? quotient : r.make(Op.Truncate, type, quotient);
   return op === Op.DivS || op === Op.DivU ? narrow : r.make(Op.Sub, type, x, r.make(Op.Mul, type, narrow, y));
 };

@@ -43,7 +43,8 @@ export class Facts {
 
   /** Blocks must come in preorder. */
   enter(block: Block): void {
-    while (this.undo.length > 0 && !this.dominators.dominates(this.undo[this.undo.length - 1].block, block)) this.undo.pop()?.run();
+    while (this.undo.length > 0 && !this.dominators.dominates(this.undo[this.undo.length - 1].block, block))
+      this.undo.pop()?.run();
     this.block = block;
     const pred = block.preds.length === 1 ? block.preds[0] : null;
     if (pred?.exit === Exit.If) this.assume(pred.controls[0], pred.succs[0] === block);
@@ -117,7 +118,9 @@ export class Facts {
     const [x] = sum.args;
     const limit = typeLimit(sum.type);
     if (step < 0) return this.min(x, depth) + step > -limit ? step : null;
-    return this.max(x, depth) + step < limit || (step === 1 && this.latest(this.above, x).some(({ strict }) => strict)) ? step : null;
+    return this.max(x, depth) + step < limit || (step === 1 && this.latest(this.above, x).some(({ strict }) => strict))
+      ? step
+      : null;
   }
 
   min(value: Value, depth = searchDepth): number {
@@ -155,7 +158,9 @@ export class Facts {
         return step === null ? -Infinity : this.min(args[0], depth) + step;
       }
       case Op.Sub:
-        return isNatural(args[1]) && this.isLess(args[1], args[0], false, depth) ? Number(this.isLess(args[1], args[0], true, depth)) : -Infinity;
+        return isNatural(args[1]) && this.isLess(args[1], args[0], false, depth)
+          ? Number(this.isLess(args[1], args[0], true, depth))
+          : -Infinity;
       case Op.And:
         return isNatural(args[1]) || isNatural(args[0]) ? 0 : -Infinity;
       case Op.ModU:
@@ -214,7 +219,8 @@ export class Facts {
     const through = (z: Value, isBelow: boolean) => this.isLess(z, y, strict && !isBelow, depth - 1);
     if (this.latest(this.above, x).some((order) => through(order.high, order.strict))) return true;
     const step = x.op === Op.Add ? this.safeStep(x, depth - 1) : null;
-    if (step !== null) return step < 0 ? through(x.args[0], true) : step === 1 && !strict && this.isLess(x.args[0], y, true, depth - 1);
+    if (step !== null)
+      return step < 0 ? through(x.args[0], true) : step === 1 && !strict && this.isLess(x.args[0], y, true, depth - 1);
     if (x.op === Op.ModU || x.op === Op.ModS) return this.min(x.args[1], depth - 1) >= 0 && through(x.args[1], true);
     const induction = x.op === Op.Phi ? this.inductionOf(x) : null;
     return induction?.rises === false && through(induction.start, false);
@@ -229,7 +235,9 @@ export class Facts {
   private findInduction(phi: Value): Induction | null {
     const { block } = phi;
     const test = block.exit === Exit.If ? block.controls[0] : null;
-    const starts = new Set(phi.args.filter((arg) => arg !== phi && (constantOperand(arg, Op.Add) === null || arg.args[0] !== phi)));
+    const starts = new Set(
+      phi.args.filter((arg) => arg !== phi && (constantOperand(arg, Op.Add) === null || arg.args[0] !== phi)),
+    );
     if ((test?.op !== Op.LtS && test?.op !== Op.LeS) || !test.args.includes(phi) || starts.size !== 1) return null;
     const steps = phi.args.filter((arg) => arg !== phi && !starts.has(arg));
     const rises = steps.length > 0 && steps[0].args[1].bits > 0n;
@@ -239,7 +247,9 @@ export class Facts {
     const isStrict = (test.op === Op.LtS) === holds;
     const isSafe = (sum: Value) => {
       const step = Number(sum.args[1].bits);
-      const hasRoom = limit.op === Op.Const && Math.abs(Number(limit.bits)) + Math.abs(step) < Math.min(typeLimit(phi.type), largestExact);
+      const hasRoom =
+        limit.op === Op.Const &&
+        Math.abs(Number(limit.bits)) + Math.abs(step) < Math.min(typeLimit(phi.type), largestExact);
       const follows = phi.args.every((arg, edge) => arg !== sum || this.dominators.dominates(body, block.preds[edge]));
       return step > 0 === rises && follows && (hasRoom || (isStrict && Math.abs(step) === 1));
     };

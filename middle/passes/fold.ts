@@ -78,7 +78,8 @@ function foldInteger({ op, type, args }: Value): bigint | null {
 
 /** A float32 operation is exact in float64 before its one rounding. */
 function foldFloat({ op, args }: Value): number | null {
-  if (op === Op.IntToFloat) return Math.abs(Number(args[0].bits)) <= Number.MAX_SAFE_INTEGER ? Number(args[0].bits) : null;
+  if (op === Op.IntToFloat)
+    return Math.abs(Number(args[0].bits)) <= Number.MAX_SAFE_INTEGER ? Number(args[0].bits) : null;
   const [a, b] = args.map((arg) => floatFromBits(arg.type, BigInt.asUintN(64, arg.bits)));
   switch (op) {
     case Op.FAdd:

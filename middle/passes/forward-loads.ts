@@ -48,14 +48,20 @@ export function forwardLoads(fn: Func): boolean {
   let changed = false;
   for (const block of dominators.order) {
     const dominator = dominators.idom(block);
-    let known = dominator === null || isRecoveryEntry(block) ? [] : survivors(block, dominator, atExit[dominator.id], aliases).slice();
+    let known =
+      dominator === null || isRecoveryEntry(block)
+        ? []
+        : survivors(block, dominator, atExit[dominator.id], aliases).slice();
     for (const value of block.values) {
       const { op } = value;
       known = forget(known, value, aliases);
       if (op === Op.Store) known.push({ region: regionOf(value), value: original(value.args[1]) });
       else if (op === Op.Zero) known.push({ region: regionOf(value), value: null });
       else if (op === Op.Alloc && value.alloc.zeroed) {
-        known.push({ region: { base: value, root: value, offset: 0, size: value.alloc.layout.size, type: Ty.Void }, value: null });
+        known.push({
+          region: { base: value, root: value, offset: 0, size: value.alloc.layout.size, type: Ty.Void },
+          value: null,
+        });
       } else if (op === Op.Load) {
         const region = regionOf(value);
         const found = known.findLast((entry) => holds(entry, region));

@@ -12,7 +12,11 @@ const mostHoisted = 8;
 
 /** Comparisons and address sums are free where they are used. */
 const isWorthHoisting = ({ op, args }: Value) =>
-  hasTrait(op, Trait.Pure) && !hasTrait(op, Trait.Guarded) && op !== Op.AddPtr && !(op >= Op.Eq && op <= Op.FLe) && args.length > 0;
+  hasTrait(op, Trait.Pure) &&
+  !hasTrait(op, Trait.Guarded) &&
+  op !== Op.AddPtr &&
+  !(op >= Op.Eq && op <= Op.FLe) &&
+  args.length > 0;
 
 const isAlwaysReadable = ({ op }: Value) => op === Op.Context || op === Op.Addr || op === Op.Slot;
 
@@ -21,14 +25,18 @@ function hoistFrom(fn: Func, loop: Loop, loops: Loops, dominators: Dominators, a
   const latches = loop.header.preds.filter((pred) => loops.contains(loop, pred));
   const always = loop.blocks.filter((block) => latches.every((latch) => dominators.dominates(block, latch)));
   if (entries.length !== 1 || always.some((block) => block.values.some(({ op }) => hasTrait(op, Trait.Call)))) return;
-  const writes = loop.blocks.flatMap((block) => block.values.map((value) => aliases.clobbers(value)).filter((test) => test !== null));
-  const isUnchanged = (load: Value) => load.args[0].op === Op.Context || !writes.some((changes) => changes(regionOf(load)));
+  const writes = loop.blocks.flatMap((block) =>
+    block.values.map((value) => aliases.clobbers(value)).filter((test) => test !== null),
+  );
+  const isUnchanged = (load: Value) =>
+    load.args[0].op === Op.Context || !writes.some((changes) => changes(regionOf(load)));
   let preheader: Block | null = entries[0].exit === Exit.Jump ? entries[0] : null;
   let room = mostHoisted;
   for (const block of always) {
     block.values = block.values.filter((value) => {
       if (room === 0 || value.args.some((arg) => loops.contains(loop, arg.block))) return true;
-      if (value.op === Op.Load ? !isAlwaysReadable(value.args[0]) || !isUnchanged(value) : !isWorthHoisting(value)) return true;
+      if (value.op === Op.Load ? !isAlwaysReadable(value.args[0]) || !isUnchanged(value) : !isWorthHoisting(value))
+        return true;
       preheader ??= splitEdge(fn, entries[0], loop.header);
       value.block = preheader;
       preheader.values.push(value);

@@ -7,7 +7,9 @@ import { constantOperand, isConstant, isNeverNil, type Rewriter, type Rule, type
 
 /** `(x op c) op d` is `x op (c op d)`. */
 const gatherConstants: Rule = ({ op, type, args: [a, b] }, r) =>
-  b.op === Op.Const && constantOperand(a, op) !== null ? r.make(op, type, a.args[0], r.make(op, type, a.args[1], b)) : null;
+  b.op === Op.Const && constantOperand(a, op) !== null
+    ? r.make(op, type, a.args[0], r.make(op, type, a.args[1], b))
+    : null;
 
 const identity =
   (neutral: bigint): Rule =>
@@ -32,7 +34,8 @@ function subtract({ type, args: [a, b] }: Value, r: Rewriter): Value | null {
   if (a === b) return r.constant(type, 0n);
   if (b.op === Op.Const) return r.make(Op.Add, type, a, r.constant(type, -b.bits));
   if (a.op === Op.Add && a.args.includes(b)) return a.args[a.args[0] === b ? 1 : 0];
-  const sameStart = constantOperand(a, Op.Add) !== null && constantOperand(b, Op.Add) !== null && a.args[0] === b.args[0];
+  const sameStart =
+    constantOperand(a, Op.Add) !== null && constantOperand(b, Op.Add) !== null && a.args[0] === b.args[0];
   return sameStart ? r.make(Op.Sub, type, a.args[1], b.args[1]) : null;
 }
 
@@ -109,8 +112,14 @@ export const integerRules: Rules = [
   [[Op.Neg, Op.Not, Op.Bitcast], ({ op, args: [a] }) => (a.op === op ? a.args[0] : null)],
   [[Op.Eq, Op.Ne], equality],
   [[Op.LtS, Op.LeS, Op.LtU, Op.LeU], order],
-  [[Op.Select], ({ args: [test, yes, no] }) => (test.op === Op.Const ? (test.bits === 0n ? no : yes) : yes === no ? yes : null)],
-  [[Op.SignExtend, Op.ZeroExtend], ({ op, type, args: [a] }, r) => (a.op === op || a.op === Op.ZeroExtend ? r.make(a.op, type, a.args[0]) : null)],
+  [
+    [Op.Select],
+    ({ args: [test, yes, no] }) => (test.op === Op.Const ? (test.bits === 0n ? no : yes) : yes === no ? yes : null),
+  ],
+  [
+    [Op.SignExtend, Op.ZeroExtend],
+    ({ op, type, args: [a] }, r) => (a.op === op || a.op === Op.ZeroExtend ? r.make(a.op, type, a.args[0]) : null),
+  ],
   [[Op.Truncate], truncate],
   [[Op.FDiv], divideFloat],
 ];

@@ -25,7 +25,9 @@ export function isolateRecovery(fn: Func): void {
   };
   const localise = (value: Value): Value => {
     if (region.has(value.block)) return value;
-    const copy = copies.get(value) ?? (isRemakable(value) ? add(value.op, value.type, [], value.aux, value.payload) : throughSlot(value));
+    const copy =
+      copies.get(value) ??
+      (isRemakable(value) ? add(value.op, value.type, [], value.aux, value.payload) : throughSlot(value));
     copies.set(value, copy);
     return copy;
   };

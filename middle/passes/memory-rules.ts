@@ -16,7 +16,8 @@ const isSmall = (offset: bigint | number) => offset > -largestOffset && offset <
 function addPointer({ args: [base, offset] }: Value, r: Rewriter): Value | null {
   if (offset.op !== Op.Const) return null;
   if (offset.bits === 0n) return base;
-  if (base.op === Op.Addr && isSmall(offset.bits) && isSmall(base.aux)) return r.address(base.symbol, base.aux + Number(offset.bits));
+  if (base.op === Op.Addr && isSmall(offset.bits) && isSmall(base.aux))
+    return r.address(base.symbol, base.aux + Number(offset.bits));
   const earlier = constantOperand(base, Op.AddPtr);
   return earlier === null ? null : r.make(Op.AddPtr, Ty.Ptr, base.args[0], r.constant(Ty.I64, earlier + offset.bits));
 }
@@ -42,7 +43,8 @@ function readConstantData(r: Rewriter, address: Value, offset: number, type: Ty)
       const isWhole = datum.offset === start && datum.size === 8 && type === Ty.Ptr;
       return isWhole ? r.address(datum.symbol, datum.kind === "address" ? datum.addend : 0) : null;
     }
-    for (let i = 0; i < size; i++) bits |= BigInt(datum.bytes.charCodeAt(start + i - datum.offset) || 0) << BigInt(8 * i);
+    for (let i = 0; i < size; i++)
+      bits |= BigInt(datum.bytes.charCodeAt(start + i - datum.offset) || 0) << BigInt(8 * i);
   }
   return r.constant(type, isFloatTy(type) ? bits : signed(type, bits));
 }
@@ -76,10 +78,20 @@ function callOfC(call: Value, r: Rewriter): Value | null {
   const { callee, signature } = call.call;
   const [to, from, count] = call.args;
   const isMove = callee === "memmove";
-  if (!r.context.escapesKnown || signature.results.length > 0 || !(isMove || (callee === "memset" && isConstant(from, 0n)))) return null;
+  if (
+    !r.context.escapesKnown ||
+    signature.results.length > 0 ||
+    !(isMove || (callee === "memset" && isConstant(from, 0n)))
+  )
+    return null;
   if (count.op !== Op.Const || count.bits < 0n || count.bits > largestInlineCall) return null;
   const size = Number(count.bits);
-  call.become(isMove ? Op.Move : Op.Zero, isMove ? [to, from] : [to], 0, { size, align: 1, pointers: [], stride: size });
+  call.become(isMove ? Op.Move : Op.Zero, isMove ? [to, from] : [to], 0, {
+    size,
+    align: 1,
+    pointers: [],
+    stride: size,
+  });
   return null;
 }
 

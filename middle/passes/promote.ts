@@ -86,7 +86,8 @@ class Promoter {
     skipCopies(args);
     const candidate = args.length > 0 ? this.objectAt(args[0]) : undefined;
     const isWholeZero = op === Op.Zero && value.layout.size === candidate?.object.alloc.layout.size;
-    const isAccess = candidate !== undefined && (op === Op.Load || op === Op.Store || op === Op.NilCheck || isWholeZero);
+    const isAccess =
+      candidate !== undefined && (op === Op.Load || op === Op.Store || op === Op.NilCheck || isWholeZero);
     for (let i = isAccess ? 1 : 0; i < args.length; i++) this.refuse(args[i]);
     if (!isAccess || !candidate.isViable) return;
     this.owners[value.id] = candidate;
@@ -158,7 +159,8 @@ class Promoter {
         for (let block = work.pop(); block !== undefined; block = work.pop()) {
           frontiers ??= findFrontiers(fn, dominators);
           for (const join of frontiers[block.id] ?? []) {
-            if (lastCell[join.id] === cell || join === object.block || !dominators.dominates(object.block, join)) continue;
+            if (lastCell[join.id] === cell || join === object.block || !dominators.dominates(object.block, join))
+              continue;
             lastCell[join.id] = cell;
             phis[join.id] ??= [];
             phis[join.id]?.push([cell, fn.newValue(join, Op.Phi, cell.type, new Array(join.preds.length), join.pos)]);

@@ -10,7 +10,9 @@ import { constantOperand, isConstant } from "./rewriter.ts";
 
 function decide(facts: Facts, { op, args: [a, b] }: Value): boolean | null {
   if (op === Op.Eq || op === Op.Ne) {
-    const differs = isConstant(b, 0n) ? facts.isNonZero(a) : a.type !== Ty.Ptr && b.op === Op.Const && (facts.max(a) < b.bits || facts.min(a) > b.bits);
+    const differs = isConstant(b, 0n)
+      ? facts.isNonZero(a)
+      : a.type !== Ty.Ptr && b.op === Op.Const && (facts.max(a) < b.bits || facts.min(a) > b.bits);
     return differs ? op === Op.Ne : null;
   }
   if (a.type === Ty.Ptr || ((op === Op.LtU || op === Op.LeU) && (facts.min(a) < 0 || facts.min(b) < 0))) return null;

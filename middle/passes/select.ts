@@ -7,16 +7,21 @@ import { hasTrait, isFloatTy, Op, Trait, Ty } from "../ssa/ops.ts";
 const mostSpeculated = 2;
 const mostSelects = 2;
 
-const canSpeculate = ({ op }: Value) => hasTrait(op, Trait.Pure) && !hasTrait(op, Trait.Guarded) && op !== Op.AddPtr && op !== Op.FDiv;
+const canSpeculate = ({ op }: Value) =>
+  hasTrait(op, Trait.Pure) && !hasTrait(op, Trait.Guarded) && op !== Op.AddPtr && op !== Op.FDiv;
 
 const isArm = (block: Block) =>
-  block.preds.length === 1 && block.exit === Exit.Jump && block.values.length <= mostSpeculated && block.values.every(canSpeculate);
+  block.preds.length === 1 &&
+  block.exit === Exit.Jump &&
+  block.values.length <= mostSpeculated &&
+  block.values.every(canSpeculate);
 
 /** The values that loads' addresses are computed from. A predicted branch lets such a load start early. */
 function findAddressInputs(fn: Func): Set<Value> {
   const inputs = new Set<Value>();
   for (const block of fn.blocks) for (const { op, args } of block.values) if (op === Op.Load) inputs.add(args[0]);
-  for (const { op, args } of inputs) if (op === Op.Phi || hasTrait(op, Trait.Pure)) for (const arg of args) inputs.add(arg);
+  for (const { op, args } of inputs)
+    if (op === Op.Phi || hasTrait(op, Trait.Pure)) for (const arg of args) inputs.add(arg);
   return inputs;
 }
 
@@ -37,7 +42,8 @@ export function convertBranches(fn: Func): void {
         block.values.push(value);
       }
     }
-    for (const { type, args } of phis) args[yes] = fn.append(block, Op.Select, type, [block.controls[0], args[yes], args[no]], block.pos);
+    for (const { type, args } of phis)
+      args[yes] = fn.append(block, Op.Select, type, [block.controls[0], args[yes], args[no]], block.pos);
     keepOnlyEdge(block, block.succs[0]);
   }
   removeUnreachable(fn);

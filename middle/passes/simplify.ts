@@ -151,7 +151,8 @@ class Simplifier implements Rewriter {
       const bits = args.every((arg) => arg.op === Op.Const) ? fold(value) : null;
       if (bits !== null) return this.constant(value.type, bits);
     }
-    if (hasTrait(op, Trait.Commutes) && (args[0].op === Op.Const || args[0].op === Op.Addr) && args[1].op !== Op.Const) args.reverse();
+    if (hasTrait(op, Trait.Commutes) && (args[0].op === Op.Const || args[0].op === Op.Addr) && args[1].op !== Op.Const)
+      args.reverse();
     for (const rule of this.rules[op]) {
       const replacement = rule(value, this);
       if (replacement !== null) return replacement;
@@ -166,10 +167,12 @@ class Simplifier implements Rewriter {
     for (const arg of args) hash = Math.imul(hash, 40503) + arg.id;
     const key = hash & 0x3fff_ffff;
     const other = this.numbered.get(key);
-    const isSame = other?.op === op && other.type === type && other.aux === aux && other.args.every((arg, i) => arg === args[i]);
+    const isSame =
+      other?.op === op && other.type === type && other.aux === aux && other.args.every((arg, i) => arg === args[i]);
     // A comparison is cheaper to repeat at its branch than to keep in a register.
     const isComparison = op >= Op.Eq && op <= Op.FLe;
-    if (isSame && (isComparison ? other.block === this.block : this.dominators.dominates(other.block, this.block))) return other;
+    if (isSame && (isComparison ? other.block === this.block : this.dominators.dominates(other.block, this.block)))
+      return other;
     this.numbered.set(key, value);
     return null;
   }
@@ -193,5 +196,6 @@ class Simplifier implements Rewriter {
 const mostWalks = 4;
 
 export function simplify(fn: Func, context: PassContext, isFinal = false): void {
-  for (let walk = 0; walk < mostWalks; walk++) if (!new Simplifier(fn, context, isFinal ? finalRules : usualRules).run()) return;
+  for (let walk = 0; walk < mostWalks; walk++)
+    if (!new Simplifier(fn, context, isFinal ? finalRules : usualRules).run()) return;
 }

@@ -65,7 +65,8 @@ function demoteSharedValues(fn: Func, blocks: ReadonlySet<Block>): void {
     }
     block.values = values;
   }
-  for (const [value, temporary] of temporaries) fn.append(value.block, Op.Store, Ty.Void, [temporary, value], value.pos);
+  for (const [value, temporary] of temporaries)
+    fn.append(value.block, Op.Store, Ty.Void, [temporary, value], value.pos);
   fn.blocks[0].values = [...temporaries.values(), ...fn.blocks[0].values];
 }
 

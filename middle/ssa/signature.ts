@@ -64,7 +64,9 @@ export function assignSignature(arch: Arch, params: readonly Passable[], results
       const start = alignUp(stackSize, value.align);
       stackSize = start + value.size;
       if (scalars === null) passed.push({ type: Ty.Ptr, register: -1, offset: start, block: value.layout });
-      else for (const { type, offset } of scalars) passed.push({ type, register: -1, offset: start + offset, block: null });
+      else
+        for (const { type, offset } of scalars)
+          passed.push({ type, register: -1, offset: start + offset, block: null });
     }
     stackSize = alignUp(stackSize, 8);
     return passed;

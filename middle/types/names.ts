@@ -69,9 +69,15 @@ function spell(type: Type, link: boolean): string {
     case "func":
       return `func${spellSignature(type, inner)}`;
     case "struct":
-      return braced("struct", type.fields.map((field) => spellField(field, link)));
+      return braced(
+        "struct",
+        type.fields.map((field) => spellField(field, link)),
+      );
     case "interface":
-      return braced("interface", type.methods.map((method) => spellMethod(method, link)));
+      return braced(
+        "interface",
+        type.methods.map((method) => spellMethod(method, link)),
+      );
     default:
       throw new Error(`a ${type.kind} has no name at run time`);
   }
