@@ -14,7 +14,7 @@ interface Swap {
 
 const swaps = new Map<string, Swap>([
   // These use assembly whatever the tags, and have Go for other machines.
-  ["math", { drop: /_asm\.go$|^exp_amd64\.go$/, add: /_noasm\.go$/ }],
+  ["math", { drop: /_asm\.go$|^exp_amd64\.go$/, add: /_noasm\.go$|^log_stub\.go$/ }],
   ["hash/crc32", { drop: /^crc32_(amd64|arm64)\.go$/, add: /^crc32_otherarch\.go$/ }],
   ["internal/runtime/sys", { drop: /^dit_arm64\.go$/, add: /^no_dit\.go$/ }],
   // This has no assembly, and `purego` only takes the runtime's fast hash from it.
