@@ -2,6 +2,7 @@
 
 import type { CompositeLit, Element, Expr } from "../ast.ts";
 import { type Constant, constantString } from "../constant.ts";
+import type { VarObj } from "../objects.ts";
 import { invalidType } from "../types/basic.ts";
 import { arrayOf } from "../types/construct.ts";
 import { identical } from "../types/identical.ts";
@@ -52,34 +53,29 @@ function checkStruct(c: Scope, lit: CompositeLit, { fields }: StructType, type: 
   const { elements } = lit;
   if (elements.length === 0) return;
   const keyed = elements[0].key !== null;
-  const seen = new Set<number>();
-  elements.forEach(({ key, value }, position) => {
-    const refuse = (at: Expr, message: string) => {
-      c.error(at, message);
-      useAll(c, [value]);
-    };
-    if ((key !== null) !== keyed)
-      return refuse(key ?? value, "mixture of field:value and value elements in struct literal");
-    if (key !== null && key.kind !== "Ident")
-      return refuse(key, c.format(say`invalid field name ${key} in struct literal`));
-    const index =
-      key === null ? position : fields.findIndex((field) => key.name !== "_" && hasName(field, c.pkg, key.name));
-    if (key !== null && index < 0)
-      return refuse(key, c.format(say`unknown field ${key} in struct literal of type ${type}`));
-    if (index > fields.length) return void useAll(c, [value]);
-    if (index === fields.length) return refuse(value, c.format(say`too many values in struct literal of type ${type}`));
-    const field = fields[index];
+  const seen = new Set<VarObj>();
+  /** The field that an element sets, or what is wrong with it. */
+  const fieldFor = (key: Expr | null, position: number): VarObj | string => {
+    if ((key !== null) !== keyed) return "mixture of field:value and value elements in struct literal";
+    if (key !== null && key.kind !== "Ident") return c.format(say`invalid field name ${key} in struct literal`);
+    const field =
+      key === null ? fields.at(position) : fields.find((other) => key.name !== "_" && hasName(other, c.pkg, key.name));
+    const where = () => c.format(say`in struct literal of type ${type}`);
+    if (field === undefined)
+      return key === null ? `too many values ${where()}` : `unknown field ${key.name} ${where()}`;
+    if (seen.has(field)) return `duplicate field name ${field.name} in struct literal`;
+    seen.add(field);
     if (key !== null) key.obj = field;
-    if (seen.has(index)) return refuse(key ?? value, `duplicate field name ${field.name} in struct literal`);
-    seen.add(index);
-    if (key === null && !isExported(field.name) && field.pkg?.path !== c.pkg.path) {
-      return refuse(
-        value,
-        c.format(say`implicit assignment to unexported field ${field.name} in struct literal of type ${type}`),
-      );
+    const isHidden = !isExported(field.name) && field.pkg?.path !== c.pkg.path;
+    return isHidden ? `implicit assignment to unexported field ${field.name} ${where()}` : field;
+  };
+  for (const [position, { key, value }] of elements.entries()) {
+    const field = fieldFor(key, position);
+    if (typeof field !== "string") assignExpr(c, value, field.type, "struct literal");
+    else if (useAll(c, [value]) || keyed) {
+      if (keyed || position <= fields.length) c.error(key ?? value, field);
     }
-    return void assignExpr(c, value, field.type, "struct literal");
-  });
+  }
   if (!keyed && elements.length < fields.length)
     c.error(lit.end, say`too few values in struct literal of type ${type}`);
 }

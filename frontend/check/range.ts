@@ -56,15 +56,16 @@ export function checkRange(outer: Scope, stmt: RangeStmt): void {
   const typeAt = (i: number) => (countsUp && i === 0 ? defaultType(operand.type) : (types?.[i] ?? invalidType));
   const c = outer.enter();
   if (stmt.define && lhs.every(isBlank)) c.error(stmt.pos, "no new variables on left side of :=");
-  lhs.forEach((expr, i) => {
-    if (!stmt.define) return void assign(c, plainValue(expr, typeAt(i)), targets[i], "range clause");
-    if (expr.kind !== "Ident") return c.error(expr, say`non-name ${expr} on left side of :=`);
-    if (isBlank(expr)) return;
-    const variable = newLocal(c, expr);
-    variable.type = typeAt(i);
-    variable.used = variable.type === invalidType;
-    expr.type = variable.type;
-    c.declare(expr, variable);
-  });
+  for (const [i, expr] of lhs.entries()) {
+    if (!stmt.define) assign(c, plainValue(expr, typeAt(i)), targets[i], "range clause");
+    else if (expr.kind !== "Ident") c.error(expr, say`non-name ${expr} on left side of :=`);
+    else if (!isBlank(expr)) {
+      const variable = newLocal(c, expr);
+      variable.type = typeAt(i);
+      variable.used = variable.type === invalidType;
+      expr.type = variable.type;
+      c.declare(expr, variable);
+    }
+  }
   checkStatements(c.enter(), stmt.body.stmts);
 }

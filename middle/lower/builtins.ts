@@ -37,21 +37,22 @@ function operandsOf(f: Frame, call: CallExpr): Operand[] {
   return operands;
 }
 
-type Statement = (b: Builder, args: readonly Operand[]) => Operand | undefined | void;
+type Statement = (b: Builder, args: readonly Operand[]) => Operand | undefined;
 
 const statements: Readonly<Record<string, Statement | undefined>> = {
-  clear: (b, [x]) => (under(x.type).kind === "map" ? clearMap(b, x) : clearSlice(b, x)),
+  clear: (b, [x]) => void (under(x.type).kind === "map" ? clearMap(b, x) : clearSlice(b, x)),
   close: (b, [chan]) => void b.runtime("closechan", chan.parts),
   copy: (b, [to, from]) => operandOf(intType, copySlice(b, to, from)),
-  delete: (b, [map, key]) => remove(b, map, coerce(b, key, underAs(map.type, "map").key)),
+  delete: (b, [map, key]) => void remove(b, map, coerce(b, key, underAs(map.type, "map").key)),
   panic(b, [x]) {
     const value = coerce(b, x, emptyInterface);
     b.leak(value);
     b.runtime("gopanic", value.parts);
     b.abandon();
+    return undefined;
   },
-  print: (b, args) => print(b, args, false),
-  println: (b, args) => print(b, args, true),
+  print: (b, args) => void print(b, args, false),
+  println: (b, args) => void print(b, args, true),
   recover(b) {
     b.fn.flags |= FuncFlag.NoInline;
     return { type: emptyInterface, parts: b.runtime("gorecover", [], [Ty.Ptr, Ty.Ptr]) };

@@ -9,6 +9,7 @@ import { Op, Ty } from "../ssa/ops.ts";
 import { Builder, type FuncShape, type Operand, operandOf, placeAt } from "./builder.ts";
 import { type Declaration, Frame } from "./frame.ts";
 import { lowerBody } from "./function.ts";
+import { inMemory, valueAt } from "./places.ts";
 
 export interface Literal {
   readonly scope: FunctionScope;
@@ -33,13 +34,12 @@ export function openLiteral(declaration: Declaration, { scope, plan }: Literal, 
   const params = b.parameters();
   const context = plan.form === "object" ? b.emit(Op.Context, Ty.Ptr, []) : null;
   const { offsets } = layOutFuncval(types);
-  plan.captures.forEach(({ variable, access, type }, i) => {
-    const stored = context === null ? null : placeAt(context, type, offsets[i]);
-    if (access === "in place" && stored !== null) return void f.places.set(variable, stored);
-    const value = stored === null ? params[i] : b.load(stored);
-    if (access === "pointer") return void f.places.set(variable, placeAt(value.parts[0], variable.type));
-    return void f.declare(variable, value);
-  });
+  for (const [i, { variable, access, type }] of plan.captures.entries()) {
+    const stored = context === null ? params[i] : placeAt(context, type, offsets[i]);
+    if (access === "in place") f.places.set(variable, inMemory(b, stored));
+    else if (access === "pointer") f.places.set(variable, placeAt(valueAt(b, stored).parts[0], variable.type));
+    else f.declare(variable, valueAt(b, stored));
+  }
   return [f, params.slice(leading.length)];
 }
 

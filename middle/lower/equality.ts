@@ -1,23 +1,14 @@
 // `==` for every comparable type, and the equality and hash functions that descriptors point at. Fields and elements
 // are compared in order, stopping at the first difference, since comparing interfaces can panic.
 
-import { fieldOffsets, under } from "../../frontend/type-ops.ts";
+import { under } from "../../frontend/type-ops.ts";
 import type { Type } from "../../frontend/types.ts";
 import type { Block, Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import { boolType, isComplex, isFloat, isPlainMemory, isString, rawPointerType, uintptrType } from "../types/kinds.ts";
 import { linkName } from "../types/names.ts";
 import { integerTy, shapeOf } from "../types/shape.ts";
-import {
-  type Builder,
-  generateFunc,
-  isBlock,
-  type Operand,
-  operandOf,
-  type Place,
-  placeAt,
-  within,
-} from "./builder.ts";
+import { type Builder, generateFunc, isBlock, type Operand, operandOf, type Place, placeAt } from "./builder.ts";
 import { descriptor } from "./descriptors.ts";
 import { dynamicType } from "./interfaces.ts";
 import { fieldOf, valueAt } from "./places.ts";

@@ -139,9 +139,10 @@ class Simplifier implements Rewriter {
 
   private simplifyPhi(phi: Value): Value | null {
     const others = phi.args.filter((arg) => arg !== phi);
-    if (others.length > 0 && others.every((arg) => arg === others[0])) return others[0];
-    const sole = soleInput(phi);
-    return sole?.op === Op.Const ? this.constant(sole.type, sole.bits) : sole;
+    const sole = others.every((arg) => arg === others[0]) ? (others.at(0) ?? null) : soleInput(phi);
+    if (sole?.op === Op.Const) return this.constant(sole.type, sole.bits);
+    // In a loop that has just become unreachable, the only input may depend on the phi itself.
+    return sole !== null && sole.block !== phi.block && this.dominators.dominates(sole.block, phi.block) ? sole : null;
   }
 
   private rewrite(value: Value): Value | null {

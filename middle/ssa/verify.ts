@@ -18,7 +18,7 @@ function isExitWellFormed(fn: Func, { exit, controls, succs, table }: Block): bo
     case Exit.If:
       return has(2, [Ty.I8]);
     case Exit.Switch:
-      return has(succs.length, [Ty.I64]) && table !== null && table.every((index) => index < succs.length);
+      return has(succs.length, [Ty.I64]) && (table?.every((index) => index < succs.length) ?? false);
     case Exit.Return: {
       const types = fn.signature.results.map((result) => result.type);
       return has(0, types);

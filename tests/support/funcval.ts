@@ -24,7 +24,13 @@ export function folderWith(files = {}) {
 }
 
 export function run(command, args, { env = {}, ...options } = {}) {
-  const settings = { encoding: "utf8", maxBuffer: 1 << 28, timeout: 300_000, env: { ...process.env, ...env }, ...options };
+  const settings = {
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+    timeout: 300_000,
+    env: { ...process.env, ...env },
+    ...options,
+  };
   const { status, signal, stdout, stderr, error } = spawnSync(command, args, settings);
   if (error) throw error;
   return { status, signal, stdout, stderr };

@@ -1,0 +1,8 @@
+import { test } from "uvu";
+import { testCases } from "../support/programs.ts";
+
+for (const folder of ["model", "captures", "reports", "language"]) testCases(folder, "on amd64", { arch: "amd64" });
+testCases("model", "with clang", { arch: "amd64", env: { CC: "clang" } });
+testCases("model", "unoptimised", { arch: "amd64", flags: ["-gcflags=-N -l"] });
+
+test.run();

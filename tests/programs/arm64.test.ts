@@ -1,0 +1,8 @@
+import { test } from "uvu";
+import { testCases } from "../support/programs.ts";
+
+for (const folder of ["model", "captures", "reports", "language"]) testCases(folder, "on arm64", { arch: "arm64" });
+testCases("model", "with clang", { arch: "arm64", env: { CC: "clang" } });
+testCases("model", "unoptimised", { arch: "arm64", flags: ["-gcflags=-N -l"] });
+
+test.run();
