@@ -1,6 +1,7 @@
 // The stack frame. From the frame pointer down it holds callee-saved registers, spill slots, the function's own slots
 // and outgoing arguments. The last two are placed before selection, at fixed distances from the stack pointer.
 
+import { CompileError } from "../frontend/source.ts";
 import { type Func, FuncFlag } from "../middle/ssa/ir.ts";
 import { hasTrait, Op, Trait } from "../middle/ssa/ops.ts";
 import { alignUp } from "../middle/ssa/signature.ts";
@@ -54,7 +55,8 @@ export class Frame {
     this.saved = registersIn(code.saved, Bank.Int);
     this.size = alignUp(8 * (this.saved.length + code.spillCount) + code.localSize, 16);
     this.argumentSize = fn.signature.stackSize;
-    if (this.size + this.argumentSize >= largestFrame) throw new RangeError(`${fn.name}: stack frame too large (>1GB)`);
+    if (this.size + this.argumentSize >= largestFrame)
+      throw new CompileError([{ ...fn.pos, message: "stack frame too large (>1GB)" }]);
     this.exists = this.size > 0 || code.calls || code.usesFramePointer;
     this.checksStack = (fn.flags & FuncFlag.NoSplit) === 0 && (code.calls || this.size > largestUncheckedFrame);
   }

@@ -68,7 +68,7 @@ export function valuesFor(
   }
   const raw = anyExpr(c, exprs[0]);
   const values = spreadResults(raw) ?? [asValue(c, raw, targets[0])];
-  if (values[0].isInvalid) return failed();
+  if (values.length === 1 && values[0].isInvalid) return failed();
   if (allowsCommaOk && targets.length === 2 && (raw.mode === Mode.CommaOk || raw.mode === Mode.MapIndex)) {
     return [plainValue(raw.expr, raw.type), new Operand(Mode.Value, raw.expr, untypedBool)];
   }

@@ -13,7 +13,7 @@ import { inferCall } from "./infer.ts";
 import { constant, invalid, Mode, Operand, plainValue } from "./operand.ts";
 import { type Scope, say } from "./scope.ts";
 import { requireValueType } from "./type-expr.ts";
-import { adopt, misfit, representIn, settle } from "./untyped.ts";
+import { misfit, representIn, settle } from "./untyped.ts";
 
 export function checkCall(c: Scope, call: CallExpr): Operand {
   const raw = anyExpr(c, call.fun);
@@ -59,7 +59,8 @@ export function checkArguments(c: Scope, call: CallExpr, fun: Operand, declared:
   if (parameterTypes(declared, given.length, call.spread) === null) {
     const surplus = given[declared.params.length];
     const have: Type = { kind: "tuple", types: given.map((x) => x.type) };
-    const want: Type = { kind: "tuple", types: declared.params.map((param) => param.type) };
+    const wanted: Type = { kind: "tuple", types: declared.params.map((param) => param.type) };
+    const want = c.format(say`${wanted}`).replaceAll(invalidType.name, "unknown type");
     const what = surplus === undefined ? "not enough" : "too many";
     c.error(surplus ?? call.end, say`${what} arguments in call to ${call.fun}\n\thave ${have}\n\twant ${want}`);
     return declared;
@@ -104,9 +105,7 @@ function checkConversion(c: Scope, call: CallExpr, type: Type): Operand {
     return plainValue(call, type);
   }
   if (!convertible(type)) return refuse();
-  if (isUntyped(x.type)) {
-    const direct = asInterface(type) === null && known === null ? adopt(c, x, type) : null;
-    if (direct === null) assign(c, x, null, "conversion");
-  }
+  if (isUntyped(x.type) && known === null && asInterface(type) === null) settle(c, x.expr, type);
+  else assign(c, x, null, "conversion");
   return plainValue(call, type);
 }

@@ -135,10 +135,10 @@ export function checkType(c: Scope, obj: TypeName): void {
   resolve(obj);
   for (const param of obj.typeParams) void param.constraint;
   if (!checkFinite(c, obj.type)) return;
-  c.later(() => {
+  c.finally(() => {
     const underlying = under(obj.type);
-    if (underlying.kind !== "interface" || c.pkg.mistakes.length > 0) return;
-    if (containsOwnLiteral(underlying)) reportCycle(c, [obj], "invalid recursive type");
+    if (underlying.kind !== "interface" || !containsOwnLiteral(underlying)) return;
+    c.error(obj.pos, "invalid recursive type: anonymous interface refers to itself");
   });
 }
 

@@ -12,17 +12,24 @@ export function collectLinknames(pkg: PackageState, file: File): void {
     if (name !== "go:linkname") continue;
     const [local, target] = text.split(/\s+/);
     pkg.linknamed.add(local);
-    if (target !== undefined) pkg.linknames.set(local, target);
+    if (target !== undefined && !pkg.linknames.has(local)) pkg.linknames.set(local, target);
   }
 }
 
 export function checkDirectives(c: Scope, file: File): void {
   for (const { name, text, pos } of file.directives) {
+    const isReserved =
+      /^go:(cgo_|(no|yes)writebarrier|systemstack)/.test(name) &&
+      name !== "go:cgo_import_dynamic" &&
+      name !== "go:cgo_unsafe_args";
+    if (isReserved && !c.pkg.allowsBodiless) c.error(pos, `//${name} only allowed in the runtime and in cgo's output`);
     if (name !== "go:linkname") continue;
     const words = text.split(/\s+/);
     const kind = c.pkg.lookup(words[0])?.kind;
     if (text === "" || words.length > 2) c.error(pos, "usage: //go:linkname localname [linkname]");
     else if (!c.file.importsUnsafe) c.error(pos, '//go:linkname only allowed in Go files that import "unsafe"');
+    else if (words.length === 2 && c.pkg.linknames.get(words[0]) !== words[1])
+      c.error(pos, `duplicate //go:linkname for ${words[0]}`);
     else if (kind !== "func" && kind !== "var" && c.file.minor >= 18) {
       c.error(pos, "//go:linkname must refer to declared function or variable");
     }

@@ -156,7 +156,6 @@ export function entityOperand(c: Scope, ident: Ident, entity: Entity): Operand {
     case "nil":
       return plainValue(ident, untypedNil);
     case "packageName":
-      entity.used = true;
       return c.fail(ident, `use of package ${ident.name} without selector`);
   }
 }

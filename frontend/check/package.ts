@@ -74,6 +74,7 @@ export function checkPackage(
   );
   for (const { scope } of files) checkImports(scope);
   if (pkg.mistakes.length === 0) checkInstantiationEnds(c);
+  if (pkg.mistakes.length === 0) for (const check of pkg.final) check();
   pkg.localTypes.sort((a, b) => a.pos - b.pos);
   for (const [i, obj] of pkg.localTypes.entries()) obj.localIndex = i + 1;
   return order;
@@ -146,6 +147,6 @@ function checkFunction(pkg: PackageState, obj: Func): void {
   if (decl.body !== null) checkBody(c, obj.type, decl.body);
   else if (decl.typeParams.length > 0) c.error(decl.name, "generic function is missing function body");
   else if ((!pkg.allowsBodiless && !pkg.linknamed.has(obj.name)) || (obj.name === "init" && decl.receiver === null)) {
-    c.error(decl.name, "missing function body");
+    c.finally(() => c.error(decl.name, "missing function body"));
   }
 }

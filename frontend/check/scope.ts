@@ -124,6 +124,10 @@ export class Scope {
     if (!this.pkg.isImported) this.pkg.delayed.push(check);
   }
 
+  finally(check: () => void): void {
+    if (!this.pkg.isImported) this.pkg.final.push(check);
+  }
+
   /** Reports a feature that the file's language version lacks. */
   requireVersion(minor: number, at: Operand | Expr | Pos, feature: string): boolean {
     if (this.file.minor >= minor) return true;

@@ -44,6 +44,8 @@ export class PackageState implements Namespace {
   readonly resolving: Entity[] = [];
   /** Checks that need complete types. */
   readonly delayed: (() => void)[] = [];
+  /** Checks that gc makes only of a package without type errors. */
+  readonly final: (() => void)[] = [];
   /** The package-level variables and functions that each one refers to. */
   readonly references = new Map<Entity, Set<Entity>>();
   readonly initialisers = new Map<Variable, Initialiser>();

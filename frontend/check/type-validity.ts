@@ -1,6 +1,7 @@
 // Types that cannot exist: those that contain themselves, and those too large for memory.
 
 import type { Expr } from "../ast.ts";
+import type { Obj } from "../objects.ts";
 import { identical } from "../types/identical.ts";
 import { DeclaredType } from "../types/named.ts";
 import { forEachComponent } from "../types/predicates.ts";
@@ -48,10 +49,11 @@ export function checkFinite(c: Scope, type: Type, path: NamedType[] = []): boole
   return valid;
 }
 
-/** Reports at the member that comes first in the source. */
-export function reportCycle(c: Scope, cycle: readonly { name: string; pos: number }[], what: string): void {
+/** Reports at the member that comes first in the source, functions aside. */
+export function reportCycle(c: Scope, cycle: readonly Obj[], what: string): void {
   if (cycle.length === 0) return;
-  const start = cycle.reduce((first, member, i) => (member.pos < cycle[first].pos ? i : first), 0);
+  const rank = ({ kind, pos }: Obj) => (kind === "func" ? Number.MAX_SAFE_INTEGER : pos);
+  const start = cycle.reduce((first, member, i) => (rank(member) < rank(cycle[first]) ? i : first), 0);
   const members = [...cycle.slice(start), ...cycle.slice(0, start)];
   const steps = members.map(
     ({ name, pos }, i) => `\n\t${c.place(pos)}: ${name} refers to ${members[(i + 1) % members.length].name}`,
@@ -85,8 +87,8 @@ export function isTooLarge(type: Type): boolean {
 }
 
 function laterWithSize(c: Scope, type: Type, check: () => void): void {
-  c.later(() => {
-    if (c.pkg.mistakes.length === 0 && checkFinite(c, type) && !hasVariableSize(type)) check();
+  c.finally(() => {
+    if (checkFinite(c, type) && !hasVariableSize(type)) check();
   });
 }
 

@@ -3,6 +3,7 @@
 import type { Expr, FuncDecl } from "../../frontend/ast.ts";
 import type { FuncObj, VarObj } from "../../frontend/objects.ts";
 import type { CheckedPackage, Session } from "../../frontend/session.ts";
+import { CompileError } from "../../frontend/source.ts";
 import { analyseExpressions } from "../closures/captures.ts";
 import { forEachOperand } from "../closures/operands.ts";
 import { FuncFlag } from "../ssa/ir.ts";
@@ -56,7 +57,14 @@ export function lowerPackage(session: Session, checked: CheckedPackage, options:
   }
   const init = initialiseGlobals(symbols, checked, options, inits);
   symbols.defineRequested();
+  refuseHugeSignatures(symbols);
   return { funcs: symbols.funcs, data: symbols.data, init, closures: symbols.closures };
+}
+
+function refuseHugeSignatures({ funcs }: Symbols): void {
+  const huge = funcs.filter(({ signature, pos }) => signature.stackSize >= 2 ** 30 && pos !== generatedPosition);
+  if (huge.length > 0)
+    throw new CompileError(huge.map(({ pos }) => ({ ...pos, message: "stack frame too large (>1GB)" })));
 }
 
 function defineFunction(symbols: Symbols, decl: FuncDecl, fn: FuncObj, name: string): void {
