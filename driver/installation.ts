@@ -12,6 +12,7 @@ const beside = (path: string): string => fileURLToPath(new URL(path, import.meta
 
 export const runtimeCDirectory = beside("../runtime-c");
 export const runtimeGoDirectory = beside("../runtime-go");
+export const runtimeGScriptDirectory = beside("../runtime-gscript");
 export const workerFile = beside("./worker.js");
 
 export function funcvalVersion(): string {

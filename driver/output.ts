@@ -15,7 +15,7 @@ export interface Output {
 
 /** The first file named, or else the end of the import path, less a major version such as `/v2`. */
 export function executableName({ ImportPath, GoFiles = [], Module }: Listed): string {
-  if (ImportPath === "command-line-arguments") return basename(GoFiles[0], ".go");
+  if (ImportPath === "command-line-arguments") return basename(GoFiles[0]).replace(/\.g[os]$/, "");
   return basename(Module === undefined ? ImportPath : ImportPath.replace(/\/v([2-9]|[1-9]\d+)$/, ""));
 }
 

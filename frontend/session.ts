@@ -6,9 +6,10 @@ import { checkPackage } from "./check/package.ts";
 import { Scope } from "./check/scope.ts";
 import { FileState, type Initialiser, type Mistake, PackageState } from "./check/state.ts";
 import { unsafePackage } from "./check/universe.ts";
+import { isScript, translateScript } from "./gscript/translate.ts";
 import type { FuncObj, Package } from "./objects.ts";
 import { isSyntaxError, parseFile } from "./parser.ts";
-import { CompileError, FileSet, type Pos, type SourceFile } from "./source.ts";
+import { CompileError, FileSet, formatDiagnostic, type Pos, type SourceFile } from "./source.ts";
 import type { Namespace } from "./types/entities.ts";
 
 export type { ExportData, NamedSource };
@@ -55,7 +56,11 @@ export class Session {
   check(input: PackageInput): CheckedPackage {
     const sources = input.files.map(({ name, bytes }) => this.fileSet.add(name, bytes));
     const early: Mistake[] = [];
-    const trees = sources.map((source) => parseFile(source, (pos, message) => early.push({ pos, message })));
+    const trees = sources.map((source) =>
+      isScript(source.name)
+        ? translateScript(source)
+        : parseFile(source, (pos, message) => early.push({ pos, message })),
+    );
     if (early.some(({ message }) => isSyntaxError(message))) this.throwMistakes(early);
     const pkg = new PackageState(input.path, trees[0].packageName.name, this.fileSet, false);
     pkg.allowsBodiless = input.standard;
@@ -73,6 +78,11 @@ export class Session {
     const resolveImport = (path: string) =>
       this.load(Object.hasOwn(input.importMap, path) ? input.importMap[path] : path);
     const initOrder = checkPackage(pkg, files, resolveImport);
+    if (pkg.mistakes.length > 0 && isScript(sources[0].name)) {
+      const [{ pos, message }] = pkg.mistakes;
+      const place = this.fileSet.position(pos);
+      throw new Error(`the script's tree is not valid Go: ${formatDiagnostic({ ...place, message })}`);
+    }
     if (pkg.mistakes.length > 0) this.throwMistakes(pkg.mistakes);
     return {
       pkg,

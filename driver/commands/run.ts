@@ -19,7 +19,8 @@ const otherSignals: readonly NodeJS.Signals[] = ["SIGHUP", "SIGTERM", "SIGUSR1",
 type Ending = { readonly status: number } | { readonly signal: NodeJS.Signals };
 
 export async function run(words: readonly string[], flags: BuildFlags): Promise<void> {
-  if (words.length === 0) throw new UsageError("nothing to run: name a package or .go files, as in 'funcval run .'");
+  if (words.length === 0)
+    throw new UsageError("nothing to run: name a package, .go files or a .gs file, as in 'funcval run .'");
   const firstOther = words.findIndex((word) => !word.endsWith(".go"));
   const patterns = firstOther < 0 ? words : words.slice(0, Math.max(firstOther, 1));
 

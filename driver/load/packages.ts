@@ -10,6 +10,7 @@ import { goMinor } from "../go-env.ts";
 import { compilerBuild } from "../installation.ts";
 import { goList, type Listed, type Listing, listStandard } from "./go-list.ts";
 import { describeListError, mayNeedCgo, refuseAssemblyArguments, refuseCgo, refuseUnsupported } from "./refusals.ts";
+import { listScript, namesScript } from "./scripts.ts";
 import { reselectFiles } from "./selection.ts";
 import { hashSources, outline, readSources } from "./sources.ts";
 
@@ -33,7 +34,9 @@ export interface Workspace {
 export const isProgram = (listed: Listed): boolean => listed.Name === "main";
 
 export async function loadPackages(context: BuildContext, patterns: readonly string[]): Promise<Workspace> {
-  const { packages, warnings } = await listWithoutCgo(context, patterns);
+  const { packages, warnings } = patterns.some(namesScript)
+    ? listScript(patterns)
+    : await listWithoutCgo(context, patterns);
   const errors = packages.flatMap((listed) =>
     listed.Error === undefined ? [] : describeListError(listed, listed.Error, flagsOf(context, listed).allErrors),
   );
@@ -110,7 +113,7 @@ class Loader {
     return pkg;
   }
 
-  /** The first listing lacks only standard packages that our own choice of files imports. */
+  /** The first listing lacks only standard packages that our own choice of files, or GScript's library, imports. */
   private async listingOf(importPath: string): Promise<Listed> {
     if (!this.listings.has(importPath)) {
       for (const listed of await listStandard(this.context, [importPath])) {

@@ -1,0 +1,3 @@
+module gscript
+
+go 1.26
