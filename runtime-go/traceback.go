@@ -45,8 +45,11 @@ func printGoroutine(gp *g, frames callStack) {
 			print("...additional frames elided...\n")
 			break
 		}
-		printName(s)
-		print("(...)")
+		if printName(s); s.callerAddress == 0 {
+			print("()")
+		} else {
+			print("(...)")
+		}
 		printPosition(pc)
 	}
 	if s, _ := findScope(gp.createdAt - 1); s != nil {

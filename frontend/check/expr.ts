@@ -6,7 +6,7 @@ import { basicType, invalidType, untypedNil } from "../types/basic.ts";
 import { plainSignature } from "../types/construct.ts";
 import { type Entity, resolve } from "../types/entities.ts";
 import { explainMissingMethod, hasInvalidEmbedding, missingMethod } from "../types/implements.ts";
-import { asInterface, isInvalid } from "../types/predicates.ts";
+import { asInterface, isInvalid, under } from "../types/predicates.ts";
 import { BasicKind, type Type } from "../types.ts";
 import { checkCall } from "./call.ts";
 import { checkCompositeLit } from "./composite.ts";
@@ -205,7 +205,7 @@ export function requireInterface(c: Scope, x: Operand): boolean {
 /** Reports a concrete type that the interface value `x` can never hold. */
 export function checkPossible(c: Scope, at: Expr, x: Operand, type: Type, context: string): void {
   const iface = asInterface(x.type);
-  if (iface === null || asInterface(type) !== null || isInvalid(type)) return;
+  if (iface === null || under(type).kind === "interface" || isInvalid(type)) return;
   const missing = missingMethod(type, iface);
   if (missing === null || hasInvalidEmbedding(type)) return;
   const why = explainMissingMethod(type, missing, c.pkg);

@@ -102,7 +102,7 @@ function solve(c: Scope, all: readonly Unknowns[], equations: readonly Equation[
       return null;
     }
   }
-  const failed = applyConstraints(unifier, params);
+  const failed = applyConstraints(unifier, params, isOpen);
   if (failed !== null) {
     c.error(
       pos,
@@ -123,7 +123,11 @@ function solve(c: Scope, all: readonly Unknowns[], equations: readonly Equation[
 }
 
 /** Gives the first parameter that contradicts its constraint. */
-function applyConstraints(unifier: Unifier, params: readonly TypeParam[]): TypeParam | null {
+function applyConstraints(
+  unifier: Unifier,
+  params: readonly TypeParam[],
+  isOpen: (type: Type) => boolean,
+): TypeParam | null {
   const countOpen = () => params.filter((param) => unifier.typeOf(param) === null).length;
   for (let open = -1; open !== countOpen(); ) {
     open = countOpen();
@@ -137,8 +141,12 @@ function applyConstraints(unifier: Unifier, params: readonly TypeParam[]): TypeP
         if (exact !== null) unifier.solve(param, exact);
       } else if (core !== null && !unifier.unify(type, core, Matching.Loose)) {
         return param;
-      } else if (!unifier.isBound(type) && !unifier.hasMethods(type, iface)) {
-        return param;
+      } else {
+        const solved = new Substitution(
+          params,
+          params.map((other) => unifier.typeOf(other) ?? other),
+        ).apply(type);
+        if (!isOpen(solved) && !unifier.hasMethods(solved, iface)) return param;
       }
     }
   }

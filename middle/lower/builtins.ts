@@ -170,7 +170,7 @@ function unsafeView(b: Builder, type: Type, pointer: Value, length: Value): Oper
   const size = isString(type) ? 1 : shapeOf(elemOf(type)).size;
   const [doubtful, fine] = [b.newBlock(), b.newBlock()];
   b.require(b.test(Op.LtU, length, b.int(Math.floor(2 ** 40 / Math.max(size, 1)))), doubtful, 1);
-  b.branch(b.test(Op.Ne, pointer, b.nil()), fine, doubtful, 1);
+  b.branch(b.test(Op.LtS, b.nil(), pointer), fine, doubtful, 1);
   b.enter(doubtful);
   if (isString(type)) b.runtime("unsafestring", [pointer, length]);
   else b.runtime("unsafeslice", [b.int(size), pointer, length]);

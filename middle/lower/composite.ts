@@ -6,7 +6,7 @@ import type { Pos } from "../../frontend/source.ts";
 import { arrayOf, fieldOffsets, under } from "../../frontend/type-ops.ts";
 import type { MapType, Type } from "../../frontend/types.ts";
 import { elemOf, isPointer, underAs } from "../types/kinds.ts";
-import { displayName } from "../types/names.ts";
+import { displayName, memberName } from "../types/names.ts";
 import { shapeOf } from "../types/shape.ts";
 import { isBlock, type Operand, operandOf, type Place, placeAt, within } from "./builder.ts";
 import { evaluateAs, valueAs } from "./expr.ts";
@@ -31,11 +31,11 @@ export function membersOf(lit: CompositeLit, type: Type): Member[] {
   const struct = under(type);
   if (struct.kind === "struct") {
     return lit.elements.map(({ key, value }, position) => {
-      const named = key?.kind === "Ident" ? key.obj : null;
+      const named = key?.kind === "Ident" && key.obj?.kind === "var" ? key.obj : null;
       const index =
         named === null
           ? position
-          : struct.fields.findIndex(({ name, pos }) => name === named.name && pos === named.pos);
+          : struct.fields.findIndex((field) => field.name === named.name && memberName(field) === memberName(named));
       const { name, type: fieldType } = struct.fields[index];
       return { offset: fieldOffsets(struct)[index], type: fieldType, value, index, isBlank: name === "_" };
     });

@@ -5,7 +5,17 @@ import { under } from "../../frontend/type-ops.ts";
 import type { Type } from "../../frontend/types.ts";
 import type { Block, Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
-import { boolType, isComplex, isFloat, isPlainMemory, isString, rawPointerType, uintptrType } from "../types/kinds.ts";
+import {
+  boolType,
+  contains,
+  isComplex,
+  isFloat,
+  isInterface,
+  isPlainMemory,
+  isString,
+  rawPointerType,
+  uintptrType,
+} from "../types/kinds.ts";
 import { linkName } from "../types/names.ts";
 import { integerTy, shapeOf } from "../types/shape.ts";
 import { type Builder, generateFunc, isBlock, type Operand, operandOf, type Place, placeAt } from "./builder.ts";
@@ -59,13 +69,22 @@ function allHold(b: Builder, tests: (differ: Block) => void): Value {
   });
 }
 
+/** The contents of strings wait until the cheaper fields are done, but not past one that could panic. */
 function fieldsEqual(b: Builder, x: Operand | Place, y: Operand | Place): Value {
   const type = under(x.type);
   return allHold(b, (differ) => {
+    const strings: Operand[][] = [];
+    const compareStrings = () => {
+      for (const [p, q] of strings.splice(0)) b.require(memoryEqual(b, p.parts[0], q.parts[0], p.parts[1]), differ);
+    };
     for (const [index, field] of (type.kind === "struct" ? type.fields : []).entries()) {
       if (field.name === "_") continue;
-      b.require(equal(b, valueAt(b, fieldOf(x, index)), valueAt(b, fieldOf(y, index))), differ);
+      if (contains(field.type, isInterface)) compareStrings();
+      const [p, q] = [x, y].map((side) => valueAt(b, fieldOf(side, index)));
+      if (isString(field.type)) strings.push([p, q]);
+      b.require(isString(field.type) ? b.test(Op.Eq, p.parts[1], q.parts[1]) : equal(b, p, q), differ);
     }
+    compareStrings();
   });
 }
 

@@ -6,7 +6,6 @@ import type { FuncObj, Selection } from "../../frontend/objects.ts";
 import type { Type } from "../../frontend/types.ts";
 import { isLogical, leftChain } from "../closures/operands.ts";
 import type { Block, Value } from "../ssa/ir.ts";
-import { FuncFlag } from "../ssa/ir.ts";
 import { boolType, elemOf } from "../types/kinds.ts";
 import { lowerBinary, unaryOperation } from "./arithmetic.ts";
 import { type Operand, operandOf } from "./builder.ts";
@@ -118,11 +117,6 @@ export function staticFunction(f: Frame, expr: Expr): { readonly fn: FuncObj; re
 /** In an instance the method is that of the type argument. */
 export function methodOf(f: Frame, expr: SelectorExpr): Selection {
   if (expr.selection?.obj.kind !== "func") throw new Error(`${expr.name.name} is not a method`);
-  const { name, type } = expr.selection.obj;
-  const result = type.results[0]?.type;
-  const looksUpMethods =
-    (name === "Method" || name === "MethodByName") && result?.kind === "named" && result.obj.pkg?.path === "reflect";
-  if (looksUpMethods && !f.b.fn.name.startsWith("reflect.")) f.b.fn.flags |= FuncFlag.ReflectsMethods;
   return f.declaration.substitution === null ? expr.selection : findMethod(f.typeOf(expr.x), expr.selection.obj);
 }
 

@@ -37,6 +37,10 @@ export class Declaration implements CaptureContext {
   }
 }
 
+/** Every empty object has the same address. */
+export const storageSymbol = (global: VarObj): string =>
+  shapeOf(global.type).size === 0 ? "runtime.zerobase" : globalSymbol(global);
+
 export interface Targets {
   readonly break: Block;
   readonly continue: Block | null;
@@ -78,7 +82,7 @@ export class Frame {
 
   locateVariable(obj: VarObj): Place {
     return obj.role === "global"
-      ? placeAt(this.b.symbol(globalSymbol(obj)), obj.type)
+      ? placeAt(this.b.symbol(storageSymbol(obj)), obj.type)
       : this.placeOf(this.variableOf(obj));
   }
 

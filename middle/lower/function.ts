@@ -16,8 +16,13 @@ import { leaveRangeBody } from "./range-func.ts";
 import { lowerStatements } from "./stmt.ts";
 import type { Symbols } from "./symbols.ts";
 
-/** `recover` sees through these, as it does through the compiler's own wrappers. */
-const reflectWrappers = new Set(["reflect.callReflect", "reflect.callMethod"]);
+/** `recover` sees through the first two. Every way of reaching a method by reflection goes through the others. */
+const specialFlags = new Map([
+  ["reflect.callReflect", FuncFlag.Wrapper],
+  ["reflect.callMethod", FuncFlag.Wrapper],
+  ["reflect.(*rtype).Method", FuncFlag.ReflectsMethods | FuncFlag.NoInline],
+  ["reflect.Value.Method", FuncFlag.ReflectsMethods | FuncFlag.NoInline],
+]);
 /** The first language version with a loop variable for each iteration. */
 export const perIterationMinor = 22;
 
@@ -50,7 +55,7 @@ export function lowerFunction(symbols: Symbols, fn: FuncObj, name: string, subst
     inherited |
     (staysOutOfLine ? FuncFlag.NoInline : 0) |
     (hasDirective(fn, "go:nosplit") ? FuncFlag.NoSplit : 0) |
-    (reflectWrappers.has(name) ? FuncFlag.Wrapper : 0);
+    (specialFlags.get(name) ?? 0);
   const { root } = declaration.captures;
   const shape = { params: root.params.map(({ type }) => type), results: root.results.map(({ type }) => type) };
   const b = new Builder(symbols, name, shape, flags, symbols.position(fn.pos));

@@ -21,7 +21,7 @@ import {
 import { assignValues, isBlank } from "./assign.ts";
 import { type Operand, operandOf, placeAt } from "./builder.ts";
 import { receive } from "./channels.ts";
-import { branchOn, evaluate } from "./expr.ts";
+import { branchOn, evaluate, locate } from "./expr.ts";
 import type { Frame } from "./frame.ts";
 import { elementsOf } from "./indexing.ts";
 import { coerce } from "./interfaces.ts";
@@ -130,8 +130,10 @@ function rangeOverElements(f: Frame, stmt: RangeStmt, type: Type, assign: Assign
   const { b } = f;
   const array = isPointer(type) ? elemOf(type) : type;
   const wantsElements = stmt.lhs.length > 1 && !isBlank(stmt.lhs[1]);
-  // Only the calls in an array expression run if its elements are not wanted.
+  // An array whose elements are not wanted is evaluated only if its length is no constant.
+  const before = f.hoisted.size;
   hoist(f, stmt.x);
+  if (isArray(array) && !wantsElements && f.hoisted.size > before) locate(f, stmt.x);
   const x = wantsElements || !isArray(array) ? b.snapshot(evaluate(f, stmt.x)) : b.zero(intType);
   const length = isArray(array) ? b.int(underAs(array, "array").length) : x.parts[1];
   b.at(stmt.pos);

@@ -6,14 +6,13 @@ import { identical, under } from "../../frontend/type-ops.ts";
 import type { Type } from "../../frontend/types.ts";
 import { sizeOfTy } from "../ssa/ops.ts";
 import { elemOf, isInterface, isNil, isPointer, underAs } from "../types/kinds.ts";
-import { globalSymbol } from "../types/names.ts";
 import { shapeOf } from "../types/shape.ts";
 import { type Builder, type Place, placeAt } from "./builder.ts";
 import { defineLiteral } from "./closures.ts";
 import { backingArray, membersOf } from "./composite.ts";
 import { constantBits } from "./constants.ts";
 import { staticFunction } from "./expr.ts";
-import type { Frame } from "./frame.ts";
+import { type Frame, storageSymbol } from "./frame.ts";
 import { typeWord } from "./interfaces.ts";
 import { DataWriter, type Symbols } from "./symbols.ts";
 
@@ -106,7 +105,7 @@ function ownValue(f: Frame, expr: Expr, type: Type, globals: KnownGlobals): Writ
       if (expr.op !== "&") return null;
       if (operand.kind === "CompositeLit") return literalValue(f, operand, type, globals);
       const variable = name.kind === "Ident" ? name.obj : null;
-      return variable?.kind === "var" ? addressOf(() => globalSymbol(variable)) : null;
+      return variable?.kind === "var" ? addressOf(() => storageSymbol(variable)) : null;
     }
     case "Call": {
       if (!expr.fun.isType) return null;

@@ -1,0 +1,42 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { folderWith, funcval } from "../support/funcval.ts";
+import { largeSources } from "../support/large-sources.ts";
+
+const runSource = (source) => funcval(["run", "main.go"], { cwd: folderWith({ "main.go": source }) });
+
+for (const [name, make] of Object.entries(largeSources)) {
+  test(`generated code builds: ${name}`, () => {
+    const [source, expected] = make(1);
+    assert.is(runSource(source).stderr, `${expected}\n`);
+  });
+}
+
+const withMain = (text) => `package main\n${text}\nfunc main() {}\n`;
+
+const badInputs = [
+  ["an empty file", "", /package clause/],
+  ["a cut file", "package main\nfunc main() { x := f(", /unexpected EOF/],
+  ["NUL bytes", withMain("\0\0"), /NUL/],
+  ["Latin-1", Buffer.from(withMain('var s = "é"'), "latin1"), /UTF-8/],
+  ["UTF-16", Buffer.from(`\uFEFF${withMain("")}`, "utf16le"), /UTF-16/],
+  ["a million parentheses", withMain(`var x = ${"(".repeat(1e6)}`), /nest/],
+  ["a huge shift", withMain("const c = 1 << 10000000000"), /invalid shift count/],
+  ["a huge constant string", withMain(`const s0 = "ab"\n${Array.from({ length: 40 }, (_, i) => `const s${i + 1} = s${i} + s${i}`).join("\n")}`), /too long/],
+  ["an array larger than any memory", withMain("var a [1 << 60]int"), /larger than address space/],
+  ["a global larger than an executable", withMain("var a [1 << 40]*int"), /too large/],
+  ["endless instantiation", withMain("func f[T any]() { f[[]T]() }"), /instantiation cycle/],
+  ["an endless generic type", withMain("type T[P any] struct{ next *T[[]P] }"), /instantiation cycle/],
+  ["a missing import", withMain('import _ "no/such/package"'), /no\/such\/package/],
+];
+
+for (const [name, source, cause] of badInputs) {
+  test(`${name} is refused with the file and the cause`, () => {
+    const { status, stderr } = runSource(source);
+    assert.match(stderr, /^\.\/main\.go:\d+/);
+    assert.match(stderr, cause);
+    assert.is(status, 1);
+  });
+}
+
+test.run();
