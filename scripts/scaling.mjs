@@ -9,7 +9,10 @@ for (const [name, make] of Object.entries(largeSources)) {
   const results = [1, 10].map((scale) => {
     const [source, expected] = make(scale);
     const started = performance.now();
-    const { stderr } = funcval(["run", "main.go"], { cwd: folderWith({ "main.go": source }), env: { FUNCVAL_VERIFY: "" } });
+    const { stderr } = funcval(["run", "main.go"], {
+      cwd: folderWith({ "main.go": source }),
+      env: { FUNCVAL_VERIFY: "" },
+    });
     const seconds = ((performance.now() - started) / 1000).toFixed(1);
     return stderr === `${expected}\n` ? `${seconds} s` : `${seconds} s (${stderr.slice(0, 100).trim()})`;
   });

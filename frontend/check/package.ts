@@ -146,7 +146,10 @@ function checkFunction(pkg: PackageState, obj: Func): void {
   pkg.references.set(obj, c.references);
   if (decl.body !== null) checkBody(c, obj.type, decl.body);
   else if (decl.typeParams.length > 0) c.error(decl.name, "generic function is missing function body");
-  else if ((!pkg.allowsBodiless && !pkg.linknamed.has(obj.name) && obj.name !== "_") || (obj.name === "init" && decl.receiver === null)) {
+  else if (
+    (!pkg.allowsBodiless && !pkg.linknamed.has(obj.name) && obj.name !== "_") ||
+    (obj.name === "init" && decl.receiver === null)
+  ) {
     c.finally(() => c.error(decl.name, "missing function body"));
   }
 }

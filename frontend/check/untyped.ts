@@ -24,6 +24,7 @@ import { type Scope, say } from "./scope.ts";
 
 /** gc's limit on the size of an untyped integer. */
 const integerPrecision = 512;
+const longestString = 2 ** 27;
 
 export function isComparison(op: BinaryOp): boolean {
   return op === "==" || op === "!=" || op === "<" || op === "<=" || op === ">" || op === ">=";
@@ -73,6 +74,8 @@ export function foldedConstant(c: Scope, expr: Expr, type: Type, value: Constant
   if (value.kind === "int" && isUntyped(type) && bitLength(value.value) > integerPrecision) {
     return c.fail(expr, "constant overflow", expr.pos);
   }
+  if (value.kind === "string" && value.value.length > longestString)
+    return c.fail(expr, "constant string too long (>128 MiB)");
   const fitted = representIn(value, type);
   if (fitted !== null) return constant(expr, type, fitted);
   return c.fail(expr, say`constant ${constantString(value)} overflows ${type}`);

@@ -46,7 +46,9 @@ const kinds: Record<UnderlyingType["kind"], { readonly code: number; readonly en
   slice: { code: 23, end: 56 },
   struct: { code: 25, end: 80 },
 };
-const typeFlags = { methodTable: 1, named: 4, plainMemory: 8, direct: 32 };
+const typeFlags = { methodTable: 1, named: 4, plainMemory: 8, maskOnDemand: 16, direct: 32 };
+/** In words. The runtime builds a longer one when it needs it. */
+const longestArrayMask = 2 ** 14;
 const nameFlags = { exported: 1, tagged: 2, qualified: 4, embedded: 8 };
 const mapFlags = { updatesKey: 1, hashMayPanic: 2, indirectKey: 4, indirectElem: 8 };
 const chanDirs = { recv: 1, send: 2, both: 3 };
@@ -135,18 +137,23 @@ function writeDescriptor(symbols: Symbols, out: DataWriter, type: Type): number 
 function writeHeader(symbols: Symbols, out: DataWriter, type: Type, name: string, flags: number): void {
   const shape = shapeOf(type);
   const underlying = under(type);
-  const pointers = pointerWords(shape.layout, 0);
-  const words = (pointers.at(-1) ?? -1) + 1;
+  const { size, stride, pointers: repeated } = shape.layout;
+  const words = shape.hasPointers ? (size - stride) / 8 + repeated[repeated.length - 1] + 1 : 0;
+  const hasMask = words > 0 && (underlying.kind !== "array" || words <= longestArrayMask);
   out.integer(0, 8, shape.size);
   out.integer(8, 8, 8 * words);
   out.integer(16, 4, hashOf(linkName(type)));
-  out.integer(20, 1, flags | (shape.isDirect ? typeFlags.direct : 0));
+  out.integer(
+    20,
+    1,
+    flags | (shape.isDirect ? typeFlags.direct : 0) | (words > 0 && !hasMask ? typeFlags.maskOnDemand : 0),
+  );
   out.integer(21, 1, shape.align);
   out.integer(22, 1, shape.align);
   out.integer(23, 1, underlying.kind === "basic" ? underlying.basic : kinds[underlying.kind].code);
-  const mask = Buffer.alloc(8 * Math.ceil(words / 64));
-  for (const word of pointers) mask[Math.floor(word / 8)] |= 1 << (word % 8);
-  if (words > 0) {
+  if (hasMask) {
+    const mask = Buffer.alloc(8 * Math.ceil(words / 64));
+    for (const word of pointerWords(shape.layout, 0)) mask[Math.floor(word / 8)] |= 1 << (word % 8);
     const maskName = `go:mask.${shorten(mask.toString("hex"))}`;
     out.address(
       32,

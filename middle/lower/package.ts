@@ -67,6 +67,15 @@ function refuseHugeSignatures({ funcs }: Symbols): void {
     throw new CompileError(huge.map(({ pos }) => ({ ...pos, message: "stack frame too large (>1GB)" })));
 }
 
+/** Every symbol must lie below 2 GiB. */
+function refuseHugeGlobals(symbols: Symbols, globals: readonly VarObj[]): void {
+  const huge = globals.filter(({ name, type }) => name !== "_" && shapeOf(type).size > 2e9);
+  if (huge.length === 0) return;
+  throw new CompileError(
+    huge.map(({ name, pos }) => ({ ...symbols.position(pos), message: `${name}: symbol too large (>2GB)` })),
+  );
+}
+
 function defineFunction(symbols: Symbols, decl: FuncDecl, fn: FuncObj, name: string): void {
   const intrinsic = intrinsicFor(fn, name);
   if (intrinsic !== null) {
@@ -113,6 +122,7 @@ function initialiseGlobals(
   const globals = files.flatMap(({ decls }) =>
     decls.flatMap((decl) => (decl.kind === "Var" ? decl.names.map(({ obj }) => obj as VarObj) : [])),
   );
+  refuseHugeGlobals(symbols, globals);
   const statics = new Map<VarObj, Writer>();
   for (const variable of globals) {
     const embedded = options.embeds?.get(variable.name);

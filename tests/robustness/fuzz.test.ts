@@ -16,7 +16,13 @@ const dependencies = { defines: () => false, summary: () => null, body: () => nu
 
 function compile(bytes) {
   const session = new Session(() => null);
-  const checked = session.check({ path: "main", files: [{ name: "a.go", bytes }], importMap: {}, languageVersion: "go1.26", standard: false });
+  const checked = session.check({
+    path: "main",
+    files: [{ name: "a.go", bytes }],
+    importMap: {},
+    languageVersion: "go1.26",
+    standard: false,
+  });
   const unit = lowerPackage(session, checked, { arch: "amd64", dependencies });
   const { funcs } = optimisePackage(unit, { arch: "amd64", dependencies, optimise: true, inline: true, verify: true });
   for (const fn of funcs) compileFunc(fn, amd64, { label: "f", check: true });
@@ -34,7 +40,16 @@ function mutate(text, random) {
       () => tokens.splice(at, 0, random.pick(tokens)),
       () => tokens.splice(at, 0, String.fromCharCode(random.below(256))),
       // These keep the syntax, and so reach the checker.
-      ...Array(6).fill(() => tokens.splice(Math.max(tokens.findIndex((token, i) => i >= at && isWord(token)), 0), 1, random.pick(tokens.filter(isWord)))),
+      ...Array(6).fill(() =>
+        tokens.splice(
+          Math.max(
+            tokens.findIndex((token, i) => i >= at && isWord(token)),
+            0,
+          ),
+          1,
+          random.pick(tokens.filter(isWord)),
+        ),
+      ),
     ])();
   }
   return Buffer.from(tokens.join(""), "latin1");
@@ -51,7 +66,10 @@ test("a mutated program compiles, or has errors with positions", () => {
       compile(mutate(samples[random.oneIn(8) ? 0 : 1], random));
     } catch (error) {
       assert.instance(error, CompileError, `seed ${seed}: ${error.stack}`);
-      assert.ok(error.diagnostics.every(({ file, line }) => file === "a.go" && line > 0), `seed ${seed}: ${error.message}`);
+      assert.ok(
+        error.diagnostics.every(({ file, line }) => file === "a.go" && line > 0),
+        `seed ${seed}: ${error.message}`,
+      );
     }
   }
 });

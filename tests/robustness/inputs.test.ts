@@ -22,7 +22,11 @@ const badInputs = [
   ["UTF-16", Buffer.from(`\uFEFF${withMain("")}`, "utf16le"), /UTF-16/],
   ["a million parentheses", withMain(`var x = ${"(".repeat(1e6)}`), /nest/],
   ["a huge shift", withMain("const c = 1 << 10000000000"), /invalid shift count/],
-  ["a huge constant string", withMain(`const s0 = "ab"\n${Array.from({ length: 40 }, (_, i) => `const s${i + 1} = s${i} + s${i}`).join("\n")}`), /too long/],
+  [
+    "a huge constant string",
+    withMain(`const s0 = "ab"\n${Array.from({ length: 40 }, (_, i) => `const s${i + 1} = s${i} + s${i}`).join("\n")}`),
+    /too long/,
+  ],
   ["an array larger than any memory", withMain("var a [1 << 60]int"), /larger than address space/],
   ["a global larger than an executable", withMain("var a [1 << 40]*int"), /too large/],
   ["endless instantiation", withMain("func f[T any]() { f[[]T]() }"), /instantiation cycle/],

@@ -37,6 +37,7 @@ func noArray() *[4]int { return nil }
 func _()
 
 var empty [0]int
+var otherEmpty = new([0]int)
 
 var method = reflect.Type.Method
 
@@ -44,7 +45,7 @@ func main() {
 	println("literal of a type parameter:", build[struct{ Value int }]().Value)
 	println("partial type arguments:", setUp[number]())
 	println("assertion to a type parameter:", as[number](number(3)))
-	println("empty objects share an address:", &empty == new([0]int))
+	println("empty objects share an address:", &empty == otherEmpty)
 	println("method through a method expression:", method(reflect.TypeFor[number](), 0).Func.Call([]reflect.Value{reflect.ValueOf(number(5))})[0].Int())
 	println("slice past the address space:", panics(func() { _ = unsafe.Slice((*byte)(unsafe.Pointer(^uintptr(0))), 2) }))
 	println("range over a called nil array:", panics(func() {
