@@ -135,7 +135,7 @@ function callbacksOf(value: Value, callees: Callees): number {
 }
 
 function largestBudget({ flags, callbacks, returnsFunction }: Candidate): number {
-  if ((flags & FuncFlag.Literal) !== 0) return budgets.literal;
+  if ((flags & (FuncFlag.Literal | FuncFlag.Inline)) !== 0) return budgets.literal;
   if (callbacks !== 0) return budgets.knownCallback;
   return returnsFunction ? budgets.returnsFunction : budgets.inLoop;
 }

@@ -128,7 +128,7 @@ class Inliner {
 
   private pays({ call, candidate, subject }: Option, callCount: number): boolean {
     const { cost } = candidate;
-    if (cost <= budgets.plain) return true;
+    if (cost <= budgets.plain || (candidate.flags & FuncFlag.Inline) !== 0) return true;
     if (candidate.returnsObject && cost <= budgets.returnsObject) return true;
     if (candidate.returnsFunction && cost <= budgets.returnsFunction) return true;
     if ((candidate.flags & FuncFlag.Literal) !== 0) {

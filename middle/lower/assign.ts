@@ -1,11 +1,11 @@
 // Assignments and declarations. As the specification says, the operands on the left and the values on the right
 // are evaluated first, and the variables then change from left to right.
 
-import { type Expr, type UpdateStmt, unparen } from "../../frontend/ast.ts";
+import { builtinName, type CallExpr, type Expr, type UpdateStmt, unparen } from "../../frontend/ast.ts";
 import { makeInt } from "../../frontend/constant.ts";
 import { declaredBy } from "../closures/captures.ts";
 import type { Value } from "../ssa/ir.ts";
-import { isArray, isPointer, underAs } from "../types/kinds.ts";
+import { elemOf, isArray, isPointer, underAs } from "../types/kinds.ts";
 import { binaryOperation } from "./arithmetic.ts";
 import { isBlock, type Operand, type Place } from "./builder.ts";
 import { receive } from "./channels.ts";
@@ -17,6 +17,7 @@ import { coerce, tryAssertType } from "./interfaces.ts";
 import { insert, isMapIndex, lookUp } from "./maps.ts";
 import { hoist, hoistOperands, pin } from "./order.ts";
 import { inMemory } from "./places.ts";
+import { appendValues } from "./slices.ts";
 
 export const isBlank = (expr: Expr): boolean => {
   const inner = unparen(expr);
@@ -81,6 +82,18 @@ function commaOk(f: Frame, expr: Expr): Operand[] {
   return pair(expr.kind === "Unary" ? receive(b, x) : tryAssertType(b, x, f.typeOf(expr)));
 }
 
+/** Whether two expressions are the same variable, field or indirection, with nothing in them to run. */
+function isSameVariable(a: Expr, b: Expr): boolean {
+  if (a.kind === "Ident") return b.kind === "Ident" && a.obj === b.obj && a.obj?.kind === "var";
+  if (a.kind === "Unary") return b.kind === "Unary" && a.op === "*" && b.op === "*" && isSameVariable(a.x, b.x);
+  return a.kind === "Selector" && b.kind === "Selector" && a.name.name === b.name.name && isSameVariable(a.x, b.x);
+}
+
+function appendsInPlace(target: Expr, call: CallExpr): boolean {
+  const isLocal = target.kind === "Ident" && target.obj?.kind === "var" && target.obj.role !== "global";
+  return builtinName(call) === "append" && !call.spread && !isLocal && isSameVariable(target, call.args[0]);
+}
+
 export function lowerAssignment(f: Frame, lhs: readonly Expr[], rhs: readonly Expr[]): void {
   const first = unparen(rhs[0]);
   if (lhs.length > rhs.length && first.kind !== "Call") {
@@ -90,6 +103,14 @@ export function lowerAssignment(f: Frame, lhs: readonly Expr[], rhs: readonly Ex
       () => commaOk(f, first),
       () => hoistOperands(f, first),
     );
+    return;
+  }
+  if (lhs.length === 1 && first.kind === "Call" && appendsInPlace(lhs[0], first)) {
+    hoistOperands(f, first);
+    const home = targetPlace(f, lhs[0]);
+    const values = first.args.slice(1).map((arg) => valueAs(f, arg, elemOf(home.type)));
+    f.b.at(first.pos);
+    appendValues(f.b, f.b.load(home), values, home);
     return;
   }
   const declared = lhs.length === 1 ? declaredBy(lhs[0]) : null;

@@ -54,6 +54,7 @@ export function lowerFunction(symbols: Symbols, fn: FuncObj, name: string, subst
   const flags =
     inherited |
     (staysOutOfLine ? FuncFlag.NoInline : 0) |
+    (inherited & FuncFlag.Runtime && hasDirective(fn, "funcval:inline") ? FuncFlag.Inline : 0) |
     (hasDirective(fn, "go:nosplit") ? FuncFlag.NoSplit : 0) |
     (specialFlags.get(name) ?? 0);
   const { root } = declaration.captures;

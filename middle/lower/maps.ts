@@ -17,6 +17,9 @@ import { coerce, descriptorAddress } from "./interfaces.ts";
 /** The size of runtime.zeroVal, which a lookup gives for a missing key. */
 const largestZeroValue = 1024;
 
+/** The kinds of key for which runtime-go/map_fast.go has faster code. */
+const ownEntryPoints: Readonly<Record<string, string | undefined>> = { _fast64: "Word", _faststr: "String" };
+
 export function isMapIndex(f: Frame, expr: Expr): boolean {
   const inner = unparen(expr);
   return inner.kind === "Index" && under(f.typeOf(inner.x)).kind === "map";
@@ -49,8 +52,10 @@ export function lookUp(f: Frame, expr: IndexExpr, wantsFound: boolean): [Place, 
   b.at(expr.pos);
   const [suffix, args] = entryPoint(b, map, key);
   const isLarge = shapeOf(types.elem).size > largestZeroValue;
-  const asks = wantsFound || isLarge;
-  const [address, found] = b.runtime(`mapaccess${asks ? 2 : 1}${suffix}`, args, asks ? [Ty.Ptr, Ty.I8] : [Ty.Ptr]);
+  const own = ownEntryPoints[suffix];
+  const asks = wantsFound || isLarge || own !== undefined;
+  const name = own === undefined ? `mapaccess${asks ? 2 : 1}${suffix}` : `mapFind${own}`;
+  const [address, found] = b.runtime(name, args, asks ? [Ty.Ptr, Ty.I8] : [Ty.Ptr]);
   const [element] = isLarge
     ? b.choose(
         found,
@@ -65,8 +70,11 @@ export function lookUp(f: Frame, expr: IndexExpr, wantsFound: boolean): [Place, 
 export function insert(b: Builder, map: Operand, key: Operand): Place {
   b.leak(key);
   const [suffix, args] = entryPoint(b, map, key);
-  const pointerForm = suffix === "_fast64" && args[2].type === Ty.Ptr ? "ptr" : "";
-  return placeAt(b.runtime(`mapassign${suffix}${pointerForm}`, args, [Ty.Ptr])[0], underAs(map.type, "map").elem);
+  const own = ownEntryPoints[suffix];
+  return placeAt(
+    b.runtime(own === undefined ? `mapassign${suffix}` : `mapPlace${own}`, args, [Ty.Ptr])[0],
+    underAs(map.type, "map").elem,
+  );
 }
 
 export function remove(b: Builder, map: Operand, key: Operand): void {

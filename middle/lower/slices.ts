@@ -6,7 +6,7 @@ import { Op, Ty } from "../ssa/ops.ts";
 import { elemOf } from "../types/kinds.ts";
 import { displayName } from "../types/names.ts";
 import { arrayLayout, shapeOf } from "../types/shape.ts";
-import { type Builder, type Operand, operandOf, within } from "./builder.ts";
+import { type Builder, type Operand, operandOf, type Place, within } from "./builder.ts";
 
 /** A constant capacity up to this many bytes gives an object that may stay in the frame. */
 const largestKnownArray = 64 * 1024;
@@ -30,22 +30,36 @@ export function makeSlice(b: Builder, type: Type, length: Value, capacity: Value
 }
 
 /** The slice with `extra` more elements, in a larger array if need be. */
-function extend(b: Builder, { type, parts: [base, length, capacity] }: Operand, extra: Value): Operand {
+function extend(
+  b: Builder,
+  { type, parts: [base, length, capacity] }: Operand,
+  extra: Value,
+  home: Place | null = null,
+): Operand {
   const elem = elemOf(type);
   const newLength = b.op(Op.Add, length, extra);
   const grow = () => {
     b.leakElements(base, elem);
-    return b.runtime("growslice", [base, length, capacity, newLength, layoutAddress(b, elem)], [Ty.Ptr, Ty.I64]);
+    const grown = b.runtime("growslice", [base, length, capacity, newLength, layoutAddress(b, elem)], [Ty.Ptr, Ty.I64]);
+    if (home !== null) for (const [i, word] of grown.entries()) b.write(home.base, home.offset + 16 * i, word);
+    return grown;
   };
   const [newBase, newCapacity] = b.choose(b.test(Op.LeU, newLength, capacity), () => [base, capacity], grow, 1);
+  if (home !== null) b.write(home.base, home.offset + 8, newLength);
   return operandOf(type, newBase, newLength, newCapacity);
 }
 
-export function appendValues(b: Builder, slice: Operand, values: readonly Operand[]): Operand {
+/** For `x = append(x, ...)`, `home` is x. Its pointer and capacity are then written only when they change. */
+export function appendValues(
+  b: Builder,
+  slice: Operand,
+  values: readonly Operand[],
+  home: Place | null = null,
+): Operand {
   if (values.length === 0) return slice;
   const elem = elemOf(slice.type);
   const settled = values.length > 1 ? values.map((value) => b.snapshot(value)) : values;
-  const result = extend(b, slice, b.int(values.length));
+  const result = extend(b, slice, b.int(values.length), home);
   const first = b.element(result.parts[0], slice.parts[1], elem);
   for (const [i, value] of settled.entries()) b.store(within(first, i * shapeOf(elem).size, elem), value);
   return result;

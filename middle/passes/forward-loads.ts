@@ -1,4 +1,5 @@
-// Replaces a load by what an earlier load or store says is there. What is known flows down the dominator tree; at a
+// Replaces a load by what an earlier load or store says is there, and drops a store that changes nothing.
+// What is known flows down the dominator tree; at a
 // join, whatever the paths from the dominator may write is forgotten.
 
 import { isRecoveryEntry } from "../ssa/cfg.ts";
@@ -40,11 +41,18 @@ function holds({ region, value }: Known, wanted: Region): boolean {
   return wanted.offset >= region.offset && wanted.offset + wanted.size <= region.offset + region.size;
 }
 
+/** Whether the store writes what an earlier load found there. */
+function isRedundant(known: readonly Known[], store: Value): boolean {
+  const stored = original(store.args[1]);
+  return stored.op === Op.Load && known.some((entry) => entry.value === stored && holds(entry, regionOf(store)));
+}
+
 /** Reports whether it replaced any. */
 export function forwardLoads(fn: Func): boolean {
   const dominators = new Dominators(fn);
   const aliases = new Aliases(fn);
   const atExit: Known[][] = new Array(fn.blockCount);
+  const redundant = new Set<Value>();
   let changed = false;
   for (const block of dominators.order) {
     const dominator = dominators.idom(block);
@@ -54,6 +62,10 @@ export function forwardLoads(fn: Func): boolean {
         : survivors(block, dominator, atExit[dominator.id], aliases).slice();
     for (const value of block.values) {
       const { op } = value;
+      if (op === Op.Store && isRedundant(known, value)) {
+        redundant.add(value);
+        continue;
+      }
       known = forget(known, value, aliases);
       if (op === Op.Store) known.push({ region: regionOf(value), value: original(value.args[1]) });
       else if (op === Op.Zero) known.push({ region: regionOf(value), value: null });
@@ -73,6 +85,7 @@ export function forwardLoads(fn: Func): boolean {
       if (known.length > mostKnown) known.shift();
     }
     atExit[block.id] = known;
+    if (redundant.size > 0) block.values = block.values.filter((value) => !redundant.has(value));
   }
   return changed;
 }

@@ -12,6 +12,7 @@ import { isolateRecovery } from "./isolate-recovery.ts";
 import type { Pass, PassContext } from "./pass.ts";
 import { promote } from "./promote.ts";
 import { prove } from "./prove.ts";
+import { reloadCaptures } from "./reload-captures.ts";
 import { convertBranches } from "./select.ts";
 import { simplify } from "./simplify.ts";
 import { threadJumps } from "./thread-jumps.ts";
@@ -75,6 +76,7 @@ export const earlyPasses: readonly Pass[] = [
 export const latePasses: readonly Pass[] = [
   thenPromote("prove", prove),
   { name: "simplify", run: (fn, context) => simplify(fn, context, true) },
+  { name: "reload-captures", run: reloadCaptures },
   deadCode,
   { name: "hoist", run: hoistInvariants },
   { name: "select", run: convertBranches },

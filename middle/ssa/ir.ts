@@ -154,6 +154,8 @@ export enum FuncFlag {
   Literal = 32,
   /** Looks methods up by index or by a computed name, so exported methods stay linked. */
   ReflectsMethods = 64,
+  /** The runtime asks for it to be inlined, whatever the usual budget. */
+  Inline = 128,
 }
 
 export interface StackSlot {

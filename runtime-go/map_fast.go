@@ -1,0 +1,145 @@
+// Lookups and most assignments for maps whose keys are words or strings, with the hash inlined. They work on the
+// tables of internal/runtime/maps, and leave growth and every unusual case to that package.
+
+package runtime
+
+import (
+	"internal/abi"
+	"internal/runtime/maps"
+	"math/bits"
+	"unsafe"
+)
+
+// mapHeader and mapTable have the layouts of maps.Map and its table.
+type mapHeader struct {
+	used      uint64
+	seed      uintptr
+	directory unsafe.Pointer // the only group, when there are no tables
+	tables    int
+	_, shift  uint8
+	writing   uint8
+	_         uint64
+}
+
+type mapTable struct {
+	used, _, growthLeft uint16
+	_                   int
+	groups              unsafe.Pointer
+	groupMask           uintptr
+}
+
+var _ [unsafe.Sizeof(maps.Map{})]byte = [unsafe.Sizeof(mapHeader{})]byte{}
+
+// A group starts with a control byte for each slot: the low 7 bits of its key's hash, or else 0x80 for an empty slot
+// and 0xfe for a deleted one.
+const (
+	eachByte   = 0x0101010101010101
+	eachTopBit = 0x80 * eachByte
+)
+
+func mapassign_fast64(t *abi.MapType, m *mapHeader, key uint64) unsafe.Pointer
+
+func firstIndex(marks uint64) uintptr { return uintptr(bits.TrailingZeros64(marks) / 8) }
+
+// probe gives the key's slot, or nil with the last group that it searched and the empty slots there.
+//
+//funcval:inline
+func probe[K uint64 | string](t *abi.MapType, m *mapHeader, key K, hash uintptr) (slot unsafe.Pointer, table *mapTable, group unsafe.Pointer, empty uint64) {
+	groups, mask := m.directory, uintptr(0)
+	if m.tables != 0 {
+		index := hash >> (m.shift & 63) & uintptr(m.tables-1)
+		table = *(**mapTable)(unsafe.Add(m.directory, 8*index))
+		groups, mask = table.groups, table.groupMask
+	}
+	wanted := uint64(hash&0x7f) * eachByte
+	for at, step := hash>>7, uintptr(1); ; at, step = at+step, step+1 {
+		group = unsafe.Add(groups, at&mask*t.GroupSize)
+		controls := *(*uint64)(group)
+		differences := controls ^ wanted
+		for marks := (differences - eachByte) &^ differences & eachTopBit; marks != 0; marks &= marks - 1 {
+			if slot = unsafe.Add(group, 8+firstIndex(marks)*t.SlotSize); *(*K)(slot) == key {
+				return slot, nil, nil, 0
+			}
+		}
+		if empty = controls &^ (controls << 6) & eachTopBit; empty != 0 || table == nil {
+			return nil, table, group, empty
+		}
+	}
+}
+
+//funcval:inline
+func findEntry[K uint64 | string](t *abi.MapType, m *mapHeader, key K, hash uintptr) (unsafe.Pointer, bool) {
+	if slot, _, _, _ := probe(t, m, key, hash); slot != nil {
+		return unsafe.Add(slot, t.ElemOff), true
+	}
+	return unsafe.Pointer(&zeroVal), false
+}
+
+// placeEntry gives nil if the map must grow first.
+//
+//funcval:inline
+func placeEntry[K uint64 | string](t *abi.MapType, m *mapHeader, key K, hash uintptr) unsafe.Pointer {
+	m.writing = 1
+	slot, table, group, empty := probe(t, m, key, hash)
+	if slot == nil && empty != 0 && (table == nil || table.growthLeft > 0) {
+		if table != nil {
+			table.used++
+			table.growthLeft--
+		}
+		m.used++
+		*(*uint8)(unsafe.Add(group, firstIndex(empty))) = uint8(hash & 0x7f)
+		slot = unsafe.Add(group, 8+firstIndex(empty)*t.SlotSize)
+	}
+	m.writing = 0
+	if slot == nil {
+		return nil
+	}
+	*(*K)(slot) = key
+	return unsafe.Add(slot, t.ElemOff)
+}
+
+func (m *mapHeader) isReadable() bool { return m != nil && m.used != 0 && m.writing == 0 }
+
+//go:noinline
+func (m *mapHeader) findNothing() (unsafe.Pointer, bool) {
+	if m != nil && m.used != 0 {
+		fatal("concurrent map read and map write")
+	}
+	return unsafe.Pointer(&zeroVal), false
+}
+
+func hashString(s string, seed uintptr) uintptr {
+	return memhash(stringBytes(s), seed, uintptr(len(s)))
+}
+
+func mapFindWord(t *abi.MapType, m *mapHeader, key uint64) (unsafe.Pointer, bool) {
+	if !m.isReadable() {
+		return m.findNothing()
+	}
+	return findEntry(t, m, key, hashWord(key, m.seed))
+}
+
+func mapFindString(t *abi.MapType, m *mapHeader, key string) (unsafe.Pointer, bool) {
+	if !m.isReadable() {
+		return m.findNothing()
+	}
+	return findEntry(t, m, key, hashString(key, m.seed))
+}
+
+func mapPlaceWord(t *abi.MapType, m *mapHeader, key uint64) unsafe.Pointer {
+	if m.isReadable() {
+		if elem := placeEntry(t, m, key, hashWord(key, m.seed)); elem != nil {
+			return elem
+		}
+	}
+	return mapassign_fast64(t, m, key)
+}
+
+func mapPlaceString(t *abi.MapType, m *mapHeader, key string) unsafe.Pointer {
+	if m.isReadable() {
+		if elem := placeEntry(t, m, key, hashString(key, m.seed)); elem != nil {
+			return elem
+		}
+	}
+	return mapassign_faststr(t, (*maps.Map)(unsafe.Pointer(m)), key)
+}
