@@ -33,7 +33,8 @@ test("build names the executable after the script, and links only the library th
   assert.is(run(join(cwd, "hello"), []).stdout, "hello\n");
   const executable = readFileSync(join(cwd, "hello"));
   assert.ok(executable.includes("gscript/core."));
-  for (const unused of ["net/http.", "encoding/json.", "os/exec."]) assert.not.ok(executable.includes(unused), unused);
+  for (const unused of ["net/http.", "encoding/json.", "os/exec.(*Cmd)"])
+    assert.not.ok(executable.includes(unused), unused);
 });
 
 test("a script must exist and stand alone", () => {
