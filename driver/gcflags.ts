@@ -10,6 +10,8 @@ export interface CompilerFlags {
   readonly inline: boolean;
   readonly listing: boolean;
   readonly allErrors: boolean;
+  /** How many times -m was given. */
+  readonly remarks: number;
   /** Overrides the version from go.mod. */
   readonly language: string | null;
 }
@@ -28,7 +30,14 @@ export interface MatchablePackage {
   readonly inMainModule: boolean;
 }
 
-const defaults: CompilerFlags = { optimise: true, inline: true, listing: false, allErrors: false, language: null };
+const defaults: CompilerFlags = {
+  optimise: true,
+  inline: true,
+  listing: false,
+  allErrors: false,
+  remarks: 0,
+  language: null,
+};
 
 /** Reads `[pattern=]flag list`. */
 export function parseFlagRule(argument: string): FlagRule {
@@ -54,6 +63,9 @@ function parseFlags(text: string): CompilerFlags {
       case "S":
         flags.listing = switchValue(flag);
         break;
+      case "m":
+        flags.remarks = /^\d+$/.test(flag.value ?? "") ? Number(flag.value) : switchValue(flag) ? flags.remarks + 1 : 0;
+        break;
       case "e":
         flags.allErrors = switchValue(flag);
         break;
@@ -62,7 +74,7 @@ function parseFlags(text: string): CompilerFlags {
         break;
       default:
         throw new UsageError(
-          `-gcflags: ${words[at]} is not supported: the compiler's flags are -N, -l, -lang, -S and -e`,
+          `-gcflags: ${words[at]} is not supported: the compiler's flags are -N, -l, -lang, -m, -S and -e`,
         );
     }
   }

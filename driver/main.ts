@@ -8,6 +8,7 @@ import { env } from "./commands/env.ts";
 import { run } from "./commands/run.ts";
 import { reportFailure, UsageError } from "./errors.ts";
 import { addBuildFlags, addSwitch, respell } from "./flags.ts";
+import { defineInspectionCommands, flagsFirst } from "./inspect/command-line.ts";
 import { compilerBuild, funcvalVersion } from "./installation.ts";
 
 function defineCommands(): Command {
@@ -26,6 +27,7 @@ function defineCommands(): Command {
     .option("--o <output>", "the file to write, or a folder for several programs")
     .action(build);
   addBuildFlags(define("run", "[flags] package or files [arguments]", "compile and run a program")).action(run);
+  defineInspectionCommands(define);
   addSwitch(define("env", "[-json] [names]", "print the settings that a build uses"), "json", "print JSON").action(env);
   const cleaning = define("clean", "[-cache] [packages]", "remove built programs, or the cache");
   addSwitch(cleaning, "cache", "empty the build cache").action(clean);
@@ -51,7 +53,7 @@ async function main([name, ...words]: readonly string[]): Promise<void> {
     (words.length === 0 ? program : commandNamed(words[0])).outputHelp();
   } else {
     const command = commandNamed(name);
-    await command.parseAsync(respell(command, words), { from: "user" });
+    await command.parseAsync(respell(command, flagsFirst(command, words)), { from: "user" });
   }
 }
 

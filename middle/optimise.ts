@@ -31,7 +31,16 @@ export interface OptimiseOptions {
   /** False for -l. */
   readonly inline: boolean;
   readonly verify: boolean;
+  /** Is shown each function after each of the `stepNames`. A step may run many times, or not at all. */
+  readonly observe?: (fn: Func, step: string) => void;
 }
+
+const namesOf = (passes: readonly Pass[]): string[] => passes.map(({ name }) => name);
+
+/** In the order of their first runs. */
+export const stepNames: readonly string[] = [
+  ...new Set(["lower", ...namesOf(earlyPasses), "inline", "escape", "place", ...namesOf(latePasses), "final"]),
+];
 
 /** What was decided for one function, and why. */
 export interface Decisions {
@@ -77,6 +86,7 @@ class Optimiser {
   private check(fn: Func, step: string): void {
     this.enter(fn, step);
     if (this.options.verify) verify(fn, step);
+    this.options.observe?.(fn, step);
   }
 
   private apply(fn: Func, passes: readonly Pass[], escapesKnown: boolean): void {
@@ -85,6 +95,7 @@ class Optimiser {
     for (const pass of passes) {
       this.enter(fn, pass.name);
       runPasses(fn, [pass], context);
+      this.options.observe?.(fn, pass.name);
     }
   }
 
@@ -134,10 +145,12 @@ class Optimiser {
       this.enter(fn, "export");
       exports.set(fn.name, symbols.exportFunc(fn, record.summary));
       decisions.set(fn.name, { inlined: this.inlined.get(fn) ?? [], escapes: record });
+      options.observe?.(fn, "escape");
       this.enter(fn, "place");
       placer.place(fn, onHeap);
       this.check(fn, "place");
       this.apply(fn, options.optimise ? latePasses : requiredLatePasses, true);
+      options.observe?.(fn, "final");
     }
     return { funcs: this.unit.funcs, data: [...symbols.ownData.values()], exports, decisions };
   }

@@ -9,12 +9,15 @@ import { build } from "esbuild";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const sourceFolders = /^(frontend|middle|backend(-\w+)?|inspect|driver)$/;
 
-/** Identifies this compiler in the keys of the build cache. */
-function hashSources() {
+/** These only read what the compiler decided, so a change in them leaves compiled packages valid. */
+const inspection = /^(inspect|driver\/inspect)\/|^driver\/commands\/(explain|asm|diff)\.ts$/;
+
+/** Identifies a part of this compiler in the keys of the build cache. */
+function hashSources(isIncluded) {
   const paths = readdirSync(root)
     .filter((name) => sourceFolders.test(name))
     .flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((name) => join(folder, name)))
-    .filter((path) => path.endsWith(".ts"))
+    .filter((path) => path.endsWith(".ts") && isIncluded(path))
     .sort();
   const hash = createHash("sha256");
   for (const path of paths)
@@ -34,7 +37,10 @@ const bundle = await build({
   platform: "node",
   target: "node20",
   packages: "external",
-  define: { FUNCVAL_BUILD: JSON.stringify(hashSources()) },
+  define: {
+    FUNCVAL_BUILD: JSON.stringify(hashSources((path) => !inspection.test(path))),
+    FUNCVAL_RECORDER: JSON.stringify(hashSources((path) => path.startsWith("inspect/record/"))),
+  },
   write: false,
 }).catch((error) => {
   if (!error.errors) throw error;

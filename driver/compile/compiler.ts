@@ -1,15 +1,17 @@
 // Takes one package after another through the compiler's stages, keeping what it has read of their imports.
 
+import { serialize } from "node:v8";
 import { compileFunc } from "../../backend/compile.ts";
 import { amd64 } from "../../backend-amd64/target.ts";
 import { arm64 } from "../../backend-arm64/target.ts";
 import { Session } from "../../frontend/session.ts";
 import { CompileError } from "../../frontend/source.ts";
+import { Recorder } from "../../inspect/record/recorder.ts";
 import { lowerPackage } from "../../middle/lower/package.ts";
 import { optimisePackage } from "../../middle/optimise.ts";
 import { isSystemError, messageOf, traceOf, UserError } from "../errors.ts";
 import { writeAtomically } from "../files.ts";
-import { Artifact, type CompiledPackage, encodeArtifact } from "./artifact.ts";
+import { Artifact, encodeArtifact } from "./artifact.ts";
 import { SymbolIndex } from "./dependencies.ts";
 import type { Job, Outcome } from "./job.ts";
 
@@ -25,9 +27,7 @@ export class Compiler {
 
   run(job: Job): Outcome {
     try {
-      const compiled = this.compile(job);
-      this.activity = "saving";
-      writeAtomically(job.output, encodeArtifact(compiled));
+      this.compile(job);
       return { kind: "compiled" };
     } catch (error) {
       if (error instanceof CompileError) return { kind: "mistakes", diagnostics: error.diagnostics };
@@ -36,7 +36,7 @@ export class Compiler {
     }
   }
 
-  private compile(job: Job): CompiledPackage {
+  private compile(job: Job): void {
     const { arch, optimise, inline, listing, verify } = job.options;
     this.activity = "reading imports";
     const imported = job.dependencies.map(({ path, file }) => this.open(path, file));
@@ -49,20 +49,29 @@ export class Compiler {
     const lowered = lowerPackage(this.session, checked, { arch, dependencies });
 
     this.activity = "optimiser";
-    const unit = optimisePackage(lowered, { arch, dependencies, optimise, inline, verify });
+    const recorder = job.record && new Recorder(job.record.request, this.session.fileSet, checked, lowered);
+    const unit = optimisePackage(lowered, { arch, dependencies, optimise, inline, verify, observe: recorder?.observe });
 
-    const funcs = unit.funcs.map((fn, index) => {
+    const needsCode = job.output !== null || job.record?.request.code;
+    const funcs = (needsCode ? unit.funcs : []).map((fn, index) => {
       this.activity = `back end, on ${fn.name}`;
       return { ...compileFunc(fn, targets[arch], { label: `f${index}`, check: verify }), flags: fn.flags };
     });
-    return {
+    if (job.record !== null && recorder !== null) {
+      this.activity = "recording";
+      writeAtomically(job.record.file, serialize(recorder.finish(unit, funcs)));
+    }
+    if (job.output === null) return;
+    this.activity = "saving";
+    const artifact = encodeArtifact({
       exportData: checked.exportData,
       init: lowered.init,
       funcs,
       data: unit.data,
       exports: unit.exports,
       listing: listing ? funcs.map((fn) => `${fn.name}:\n${fn.lines.join("\n")}\n`).join("") : "",
-    };
+    });
+    writeAtomically(job.output, artifact);
   }
 
   private open(path: string, file: string): Artifact {

@@ -2,6 +2,7 @@
 
 import type { PackageInput } from "../../frontend/session.ts";
 import type { Diagnostic } from "../../frontend/source.ts";
+import type { RecordRequest } from "../../inspect/record/facts.ts";
 import type { Arch } from "../architectures.ts";
 
 /** With the input and the dependencies, these determine a package's artifact. */
@@ -18,7 +19,10 @@ export interface Job {
   readonly options: CompileOptions;
   /** Every package that it imports, directly or not, with the file of its artifact. */
   readonly dependencies: readonly { readonly path: string; readonly file: string }[];
-  readonly output: string;
+  /** The file for the artifact, or null when only a record is wanted. */
+  readonly output: string | null;
+  /** What to record of the compiler's decisions, and in which file. */
+  readonly record: { readonly request: RecordRequest; readonly file: string } | null;
 }
 
 export type Outcome =

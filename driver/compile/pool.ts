@@ -51,7 +51,9 @@ export class WorkerPool {
     return outcome;
   }
 
+  /** A later job starts a thread afresh. */
   close(): void {
+    this.idle.length = 0;
     for (const thread of this.threads.splice(0)) thread.stop();
   }
 

@@ -1,9 +1,12 @@
 // Brings the cache up to date for a set of packages. Of those whose imports are ready, the one with the most source
 // waiting behind it goes first. A package with mistakes stops only its importers, so every independent mistake is shown.
 
+import { readFileSync } from "node:fs";
+import { deserialize } from "node:v8";
+import { decisionsOnly, type PackageRecord, type RecordRequest } from "../../inspect/record/facts.ts";
 import { hashOf } from "../cache.ts";
 import type { BuildContext } from "../context.ts";
-import { formatDiagnostics } from "../diagnostics.ts";
+import { formatDiagnostics, shortPath } from "../diagnostics.ts";
 import { InternalError, SourceErrors, UserError } from "../errors.ts";
 import { compilerBuild } from "../installation.ts";
 import { type Package, withImports } from "../load/packages.ts";
@@ -11,7 +14,13 @@ import { hashSources } from "../load/sources.ts";
 import { Artifact } from "./artifact.ts";
 import type { CompileOptions, Job, Outcome } from "./job.ts";
 
-/** Where each package's artifact is in the cache. */
+/** A hash of the sources that make records, which the bundler fills in. */
+declare const FUNCVAL_RECORDER: string;
+
+/** What to record of which packages. */
+export type Requests = ReadonlyMap<Package, RecordRequest>;
+
+/** Where each package's artifact and records are in the cache. */
 export class Artifacts {
   private readonly keys = new Map<Package, string>();
   private readonly opened = new Map<Package, Artifact>();
@@ -33,6 +42,17 @@ export class Artifacts {
     return this.context.cache.path(this.keyOf(pkg), "package");
   }
 
+  recordFileOf(pkg: Package, request: RecordRequest): string {
+    const key = hashOf(this.keyOf(pkg), FUNCVAL_RECORDER, process.versions.v8, JSON.stringify(request));
+    return this.context.cache.path(key, "package");
+  }
+
+  /** Compiles the package again if it has no such record. Its imports must have been compiled. */
+  async recordOf(pkg: Package, request: RecordRequest): Promise<PackageRecord> {
+    throwFailures([pkg], new Map([[pkg, await compileOne(this.context, this, pkg, request)]]));
+    return deserialize(readFileSync(this.recordFileOf(pkg, request)));
+  }
+
   open(pkg: Package): Artifact {
     const artifact = this.opened.get(pkg) ?? new Artifact(this.fileOf(pkg));
     this.opened.set(pkg, artifact);
@@ -49,29 +69,51 @@ function optionsOf(context: BuildContext, { flags: { optimise, inline, listing }
   return { arch: context.go.arch, optimise, inline, listing, verify: process.env.FUNCVAL_VERIFY === "1" };
 }
 
-/** Compiles the packages and all that they import, and prints the listings that -S asks for. */
-export async function compilePackages(context: BuildContext, roots: readonly Package[]): Promise<Artifacts> {
+/** Compiles the packages and all that they import, and prints what -m and -S ask for. */
+export async function compilePackages(
+  context: BuildContext,
+  roots: readonly Package[],
+  wanted: Requests = new Map(),
+): Promise<Artifacts> {
   const packages = withImports(roots);
+  const remarked = packages.filter((pkg) => pkg.flags.remarks > 0);
+  const requests = new Map([...remarked.map((pkg) => [pkg, decisionsOnly] as const), ...wanted]);
   const artifacts = new Artifacts(context);
-  const stale = packages.filter((pkg) => !context.cache.has(artifacts.fileOf(pkg)));
-  const outcomes = await compileStale(context, artifacts, stale);
+  const stale = packages.filter((pkg) => {
+    const request = requests.get(pkg);
+    if (request !== undefined && !context.cache.has(artifacts.recordFileOf(pkg, request))) return true;
+    return !context.cache.has(artifacts.fileOf(pkg));
+  });
+  const outcomes = await compileStale(context, artifacts, stale, requests);
   context.pool.close();
   context.progress.clear();
   throwFailures(stale, outcomes);
   for (const pkg of packages) {
-    if (pkg.flags.listing) process.stderr.write(`# ${pkg.listed.ImportPath}\n${artifacts.open(pkg).readListing()}`);
+    const { remarks, listing } = pkg.flags;
+    let text = "";
+    if (remarks > 0) {
+      const { printRemarks } = await import("../../inspect/remarks.ts");
+      text += printRemarks(await artifacts.recordOf(pkg, requests.get(pkg) ?? decisionsOnly), remarks, shortPath);
+    }
+    if (listing) text += artifacts.open(pkg).readListing();
+    if (text !== "") process.stderr.write(`# ${pkg.listed.ImportPath}\n${text}`);
   }
   return artifacts;
 }
 
-async function compileStale(context: BuildContext, artifacts: Artifacts, stale: readonly Package[]) {
+async function compileStale(
+  context: BuildContext,
+  artifacts: Artifacts,
+  stale: readonly Package[],
+  requests: Requests,
+) {
   const outcomes = new Map<Package, Outcome>();
   const queue = byCriticalPath(stale);
   const missing = new Set(stale);
   const running = new Map<Package, Promise<void>>();
   const compile = async (pkg: Package): Promise<void> => {
     context.progress.show(`compiling ${outcomes.size + running.size + 1}/${stale.length} ${pkg.listed.ImportPath}`);
-    const outcome = await compileOne(context, artifacts, pkg);
+    const outcome = await compileOne(context, artifacts, pkg, requests.get(pkg));
     outcomes.set(pkg, outcome);
     running.delete(pkg);
     if (outcome.kind === "compiled") missing.delete(pkg);
@@ -101,13 +143,21 @@ function byCriticalPath(packages: readonly Package[]): Package[] {
   return weighed.sort((a, b) => b.weight - a.weight).map(({ pkg }) => pkg);
 }
 
-async function compileOne(context: BuildContext, artifacts: Artifacts, pkg: Package): Promise<Outcome> {
-  const output = artifacts.fileOf(pkg);
+async function compileOne(
+  context: BuildContext,
+  artifacts: Artifacts,
+  pkg: Package,
+  request?: RecordRequest,
+): Promise<Outcome> {
   // Another build that shares the cache may have got here first.
-  if (context.cache.has(output)) return { kind: "compiled" };
+  const ifMissing = (file: string) => (context.cache.has(file) ? null : file);
+  const output = ifMissing(artifacts.fileOf(pkg));
+  const file = request && ifMissing(artifacts.recordFileOf(pkg, request));
+  const record = request && file ? { request, file } : null;
+  if (output === null && record === null) return { kind: "compiled" };
   context.tools.note(`# compile ${pkg.listed.ImportPath}`);
   const dependencies = withImports(pkg.imports).map((other) => ({ path: other.path, file: artifacts.fileOf(other) }));
-  return context.pool.run({ input: inputOf(pkg), options: optionsOf(context, pkg), dependencies, output });
+  return context.pool.run({ input: inputOf(pkg), options: optionsOf(context, pkg), dependencies, output, record });
 }
 
 function throwFailures(packages: readonly Package[], outcomes: ReadonlyMap<Package, Outcome>): void {

@@ -22,7 +22,7 @@ import { shapeOf } from "../types/shape.ts";
 import { findBackwardTargets } from "./gotos.ts";
 import { forEachOperand, knownCondition } from "./operands.ts";
 
-const maxCopiedSize = 128;
+export const maxCopiedSize = 128;
 
 const deferFrameType = structOf([
   { name: "link", type: rawPointerType },
@@ -50,6 +50,8 @@ export class Variable {
     readonly pos: Pos,
     readonly owner: FunctionScope,
     public loopDepth: number,
+    /** Null for the compiler's own. */
+    readonly obj: VarObj | null,
   ) {}
 
   get byValue(): boolean {
@@ -67,6 +69,12 @@ export class FunctionScope {
   readonly children: FunctionScope[] = [];
   /** In order of first use, with the position of that use. */
   readonly captures = new Map<Variable, Pos>();
+  /** What it declares, parameters and results too. */
+  readonly locals: Variable[] = [];
+  /** Null for the declaration itself. */
+  node: FuncLit | RangeStmt | null = null;
+  /** For the root of an instance. */
+  typeArgs: readonly Type[] = [];
   params: Variable[] = [];
   results: Variable[] = [];
   calledAtOnce = false;
@@ -112,6 +120,7 @@ export interface CaptureContext {
 
 export function analyseFunction(type: FuncType, body: BlockStmt, context: CaptureContext): Captures {
   const analysis = new Analysis(new FunctionScope(null, body.pos, body, 0, false), context);
+  analysis.root.typeArgs = type.typeParams.map((param) => context.concrete(param));
   analysis.function(type, body);
   return analysis;
 }
@@ -144,13 +153,14 @@ class Analysis implements Captures {
   }
 
   private declare(obj: VarObj): Variable {
-    const variable = new Variable(obj.name, this.context.concrete(obj.type), obj.pos, this.scope, this.loopDepth);
+    const variable = new Variable(obj.name, this.context.concrete(obj.type), obj.pos, this.scope, this.loopDepth, obj);
+    this.scope.locals.push(variable);
     this.variables.set(obj, variable);
     return variable;
   }
 
   private hidden(name: string, type: Type, pos: Pos, owner: FunctionScope): Variable {
-    const variable = new Variable(name, type, pos, owner, this.loopDepth);
+    const variable = new Variable(name, type, pos, owner, this.loopDepth, null);
     variable.addressTaken = pos;
     return variable;
   }
@@ -172,6 +182,7 @@ class Analysis implements Captures {
     const outer = this.scope;
     const depth = this.loopDepth;
     this.scope = new FunctionScope(outer, node.pos, node.body, depth, node.kind === "Range");
+    this.scope.node = node;
     this.scopes.set(node, this.scope);
     walk(this.scope);
     this.scope = outer;
@@ -278,15 +289,16 @@ class Analysis implements Captures {
       case "Defer": {
         this.expr(stmt.call);
         const call = unparen(stmt.call);
-        if (call.kind === "Call") this.markCalledAtOnce(call.fun, false);
+        // A func() is kept as a funcval. Any other literal is called by a wrapper, which can hold its captures too.
+        if (call.kind === "Call" && isPlainFunc(call.fun)) this.markCalledAtOnce(call.fun, false);
         if (stmt.kind === "Defer") this.defer(stmt);
         break;
       }
       case "Return":
         for (const value of stmt.results) this.expr(value);
-        if (stmt.results.length === 0) break;
+        // As in gc, even a bare return counts as assigning the results.
         for (const result of this.scope.home.results) {
-          this.use(result, stmt.pos);
+          if (stmt.results.length > 0) this.use(result, stmt.pos);
           result.reassigned ||= stmt.pos;
         }
         break;
@@ -390,6 +402,10 @@ class Analysis implements Captures {
     this.stmt(stmt.body);
     this.loopDepth--;
   }
+}
+
+function isPlainFunc({ type }: Expr): boolean {
+  return type?.kind === "func" && type.params.length + type.results.length === 0;
 }
 
 /** The variable that the left side of `:=` or `var` declares here, if any. */

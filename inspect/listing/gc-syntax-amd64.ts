@@ -1,0 +1,53 @@
+// Respells our AT&T instructions as gc would print them. Both put the destination last, except in a comparison.
+
+import { gcSymbol, type Instruction, splitOperands } from "./instruction.ts";
+
+const conditions: Readonly<Record<string, string>> = {
+  ...{ e: "EQ", ne: "NE", l: "LT", le: "LE", g: "GT", ge: "GE", b: "CS", be: "LS", a: "HI", ae: "CC" },
+  ...{ s: "MI", ns: "PL", p: "PS", np: "PC", o: "OS", no: "OC", z: "EQ", nz: "NE", c: "CS", nc: "CC" },
+};
+
+const renamed: Readonly<Record<string, string>> = {
+  ...{ cqto: "CQO", cltd: "CDQ", movabsq: "MOVQ", movd: "MOVL", int3: "INT $3", movdqu: "MOVOU", movdqa: "MOVO" },
+  ...{ cvtsi2sdq: "CVTSQ2SD", cvtsi2ssq: "CVTSQ2SS", cvtsi2sdl: "CVTSL2SD", cvtsi2ssl: "CVTSL2SS" },
+};
+
+/** gc names a register alike at every width. */
+function register(name: string): string {
+  const [, number] = /^%r(\d+)/.exec(name) ?? [];
+  if (number !== undefined) return `R${number}`;
+  if (/^%[xy]mm/.test(name)) return name[1].toUpperCase() + name.slice(4);
+  return name.replace(/^%[re]?(?:([a-d])[xl]|(\w\w)l?)$/, (_, letter, pair) => pair ?? `${letter}x`).toUpperCase();
+}
+
+function operand(text: string): string {
+  if (text.startsWith("*")) return operand(text.slice(1));
+  if (text.startsWith("%")) return register(text);
+  if (text.startsWith("$")) return /^\$-?\d/.test(text) ? text : `$${gcSymbol(text.replace(/^\$\((.*)\)$|^\$/, "$1"))}`;
+  const memory = /^(.*)\((%\w+)?(?:,(%\w+)(?:,(\d))?)?\)$/.exec(text);
+  if (memory === null) return gcSymbol(text);
+  const [, displacement, base, index, scale = "1"] = memory;
+  const start = /^(-?\d*)$/.test(displacement) ? displacement.replace(/^0$/, "") : gcSymbol(displacement);
+  const through = base === undefined || base === "%rip" ? "" : `(${register(base)})`;
+  return start + through + (index === undefined ? "" : `(${register(index)}*${scale})`);
+}
+
+function mnemonic(name: string, operands: readonly string[]): string {
+  const width = /^%(e|r\d+d)/.test(operands.at(-1) ?? "") ? "L" : "Q";
+  const [, family, condition] = /^(j|set|cmov)(\w+)$/.exec(name) ?? [];
+  if (family !== undefined && Object.hasOwn(conditions, condition)) {
+    return family.toUpperCase() + (family === "cmov" ? width : "") + conditions[condition];
+  }
+  if (Object.hasOwn(renamed, name)) return renamed[name];
+  if (/^cvtts[sd]2si$/.test(name)) return name.slice(0, -1).toUpperCase() + width;
+  if (name.startsWith("imul") && operands.length === 3) return `IMUL3${width}`;
+  return name.replace(/^mov([sz])([bwl][wlq])$/, "mov$2$1x").toUpperCase();
+}
+
+export function amd64ToGc(text: string): Instruction {
+  const [, prefix, name, rest] = /^(?:(lock|rep) )?(\S+) ?(.*)$/.exec(text) ?? [];
+  const written = splitOperands(rest);
+  const operands = written.map(operand);
+  const op = (prefix === undefined ? "" : `${prefix.toUpperCase()}; `) + mnemonic(name, written);
+  return { op, operands: /^cmp[bwlq]$/.test(name) ? operands.reverse() : operands };
+}

@@ -1,0 +1,35 @@
+// An instruction in gc's syntax, in which both compilers' listings are compared.
+
+export interface Instruction {
+  readonly op: string;
+  /** Sources first. */
+  readonly operands: readonly string[];
+}
+
+export const instructionText = ({ op, operands }: Instruction): string => `${op} ${operands.join(", ")}`.trimEnd();
+
+/** Splits at the commas that are outside quotes and brackets. */
+export function splitOperands(text: string): string[] {
+  const operands: string[] = [];
+  let depth = 0;
+  let start = 0;
+  for (const { 0: token, index } of text.matchAll(/"(?:\\.|[^"\\])*"|[[\](){},]/g)) {
+    if ("[({".includes(token)) depth++;
+    else if ("])}".includes(token)) depth--;
+    else if (token === "," && depth === 0) {
+      operands.push(text.slice(start, index).trim());
+      start = index + 1;
+    }
+  }
+  return text.trim() === "" ? [] : [...operands, text.slice(start).trim()];
+}
+
+/** `.Lf3_7` is `L7`: the number of the function matters only in a whole file. */
+export const gcLabel = (label: string): string => label.replace(/^\.L\w*_/, "L");
+
+/** A label, or a symbol with its offset. */
+export function gcSymbol(text: string): string {
+  if (text.startsWith(".L")) return gcLabel(text);
+  const unescaped = (_: string, code: string) => String.fromCharCode(Number.parseInt(code, 16));
+  return `${text.replaceAll('"', "").replace(/`([0-9a-f]{2})/g, unescaped)}(SB)`;
+}

@@ -1,0 +1,62 @@
+// Copies out what capture analysis and closure rewriting decided.
+
+import type { Package } from "../../frontend/objects.ts";
+import type { FileSet, Pos } from "../../frontend/source.ts";
+import { typeString } from "../../frontend/type-ops.ts";
+import { isClosureObject } from "../../middle/calls.ts";
+import type { FunctionScope } from "../../middle/closures/captures.ts";
+import { layOutFuncval } from "../../middle/closures/rewrite.ts";
+import type { ClosureRecord } from "../../middle/lower/symbols.ts";
+import type { Func } from "../../middle/ssa/ir.ts";
+import { shapeOf } from "../../middle/types/shape.ts";
+import type { ClosureFacts } from "./facts.ts";
+
+export const symbolOf = (record: ClosureRecord, scope: FunctionScope | null): string =>
+  (scope === null ? undefined : record.plans.get(scope)?.symbol) ?? record.symbol;
+
+const contains = ({ pos, body }: FunctionScope, at: Pos): boolean => pos <= at && at <= (body?.end ?? 0);
+
+export function literalsOf(record: ClosureRecord, files: FileSet, pkg: Package): ClosureFacts[] {
+  const placeOrNull = (pos: Pos) => (pos === 0 ? null : files.position(pos));
+  return [...record.plans].map(([scope, { symbol, form, captures }]) => {
+    const { layout, offsets } = layOutFuncval(captures.map(({ type }) => type));
+    return {
+      symbol,
+      kind: scope.home === scope ? "func literal" : "range body",
+      pos: files.position(scope.pos),
+      parent: symbolOf(record, scope.parent),
+      form,
+      size: form === "direct" ? 0 : layout.size,
+      captures: captures.map(({ variable, firstUse, access, type }, index) => ({
+        name: variable.name || `~r${variable.owner.results.indexOf(variable)}`,
+        type: typeString(variable.type, pkg),
+        width: shapeOf(variable.type).size,
+        declared: files.position(variable.pos || firstUse),
+        owner: symbolOf(record, variable.owner),
+        firstUse: files.position(firstUse),
+        access,
+        offset: offsets[index],
+        size: shapeOf(type).size,
+        addressTaken: placeOrNull(variable.addressTaken),
+        reassigned: placeOrNull(variable.reassigned),
+        assignedByClosure: variable.owner.children.some((child) => contains(child, variable.reassigned)),
+      })),
+    };
+  });
+}
+
+/** The closures that lowering makes where the source has no literal. The function must be as lowering left it. */
+export function wrappersIn(fn: Func, literals: ReadonlySet<string>): ClosureFacts[] {
+  const objects = fn.blocks.flatMap(({ values }) => values.filter(isClosureObject));
+  return objects
+    .filter(({ alloc }) => !literals.has(alloc.name))
+    .map(({ alloc: { name, layout }, pos }) => ({
+      symbol: name,
+      kind: name.endsWith("-fm") ? "method value" : /\.gowrap\d+$/.test(name) ? "go statement" : "defer statement",
+      pos,
+      parent: fn.name,
+      form: "object",
+      size: layout.size,
+      captures: [],
+    }));
+}

@@ -1,0 +1,142 @@
+// What is kept of one package's compilation for inspection. It is plain data, which outlives the compiler's own
+// structures and is cached. Everything else in inspect/ reads only this.
+
+import type { Position as Place } from "../../frontend/source.ts";
+import type { Access, ClosurePlan } from "../../middle/closures/rewrite.ts";
+import type { Step } from "../../middle/escape/record.ts";
+import type { CaptureLeak } from "../../middle/escape/summary.ts";
+import type { AllocInfo, InlineSite, Position } from "../../middle/ssa/ir.ts";
+
+export type { Place };
+
+/** The parts that cost something are recorded only on request. */
+export interface RecordRequest {
+  readonly code: boolean;
+  readonly rewritten: boolean;
+  /** The step after which to keep the SSA. */
+  readonly ssa: string | null;
+}
+
+export const decisionsOnly: RecordRequest = { code: false, rewritten: false, ssa: null };
+
+export interface CaptureFacts {
+  readonly name: string;
+  readonly type: string;
+  /** The variable's size. */
+  readonly width: number;
+  readonly declared: Place;
+  /** The function that declares it. */
+  readonly owner: string;
+  readonly firstUse: Place;
+  readonly access: Access;
+  /** Of what the funcval holds: the value, or a pointer to it. */
+  readonly offset: number;
+  readonly size: number;
+  readonly addressTaken: Place | null;
+  readonly reassigned: Place | null;
+  /** That assignment is in a closure, not in the variable's own function. */
+  readonly assignedByClosure: boolean;
+}
+
+export interface ClosureFacts {
+  readonly symbol: string;
+  readonly kind: "func literal" | "range body" | "method value" | "go statement" | "defer statement";
+  readonly pos: Place;
+  /** The function whose code makes it. */
+  readonly parent: string;
+  readonly form: ClosurePlan["form"];
+  /** Of the funcval; 0 when there is none. */
+  readonly size: number;
+  /** Empty for the last three kinds, which hold values and not variables. */
+  readonly captures: readonly CaptureFacts[];
+}
+
+export interface ObjectFacts {
+  readonly kind: AllocInfo["kind"];
+  readonly name: string;
+  readonly size: number;
+  readonly pos: Position;
+  /** Why it is on the heap; null if it is in the frame. */
+  readonly escape: readonly Step[] | null;
+}
+
+export interface CallFacts {
+  /** `deferred` is a `defer` statement, whose call a panic can make as well as a return. */
+  readonly kind: "direct" | "closure" | "interface" | "c" | "deferred";
+  /** Empty when unknown. */
+  readonly callee: string;
+  /** For an unknown callee: the interface's method or the parameter that is called, if it is one of those. */
+  readonly through: string;
+  readonly pos: Position;
+}
+
+export interface ParamFacts {
+  readonly name: string;
+  readonly pos: Place;
+  readonly hasPointers: boolean;
+}
+
+export interface LeakFacts {
+  /** An index into the machine's parameters. */
+  readonly word: number;
+  /** An index into `results`, or `toHeap`. */
+  readonly result: number;
+  /** The same, among the machine's results. */
+  readonly resultWord: number;
+  readonly derefs: number;
+  readonly steps: readonly Step[];
+}
+
+export interface Code {
+  /** Labels and instructions in GNU syntax, with a position for each. */
+  readonly lines: readonly string[];
+  readonly positions: readonly Position[];
+  readonly frameSize: number;
+}
+
+export interface FuncFacts {
+  readonly name: string;
+  readonly pos: Position;
+  readonly flags: number;
+  /** The declaration that it is, or is written in. */
+  readonly declaration: string;
+  /** If that is an instance: its type arguments' underlying types, as symbols spell them. */
+  readonly underlyingTypeArgs: readonly string[];
+  readonly usesContext: boolean;
+  readonly inlinable: boolean;
+  readonly inlined: readonly InlineSite[];
+  /** For each of the machine's parameters, the source's parameter that it is part of. Null for the compiler's own. */
+  readonly words: readonly (ParamFacts | null)[];
+  readonly results: readonly string[];
+  /** Those that optimisation left in memory. */
+  readonly objects: readonly ObjectFacts[];
+  readonly leaks: readonly LeakFacts[];
+  readonly captureLeaks: readonly (CaptureLeak & { readonly steps: readonly Step[] })[];
+  readonly contextLeak: readonly Step[];
+  /** Those left after optimisation, less the allocator's calls for `objects`. */
+  readonly calls: readonly CallFacts[];
+  readonly code: Code | null;
+  readonly ssa: string | null;
+}
+
+export interface RewrittenLine {
+  readonly text: string;
+  /** The line of the source that it came from, or 0. */
+  readonly line: number;
+  /** The function that it belongs to, without type arguments. Empty outside functions. */
+  readonly func: string;
+}
+
+export interface RewrittenFile {
+  readonly file: string;
+  readonly lines: readonly RewrittenLine[];
+}
+
+export interface PackageRecord {
+  /** What its symbols start with. */
+  readonly prefix: string;
+  /** Each comes before those inside it. */
+  readonly closures: readonly ClosureFacts[];
+  readonly funcs: readonly FuncFacts[];
+  readonly rewritten: readonly RewrittenFile[];
+}

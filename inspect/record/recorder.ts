@@ -1,0 +1,137 @@
+// Watches one package go through the optimiser and the back end, and writes down what they decided.
+// It changes nothing, so the code that it describes is the code of an ordinary build.
+
+import type { CompiledFunc } from "../../backend/compile.ts";
+import type { CheckedPackage } from "../../frontend/session.ts";
+import type { FileSet } from "../../frontend/source.ts";
+import { under } from "../../frontend/type-ops.ts";
+import type { Type } from "../../frontend/types.ts";
+import type { FunctionScope, Variable } from "../../middle/closures/captures.ts";
+import { type Chain, type Step, stepsOf } from "../../middle/escape/record.ts";
+import { toHeap } from "../../middle/escape/summary.ts";
+import type { LoweredPackage } from "../../middle/lower/package.ts";
+import type { ClosureRecord } from "../../middle/lower/symbols.ts";
+import type { OptimisedUnit } from "../../middle/optimise.ts";
+import type { Func } from "../../middle/ssa/ir.ts";
+import { Op } from "../../middle/ssa/ops.ts";
+import { printFunc } from "../../middle/ssa/print.ts";
+import { linkName, symbolPrefix } from "../../middle/types/names.ts";
+import { shapeOf } from "../../middle/types/shape.ts";
+import { isAllocator } from "../allocators.ts";
+import { callsAmong, deferredCalls, ordinaryValues } from "./calls.ts";
+import { literalsOf, wrappersIn } from "./closures.ts";
+import type { CallFacts, ClosureFacts, FuncFacts, PackageRecord, ParamFacts, RecordRequest } from "./facts.ts";
+import { rewriteFiles } from "./rewritten.ts";
+
+/** Without the links of the flow graph. */
+const plainSteps = (chain: Chain | null): Step[] =>
+  stepsOf(chain).map(({ reason, pos, derefs, callee, operand, holder }) => ({
+    reason,
+    pos,
+    derefs,
+    callee,
+    operand,
+    holder,
+  }));
+
+/** One entry for each scalar or block that a value of the type is passed as. */
+const perWord = <T>(type: Type, entry: T): T[] => new Array(shapeOf(type).scalars?.length ?? 1).fill(entry);
+
+export class Recorder {
+  private readonly closures: ClosureFacts[];
+  private readonly sources = new Map<string, { readonly record: ClosureRecord; readonly scope: FunctionScope }>();
+  private readonly deferred = new Map<Func, CallFacts[]>();
+  private readonly ssa = new Map<Func, string>();
+
+  /** To be made before the optimiser runs. */
+  constructor(
+    private readonly request: RecordRequest,
+    private readonly files: FileSet,
+    private readonly checked: CheckedPackage,
+    private readonly lowered: LoweredPackage,
+  ) {
+    const literals = lowered.closures.flatMap((record) => literalsOf(record, files, checked.pkg));
+    const symbols = new Set(literals.map(({ symbol }) => symbol));
+    this.closures = [...literals, ...lowered.funcs.flatMap((fn) => wrappersIn(fn, symbols))];
+    for (const record of lowered.closures) {
+      this.sources.set(record.symbol, { record, scope: record.root });
+      for (const [scope, { symbol }] of record.plans) this.sources.set(symbol, { record, scope });
+    }
+  }
+
+  readonly observe = (fn: Func, step: string): void => {
+    if (step === "escape") this.deferred.set(fn, deferredCalls(fn));
+    if (step === this.request.ssa) this.ssa.set(fn, printFunc(fn));
+  };
+
+  /** `compiled` is in the order of the unit's functions, and may be empty unless code was requested. */
+  finish(unit: OptimisedUnit, compiled: readonly CompiledFunc[]): PackageRecord {
+    const { code, rewritten } = this.request;
+    const funcs = unit.funcs.map((fn, index) => this.describe(fn, unit, code ? compiled[index] : null));
+    return {
+      prefix: symbolPrefix(this.checked.pkg),
+      closures: this.closures,
+      funcs,
+      rewritten: rewritten ? rewriteFiles(this.checked, this.files, this.lowered.closures, funcs) : [],
+    };
+  }
+
+  private describe(fn: Func, unit: OptimisedUnit, compiled: CompiledFunc | null): FuncFacts {
+    const decisions = unit.decisions.get(fn.name);
+    if (decisions === undefined) throw new Error(`${fn.name} was not optimised`);
+    const { verdicts, summary, paramChains, captureChains, contextChain } = decisions.escapes;
+    const values = ordinaryValues(fn);
+    // The late passes may delete an allocation with the code round it, and then nothing has its position.
+    const surviving = new Set(values.map(({ pos }) => pos));
+    const objects = verdicts
+      .filter(({ pos, escape: chain }) => chain === null || surviving.has(pos))
+      .map(({ alloc: { kind, name, layout }, pos, escape: chain }) => {
+        return {
+          kind,
+          name,
+          size: layout.size,
+          pos,
+          escape: chain === null || layout.size === 0 ? null : plainSteps(chain),
+        };
+      });
+    const placed = new Set(objects.filter((object) => object.escape !== null).map(({ pos }) => pos));
+
+    const source = this.sources.get(fn.name.replace(/\.(go|defer)wrap\d+$/, ""));
+    const scope = this.sources.get(fn.name)?.scope;
+    const plan = scope && source?.record.plans.get(scope);
+    const leading = plan?.form === "direct" ? plan.captures.flatMap(({ type }) => perWord(type, null)) : [];
+    const words = [...leading, ...(scope?.params ?? []).flatMap((param) => perWord(param.type, this.param(param)))];
+    const calls = callsAmong(values, words).filter(({ callee, pos }) => !(isAllocator(callee) && placed.has(pos)));
+    const results = scope?.results ?? [];
+    const resultOfWord = results.flatMap(({ type }, index) => perWord(type, index));
+    return {
+      name: fn.name,
+      pos: fn.pos,
+      flags: fn.flags,
+      declaration: source?.record.symbol ?? fn.name,
+      underlyingTypeArgs: source?.record.root.typeArgs.map((type) => linkName(under(type))) ?? [],
+      usesContext: values.some(({ op }) => op === Op.Context),
+      inlinable: Boolean(unit.exports.get(fn.name)?.body),
+      inlined: decisions.inlined,
+      words,
+      results: results.map(({ name }, index) => name || `~r${index}`),
+      objects,
+      leaks: summary.params.map(({ param, result, derefs }, index) => ({
+        word: param,
+        result: result === toHeap ? toHeap : (resultOfWord[result] ?? result),
+        resultWord: result,
+        derefs: fn.signature.params[param].block === null ? derefs : derefs - 1,
+        steps: plainSteps(paramChains[index]),
+      })),
+      captureLeaks: summary.captures.map((leak, index) => ({ ...leak, steps: plainSteps(captureChains[index]) })),
+      contextLeak: plainSteps(contextChain),
+      calls: [...calls, ...(this.deferred.get(fn) ?? [])],
+      code: compiled && { lines: compiled.lines, positions: compiled.positions, frameSize: compiled.frameSize },
+      ssa: this.ssa.get(fn) ?? null,
+    };
+  }
+
+  private param({ name, pos, type }: Variable): ParamFacts {
+    return { name, pos: this.files.position(pos), hasPointers: shapeOf(type).hasPointers };
+  }
+}
