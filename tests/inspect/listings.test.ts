@@ -1,0 +1,107 @@
+// asm and diff, against the assembler, readelf and gc. scripts/check-listings.mjs does the same on far more code.
+
+import { join } from "node:path";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { parseGcListing } from "../../inspect/diff/gc-listing.ts";
+import { instructionText } from "../../inspect/listing/instruction.ts";
+import { toGcSyntax } from "../../inspect/listing/print.ts";
+import { arches, folderWith, funcval } from "../support/funcval.ts";
+import { checkListings, functionsIn, json, moduleOf, output, programs } from "./support.ts";
+
+for (const arch of arches) {
+  const env = { GOARCH: arch };
+
+  test(`${arch}: bytes are the assembler's, and sizes are readelf's and gc's`, () => {
+    const folder = moduleOf(["variety.go", "hidden.go"].map((name) => join(programs, name)));
+    const { count, problems } = checkListings(["./..."], arch, folder);
+    assert.ok(count > 30);
+    assert.equal(problems, []);
+  });
+
+  test(`${arch}: sizes are those in the executable`, () => {
+    const program = join(folderWith(), "variety");
+    output(["build", "-o", program, "variety.go"], { env });
+    const symbols = functionsIn(program);
+    const linked = json(["diff", "variety.go"], { env }).functions.filter(({ name }) => symbols.has(name));
+    assert.ok(linked.length >= 8);
+    for (const { name, funcval } of linked) assert.is(funcval.bytes, symbols.get(name).size, name);
+  });
+
+  test(`${arch}: instances stand beside gc's shapes, and the context register is marked`, () => {
+    const functions = new Map(json(["diff", "variety.go"], { env }).functions.map((fn) => [fn.name, fn]));
+    assert.is(functions.get("main.largest[int]").gc.symbol, "main.largest[go.shape.int]");
+    assert.is(functions.get("main.largest[main.celsius]").gc.symbol, "main.largest[go.shape.float64]");
+    assert.is(functions.get("main.(*stack[string]).push").gc.symbol, "main.(*stack[go.shape.string]).push");
+    assert.is(functions.get("main.largest[int] (wrapper)").funcval, null);
+    for (const side of ["gc", "funcval"]) {
+      const text = (name) =>
+        functions
+          .get(name)
+          [side].listing.map(({ text }) => text)
+          .join("\n");
+      assert.match(text("main.moves.func1"), "8(CTX)");
+      assert.match(text("main.main"), /, CTX$/m);
+      assert.not.match(text("main.arithmetic"), /CTX|PCDATA|\b(AX|R0)\b/);
+      assert.ok(functions.get("main.dispatch")[side].bounds > 0);
+    }
+  });
+}
+
+test("our instructions in gc's syntax", () => {
+  const rows = [
+    ["amd64", "cmpq 16(%r14),%rsp", "CMPQ SP, 16(R14)"],
+    ["amd64", "movzbl -1(%rsi,%r9,1),%edi", "MOVBLZX -1(SI)(R9*1), DI"],
+    ["amd64", "cmovae %rbx,%rax", "CMOVQCC BX, AX"],
+    ["amd64", 'movq $("main.(*T).M"+8),main.x(%rip)', "MOVQ $main.(*T).M+8(SB), main.x(SB)"],
+    ["amd64", "lock xaddl %ecx,(%rdx)", "LOCK; XADDL CX, (DX)"],
+    ["arm64", "ldrb w1, [x0, x2]", "MOVBU (R0)(R2), R1"],
+    ["arm64", "str d0, [x1, x2, lsl #3]", "FMOVD F0, (R1)(R2<<3)"],
+    ["arm64", "ldp x29, x30, [sp], #16", "LDP.P 16(RSP), (R29, R30)"],
+    ["arm64", "csel x4, x3, xzr, ne", "CSEL NE, R3, ZR, R4"],
+    ["arm64", "sub w0, w1, w2, asr #31", "SUBW R2->31, R1, R0"],
+  ];
+  for (const [arch, gnu, gc] of rows) assert.is(instructionText(toGcSyntax[arch](gnu)), gc);
+  assert.match(
+    output(["asm", "--syntax=gc", "--func=counter.func1", "counter.go"], { env: { GOARCH: "amd64" } }),
+    "8(DX)",
+  );
+});
+
+test("a line of gc's that is not understood is reported", () => {
+  const odd = ["\t0x0000 00000 (a.go:1)\tMOVQ\t%what, AX", "something else"];
+  assert.equal(parseGcListing(["p.f STEXT size=1 args=0x0", ...odd].join("\n")).unparsed, odd);
+});
+
+test("--ssa shows the function at that pass", () => {
+  const ssa = (pass) => json(["asm", "--ssa", pass, "--func", "main.counter", "counter.go"]).functions[0].ssa;
+  assert.match(ssa("escape"), /\bAlloc\b/i);
+  assert.not.match(ssa("escape"), "runtime.alloc");
+  assert.match(ssa("final"), "runtime.alloc");
+  assert.match(funcval(["asm", "--ssa", "nothing", "counter.go"], { cwd: programs }).stderr, "the passes are lower, ");
+});
+
+test("--fail-on compares with gc, or with an earlier run", () => {
+  const source = (body) => `package p\n\nvar kept *int\n\nfunc F(n int) { ${body} }\n`;
+  const cwd = folderWith({ "old.go": source("kept = nil"), "new.go": source("kept = &n"), "bad.json": "[]" });
+  const old = output(["diff", "--json", "old.go"], { cwd });
+  const against = `--against=${join(folderWith({ "old.json": old }), "old.json")}`;
+  const diff = (...args) => funcval(["diff", "--summary", ...args], { cwd });
+  assert.is(diff("--fail-on=allocs,bytes", against, "old.go").status, 0);
+  assert.is(diff("--fail-on=allocs", "new.go").status, 0);
+  const worse = diff("--fail-on=allocs", against, "new.go");
+  assert.equal([worse.status, worse.stderr], [1, "funcval: command-line-arguments.F: allocs 1, against 0 before\n"]);
+  assert.is(diff("--fail-on=speed", "new.go").status, 2);
+  assert.match(diff("--fail-on=bytes", "--against=bad.json", "new.go").stderr, "is not the output of");
+});
+
+test("GScript can be explained and listed, but gc cannot compile it", () => {
+  const cwd = folderWith({ "hello.gs": 'println("hello");\n' });
+  const { status, stderr } = funcval(["diff", "hello.gs"], { cwd });
+  assert.is(status, 1);
+  assert.match(stderr, "gc cannot compile a .gs file");
+  assert.match(output(["asm", "hello.gs"], { cwd }), 'hello.gs:1  println("hello");');
+  assert.ok(json(["explain", "hello.gs"], { cwd }).functions.length > 0);
+});
+
+test.run();

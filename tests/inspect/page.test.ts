@@ -1,0 +1,47 @@
+// --html, in a browser.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { folderWith, funcval } from "../support/funcval.ts";
+import { withPage } from "./browser.ts";
+import { output } from "./support.ts";
+
+test("the page works offline, keeps source as text, and lights a line in every pane", async () => {
+  const [file, other] = ["explain.html", "diff.html"].map((name) => join(folderWith(), name));
+  output(["explain", "--html", file, "variety.go"]);
+  output(["diff", "--html", other, "variety.go"]);
+  assert.is(readFileSync(other, "utf8"), readFileSync(file, "utf8"));
+
+  await withPage(file, { width: 1400, height: 800 }, async (page, { requests, errors }) => {
+    assert.is(await page.locator("#injected").count(), 0);
+    assert.match(await page.locator("#source").innerText(), '"</script><b id=injected>&amp;"');
+    assert.ok((await page.locator(".funcval .field").allInnerTexts()).includes("&unset *int"));
+    assert.ok((await page.locator(".chain li").count()) > 10);
+
+    for (const text of ["unset++", "sum *= 10"]) {
+      const row = page.locator("#source .row", { hasText: text });
+      await row.hover();
+      const line = await row.locator("i").innerText();
+      assert.equal([...new Set(await page.locator(".row.lit i").allInnerTexts())], [line]);
+      for (const pane of ["#rewritten", "#gc", "#funcval"]) {
+        const [lit, frame] = [
+          await page.locator(`${pane} .lit`).first().boundingBox(),
+          await page.locator(pane).boundingBox(),
+        ];
+        assert.ok(lit.y >= frame.y && lit.y < frame.y + frame.height, `${pane} shows line ${line}`);
+      }
+    }
+    assert.equal([requests.length, errors], [1, []]);
+  });
+});
+
+test("the page does not replace a source file", () => {
+  const source = "package p\n";
+  const cwd = folderWith({ "p.go": source });
+  assert.is(funcval(["explain", "--html", "p.go", "p.go"], { cwd }).status, 1);
+  assert.is(readFileSync(join(cwd, "p.go"), "utf8"), source);
+});
+
+test.run();
