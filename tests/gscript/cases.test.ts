@@ -20,6 +20,19 @@ test("the closure example runs", () => {
   assert.is(funcval(["run", join(root, "examples/counter.gs")]).stdout, "1 10\n2 20\n3 30\n");
 });
 
+test("the inspecting commands use the script's names and lines", () => {
+  const output = (...args) => {
+    const { stdout, stderr } = funcval([...args, "counter.gs"], { cwd: join(root, "examples") });
+    return stdout + stderr;
+  };
+  assert.match(output("build", "-o", "/dev/null", "-gcflags=-m"), "./counter.gs:5:9: moved to heap: count\n");
+  const explanation = output("explain");
+  assert.match(explanation, "count by reference: it is assigned (./counter.gs:7:9)");
+  assert.match(explanation, "step by value");
+  assert.match(output("asm"), "./counter.gs:6  int next() {");
+  assert.match(output("diff"), "gc cannot compile a .gs file");
+});
+
 test("run passes arguments from index 2, and takes CRLF and a byte order mark", () => {
   const source =
     '\ufeffstring[] a = System().getOSArgs(); // all\r\nprintln(a[1:len(a)]);\r\nprintf("%q", ^a\r\nb^);\r\n';
