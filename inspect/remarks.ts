@@ -147,9 +147,9 @@ class Remarks {
   /** Those that never had one, and those whose object the optimiser removed. */
   private closuresWithoutObjects(): void {
     const funcs = new Map(this.record.funcs.map((fn) => [fn.name, fn]));
-    for (const { symbol, parent, pos } of this.record.closures) {
+    for (const { symbol, parent, pos, isData } of this.record.closures) {
       const objects = funcs.get(parent)?.objects ?? [];
-      if (this.wrappers.has(symbol) || objects.some(({ name }) => name === symbol)) continue;
+      if (isData || this.wrappers.has(symbol) || objects.some(({ name }) => name === symbol)) continue;
       this.add(pos, `${this.expression({ kind: "closure", name: symbol })} does not escape`);
     }
   }

@@ -55,7 +55,8 @@ function addInstruction(fn: GcFunction, [, offset, place, op, rest = ""]: RegExp
     fn.usesContext = /\bNEEDCTXT\b/.test(rest);
     return frame !== null;
   }
-  const operands = splitOperands(rest);
+  // A symbol may have a bare comma, as in `go:itab.*os.File,io.Writer`.
+  const operands = splitOperands(rest, ", ");
   if (pseudoInstruction.test(op) || isMark({ op, operands })) return true;
   // After a //line directive the place that it names comes first, and the real one follows in brackets.
   const [, file, line] = /^(.*?):(\d+)(?::\d+)?(?:\[.*\])?$/.exec(place) ?? [];

@@ -37,7 +37,8 @@ function writes({ op, operands }: Located, register: string): boolean {
   return !readsOnly.test(op) && (last.includes(", ") ? last.slice(1, -1).split(", ") : [last]).includes(register);
 }
 
-const endsFlow = ({ op }: Located): boolean => /^(JMP|RET|BRK|INT \$3)$/.test(op);
+const endsFlow = (instruction: Located): boolean =>
+  /^(JMP|RET|BRK|INT \$3)$/.test(instruction.op) || /^runtime\.(gopanic$|panic)/.test(calleeOf(instruction) ?? "");
 
 /** The instructions that every path reaches with the function's own funcval still in the register. */
 function holdsOwnContext(code: readonly Located[], register: string): boolean[] {
@@ -49,7 +50,8 @@ function holdsOwnContext(code: readonly Located[], register: string): boolean[] 
     if (index >= code.length || held[index] === false || held[index] === holds) continue;
     held[index] = holds;
     const instruction = code[index];
-    const after = holds && (!writes(instruction, register) || /morestack/.test(calleeOf(instruction) ?? ""));
+    const keeps = /morestack|gcWriteBarrier/.test(calleeOf(instruction) ?? "");
+    const after = holds && (keeps || !writes(instruction, register));
     const target = indexes.get(instruction.operands.at(-1) ?? "none");
     if (target !== undefined) pending.push([target, after]);
     if (!endsFlow(instruction)) pending.push([index + 1, after]);

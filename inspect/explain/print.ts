@@ -8,7 +8,7 @@ import type { Finding } from "./no-alloc.ts";
 import type { ClosureReport, Field, Home, Report } from "./report.ts";
 
 export function homeText({ form }: ClosureReport, { function: name, lives }: Home): string {
-  if (form === "direct") return "gone: it is called at once, as a plain function";
+  if (form === "direct") return "gone: it is called where it stands, as a plain function";
   if (lives === "read-only") return "read-only: it captures nothing, so one funcval serves every use";
   return lives === "gone" ? `gone in ${name}: the optimiser removed it` : `${lives} in ${name}`;
 }

@@ -12,7 +12,7 @@ main { display: grid; grid-auto-flow: column; grid-auto-columns: minmax(0, 1fr);
 .pane { display: flex; flex-direction: column; min-height: 0; border-right: 1px solid var(--rule); }
 .pane h2 { padding: 4px 12px; background: var(--faint); border-bottom: 1px solid var(--rule); }
 .pane h3 { padding: 8px 12px 2px; white-space: nowrap; }
-.pane small { display: block; font-weight: normal; opacity: .7; }
+.pane small { display: block; white-space: normal; font-weight: normal; opacity: .7; }
 .scroll { overflow: auto; position: relative; }
 .row, .funcval { font: 12px/1.45 ui-monospace, "DejaVu Sans Mono", monospace; }
 .row { white-space: pre; tab-size: 4; min-width: max-content; padding-right: 12px; }

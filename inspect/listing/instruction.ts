@@ -8,15 +8,15 @@ export interface Instruction {
 
 export const instructionText = ({ op, operands }: Instruction): string => `${op} ${operands.join(", ")}`.trimEnd();
 
-/** Splits at the commas that are outside quotes and brackets. */
-export function splitOperands(text: string): string[] {
+/** Splits at the separators that are outside quotes and brackets. */
+export function splitOperands(text: string, separator = ","): string[] {
   const operands: string[] = [];
   let depth = 0;
   let start = 0;
   for (const { 0: token, index } of text.matchAll(/"(?:\\.|[^"\\])*"|[[\](){},]/g)) {
     if ("[({".includes(token)) depth++;
     else if ("])}".includes(token)) depth--;
-    else if (token === "," && depth === 0) {
+    else if (depth === 0 && text.startsWith(separator, index)) {
       operands.push(text.slice(start, index).trim());
       start = index + 1;
     }

@@ -8,6 +8,7 @@ import type { FunctionScope } from "../../middle/closures/captures.ts";
 import { layOutFuncval } from "../../middle/closures/rewrite.ts";
 import type { ClosureRecord } from "../../middle/lower/symbols.ts";
 import type { Func } from "../../middle/ssa/ir.ts";
+import { Op } from "../../middle/ssa/ops.ts";
 import { shapeOf } from "../../middle/types/shape.ts";
 import type { ClosureFacts } from "./facts.ts";
 
@@ -16,7 +17,16 @@ export const symbolOf = (record: ClosureRecord, scope: FunctionScope | null): st
 
 const contains = ({ pos, body }: FunctionScope, at: Pos): boolean => pos <= at && at <= (body?.end ?? 0);
 
-export function literalsOf(record: ClosureRecord, files: FileSet, pkg: Package): ClosureFacts[] {
+/** `init` is the package's initialiser as lowering left it, if there is one. */
+export function literalsOf(
+  record: ClosureRecord,
+  files: FileSet,
+  pkg: Package,
+  init: Func | undefined,
+): ClosureFacts[] {
+  const isOfGlobals = record.root.body === null;
+  const values = isOfGlobals ? (init?.blocks ?? []).flatMap((block) => block.values) : [];
+  const mentioned = new Set(values.filter(({ op }) => op === Op.Addr).map(({ symbol }) => symbol));
   const placeOrNull = (pos: Pos) => (pos === 0 ? null : files.position(pos));
   return [...record.plans].map(([scope, { symbol, form, captures }]) => {
     const { layout, offsets } = layOutFuncval(captures.map(({ type }) => type));
@@ -26,6 +36,7 @@ export function literalsOf(record: ClosureRecord, files: FileSet, pkg: Package):
       pos: files.position(scope.pos),
       parent: symbolOf(record, scope.parent),
       form,
+      isData: isOfGlobals && scope.parent === record.root && form === "static" && !mentioned.has(`${symbol}·f`),
       size: form === "direct" ? 0 : layout.size,
       captures: captures.map(({ variable, firstUse, access, type }, index) => ({
         name: variable.name || `~r${variable.owner.results.indexOf(variable)}`,
@@ -56,6 +67,7 @@ export function wrappersIn(fn: Func, literals: ReadonlySet<string>): ClosureFact
       pos,
       parent: fn.name,
       form: "object",
+      isData: false,
       size: layout.size,
       captures: [],
     }));

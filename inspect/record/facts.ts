@@ -45,6 +45,8 @@ export interface ClosureFacts {
   /** The function whose code makes it. */
   readonly parent: string;
   readonly form: ClosurePlan["form"];
+  /** It is in the initial value of a global, so no code makes it. */
+  readonly isData: boolean;
   /** Of the funcval; 0 when there is none. */
   readonly size: number;
   /** Empty for the last three kinds, which hold values and not variables. */

@@ -50,7 +50,8 @@ export class Recorder {
     private readonly checked: CheckedPackage,
     private readonly lowered: LoweredPackage,
   ) {
-    const literals = lowered.closures.flatMap((record) => literalsOf(record, files, checked.pkg));
+    const init = lowered.funcs.find(({ name }) => name === lowered.init);
+    const literals = lowered.closures.flatMap((record) => literalsOf(record, files, checked.pkg, init));
     const symbols = new Set(literals.map(({ symbol }) => symbol));
     this.closures = [...literals, ...lowered.funcs.flatMap((fn) => wrappersIn(fn, symbols))];
     for (const record of lowered.closures) {

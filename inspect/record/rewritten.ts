@@ -174,7 +174,7 @@ class DeclarationRewriter {
   }
 
   private preamble(plan: ClosurePlan, symbol: string): string[] {
-    if (plan.form === "direct") return ["", `// ${symbol} is called at once, so it has no funcval.`];
+    if (plan.form === "direct") return ["", `// ${symbol} is called where it stands, so it has no funcval.`];
     if (plan.form === "static") return ["", `// ${symbol} captures nothing, so it has one read-only funcval.`];
     const { layout, offsets } = layOutFuncval(plan.captures.map(({ type }) => type));
     const fields = [

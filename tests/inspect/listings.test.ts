@@ -73,6 +73,12 @@ test("a line of gc's that is not understood is reported", () => {
   assert.equal(parseGcListing(["p.f STEXT size=1 args=0x0", ...odd].join("\n")).unparsed, odd);
 });
 
+test("a symbol of gc's may have commas", () => {
+  const line = "\t0x0000 00000 (a.go:1)\tLEAQ\tgo:itab.*os.File,io.Writer(SB), AX";
+  const [{ instructions }] = parseGcListing(`p.f STEXT size=7 args=0x0\n${line}`).functions;
+  assert.equal(instructions[0].operands, ["go:itab.*os.File,io.Writer(SB)", "AX"]);
+});
+
 test("--ssa shows the function at that pass", () => {
   const ssa = (pass) => json(["asm", "--ssa", pass, "--func", "main.counter", "counter.go"]).functions[0].ssa;
   assert.match(ssa("escape"), /\bAlloc\b/i);

@@ -26,7 +26,10 @@ export function functionsIn(file) {
   return new Map([...rows].map(([, at, size, name]) => [name, { at: Number.parseInt(at, 16), size: Number(size) }]));
 }
 
-/** Gives the bytes of each function that -S prints, in order. */
+/**
+ * Gives the bytes of each function that -S prints, in order. Each has a section to itself, as otherwise the length that
+ * GNU as gives a jump can depend on the functions before it.
+ */
 function assemble(listing, arch, cwd) {
   const functions = listing
     .replace(/^# .*\n/gm, "")
@@ -34,10 +37,12 @@ function assemble(listing, arch, cwd) {
     .slice(1);
   const text = functions.map((body, n) => {
     const own = body.replace(/\.Lf\d+_/g, `.L${n}_`);
-    return `\t.p2align 4\n\t.type f${n},%function\nf${n}:\n${own}\t.size f${n},.-f${n}\n`;
+    return `\t.section .text.f${n},"ax"\n\t.p2align 4\n\t.type f${n},%function\nf${n}:\n${own}\t.size f${n},.-f${n}\n`;
   });
   writeFileSync(join(cwd, "all.txt"), text.join(""));
-  succeeded(run(binutil(arch, "as"), ["-o", "all.o", "all.txt"], { cwd }));
+  succeeded(run(binutil(arch, "as"), ["-o", "parts.o", "all.txt"], { cwd }));
+  writeFileSync(join(cwd, "join.ld"), "SECTIONS { .text : { *(.text.*) } }");
+  succeeded(run(binutil(arch, "ld"), ["-r", "-T", "join.ld", "-o", "all.o", "parts.o"], { cwd }));
   succeeded(run(binutil(arch, "objcopy"), ["-O", "binary", "-j", ".text", "all.o", "all.bin"], { cwd }));
   const [code, symbols] = [readFileSync(join(cwd, "all.bin")), functionsIn(join(cwd, "all.o"))];
   return functions.map((_, n) => code.subarray(symbols.get(`f${n}`).at).subarray(0, symbols.get(`f${n}`).size));
