@@ -7,7 +7,7 @@ import type { Selector } from "../backend/selector.ts";
 import { smallConstant } from "../backend/usage.ts";
 import type { Value } from "../middle/ssa/ir.ts";
 import { Op, sizeOfTy, Ty } from "../middle/ssa/ops.ts";
-import { address, immediate, inRegister, locationName, reg, source } from "./operands.ts";
+import { address, immediate, inRegister, locationName, reg, registerOrSlot, source } from "./operands.ts";
 import { R, suffixes, workingSize } from "./registers.ts";
 
 export const binaryMnemonics: Partial<Record<Op, string>> = {
@@ -35,7 +35,8 @@ export function extension(from: number, to: number, signed: boolean): [mnemonic:
 export function extend(s: Selector, value: Value): void {
   const from = sizeOfTy(value.args[0].type);
   const [mnemonic, size] = extension(from, workingSize(value.type), value.op === Op.SignExtend);
-  const x = source(s, value.args[0], Role.Use, true, Role.Use);
+  const [arg] = value.args;
+  const x = arg.op === Op.Const ? registerOrSlot(s, arg, Role.Use) : source(s, arg, Role.Use, true, Role.Use);
   const result = s.def(value);
   s.emit((out) => out.line(`${mnemonic} ${x.text(out, from)},${reg(result, size)}`));
 }

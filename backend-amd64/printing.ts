@@ -95,6 +95,7 @@ export const printing: Printing = {
     out.line("pushq %rbp");
     out.line("movq %rsp,%rbp");
   },
+  frameRule: "\t.cfi_def_cfa %rbp,16\n\t.cfi_offset %rbp,-16\n",
   extendFrame(out) {
     for (const register of out.frame.saved) out.line(`pushq ${registerName(register, 8)}`);
     if (unsavedSize(out) > 0) out.line(`subq $${unsavedSize(out)},%rsp`);

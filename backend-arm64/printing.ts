@@ -96,6 +96,7 @@ export const printing: Printing = {
     out.line("stp x29, x30, [sp, #-16]!");
     out.line("mov x29, sp");
   },
+  frameRule: "\t.cfi_def_cfa x29,16\n\t.cfi_offset x29,-16\n\t.cfi_offset x30,-8\n",
   extendFrame(out) {
     if (out.frame.size > 0) addOffset(out, "sp", "sp", -out.frame.size);
     transferSaved(out, "st");

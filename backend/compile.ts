@@ -1,6 +1,7 @@
 // Takes one function from SSA to assembly.
 
 import type { Func, Position } from "../middle/ssa/ir.ts";
+import { annotate } from "./dwarf.ts";
 import { Frame } from "./frame.ts";
 import { printTables } from "./pc-table.ts";
 import { Printer } from "./printer.ts";
@@ -39,7 +40,7 @@ export function compileFunc(fn: Func, target: Target, options: CompileOptions): 
   const name = asmSymbol(fn.name);
   const assembly =
     `\t.text\n\t${target.printing.functionAlignment}\n\t.globl ${name}\n\t.type ${name},%function\n${name}:\n` +
-    `${out.lines.join("\n")}\n${prefix}e:\n\t.size ${name},${prefix}e-${prefix}_0\n` +
+    `${annotate(out.lines, out.positions, out.framedFrom, target.printing.frameRule)}${prefix}e:\n\t.size ${name},${prefix}e-${prefix}_0\n` +
     (out.data.length === 0 ? "" : `\t.section .rodata\n${out.data.join("\n")}\n`) +
     printTables(fn, out.rows, frame.exists, prefix);
   return {

@@ -1,5 +1,6 @@
 // A function's record in section fv_funcs, with its rows and scopes; see docs/runtime-interface.md.
 
+import { originalName } from "../middle/calls.ts";
 import { type Func, FuncFlag, type InlineSite } from "../middle/ssa/ir.ts";
 import type { Row } from "./printer.ts";
 import { asmText } from "./symbols.ts";
@@ -19,7 +20,7 @@ export function printTables(fn: Func, rows: readonly Row[], hasFrame: boolean, p
     const flags =
       site === null ? (fn.flags & scopeFlags) | (hasFrame ? 0 : hasNoFrame) : site.wrapper ? FuncFlag.Wrapper : 0;
     const caller = site === null ? "0,0" : `${scopeOf(site.call.inlined, site.call.file)},${site.call.line}`;
-    const record = `${text(site?.callee ?? fn.name)},${text(file)},${flags},${caller}`;
+    const record = `${text(originalName(site?.callee ?? fn.name))},${text(file)},${flags},${caller}`;
     const label = records.get(record) ?? `${prefix}s${records.size}`;
     records.set(record, label);
     return label;

@@ -20,6 +20,8 @@ export class Printer {
   /** Read-only data that the code refers to. */
   readonly data: string[] = [];
   readonly rows: Row[] = [];
+  /** The index of the first line at which the frame pointer is set, or -1. */
+  framedFrom = -1;
   private readonly stubs: { readonly pos: Position; readonly print: () => void }[] = [];
   private readonly constants = new Map<bigint, string>();
   private readonly isLong: boolean;
@@ -137,6 +139,7 @@ export class Printer {
     if (frame.checksStack) printing.checkStack(this, entry);
     if (frame.exists) {
       printing.linkFrame(this);
+      this.framedFrom = this.lines.length;
       printing.extendFrame(this);
     }
     const { blocks, loopTops } = orderBlocks(this.code.blocks);

@@ -65,6 +65,8 @@ export interface Printing {
   checkStack(out: Printer, entry: string): void;
   /** Pushes the return address and the frame pointer, and points the frame pointer at them. */
   readonly linkFrame: Print;
+  /** The unwinding directives that hold after `linkFrame`. */
+  readonly frameRule: string;
   /** Makes the rest of the frame. */
   readonly extendFrame: Print;
   /** Derives the stack pointer from the frame pointer. */

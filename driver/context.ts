@@ -8,6 +8,7 @@ import { WorkerPool } from "./compile/pool.ts";
 import { type BuildFlags, withGoFlags } from "./flags.ts";
 import type { FlagRule } from "./gcflags.ts";
 import { type GoEnv, readGoEnv } from "./go-env.ts";
+import { type LinkerFlags, parseLinkerFlags } from "./ldflags.ts";
 import { Progress } from "./progress.ts";
 import { Tools } from "./tools.ts";
 
@@ -17,10 +18,14 @@ export interface LoadContext {
   readonly tools: Tools;
   readonly cache: Cache;
   readonly tags: readonly string[];
+  /** More flags for `go list`. */
+  readonly listFlags: readonly string[];
 }
 
 export interface BuildContext extends LoadContext {
   readonly flagRules: readonly FlagRule[];
+  readonly linkerFlags: LinkerFlags;
+  readonly trimsPaths: boolean;
   readonly parallelism: number;
   readonly pool: WorkerPool;
   readonly progress: Progress;
@@ -70,6 +75,9 @@ export async function withBuildContext<T>(given: BuildFlags, use: (context: Buil
       tools: new Tools(flags.x ?? false),
       cache,
       tags: flags.tags ?? [],
+      listFlags: flags.mod === undefined ? [] : [`-mod=${flags.mod}`],
+      linkerFlags: flags.ldflags ?? parseLinkerFlags(""),
+      trimsPaths: flags.trimpath ?? false,
       flagRules: flags.gcflags ?? [],
       parallelism: flags.p ?? availableParallelism(),
       pool,

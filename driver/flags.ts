@@ -3,11 +3,15 @@
 import { Command, Option } from "commander";
 import { UsageError } from "./errors.ts";
 import { type FlagRule, parseFlagRule } from "./gcflags.ts";
+import { type LinkerFlags, parseLinkerFlags } from "./ldflags.ts";
 import { parseFlagWord, splitWords, switchValue } from "./words.ts";
 
 export interface BuildFlags {
   readonly gcflags?: readonly FlagRule[];
   readonly tags?: readonly string[];
+  readonly ldflags?: LinkerFlags;
+  readonly trimpath?: boolean;
+  readonly mod?: string;
   readonly p?: number;
   readonly x?: boolean;
   readonly work?: boolean;
@@ -21,8 +25,11 @@ export function addBuildFlags(command: Command): Command {
   const addRule = (text: string, earlier: FlagRule[] = []) => [...earlier, parseFlagRule(text)];
   command
     .option("--gcflags <[pattern=]flags>", "compiler flags: -N, -l, -lang=go1.N, -S, -e", addRule)
+    .option("--ldflags <flags>", "linker flags: -X import/path.name=value, -s, -w", parseLinkerFlags)
+    .option("--mod <mode>", "how modules are found: readonly, vendor or mod")
     .option("--tags <tag,list>", "build tags to satisfy", (text) => text.split(/[\s,]+/).filter(Boolean))
     .option("--p <n>", "how many packages to compile at once (default: the number of cores)", parseCount);
+  addSwitch(command, "trimpath", "keep this machine's paths out of the executable");
   addSwitch(command, "x", "print the commands as they run");
   return addSwitch(command, "work", "print the name of the work directory, and keep it");
 }
@@ -59,8 +66,8 @@ export function respell(command: Command, words: readonly string[]): string[] {
 }
 
 /** Flags of go that would change the executable. To pass over one of these would build something else than was asked. */
-const unsupportedFlags = new Set(
-  "asan buildmode compiler cover covermode coverpkg ldflags linkshared msan overlay race toolexec trimpath".split(" "),
+export const unsupportedFlags = new Set(
+  "asan buildmode compiler cover covermode coverpkg linkshared msan overlay race toolexec".split(" "),
 );
 
 /** Puts the command line's flags over those of GOFLAGS. The rest of GOFLAGS, such as -mod, is for `go list` to read. */

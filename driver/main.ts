@@ -4,12 +4,16 @@ import { Command, Option } from "commander";
 import { hostArch } from "./architectures.ts";
 import { build } from "./commands/build.ts";
 import { clean } from "./commands/clean.ts";
+import { doctor } from "./commands/doctor.ts";
 import { env } from "./commands/env.ts";
+import { install } from "./commands/install.ts";
 import { run } from "./commands/run.ts";
+import { test } from "./commands/test.ts";
 import { reportFailure, UsageError } from "./errors.ts";
 import { addBuildFlags, addSwitch, respell } from "./flags.ts";
 import { defineInspectionCommands, flagsFirst } from "./inspect/command-line.ts";
 import { compilerBuild, funcvalVersion } from "./installation.ts";
+import { addTestFlags, arrangeTestWords } from "./testing/flags.ts";
 
 function defineCommands(): Command {
   const program = new Command("funcval")
@@ -27,7 +31,10 @@ function defineCommands(): Command {
     .option("--o <output>", "the file to write, or a folder for several programs")
     .action(build);
   addBuildFlags(define("run", "[flags] package or files [arguments]", "compile and run a program")).action(run);
+  addTestFlags(define("test", "[flags] [packages] [test flags]", "compile and run tests")).action(test);
+  addBuildFlags(define("install", "[flags] [packages]", "build programs into GOBIN")).action(install);
   defineInspectionCommands(define);
+  define("doctor", " ", "check the tools that builds need").action(doctor);
   addSwitch(define("env", "[-json] [names]", "print the settings that a build uses"), "json", "print JSON").action(env);
   const cleaning = define("clean", "[-cache] [packages]", "remove built programs, or the cache");
   addSwitch(cleaning, "cache", "empty the build cache").action(clean);
@@ -53,7 +60,8 @@ async function main([name, ...words]: readonly string[]): Promise<void> {
     (words.length === 0 ? program : commandNamed(words[0])).outputHelp();
   } else {
     const command = commandNamed(name);
-    await command.parseAsync(respell(command, flagsFirst(command, words)), { from: "user" });
+    const arranged = name === "test" ? arrangeTestWords(command, words) : flagsFirst(command, words);
+    await command.parseAsync(respell(command, arranged), { from: "user" });
   }
 }
 

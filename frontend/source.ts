@@ -94,7 +94,8 @@ export class SourceFile {
   private directiveAt(pos: Pos): LineDirective | null {
     if (this.remapping === null) {
       // An imported file is parsed only in part, so the directives come from a scan of their own.
-      const possible = this.buffer.includes("//line ") || this.buffer.includes("/*line ");
+      const possible =
+        !this.name.endsWith(".gs") && (this.buffer.includes("//line ") || this.buffer.includes("/*line "));
       const directives = possible ? scanLineDirectives(this) : [];
       this.remapping = { starts: directives.map((directive) => directive.start), directives };
     }

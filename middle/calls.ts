@@ -1,6 +1,6 @@
 // Facts about calls that inlining and escape analysis both rely on.
 
-import type { Layout, Value } from "./ssa/ir.ts";
+import type { Func, Layout, Value } from "./ssa/ir.ts";
 import { Op } from "./ssa/ops.ts";
 import type { Passed, Signature } from "./ssa/signature.ts";
 
@@ -35,4 +35,20 @@ function samePassed(a: readonly Passed[], b: readonly Passed[]): boolean {
 /** The two ends of a `//go:linkname` may disagree, say on whether a word is a pointer. */
 export function sameSignature(a: Signature, b: Signature): boolean {
   return a === b || (samePassed(a.params, b.params) && samePassed(a.results, b.results));
+}
+
+/** In a specialised function's symbol, this follows the name of the original. */
+export const specialisationMark = "·for·";
+
+export const originalName = (symbol: string): string => symbol.split(specialisationMark, 1)[0];
+
+/** Where a value comes in: the index of a parameter, or the negated offset of a capture. */
+export function callbackSlot({ op, aux, args }: Value): number | null {
+  return op === Op.Param ? aux : op === Op.Load && args[0].op === Op.Context ? -aux : null;
+}
+
+/** The code of a function value that `fn` was specialised on. */
+export function boundCode(fn: Func, value: Value): string | null {
+  const slot = fn.boundCode === null ? null : callbackSlot(value);
+  return (slot === null ? null : fn.boundCode?.get(slot)) ?? null;
 }

@@ -8,6 +8,7 @@ import { Placer } from "./escape/place.ts";
 import type { EscapeRecord } from "./escape/record.ts";
 import { measure } from "./inline/cost.ts";
 import { inlineCalls } from "./inline/inline.ts";
+import { findCallbacks, Specialiser } from "./inline/specialise.ts";
 import {
   earlyPasses,
   latePasses,
@@ -55,6 +56,7 @@ export interface OptimisedUnit extends Unit {
 
 class Optimiser {
   private readonly symbols: Symbols;
+  private readonly specialiser: Specialiser;
   private readonly inlined = new Map<Func, InlineSite[]>();
   private readonly escapes = new Map<Func, Escapes>();
   /** Where the work stands, for the report of a fault. */
@@ -66,6 +68,10 @@ class Optimiser {
     private readonly options: OptimiseOptions,
   ) {
     this.symbols = new Symbols(unit, options.dependencies);
+    this.specialiser = new Specialiser(this.symbols, (copy) => {
+      unit.funcs.push(copy);
+      this.analyse([copy]);
+    });
   }
 
   run(): OptimisedUnit {
@@ -120,8 +126,11 @@ class Optimiser {
         fn,
         inlineCalls(fn, symbols, () => this.simplify(fn, "inline")),
       );
+      this.enter(fn, "specialise");
+      this.specialiser.run(fn);
       symbols.func(fn.name).candidate = measure(fn, symbols);
     }
+    for (const fn of inline ? component : []) symbols.func(fn.name).callbacks = findCallbacks(fn, symbols);
     const found = analyseComponent(
       component,
       (symbol) => symbols.func(symbol).escapes,

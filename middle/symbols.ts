@@ -11,6 +11,8 @@ import type { Dependencies, FuncExport, Unit } from "./unit.ts";
 export interface Knowledge {
   candidate: Candidate | null;
   escapes: EscapeSummary | null;
+  /** The slots on which it can be specialised. */
+  callbacks: readonly number[];
   body: Func | null;
 }
 
@@ -23,19 +25,20 @@ export class Symbols implements Callees {
     unit: Unit,
     private readonly dependencies: Dependencies,
   ) {
-    for (const fn of unit.funcs) this.funcs.set(fn.name, { candidate: null, escapes: null, body: fn });
+    for (const fn of unit.funcs) this.funcs.set(fn.name, { candidate: null, escapes: null, callbacks: [], body: fn });
     for (const symbol of unit.data) this.ownData.set(symbol.name, symbol);
   }
 
   func(symbol: string): Knowledge {
     let known = this.funcs.get(symbol);
     if (known === undefined) {
-      known = { candidate: null, escapes: null, body: null };
+      known = { candidate: null, escapes: null, callbacks: [], body: null };
       const text = this.dependencies.summary(symbol);
       if (text !== null) {
         const input = new Decoder(text);
         known.escapes = decodeSummary(input);
         known.candidate = input.flag() ? decodeCandidate(input) : null;
+        known.callbacks = input.list(() => input.number());
       }
       this.funcs.set(symbol, known);
     }
@@ -71,13 +74,14 @@ export class Symbols implements Callees {
       this.ownData.set(symbol.name, symbol);
   }
 
-  /** The body is empty unless some call could inline it. */
+  /** The body is empty unless some call could inline or specialise it. */
   exportFunc(fn: Func, escapes: EscapeSummary): FuncExport {
-    const candidate = this.candidate(fn.name);
+    const { candidate, callbacks } = this.func(fn.name);
     const out = new Encoder();
     encodeSummary(out, escapes);
     out.flag(candidate !== null);
     if (candidate !== null) encodeCandidate(out, candidate);
-    return { summary: out.finish(), body: candidate === null ? "" : encodeFunc(fn) };
+    out.list(callbacks, (slot) => out.number(slot));
+    return { summary: out.finish(), body: candidate === null && callbacks.length === 0 ? "" : encodeFunc(fn) };
   }
 }

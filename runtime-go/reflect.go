@@ -92,6 +92,18 @@ func reflectTypedarrayclear(elem *_type, p unsafe.Pointer, count int) {
 //go:linkname reflectIsOutsideHeap reflect.verifyNotInHeapPtr
 func reflectIsOutsideHeap(address uintptr) bool { return !inHeap(address) }
 
+// reflectPointerWords is for reflect's tests. It gives a byte for each word of what the pointer points at.
+//
+//go:linkname reflectPointerWords reflect.gcbits
+func reflectPointerWords(pointer any) []byte {
+	elem := abi.TypeOf(pointer).Elem()
+	mask, words := pointerMask(elem), make([]byte, elem.PtrBytes/8)
+	for i := range words {
+		words[i] = *(*byte)(unsafe.Add(unsafe.Pointer(mask), i/8)) >> (i % 8) & 1
+	}
+	return words
+}
+
 // Slices
 
 type sliceHeader struct {

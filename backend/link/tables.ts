@@ -2,6 +2,7 @@
 
 import type { DataSymbol, Datum } from "../../middle/data.ts";
 import { layoutSymbol } from "../../middle/layout.ts";
+import type { Layout } from "../../middle/ssa/ir.ts";
 import type { LinkPackage } from "./graph.ts";
 import type { Reached } from "./reachability.ts";
 
@@ -18,7 +19,7 @@ export interface TableInput {
   readonly packages: readonly LinkPackage[];
   readonly reached: Reached;
   readonly initialisers: readonly string[];
-  /** The values of string variables that are never assigned, by symbol, with one character for each byte. */
+  /** The values of string variables, by symbol, with one character for each byte. */
   readonly strings: ReadonlyMap<string, string>;
 }
 
@@ -55,17 +56,18 @@ function compareAsGo(a: string, b: string): number {
   return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
 }
 
-function rootTable({ packages, reached }: TableInput): DataSymbol[] {
+function rootTable({ packages, reached, strings }: TableInput): DataSymbol[] {
   const words: string[] = [];
   const missingLayouts = new Map<string, DataSymbol>();
+  const add = (name: string, layout: Layout): void => {
+    const parts = layoutSymbol(layout);
+    words.push(name, parts[0].name);
+    for (const part of parts) if (!reached.names.has(part.name)) missingLayouts.set(part.name, part);
+  };
   packages.forEach(({ symbols, graph }, at) => {
-    for (const index of reached.live[at]) {
-      if (!(index in graph.roots)) continue;
-      const parts = layoutSymbol(graph.roots[index]);
-      words.push(symbols.names[index], parts[0].name);
-      for (const part of parts) if (!reached.names.has(part.name)) missingLayouts.set(part.name, part);
-    }
+    for (const index of reached.live[at]) if (index in graph.roots) add(symbols.names[index], graph.roots[index]);
   });
+  for (const name of strings.keys()) add(name, { size: 16, align: 8, pointers: [0], stride: 16 });
   return [...slice(roots, addressArray(`${roots}.array`, words, 8), words.length / 2), ...missingLayouts.values()];
 }
 

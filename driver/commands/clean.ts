@@ -22,7 +22,7 @@ export async function clean(patterns: readonly string[], flags: { readonly cache
   // Outside a module, the current folder is not a package.
   if (patterns.length === 0 && go.settings.GOMOD === "/dev/null") return;
 
-  for (const listed of (await goList({ go, tools, cache: new Cache(), tags: [] }, patterns)).packages) {
+  for (const listed of (await goList({ go, tools, cache: new Cache(), tags: [], listFlags: [] }, patterns)).packages) {
     if (listed.DepOnly) continue;
     if (listed.Name === undefined && listed.Error !== undefined && patterns.length > 0) {
       throw new SourceErrors(describeListError(listed, listed.Error, false));

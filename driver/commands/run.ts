@@ -51,7 +51,7 @@ function onlyProgram(named: readonly Package[], pattern: string): Package {
   throw new UserError(`${pattern} matches several programs (${paths}): name one of them`);
 }
 
-function emulatorFor(arch: Arch): string[] {
+export function emulatorFor(arch: Arch): string[] {
   if (arch === hostArch) return [];
   const { emulator } = architectures[arch];
   const path = findProgram(emulator) ?? findProgram(`${emulator}-static`);

@@ -46,7 +46,7 @@ export class Compiler {
 
     this.activity = "lowering";
     const dependencies = this.symbols.viewOf(imported);
-    const lowered = lowerPackage(this.session, checked, { arch, dependencies });
+    const lowered = lowerPackage(this.session, checked, { arch, dependencies, embeds: new Map(job.input.embeds) });
 
     this.activity = "optimiser";
     const recorder = job.record && new Recorder(job.record.request, this.session.fileSet, checked, lowered);

@@ -4,6 +4,7 @@ import type { PackageInput } from "../../frontend/session.ts";
 import type { Diagnostic } from "../../frontend/source.ts";
 import type { RecordRequest } from "../../inspect/record/facts.ts";
 import type { Arch } from "../architectures.ts";
+import type { Embeds } from "../load/embeds.ts";
 
 /** With the input and the dependencies, these determine a package's artifact. */
 export interface CompileOptions {
@@ -15,7 +16,7 @@ export interface CompileOptions {
 }
 
 export interface Job {
-  readonly input: PackageInput;
+  readonly input: PackageInput & { readonly embeds: Embeds };
   readonly options: CompileOptions;
   /** Every package that it imports, directly or not, with the file of its artifact. */
   readonly dependencies: readonly { readonly path: string; readonly file: string }[];

@@ -60,9 +60,8 @@ export class Artifacts {
   }
 }
 
-function inputOf({ path, sources, listed, languageVersion }: Package): Job["input"] {
-  const importMap = { ...listed.ImportMap };
-  return { path, files: sources, importMap, languageVersion, standard: listed.Standard ?? false };
+function inputOf({ path, sources, listed, importMap, embeds, languageVersion }: Package): Job["input"] {
+  return { path, files: sources, importMap, embeds, languageVersion, standard: listed.Standard ?? false };
 }
 
 function optionsOf(context: BuildContext, { flags: { optimise, inline, listing } }: Package): CompileOptions {

@@ -1,7 +1,8 @@
 // The strings that the link step gives the runtime: Go's version and root, the GODEBUG defaults, and the description of
 // the build that runtime/debug.ReadBuildInfo parses.
 
-import type { LoadContext } from "../context.ts";
+import { utf8 } from "../../middle/types/names.ts";
+import type { BuildContext } from "../context.ts";
 import type { ListedModule } from "../load/go-list.ts";
 import type { Package } from "../load/packages.ts";
 
@@ -9,19 +10,25 @@ import type { Package } from "../load/packages.ts";
 const startMark = Buffer.from("3077af0c9274080241e1c107e6d618e6", "hex").toString("latin1");
 const endMark = Buffer.from("f932433186182072008242104116d8f2", "hex").toString("latin1");
 
-const utf8Bytes = (text: string): string => Buffer.from(text).toString("latin1");
-
 /** By symbol, with one character for each byte. */
-export function linkStrings(context: LoadContext, program: Package, packages: readonly Package[]): Map<string, string> {
+export function linkStrings(
+  context: BuildContext,
+  program: Package,
+  packages: readonly Package[],
+): Map<string, string> {
   return new Map([
-    ["runtime.buildVersion", utf8Bytes(context.go.settings.GOVERSION)],
-    ["runtime.defaultGOROOT", utf8Bytes(context.go.settings.GOROOT)],
-    ["runtime.godebugDefault", utf8Bytes(program.listed.DefaultGODEBUG ?? "")],
-    ["runtime.modinfo", startMark + utf8Bytes(describeBuild(context, program, packages)) + endMark],
+    ["runtime.buildVersion", utf8(context.go.settings.GOVERSION)],
+    ["runtime.defaultGOROOT", context.trimsPaths ? "" : utf8(context.go.settings.GOROOT)],
+    ["runtime.godebugDefault", utf8(program.listed.DefaultGODEBUG ?? "")],
+    ["runtime.modinfo", startMark + utf8(describeBuild(context, program, packages)) + endMark],
   ]);
 }
 
-function describeBuild({ go, tags }: LoadContext, { listed }: Package, packages: readonly Package[]): string {
+function describeBuild(
+  { go, tags, trimsPaths }: BuildContext,
+  { listed }: Package,
+  packages: readonly Package[],
+): string {
   const dependencies = new Map<string, ListedModule>();
   for (const { Module } of packages.map((pkg) => pkg.listed)) {
     if (Module !== undefined && Module.Path !== listed.Module?.Path) dependencies.set(Module.Path, Module);
@@ -30,6 +37,7 @@ function describeBuild({ go, tags }: LoadContext, { listed }: Package, packages:
     "-buildmode": "exe",
     "-compiler": "funcval",
     "-tags": tags.join(","),
+    "-trimpath": trimsPaths ? "true" : "",
     DefaultGODEBUG: listed.DefaultGODEBUG,
     CGO_ENABLED: "0",
     GOARCH: go.arch,

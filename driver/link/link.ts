@@ -4,6 +4,7 @@
 import { mkdtempSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { printData } from "../../backend/data.ts";
+import { withDebugUnit } from "../../backend/dwarf.ts";
 import { type LinkPackage, SymbolFlag, stringAt } from "../../backend/link/graph.ts";
 import { orderInitialisers } from "../../backend/link/init-order.ts";
 import { findReached, type Reached } from "../../backend/link/reachability.ts";
@@ -11,6 +12,7 @@ import { parseRoots } from "../../backend/link/roots.ts";
 import { buildTables, tableNames } from "../../backend/link/tables.ts";
 import { fileTrailer } from "../../backend/symbols.ts";
 import type { DataSymbol } from "../../middle/data.ts";
+import { symbolPrefix, utf8 } from "../../middle/types/names.ts";
 import { hashOf } from "../cache.ts";
 import type { Artifact } from "../compile/artifact.ts";
 import { type Artifacts, compilePackages } from "../compile/schedule.ts";
@@ -55,19 +57,26 @@ export class Linker {
   ) {}
 
   /** Gives the path of the executable, which has this name and lies in the work directory. */
-  async link(program: Package, name: string): Promise<string> {
+  async link(program: Package, name: string, strings: ReadonlyMap<string, string> = new Map()): Promise<string> {
     const { context, cc } = this;
     context.progress.show(`linking ${name}`);
     const folder = mkdtempSync(join(context.work.path, "link-"));
-    const objects = await assemble(context, cc, this.assemblyOf(program), folder);
+    const objects = await assemble(
+      context,
+      cc,
+      this.assemblyOf(program, new Map([...strings, ...context.linkerFlags.strings])),
+      folder,
+    );
     const executable = join(mkdtempSync(join(context.work.path, "exe-")), name);
+    const { omitsSymbols, omitsDebugData } = context.linkerFlags;
+    const stripping = omitsSymbols ? ["-s"] : omitsDebugData ? ["-Wl,--strip-debug"] : [];
     // The linker keeps this order in both the code and section fv_funcs, whose records therefore ascend.
-    await cc.run("link", [...linkFlags, "-o", executable, ...objects, ...this.native.objects], folder);
+    await cc.run("link", [...linkFlags, ...stripping, "-o", executable, ...objects, ...this.native.objects], folder);
     context.progress.clear();
     return executable;
   }
 
-  private assemblyOf(program: Package): AssemblyUnit[] {
+  private assemblyOf(program: Package, settings: ReadonlyMap<string, string>): AssemblyUnit[] {
     // The standard library comes first. It then supplies the shared symbols, and its objects vary less between programs.
     const all = withImports([this.runtime, program]);
     const ordered = [...all.filter((pkg) => pkg.listed.Standard), ...all.filter((pkg) => !pkg.listed.Standard)];
@@ -83,7 +92,7 @@ export class Linker {
         init: this.artifacts.open(pkg).init,
       })),
     );
-    const strings = linkStrings(this.context, program, all);
+    const strings = new Map([...linkStrings(this.context, program, all), ...stringSettings(packages, settings)]);
     const { always, edges } = parseRoots(readFileSync(join(runtimeGoDirectory, "roots.txt"), "utf8"));
     const reached = findReached({
       packages,
@@ -106,6 +115,21 @@ export class Linker {
   }
 }
 
+/** As with go, a setting for a variable that does not exist is ignored. */
+function stringSettings(packages: readonly OpenPackage[], settings: ReadonlyMap<string, string>): [string, string][] {
+  return [...settings].flatMap(([name, value]) => {
+    const dot = name.lastIndexOf(".");
+    const pkg = packages.find(({ path }) => path === name.slice(0, dot));
+    const symbol = pkg === undefined ? "" : symbolPrefix(pkg) + name.slice(dot);
+    const index = pkg?.symbols.names.indexOf(symbol) ?? -1;
+    if (index < 0) return [];
+    const layout = pkg?.graph.roots[index];
+    if (layout?.size !== 16 || layout.pointers.join() !== "0")
+      throw new UserError(`-ldflags: cannot set ${name} with -X: it is not a string variable`);
+    return [[symbol, utf8(value)]];
+  });
+}
+
 function packageUnit(pkg: OpenPackage, live: readonly number[], reached: Reached): AssemblyUnit {
   const isLinked = (symbol: string) => reached.names.has(symbol);
   // A method table is printed differently when some of its methods, which any package may define, are left out.
@@ -118,7 +142,7 @@ function packageUnit(pkg: OpenPackage, live: readonly number[], reached: Reached
   return {
     name: pkg.path,
     key: hashOf(pkg.key, live.join(), linkedMethods),
-    print: () => assemblyFile(live.map(printSymbol)),
+    print: () => withDebugUnit(pkg.path, assemblyFile(live.map(printSymbol))),
   };
 }
 

@@ -37,6 +37,9 @@ export interface Listed {
   readonly SFiles?: readonly string[];
   readonly SysoFiles?: readonly string[];
   readonly EmbedPatterns?: readonly string[];
+  readonly EmbedFiles?: readonly string[];
+  /** The package whose tests this one is compiled again for. */
+  readonly ForTest?: string;
   readonly Imports?: readonly string[];
   readonly ImportMap?: Readonly<Record<string, string>>;
   readonly Error?: ListError;
@@ -58,13 +61,15 @@ const fields: readonly (keyof Listed)[] = [
   "SFiles",
   "SysoFiles",
   "EmbedPatterns",
+  "EmbedFiles",
+  "ForTest",
   "Imports",
   "ImportMap",
   "Error",
 ];
 
 /** The conventional tags by which a package offers Go in place of assembly. */
-const pureGoTags = ["purego", "math_big_pure_go"];
+const pureGoTags = ["purego", "noasm", "math_big_pure_go"];
 
 export interface Listing {
   readonly packages: readonly Listed[];
@@ -72,8 +77,17 @@ export interface Listing {
   readonly warnings: string;
 }
 
-function listArguments({ tags }: LoadContext, patterns: readonly string[]): string[] {
-  return ["list", "-e", "-deps", `-json=${fields}`, `-tags=${[...pureGoTags, ...tags]}`, "--", ...patterns];
+function listArguments({ tags, listFlags }: LoadContext, patterns: readonly string[]): string[] {
+  return [
+    "list",
+    "-e",
+    "-deps",
+    ...listFlags,
+    `-json=${fields}`,
+    `-tags=${[...pureGoTags, ...tags]}`,
+    "--",
+    ...patterns,
+  ];
 }
 
 /** Lists the packages that match, and all that they import. */

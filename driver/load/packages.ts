@@ -1,6 +1,6 @@
 // Builds the graph of packages to compile: what `go list` says, with our runtime and our choice of a few files.
 
-import { join } from "node:path";
+import { basename, resolve } from "node:path";
 import type { NamedSource } from "../../frontend/session.ts";
 import { hashOf } from "../cache.ts";
 import type { BuildContext, LoadContext } from "../context.ts";
@@ -8,6 +8,7 @@ import { SourceErrors, UserError } from "../errors.ts";
 import { type CompilerFlags, flagsFor } from "../gcflags.ts";
 import { goMinor } from "../go-env.ts";
 import { compilerBuild } from "../installation.ts";
+import { type Embeds, readEmbeds } from "./embeds.ts";
 import { goList, type Listed, type Listing, listStandard } from "./go-list.ts";
 import { describeListError, mayNeedCgo, refuseAssemblyArguments, refuseCgo, refuseUnsupported } from "./refusals.ts";
 import { listScript, namesScript } from "./scripts.ts";
@@ -21,6 +22,8 @@ export interface Package {
   readonly sources: NamedSource[];
   /** Sorted by import path, and without `unsafe`. */
   readonly imports: readonly Package[];
+  readonly importMap: Readonly<Record<string, string>>;
+  readonly embeds: Embeds;
   readonly flags: CompilerFlags;
   readonly languageVersion: string;
 }
@@ -33,20 +36,31 @@ export interface Workspace {
 
 export const isProgram = (listed: Listed): boolean => listed.Name === "main";
 
-export async function loadPackages(context: BuildContext, patterns: readonly string[]): Promise<Workspace> {
+/** `go list` tells a package that is compiled again for some tests by a suffix, as in `p [p.test]`. */
+const withoutVariant = (importPath: string): string => importPath.replace(/ \[.*\]$/, "");
+
+/** With `tested`, an import path, the only package named is the main one of its tests, if it has any. */
+export async function loadPackages(
+  context: BuildContext,
+  patterns: readonly string[],
+  tested: string | null = null,
+): Promise<Workspace> {
+  const testMain = tested === null ? null : `${tested}.test`;
+  const listFlags = tested === null ? context.listFlags : [...context.listFlags, "-test"];
   const { packages, warnings } = patterns.some(namesScript)
     ? listScript(patterns)
-    : await listWithoutCgo(context, patterns);
+    : await listWithoutCgo({ ...context, listFlags }, patterns);
   const errors = packages.flatMap((listed) =>
     listed.Error === undefined ? [] : describeListError(listed, listed.Error, flagsOf(context, listed).allErrors),
   );
   if (errors.length > 0) throw new SourceErrors([...new Set(errors)]);
   if (warnings !== "") console.error(warnings.replaceAll(/^go: /gm, "funcval: "));
 
-  const loader = new Loader(context, packages);
+  const loader = new Loader(context, packages, testMain);
   const named: Package[] = [];
   for (const listed of packages) {
-    if (listed.DepOnly || listed.ImportPath === "unsafe") continue;
+    if (listed.DepOnly || listed.ImportPath === "unsafe" || (testMain ?? listed.ImportPath) !== listed.ImportPath)
+      continue;
     if (listed.GoFiles !== undefined) named.push(await loader.load(listed.ImportPath));
     else if (listed.Match?.some((pattern) => !/\.\.\.|^(all|std|work)$/.test(pattern))) {
       throw new UserError(`no Go files other than tests in ${listed.Dir}`);
@@ -83,6 +97,12 @@ function languageVersionOf({ Module }: Listed): string {
   return `go1.${Math.min(minor, goMinor)}`;
 }
 
+/** A file's name under -trimpath: its import path, with the version of its module. */
+function trimmedPath({ ImportPath, Module }: Listed, file: string): string {
+  const path = withoutVariant(ImportPath);
+  return `${Module?.Version === undefined ? path : path.replace(Module.Path, () => `${Module.Path}@${Module.Version}`)}/${basename(file)}`;
+}
+
 class Loader {
   private readonly listings: Map<string, Listed>;
   private readonly loaded = new Map<string, Package>();
@@ -90,25 +110,46 @@ class Loader {
   constructor(
     private readonly context: BuildContext,
     listings: readonly Listed[],
+    private readonly testMain: string | null,
   ) {
     this.listings = new Map(listings.map((listed) => [listed.ImportPath, listed]));
   }
 
-  async load(importPath: string): Promise<Package> {
+  async load(wanted: string): Promise<Package> {
+    // Our runtime has other imports than `go list` thinks, and they too must be the ones under test.
+    const variant = `${wanted} [${this.testMain}]`;
+    const importPath = this.listings.has(variant) ? variant : wanted;
     const known = this.loaded.get(importPath);
     if (known !== undefined) return known;
 
     const listed = await this.listingOf(importPath);
     refuseUnsupported(listed);
-    const reselected = reselectFiles(listed, this.context.go.arch);
-    const sources = readSources(reselected ?? (listed.GoFiles ?? []).map((name) => join(listed.Dir ?? "", name)));
+    const reselected = reselectFiles({ ...listed, ImportPath: withoutVariant(importPath) }, this.context.go.arch);
+    const files = readSources(reselected ?? (listed.GoFiles ?? []).map((name) => resolve(listed.Dir ?? "", name)));
+    const sources = this.context.trimsPaths
+      ? files.map(({ name, bytes }) => ({ name: trimmedPath(listed, name), bytes }))
+      : files;
     const importPaths = reselected === null ? (listed.Imports ?? []) : await this.importsOf(sources);
     const imports: Package[] = [];
     for (const path of importPaths.toSorted()) if (path !== "unsafe") imports.push(await this.load(path));
 
     const flags = flagsOf(this.context, listed);
-    const path = isProgram(listed) ? "main" : importPath;
-    const pkg = { listed, path, sources, imports, flags, languageVersion: flags.language ?? languageVersionOf(listed) };
+    const path =
+      isProgram(listed) && (this.testMain ?? importPath) === importPath ? "main" : withoutVariant(importPath);
+    const importMap = Object.fromEntries(
+      Object.entries(listed.ImportMap ?? {}).map(([from, to]) => [from, withoutVariant(to)]),
+    );
+    const embeds = readEmbeds(listed, sources);
+    const pkg = {
+      listed,
+      path,
+      sources,
+      imports,
+      importMap,
+      embeds,
+      flags,
+      languageVersion: flags.language ?? languageVersionOf(listed),
+    };
     this.loaded.set(importPath, pkg);
     return pkg;
   }

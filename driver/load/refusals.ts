@@ -1,7 +1,7 @@
 // Turns what `go list` found wrong, and what funcval cannot build, into messages.
 
 import { existsSync, readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { LoadContext } from "../context.ts";
 import { formatDiagnostics, shortPath } from "../diagnostics.ts";
 import { UserError } from "../errors.ts";
@@ -9,7 +9,7 @@ import { oneLine } from "../tools.ts";
 import { goList, type ListError, type Listed } from "./go-list.ts";
 import { outline, readSources } from "./sources.ts";
 
-const pathIn = (listed: Listed, name: string): string => join(listed.Dir ?? "", name);
+const pathIn = (listed: Listed, name: string): string => resolve(listed.Dir ?? "", name);
 
 const assemblyRefusal = (path: string): UserError =>
   new UserError(
@@ -23,11 +23,6 @@ export function refuseAssemblyArguments(patterns: readonly string[]): void {
 
 /** The standard library's assembly is another matter: the runtime and the compiler supply what it defines. */
 export function refuseUnsupported(listed: Listed): void {
-  if (listed.EmbedPatterns !== undefined) {
-    throw new UserError(
-      `package ${listed.ImportPath}: //go:embed is not supported: read the files at run time instead`,
-    );
-  }
   if (listed.Standard) return;
   if (listed.SFiles !== undefined) throw assemblyRefusal(shortPath(pathIn(listed, listed.SFiles[0])));
   if (listed.SysoFiles !== undefined) {
@@ -59,7 +54,12 @@ export async function refuseCgo(context: LoadContext, patterns: readonly string[
 
 /** The lines that report a package's error. A syntax error is given in our parser's words, like any later in a file. */
 export function describeListError(listed: Listed, error: ListError, allErrors: boolean): string[] {
-  const invalid = readSources((listed.InvalidGoFiles ?? []).map((name) => pathIn(listed, name)).filter(existsSync));
+  const unreadable = /^reading (.+\.go): /.exec(error.Err)?.[1];
+  const invalid = readSources(
+    (listed.InvalidGoFiles ?? (unreadable === undefined ? [] : [unreadable]))
+      .map((name) => pathIn(listed, name))
+      .filter(existsSync),
+  );
   const { syntaxErrors } = outline(invalid);
   if (syntaxErrors.length > 0) return formatDiagnostics(syntaxErrors, allErrors);
 

@@ -21,7 +21,7 @@ import { lowerFunction, perIterationMinor } from "./function.ts";
 import { coerce } from "./interfaces.ts";
 import { intrinsicFor } from "./intrinsics.ts";
 import { declaredMethod, paramTypes, resultTypes } from "./methods.ts";
-import { staticValue, stringHeader, type Writer } from "./static-data.ts";
+import { staticValue, type Writer } from "./static-data.ts";
 import { type ClosureRecord, DataWriter, generatedPosition, Symbols } from "./symbols.ts";
 
 export interface LowerOptions {
@@ -29,8 +29,6 @@ export interface LowerOptions {
   readonly dependencies: Dependencies;
   /** By the name of the variable. */
   readonly embeds?: ReadonlyMap<string, readonly EmbeddedFile[]>;
-  /** What -X gives string variables, by name, with one character for each byte. */
-  readonly strings?: ReadonlyMap<string, string>;
 }
 
 export interface LoweredPackage extends Unit {
@@ -126,9 +124,7 @@ function initialiseGlobals(
   const statics = new Map<VarObj, Writer>();
   for (const variable of globals) {
     const embedded = options.embeds?.get(variable.name);
-    const text = isString(variable.type) ? options.strings?.get(variable.name) : undefined;
     if (embedded !== undefined) statics.set(variable, embeddedValue(symbols, variable.type, embedded));
-    else if (text !== undefined) statics.set(variable, stringHeader(symbols, text));
   }
   const unchanged = new Map(statics);
   let isNeeded = inits.length > 0;
@@ -136,8 +132,9 @@ function initialiseGlobals(
   for (const { lhs, rhs } of initOrder) {
     const known = lhs.length === 1 ? staticValue(f, rhs, lhs[0].type, unchanged) : null;
     if (known !== null) {
-      if (!statics.has(lhs[0])) statics.set(lhs[0], known);
-      if (!hasRunCode && !unchanged.has(lhs[0])) unchanged.set(lhs[0], known);
+      statics.set(lhs[0], known);
+      // The link step may give a string another value.
+      if (!hasRunCode && !isString(lhs[0].type)) unchanged.set(lhs[0], known);
       continue;
     }
     isNeeded = true;

@@ -1,7 +1,7 @@
 // Rules about addresses, read-only data, checks and calls. Those on calls turn a known funcval or itab into a direct
 // call, which is what lets the inliner see through closures and interfaces.
 
-import { isClosureObject } from "../calls.ts";
+import { boundCode, isClosureObject } from "../calls.ts";
 import { signed } from "../ssa/bits.ts";
 import type { Value } from "../ssa/ir.ts";
 import { isFloatTy, isIndexBound, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
@@ -62,7 +62,8 @@ function makeDirect(call: Value, callee: string, context: boolean): null {
 
 function callClosure(call: Value, r: Rewriter): null {
   const [funcval] = call.args;
-  if (isClosureObject(funcval)) return makeDirect(call, funcval.alloc.name, true);
+  const known = isClosureObject(funcval) ? funcval.alloc.name : boundCode(r.fn, funcval);
+  if (known !== null) return makeDirect(call, known, true);
   const code = readConstantData(r, funcval, 0, Ty.Ptr);
   return code?.op === Op.Addr ? makeDirect(call, code.symbol, false) : null;
 }

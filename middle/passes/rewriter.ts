@@ -1,10 +1,11 @@
 // What a rewrite rule is, and what it may do.
 
-import type { Value } from "../ssa/ir.ts";
+import type { Func, Value } from "../ssa/ir.ts";
 import { Op, type Ty } from "../ssa/ops.ts";
 import type { PassContext } from "./pass.ts";
 
 export interface Rewriter {
+  readonly fn: Func;
   readonly context: PassContext;
   constant(type: Ty, bits: bigint): Value;
   address(symbol: string, offset: number): Value;

@@ -54,7 +54,7 @@ class Simplifier implements Rewriter {
   private pos: Position;
 
   constructor(
-    private readonly fn: Func,
+    readonly fn: Func,
     readonly context: PassContext,
     private readonly rules: readonly Rule[][],
   ) {

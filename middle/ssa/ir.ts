@@ -167,6 +167,8 @@ export class Func {
   /** The entry comes first, and has no predecessors. */
   blocks: Block[] = [];
   slots: StackSlot[] = [];
+  /** In a specialised copy: the code of some parameters and captures, by `callbackSlot`. */
+  boundCode: ReadonlyMap<number, string> | null = null;
   /** Ids are below these counts, so they can index flat tables. */
   valueCount = 0;
   blockCount = 0;

@@ -10,7 +10,7 @@ import { BasicKind, type FuncType, type NamedType, type Type } from "../../front
 export const utf8 = (text: string): string => Buffer.from(text, "utf8").toString("latin1");
 
 /** Dots in the last element of the path are escaped, so that the next dot always ends the package. */
-export function symbolPrefix(pkg: Package): string {
+export function symbolPrefix(pkg: Pick<Package, "path">): string {
   const { path } = pkg;
   const last = path.lastIndexOf("/") + 1;
   return path.includes(".", last) ? path.slice(0, last) + path.slice(last).replaceAll(".", "%2e") : path;

@@ -19,6 +19,7 @@ export class Comparer {
     /** funcval's entry file. */
     private readonly entry: string,
     private readonly folder: string,
+    private readonly verifies = true,
   ) {}
 
   private lines(command: readonly string[], env: Record<string, string> = {}): string[] {
@@ -35,7 +36,7 @@ export class Comparer {
 
   /** The indexes of the programs last given to `expect` whose lines differ. */
   differences(expected: readonly string[], { arch, gcflags }: Configuration): number[] {
-    const env = { GOARCH: arch, FUNCVAL_VERIFY: "1" };
+    const env = { GOARCH: arch, FUNCVAL_VERIFY: this.verifies ? "1" : "" };
     const actual = this.lines([process.execPath, this.entry, "run", `-gcflags=${gcflags}`, "main.go"], env);
     return [...expected.keys()].filter((i) => actual[i] !== expected[i]);
   }

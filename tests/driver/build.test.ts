@@ -2,7 +2,7 @@ import { chmodSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { folderWith, funcval, run } from "../support/funcval.ts";
+import { entry, folderWith, funcval, run } from "../support/funcval.ts";
 
 const hello = 'package main\n\nfunc main() { println("hello") }\n';
 
@@ -20,6 +20,21 @@ test("a mistake has a position, and leaves the earlier output alone", () => {
   const { status, stderr } = funcval(["build", "-o", "out", "bad.go"], { cwd });
   assert.equal([status, stderr], [1, "./bad.go:3:15: undefined: missing\n"]);
   assert.ok(before.equals(readFileSync(join(cwd, "out"))));
+});
+
+test("errors stop at ten unless -e is given", () => {
+  const cwd = folderWith({ "main.go": `package main\n${"var _ = missing\n".repeat(12)}func main() {}\n` });
+  assert.is(funcval(["build", "main.go"], { cwd }).stderr.match(/undefined/g).length, 10);
+  assert.is(funcval(["build", "-gcflags=-e", "main.go"], { cwd }).stderr.match(/undefined/g).length, 12);
+});
+
+test("on a terminal a mistake shows its line with a caret", () => {
+  const cwd = folderWith({ "main.go": 'package main\n\nfunc main() {\n\tprint("é", missing)\n}\n' });
+  const { stdout } = run("script", ["-qc", '"$NODE" "$ENTRY" build main.go', "/dev/null"], {
+    cwd,
+    env: { NODE: process.execPath, ENTRY: entry },
+  });
+  assert.match(stdout, 'undefined: missing\r\n\tprint("é", missing)\r\n\t           ^\r\n');
 });
 
 test("a module's packages and tags are built", () => {

@@ -24,7 +24,7 @@ export function mistakesIn(source) {
 /** Each row is a subject, top-level source, and the lines that it prints, with `|` between them. */
 export function testOutputs(rows) {
   const source = rows.map(([, text]) => `println("====");\n${text}\n`).join("");
-  for (const flags of [[], ["-gcflags=-l"]]) {
+  for (const flags of [[], ["-gcflags=-N -l"]]) {
     let sections = null;
     for (const [i, [subject, , expected]] of rows.entries()) {
       test([subject, ...flags].join(" "), () => {

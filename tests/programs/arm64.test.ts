@@ -3,6 +3,7 @@ import { testCases } from "../support/programs.ts";
 
 for (const folder of ["model", "captures", "reports", "language"]) testCases(folder, "on arm64", { arch: "arm64" });
 testCases("model", "with clang", { arch: "arm64", env: { CC: "clang" } });
-testCases("model", "unoptimised", { arch: "arm64", flags: ["-gcflags=-N -l"] });
+for (const folder of ["model", "language"])
+  testCases(folder, "unoptimised", { arch: "arm64", flags: ["-gcflags=-N -l"] });
 
 test.run();

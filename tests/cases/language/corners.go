@@ -52,6 +52,8 @@ func main() {
 		for range *noArray() {
 		}
 	}))
+	small := byte(3)
+	println("widened constant:", int(small))
 	type entry struct {
 		text string
 		n    int

@@ -1,0 +1,41 @@
+// funcval doctor: checks each tool that a build or a run may need. Every refusal already names its remedy.
+
+import { type Arch, architectures, hostArch } from "../architectures.ts";
+import { Cache, cacheDirectory } from "../cache.ts";
+import { UserError } from "../errors.ts";
+import { readGoEnv } from "../go-env.ts";
+import { cCommandFor, findCCompiler } from "../link/c-compiler.ts";
+import { Tools } from "../tools.ts";
+import { emulatorFor } from "./run.ts";
+
+async function report(subject: string, find: () => string | Promise<string>): Promise<void> {
+  try {
+    console.log(`ok       ${subject}: ${await find()}`);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    console.log(`missing  ${subject}: ${error.message}`);
+    process.exitCode = 1;
+  }
+}
+
+export async function doctor(): Promise<void> {
+  const tools = new Tools(false);
+  await report("Go", async () => {
+    const { command, settings } = await readGoEnv(tools);
+    return `${settings.GOVERSION} at ${command}`;
+  });
+  await report("cache", () => new Cache() && cacheDirectory());
+  for (const arch of Object.keys(architectures) as Arch[]) {
+    await report(`C compiler for ${arch}`, async () => {
+      await findCCompiler({
+        go: { arch, command: "", settings: {} },
+        tools,
+        cache: new Cache(),
+        tags: [],
+        listFlags: [],
+      });
+      return cCommandFor(arch).join(" ");
+    });
+    if (arch !== hostArch) await report(`emulator for ${arch}`, () => emulatorFor(arch).join(" "));
+  }
+}

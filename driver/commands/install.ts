@@ -1,0 +1,30 @@
+// funcval install: builds programs into the folder where `go install` would put them.
+
+import { delimiter, join } from "node:path";
+import { hostArch } from "../architectures.ts";
+import { withBuildContext } from "../context.ts";
+import { UsageError, UserError } from "../errors.ts";
+import type { BuildFlags } from "../flags.ts";
+import { readGoEnv } from "../go-env.ts";
+import { prepareLinker } from "../link/link.ts";
+import { isProgram, loadPackages } from "../load/packages.ts";
+import { executableName, installExecutable } from "../output.ts";
+
+export function install(patterns: readonly string[], flags: BuildFlags): Promise<void> {
+  const versioned = patterns.find((pattern) => pattern.includes("@"));
+  if (versioned !== undefined)
+    throw new UsageError(`${versioned}: versions are not supported: 'go get' it in a module, and install it there`);
+  return withBuildContext(flags, async (context) => {
+    const { GOBIN, GOPATH } = (await readGoEnv(context.tools, ["GOBIN", "GOPATH"])).settings;
+    const isForeign = context.go.arch !== hostArch;
+    if (isForeign && GOBIN !== "")
+      throw new UserError("cannot install cross-compiled programs when GOBIN is set: use 'funcval build -o'");
+    const folder = GOBIN || join(GOPATH.split(delimiter)[0], "bin", isForeign ? `linux_${context.go.arch}` : "");
+    const workspace = await loadPackages(context, patterns);
+    const linker = await prepareLinker(context, workspace);
+    for (const program of workspace.named.filter((pkg) => isProgram(pkg.listed))) {
+      const name = executableName(program.listed);
+      installExecutable(await linker.link(program, name), join(folder, name));
+    }
+  });
+}

@@ -1,0 +1,29 @@
+// -ldflags: the few flags of gc's linker that builds commonly pass.
+
+import { UsageError } from "./errors.ts";
+import { parseFlagWord, splitWords, switchValue } from "./words.ts";
+
+export interface LinkerFlags {
+  /** Values for string variables, by `import/path.name`. */
+  readonly strings: ReadonlyMap<string, string>;
+  readonly omitsSymbols: boolean;
+  readonly omitsDebugData: boolean;
+}
+
+export function parseLinkerFlags(text: string): LinkerFlags {
+  const flags = { strings: new Map<string, string>(), omitsSymbols: false, omitsDebugData: false };
+  const words = splitWords(text.replace(/^all=/, ""), "-ldflags");
+  for (let at = 0; at < words.length; at++) {
+    const flag = parseFlagWord(words[at]);
+    if (flag?.name === "s") flags.omitsSymbols = switchValue(flag);
+    else if (flag?.name === "w") flags.omitsDebugData = switchValue(flag);
+    else if (flag?.name === "X") {
+      const setting = flag.value ?? words[++at] ?? "";
+      const [, name, value] = /^([^=]+\.[^=./]+)=(.*)$/s.exec(setting) ?? [];
+      if (name === undefined)
+        throw new UsageError(`-ldflags: invalid value "${setting}" for -X: write import/path.name=value`);
+      flags.strings.set(name, value);
+    } else throw new UsageError(`-ldflags: ${words[at]} is not supported: the linker's flags are -X, -s and -w`);
+  }
+  return flags;
+}

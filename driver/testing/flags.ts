@@ -1,0 +1,62 @@
+// The flags of `funcval test`. As with go, they may follow the packages, and one that is unknown belongs to the tests.
+
+import type { Command } from "commander";
+import { UsageError } from "../errors.ts";
+import { addBuildFlags, addSwitch, type BuildFlags, unsupportedFlags } from "../flags.ts";
+import { parseFlagWord } from "../words.ts";
+
+export interface TestFlags extends BuildFlags {
+  readonly c?: boolean;
+  readonly o?: string;
+  readonly exec?: string;
+  readonly json?: boolean;
+  readonly vet?: string;
+  /** For the test binary. */
+  readonly pass?: readonly string[];
+}
+
+/** Those of package testing, which the binary takes with the prefix `test.`. */
+const switches = new Set("benchmem failfast fullpath short v".split(" "));
+const settings = new Set("bench benchtime count cpu list parallel run shuffle skip timeout".split(" "));
+const refused = new Set("blockprofile coverprofile cpuprofile fuzz memprofile mutexprofile trace".split(" "));
+
+export function addTestFlags(command: Command): Command {
+  addBuildFlags(command)
+    .option("--o <file>", "write the test binary to this file")
+    .option("--exec <command>", "run the test binary through this command")
+    .option("--vet <off>", "accepted only as -vet=off, since funcval does not run vet")
+    .option("--pass <argument>", "give the test binary an argument", (word: string, earlier: string[] = []) => [
+      ...earlier,
+      word,
+    ])
+    .addHelpText(
+      "after",
+      `\nThe test binary's own flags work too: ${[...switches, ...settings].map((name) => `-${name}`).join(" ")} -args`,
+    );
+  addSwitch(command, "c", "build the test binary, and do not run it");
+  return addSwitch(command, "json", "print events as JSON");
+}
+
+/** Puts the flags before the packages, with those for the binary under -pass. */
+export function arrangeTestWords(command: Command, words: readonly string[]): string[] {
+  const flags: string[] = [];
+  const packages: string[] = [];
+  const pass = (word: string) => flags.push(`-pass=${word}`);
+  for (let at = 0; at < words.length; at++) {
+    const flag = parseFlagWord(words[at]);
+    const name = flag?.name.replace(/^test\./, "") ?? "";
+    const option = command.options.find(({ long }) => long === `--${name}`);
+    if (flag === null) packages.push(words[at]);
+    else if (refused.has(name) || unsupportedFlags.has(name)) throw new UsageError(`flag -${name} is not supported`);
+    else if (switches.has(name)) pass(`-test.${name}=${flag.value ?? true}`);
+    else if (settings.has(name)) pass(`-test.${name}=${flag.value ?? words[++at] ?? ""}`);
+    else if (option?.required && flag.value === undefined) flags.push(words[at], words[++at] ?? "");
+    else if (option !== undefined || name === "h" || name === "help") flags.push(words[at]);
+    else if (name !== "args" && packages.length > 0 && flag.value !== undefined) pass(words[at]);
+    else {
+      words.slice(name === "args" ? at + 1 : at).forEach(pass);
+      break;
+    }
+  }
+  return [...flags, ...packages];
+}

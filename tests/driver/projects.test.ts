@@ -1,0 +1,101 @@
+import { cpSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { arches, folderWith, funcval, root, run } from "../support/funcval.ts";
+import { execute } from "../support/programs.ts";
+
+const goMod = "module example.com/m\n\ngo 1.26\n";
+
+for (const arch of arches) {
+  test(`the example workflow's commands work for ${arch}`, () => {
+    const cwd = folderWith();
+    cpSync(join(root, "examples/greeter"), cwd, { recursive: true });
+    const workflow = readFileSync(join(cwd, ".github/workflows/cross.yml"), "utf8");
+    const [tested, built] = [...workflow.matchAll(/run: funcval (.*)/g)].map(([, words]) =>
+      funcval(words.split(" "), { cwd, env: { GOARCH: arch } }),
+    );
+    assert.match(
+      tested.stdout,
+      /^\? {3}\texample.com\/greeter\t\[no test files\]\nok {2}\texample.com\/greeter\/greeting\t[\d.]+s\n$/,
+    );
+    assert.equal([tested.status, built.status], [0, 0]);
+    assert.is(execute(join(cwd, "greeter"), { arch, args: ["you"] }).output, "1. Hello, you!\ngreeter ci\n");
+  });
+}
+
+test("test reports a failure, selects with -run, and builds with -c", () => {
+  const cwd = folderWith({
+    "go.mod": goMod,
+    "main.go": "package main\nfunc main() {}\nfunc two() int { return 2 }\n",
+    "main_test.go": `package main
+import "testing"
+func TestGood(t *testing.T) { if two() != 2 || !testing.Testing() { t.Fail() } }
+func TestBad(t *testing.T) { t.Error("wrong") }
+`,
+  });
+  const failed = funcval(["test", "."], { cwd });
+  assert.match(
+    failed.stdout,
+    /--- FAIL: TestBad .*\n +main_test.go:4: wrong\nFAIL\nFAIL\texample.com\/m\t[\d.]+s\nFAIL\n$/,
+  );
+  assert.is(failed.status, 1);
+  assert.match(
+    funcval(["test", ".", "-v", "-run", "Good"], { cwd }).stdout,
+    /^=== RUN {3}TestGood\n--- PASS: TestGood .*\nPASS\nok/,
+  );
+  assert.is(funcval(["test", "-vet=off", "-c"], { cwd }).status, 0);
+  assert.is(run(join(cwd, "m.test"), ["-test.list", "."]).stdout, "TestGood\nTestBad\n");
+  assert.match(funcval(["test", "-race"], { cwd }).stderr, "flag -race is not supported");
+});
+
+test("embedded folders leave hidden files out unless asked", () => {
+  const source = `package main
+import ("embed"; "io/fs")
+//go:embed data
+var plain embed.FS
+//go:embed all:data "with space.*"
+var all embed.FS
+//go:embed data/b/c.txt
+var bytes []byte
+func main() {
+  for _, files := range []embed.FS{plain, all} {
+    fs.WalkDir(files, ".", func(path string, _ fs.DirEntry, err error) error { print(path, ";"); return err })
+  }
+  print(string(bytes))
+}`;
+  const files = { "data/a.txt": "", "data/_hidden": "", "data/b/c.txt": "é", "with space.txt": "" };
+  const { stderr } = funcval(["run", "."], { cwd: folderWith({ "go.mod": goMod, "main.go": source, ...files }) });
+  assert.is(
+    stderr,
+    ".;data;data/a.txt;data/b;data/b/c.txt;.;data;data/_hidden;data/a.txt;data/b;data/b/c.txt;with space.txt;é",
+  );
+});
+
+const whereAmI = 'package main\nimport "runtime"\nfunc main() {\n_, file, _, _ := runtime.Caller(0)\nprint(file) }\n';
+
+test("-trimpath names files by import path, and install uses GOBIN", () => {
+  const cwd = folderWith({ "go.mod": goMod, "main.go": whereAmI });
+  assert.is(funcval(["install", "-trimpath"], { cwd, env: { GOBIN: join(cwd, "bin") } }).status, 0);
+  assert.is(run(join(cwd, "bin/m"), []).stderr, "example.com/m/main.go");
+  assert.not(existsSync(join(cwd, "m")));
+});
+
+test("an executable has a line table, which -ldflags strips", () => {
+  const cwd = folderWith({ "main.go": whereAmI });
+  const linesAfter = (flags) => {
+    assert.is(funcval(["build", ...flags, "main.go"], { cwd }).status, 0);
+    return run("readelf", ["--debug-dump=decodedline", "main"], { cwd }).stdout;
+  };
+  assert.match(linesAfter([]), /main\.go +4 +0x/);
+  assert.is(linesAfter(["-ldflags=-s -w"]), "");
+});
+
+test("doctor names the remedy for what is missing", () => {
+  assert.is(funcval(["doctor"]).status, 0);
+  const { status, stdout } = funcval(["doctor"], { env: { CC: "no-such-compiler" } });
+  assert.match(stdout, /missing +C compiler for amd64: .*apt install/);
+  assert.is(status, 1);
+});
+
+test.run();
