@@ -115,7 +115,7 @@ class DeclarationRewriter {
     if (plan.form === "static") return [replaced(name)];
     if (plan.form === "object") {
       const fields = visible(plan).map((capture) => `${capture.variable.name}: ${operand(capture)}`);
-      return [replaced(`(&${name}{${fields.join(", ")}}).code`)];
+      return [replaced(`(&${name}{${fields.join(", ")}}).${methodOf(plan)}`)];
     }
     // The literal may be in parentheses, so its call is the first to open after it.
     const after = this.file.buffer.indexOf("(", literal.body.end - this.file.base) + this.file.base + 1;
@@ -136,7 +136,8 @@ class DeclarationRewriter {
     const indent = indentAt(file, literal.pos);
     const insert = (at: Pos, text: string): Splice => ({ start: at, end: at, text });
 
-    const head = plan.form === "object" ? `(${context} *${name}${this.typeArgs}) code` : name + this.typeParams;
+    const head =
+      plan.form === "object" ? `(${context} *${name}${this.typeArgs}) ${methodOf(plan)}` : name + this.typeParams;
     const splices = [{ start: literal.pos, end: signature.pos, text: `func ${head}` }];
     if (plan.form === "direct" && captures.length > 0) {
       const leading = captures.map((capture) => `${capture.variable.name} ${this.storedType(capture)}`).join(", ");
@@ -195,6 +196,13 @@ class DeclarationRewriter {
 
 /** Without the compiler's own variables. */
 const visible = ({ captures }: ClosurePlan): Capture[] => captures.filter(({ variable }) => variable.obj?.name);
+
+/** The name of the method that holds the closure's code, which no field may have. */
+function methodOf({ captures }: ClosurePlan): string {
+  let name = "code";
+  while (captures.some(({ variable }) => variable.name === name)) name += "_";
+  return name;
+}
 
 export function rewriteFiles(
   checked: CheckedPackage,

@@ -98,7 +98,7 @@ test("says where each object lives, and how it is laid out", () => {
 test("--rewritten is Go that does the same, with no literal left", () => {
   const text = output(["explain", "--rewritten", "variety.go"]);
   assert.match(text, "func moves_func2_1(i *int, a int, wide [4]int, _ int) int");
-  assert.match(text, "unset := new(int)");
+  assert.match(text, "code := new(int)");
   assert.not.match(text, /(return|defer|later,) func\(/);
   const runWithGc = (cwd) => succeeded(run("go", ["run", "variety.go"], { cwd })).stderr;
   assert.is(runWithGc(folderWith({ "variety.go": text })), runWithGc(programs));

@@ -17,10 +17,10 @@ test("the page works offline, keeps source as text, and lights a line in every p
   await withPage(file, { width: 1400, height: 800 }, async (page, { requests, errors }) => {
     assert.is(await page.locator("#injected").count(), 0);
     assert.match(await page.locator("#source").innerText(), '"</script><b id=injected>&amp;"');
-    assert.ok((await page.locator(".funcval .field").allInnerTexts()).includes("&unset *int"));
+    assert.ok((await page.locator(".funcval .field").allInnerTexts()).includes("&code *int"));
     assert.ok((await page.locator(".chain li").count()) > 10);
 
-    for (const text of ["unset++", "sum *= 10"]) {
+    for (const text of ["code++", "sum *= 10"]) {
       const row = page.locator("#source .row", { hasText: text });
       await row.hover();
       const line = await row.locator("i").innerText();

@@ -53,11 +53,11 @@ func dispatch(code []byte, words *[40]int) (sum int) {
 var later []func() int
 
 func moves(start int, ctx string) (result int) {
-	var unset int
+	var code int
 	wide := [4]int{start, 2, 3, 4}
 	point := struct{ x, y int }{1, 2}
 	a, b := 8, 2
-	later = append(later, func() int { unset++; start++; point.x++; b++; return a/b + wide[0] + len(ctx) })
+	later = append(later, func() int { code++; start++; point.x++; b++; return a/b + wide[0] + len(ctx) })
 	for i := 0; i < 2; i++ {
 		later = append(later, func() int {
 			a := a + 1
@@ -65,7 +65,7 @@ func moves(start int, ctx string) (result int) {
 		})
 	}
 	defer func(by int) { result *= by }(2)
-	return func() int { return unset + start }()
+	return func() int { return code + start }()
 }
 
 func main() {
