@@ -38,8 +38,9 @@ export function compileFunc(fn: Func, target: Target, options: CompileOptions): 
   const out = new Printer(fn, code, frame, target.printing, prefix);
   out.printFunction();
   const name = asmSymbol(fn.name);
+  // In a shared section, the length that GNU as gives a jump can depend on the functions before it.
   const assembly =
-    `\t.text\n\t${target.printing.functionAlignment}\n\t.globl ${name}\n\t.type ${name},%function\n${name}:\n` +
+    `\t.section .text.${options.label},"ax",%progbits\n\t${target.printing.functionAlignment}\n\t.globl ${name}\n\t.type ${name},%function\n${name}:\n` +
     `${annotate(out.lines, out.positions, out.framedFrom, target.printing.frameRule)}${prefix}e:\n\t.size ${name},${prefix}e-${prefix}_0\n` +
     (out.data.length === 0 ? "" : `\t.section .rodata\n${out.data.join("\n")}\n`) +
     printTables(fn, out.rows, frame.exists, prefix);

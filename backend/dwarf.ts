@@ -28,7 +28,7 @@ export function annotate(
 }
 
 /** One compilation unit with a name, a line table, a range of code, and "assembly" as its language. */
-const unitRecord = (name: string) => `\t.text
+const unitRecord = (name: string) => `\t.section .text.end,"ax",%progbits
 .Ltext_end:
 \t.section .debug_abbrev,"",%progbits
 .Labbrev:
