@@ -1,14 +1,17 @@
 // Where funcval's own files are, and which build of it this is. The bundles in dist/ are as deep as this file.
 
 import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 
-declare const FUNCVAL_BUILD: string;
+declare const FUNCVAL_COMPILER: string;
+declare const FUNCVAL_LINKER: string;
 
-/** A hash of the compiler's sources, which the bundler fills in. */
-export const compilerBuild = FUNCVAL_BUILD;
+/** A hash of the code that compiles a package, which the bundler fills in. */
+export const compilerBuild = FUNCVAL_COMPILER;
+/** The same for the code that loads packages, and makes objects and executables of them. */
+export const linkerBuild = FUNCVAL_LINKER;
 
-const beside = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+const beside = (path: string): string => join(__dirname, path);
 
 export const runtimeCDirectory = beside("../runtime-c");
 export const runtimeGoDirectory = beside("../runtime-go");

@@ -14,9 +14,6 @@ import { hashSources } from "../load/sources.ts";
 import { Artifact } from "./artifact.ts";
 import type { CompileOptions, Job, Outcome } from "./job.ts";
 
-/** A hash of the sources that make records, which the bundler fills in. */
-declare const FUNCVAL_RECORDER: string;
-
 /** What to record of which packages. */
 export type Requests = ReadonlyMap<Package, RecordRequest>;
 
@@ -43,7 +40,7 @@ export class Artifacts {
   }
 
   recordFileOf(pkg: Package, request: RecordRequest): string {
-    const key = hashOf(this.keyOf(pkg), FUNCVAL_RECORDER, process.versions.v8, JSON.stringify(request));
+    const key = hashOf(this.keyOf(pkg), process.versions.v8, JSON.stringify(request));
     return this.context.cache.path(key, "package");
   }
 

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { hashOf } from "../cache.ts";
 import type { BuildContext } from "../context.ts";
 import { writeAtomically } from "../files.ts";
+import { linkerBuild } from "../installation.ts";
 import { finishAll } from "../tools.ts";
 import type { CCompiler } from "./c-compiler.ts";
 
@@ -31,7 +32,7 @@ export async function assemble(context: BuildContext, cc: CCompiler, units: read
   const { cache, work } = context;
   const pending: Pending[] = [];
   const objects = units.map((unit, index) => {
-    const object = cache.path(hashOf(cc.identity, unit.key), "o");
+    const object = cache.path(hashOf(linkerBuild, cc.identity, unit.key), "o");
     const cached = cache.has(object);
     if (cached && !work.kept) return object;
     const stem = `${index}-${unit.name.replace(/\W/g, "_").slice(-100)}`;

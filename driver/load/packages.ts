@@ -7,7 +7,7 @@ import type { BuildContext, LoadContext } from "../context.ts";
 import { SourceErrors, UserError } from "../errors.ts";
 import { type CompilerFlags, flagsFor } from "../gcflags.ts";
 import { goMinor } from "../go-env.ts";
-import { compilerBuild } from "../installation.ts";
+import { linkerBuild } from "../installation.ts";
 import { type Embeds, readEmbeds } from "./embeds.ts";
 import { goList, type Listed, type Listing, listStandard } from "./go-list.ts";
 import { describeListError, mayNeedCgo, refuseAssemblyArguments, refuseCgo, refuseUnsupported } from "./refusals.ts";
@@ -171,7 +171,7 @@ class Loader {
   }
 
   private importsOf(sources: readonly NamedSource[]): Promise<string[]> {
-    const key = hashOf("imports", compilerBuild, hashSources(sources));
+    const key = hashOf("imports", linkerBuild, hashSources(sources));
     return this.context.cache.remember(key, () => outline(sources).imports);
   }
 }

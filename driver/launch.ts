@@ -1,0 +1,18 @@
+// The entry of the command and of each worker thread. It runs a bundle with the bytecode that was saved beside it, so
+// that V8 need not parse it. Bytecode from another version of Node is refused by V8, which then parses as usual.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Script } from "node:vm";
+
+/** The bundle's name, which the bundler fills in. */
+declare const FUNCVAL_BUNDLE: string;
+
+const filename = join(__dirname, `${FUNCVAL_BUNDLE}.js`);
+const source = readFileSync(filename, "latin1");
+const saved = readFileSync(join(__dirname, `${FUNCVAL_BUNDLE}.bytecode`));
+
+// Both files open with the same line, unless they are being replaced. V8 itself compares only the source's length.
+const heading = source.slice(0, source.indexOf("\n") + 1);
+const cachedData = saved.toString("latin1", 0, heading.length) === heading ? saved.subarray(heading.length) : undefined;
+new Script(source, { filename, cachedData }).runInThisContext()(require, __dirname);
