@@ -1,4 +1,4 @@
-// tests/cases/gscript/bench-closures.gs, written in Go. scripts/bench-gscript.mjs times the two.
+// tests/cases/gscript/bench-closures.gs, written in Go. `scripts/bench gscript` times the two.
 package main
 
 import "fmt"
