@@ -81,7 +81,7 @@ export const printing: Printing = {
   callRegister: (out, code) => out.line(`call *${reg(code)}`),
   callClosure: (out) => out.line("call *(%rdx)"),
   trap: (out) => out.line("int3"),
-  checkStack(out, entry) {
+  checkStack(out, retry) {
     const { isLarge, size } = out.frame;
     if (isLarge) {
       out.line("pushq %rax");
@@ -89,22 +89,21 @@ export const printing: Printing = {
     }
     out.line(`cmpq ${stackLimitOffset}(%r14),${isLarge ? "%rax" : "%rsp"}`);
     if (isLarge) out.line("popq %rax");
-    out.line(`jbe ${out.outOfLine(() => out.growStack(entry))}`);
+    out.line(`jbe ${out.outOfLine(() => out.growStack(retry))}`);
   },
   linkFrame(out) {
     out.line("pushq %rbp");
     out.line("movq %rsp,%rbp");
   },
-  frameRule: "\t.cfi_def_cfa %rbp,16\n\t.cfi_offset %rbp,-16\n",
+  frameRules: ["\t.cfi_def_cfa %rsp,8\n\t.cfi_restore %rbp\n", "\t.cfi_def_cfa %rbp,16\n\t.cfi_offset %rbp,-16\n"],
   extendFrame(out) {
     for (const register of out.frame.saved) out.line(`pushq ${registerName(register, 8)}`);
     if (unsavedSize(out) > 0) out.line(`subq $${unsavedSize(out)},%rsp`);
   },
   resetStack: (out) => out.line(`leaq ${-out.frame.size}(%rbp),%rsp`),
-  leave(out) {
+  removeFrame(out) {
     if (unsavedSize(out) > 0) out.line(`addq $${unsavedSize(out)},%rsp`);
     for (const register of out.frame.saved.toReversed()) out.line(`popq ${registerName(register, 8)}`);
-    if (out.frame.exists) out.line("popq %rbp");
-    out.line("ret");
+    out.line("popq %rbp");
   },
 };

@@ -28,6 +28,7 @@ const floats = setOfRange(0, 14);
 export const registers: RegisterFile = {
   allocatable: [setOfRange(R.AX, R.R15), floats],
   calleeSaved,
+  withoutFrame: [setOfRange(R.AX, R.DX), floats],
   context: R.DX,
   goroutine: R.R14,
   scratch: [x15, x15],

@@ -78,7 +78,7 @@ export const printing: Printing = {
     out.line("blr x16");
   },
   trap: (out) => out.line("brk #0"),
-  checkStack(out, entry) {
+  checkStack(out, retry) {
     const { isLarge, size } = out.frame;
     if (isLarge) addOffset(out, "x17", "sp", -size);
     out.line(`ldr x16, [x28, #${stackLimitOffset}]`);
@@ -88,7 +88,7 @@ export const printing: Printing = {
     };
     const grow = out.outOfLine(() => {
       out.line("mov x17, x30");
-      out.growStack(entry);
+      out.growStack(retry);
     });
     out.branchTo(overflows, true, grow);
   },
@@ -96,16 +96,18 @@ export const printing: Printing = {
     out.line("stp x29, x30, [sp, #-16]!");
     out.line("mov x29, sp");
   },
-  frameRule: "\t.cfi_def_cfa x29,16\n\t.cfi_offset x29,-16\n\t.cfi_offset x30,-8\n",
+  frameRules: [
+    "\t.cfi_def_cfa sp,0\n\t.cfi_restore x29\n\t.cfi_restore x30\n",
+    "\t.cfi_def_cfa x29,16\n\t.cfi_offset x29,-16\n\t.cfi_offset x30,-8\n",
+  ],
   extendFrame(out) {
     if (out.frame.size > 0) addOffset(out, "sp", "sp", -out.frame.size);
     transferSaved(out, "st");
   },
   resetStack: (out) => addOffset(out, "sp", "x29", -out.frame.size),
-  leave(out) {
+  removeFrame(out) {
     transferSaved(out, "ld");
     if (out.frame.size > 0) out.line("mov sp, x29");
-    if (out.frame.exists) out.line("ldp x29, x30, [sp], #16");
-    out.line("ret");
+    out.line("ldp x29, x30, [sp], #16");
   },
 };

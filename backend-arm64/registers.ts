@@ -14,6 +14,7 @@ const floats = setOfRange(0, 30);
 export const registers: RegisterFile = {
   allocatable: [setOfRange(0, 15) | setOfRange(19, 27), floats],
   calleeSaved: setOfRange(19, 25),
+  withoutFrame: [setOfRange(0, 15) | setOfRange(26, 27), setOfRange(0, 15)],
   context: 26,
   goroutine: 28,
   scratch: [x17, firstFloat + 31],

@@ -21,7 +21,10 @@ export function selectReturn(s: Selector, values: readonly Value[]): void {
   const { results } = s.fn.signature;
   passOnStack(s, results, values, (offset) => s.incoming(offset));
   passInRegisters(s, results, values);
-  s.emit(s.target.printing.leave);
+  s.emit((out) => {
+    out.removeFrame();
+    out.line("ret");
+  });
 }
 
 export function selectCall(s: Selector, call: Value): void {

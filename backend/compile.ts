@@ -3,6 +3,7 @@
 import type { Func, Position } from "../middle/ssa/ir.ts";
 import { annotate } from "./dwarf.ts";
 import { Frame } from "./frame.ts";
+import { wrapFrame } from "./frame-regions.ts";
 import { printTables } from "./pc-table.ts";
 import { Printer } from "./printer.ts";
 import { allocateRegisters } from "./regalloc/allocate.ts";
@@ -33,6 +34,7 @@ export function compileFunc(fn: Func, target: Target, options: CompileOptions): 
   const { code, references, methodKeys } = selectInstructions(fn, target);
   allocateRegisters(code, target.registers);
   if (options.check) checkAllocation(fn.name, code, target.registers);
+  wrapFrame(code, target.registers);
   const frame = new Frame(fn, code);
   const prefix = `.L${options.label}`;
   const out = new Printer(fn, code, frame, target.printing, prefix);
@@ -41,9 +43,9 @@ export function compileFunc(fn: Func, target: Target, options: CompileOptions): 
   // In a shared section, the length that GNU as gives a jump can depend on the functions before it.
   const assembly =
     `\t.section .text.${options.label},"ax",%progbits\n\t${target.printing.functionAlignment}\n\t.globl ${name}\n\t.type ${name},%function\n${name}:\n` +
-    `${annotate(out.lines, out.positions, out.framedFrom, target.printing.frameRule)}${prefix}e:\n\t.size ${name},${prefix}e-${prefix}_0\n` +
+    `${annotate(out, target.printing)}${prefix}e:\n\t.size ${name},${prefix}e-${prefix}_0\n` +
     (out.data.length === 0 ? "" : `\t.section .rodata\n${out.data.join("\n")}\n`) +
-    printTables(fn, out.rows, frame.exists, prefix);
+    printTables(fn, out.rows, prefix);
   return {
     name: fn.name,
     assembly,

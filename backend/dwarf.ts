@@ -2,21 +2,18 @@
 // functions it holds is known only at link time, so until then a `.loc` names its file in quotes.
 
 import type { Position } from "../middle/ssa/ir.ts";
+import type { Printer } from "./printer.ts";
 import { asmText } from "./symbols.ts";
+import type { Printing } from "./target.ts";
 
-/** A function's lines with the directives among them. `frameRule` holds from line number `framedFrom`. */
-export function annotate(
-  lines: readonly string[],
-  positions: readonly Position[],
-  framedFrom: number,
-  frameRule: string,
-): string {
+/** A function's lines with the directives among them. */
+export function annotate({ lines, positions, framed }: Printer, { frameRules }: Printing): string {
   let text = "\t.cfi_startproc\n";
   let last: Position | null = null;
   let file = "";
   for (let i = 0; i < lines.length; i++) {
     const pos = positions[i];
-    if (i === framedFrom) text += frameRule;
+    if (i > 0 && framed[i] !== framed[i - 1]) text += frameRules[Number(framed[i])];
     if (pos !== last && (pos.line !== last?.line || pos.file !== last.file) && lines[i][0] === "\t") {
       if (pos.file !== last?.file) file = asmText(pos.file);
       text += `\t.loc ${file} ${pos.line}\n`;

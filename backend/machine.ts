@@ -160,6 +160,10 @@ export class MachineBlock {
   frequency = 0;
   /** The fewest unlikely branches that lead here. */
   coldness = 0;
+  /** A value that is live at its start needs the frame: it is in a spill slot or a callee-saved register. */
+  inheritsFrame = false;
+  /** The function's frame, if it has one, is there at the start. */
+  startsFramed = true;
 
   constructor(
     readonly index: number,

@@ -8,7 +8,7 @@ import { asmText } from "./symbols.ts";
 const hasNoFrame = 8;
 const scopeFlags = FuncFlag.Wrapper | FuncFlag.NoSplit | FuncFlag.Runtime;
 
-export function printTables(fn: Func, rows: readonly Row[], hasFrame: boolean, prefix: string): string {
+export function printTables(fn: Func, rows: readonly Row[], prefix: string): string {
   const strings = new Map<string, string>();
   const text = (value: string): string => {
     const label = strings.get(value) ?? `${prefix}t${strings.size}`;
@@ -16,17 +16,19 @@ export function printTables(fn: Func, rows: readonly Row[], hasFrame: boolean, p
     return label;
   };
   const records = new Map<string, string>();
-  const scopeOf = (site: InlineSite | null, file: string): string => {
+  const scopeOf = (site: InlineSite | null, file: string, hasFrame: boolean): string => {
     const flags =
       site === null ? (fn.flags & scopeFlags) | (hasFrame ? 0 : hasNoFrame) : site.wrapper ? FuncFlag.Wrapper : 0;
-    const caller = site === null ? "0,0" : `${scopeOf(site.call.inlined, site.call.file)},${site.call.line}`;
+    const caller = site === null ? "0,0" : `${scopeOf(site.call.inlined, site.call.file, hasFrame)},${site.call.line}`;
     const record = `${text(originalName(site?.callee ?? fn.name))},${text(file)},${flags},${caller}`;
     const label = records.get(record) ?? `${prefix}s${records.size}`;
     records.set(record, label);
     return label;
   };
-  const own = scopeOf(null, fn.pos.file);
-  const rowLines = rows.map(({ label, pos }) => `\t.long ${label},${pos.line},${scopeOf(pos.inlined, pos.file)}\n`);
+  const own = scopeOf(null, fn.pos.file, rows[0]?.isFramed ?? true);
+  const rowLines = rows.map(
+    ({ label, pos, isFramed }) => `\t.long ${label},${pos.line},${scopeOf(pos.inlined, pos.file, isFramed)}\n`,
+  );
   return (
     `\t.section fv_funcs,"a"\n\t.balign 4\n\t.long ${prefix}_0,${prefix}e,${own},${fn.pos.line},${prefix}r,${rows.length}\n` +
     `\t.section .rodata\n\t.balign 4\n${prefix}r:\n${rowLines.join("")}` +

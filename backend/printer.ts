@@ -10,6 +10,7 @@ import type { Branch, Printing } from "./target.ts";
 export interface Row {
   readonly label: string;
   readonly pos: Position;
+  readonly isFramed: boolean;
 }
 
 export class Printer {
@@ -20,9 +21,10 @@ export class Printer {
   /** Read-only data that the code refers to. */
   readonly data: string[] = [];
   readonly rows: Row[] = [];
-  /** The index of the first line at which the frame pointer is set, or -1. */
-  framedFrom = -1;
-  private readonly stubs: { readonly pos: Position; readonly print: () => void }[] = [];
+  /** For each line: whether the frame pointer is the function's own there. */
+  readonly framed: boolean[] = [];
+  private isFramed = false;
+  private readonly stubs: { readonly pos: Position; readonly isFramed: boolean; readonly print: () => void }[] = [];
   private readonly constants = new Map<bigint, string>();
   private readonly isLong: boolean;
   private labelCount: number;
@@ -42,8 +44,13 @@ export class Printer {
   }
 
   line(text: string): void {
-    this.lines.push(`\t${text}`);
+    this.add(`\t${text}`);
+  }
+
+  private add(line: string): void {
+    this.lines.push(line);
     this.positions.push(this.pos);
+    this.framed.push(this.isFramed);
   }
 
   newLabel(): string {
@@ -51,8 +58,7 @@ export class Printer {
   }
 
   place(label: string): void {
-    this.lines.push(`${label}:`);
-    this.positions.push(this.pos);
+    this.add(`${label}:`);
   }
 
   labelOf(block: MachineBlock): string {
@@ -96,6 +102,7 @@ export class Printer {
     const label = this.newLabel();
     this.stubs.push({
       pos: this.pos,
+      isFramed: this.isFramed,
       print: () => {
         this.place(label);
         print();
@@ -108,19 +115,20 @@ export class Printer {
   panicStub(callee: string, passArguments: (() => void) | null): string {
     return this.outOfLine(() => {
       passArguments?.();
-      if (!this.frame.exists) this.printing.linkFrame(this);
+      if (!this.isFramed) this.linkFrame();
       this.addRow();
       this.printing.call(this, callee);
     });
   }
 
   private addRow(): void {
-    const { pos } = this;
-    const last = this.rows.at(-1)?.pos;
-    if (last?.line === pos.line && last.inlined === pos.inlined && last.file === pos.file) return;
+    const { pos, isFramed } = this;
+    const last = this.rows.at(-1);
+    const isSameLine = last?.pos.line === pos.line && last.pos.inlined === pos.inlined && last.pos.file === pos.file;
+    if (isSameLine && last.isFramed === isFramed) return;
     const label = this.newLabel();
     this.place(label);
-    this.rows.push({ label, pos });
+    this.rows.push({ label, pos, isFramed });
   }
 
   private moves(moves: readonly Move[] | null): void {
@@ -132,19 +140,38 @@ export class Printer {
     }
   }
 
+  private linkFrame(): void {
+    this.printing.linkFrame(this);
+    this.isFramed = true;
+  }
+
+  enterFrame(): void {
+    if (this.frame.checksStack) {
+      const retry = this.lines.length === 1 ? this.entry : this.newLabel();
+      if (retry !== this.entry) this.place(retry);
+      this.printing.checkStack(this, retry);
+    }
+    this.linkFrame();
+    this.printing.extendFrame(this);
+  }
+
+  removeFrame(): void {
+    if (this.isFramed) this.printing.removeFrame(this);
+    this.isFramed = false;
+  }
+
+  private get entry(): string {
+    return `${this.prefix}_0`;
+  }
+
   printFunction(): void {
     const { printing, frame } = this;
-    const entry = `${this.prefix}_0`;
-    this.place(entry);
-    if (frame.checksStack) printing.checkStack(this, entry);
-    if (frame.exists) {
-      printing.linkFrame(this);
-      this.framedFrom = this.lines.length;
-      printing.extendFrame(this);
-    }
+    this.place(this.entry);
+    if (frame.exists && this.code.blocks[0].startsFramed) this.enterFrame();
     const { blocks, loopTops } = orderBlocks(this.code.blocks);
     blocks.forEach((block, i) => {
       this.next = blocks[i + 1] ?? null;
+      this.isFramed = frame.exists && block.startsFramed;
       if (loopTops.has(block)) this.line(printing.loopAlignment);
       if (i > 0) this.place(`${this.prefix}_${block.index}`);
       this.moves(block.head);
@@ -156,8 +183,9 @@ export class Printer {
         this.moves(inst.after);
       }
     });
-    for (const { pos, print } of this.stubs) {
+    for (const { pos, isFramed, print } of this.stubs) {
       this.pos = pos;
+      this.isFramed = isFramed;
       print();
     }
     // A return address must lie inside its function.
@@ -165,12 +193,12 @@ export class Printer {
   }
 
   /** The rest of a failed stack check, as docs/runtime-interface.md lays it out. */
-  growStack(entry: string): void {
+  growStack(retry: string): void {
     this.pos = this.fn.pos;
     this.addRow();
     this.printing.call(this, "fv_morestack");
     this.line(`.long ${this.frame.size}`);
     this.line(`.long ${this.frame.argumentSize}`);
-    this.printing.jump(this, entry);
+    this.printing.jump(this, retry);
   }
 }

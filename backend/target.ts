@@ -13,6 +13,8 @@ export interface RegisterFile {
   readonly allocatable: RegisterSets;
   /** Integer registers only. */
   readonly calleeSaved: RegisterSet;
+  /** Those that need no saving, and that a failed stack check preserves. */
+  readonly withoutFrame: RegisterSets;
   readonly context: Location;
   readonly goroutine: Location;
   /** Holds a value of each bank while a cycle of moves is broken. Not allocatable. */
@@ -62,17 +64,16 @@ export interface Printing {
   callRegister(out: Printer, code: Operand): void;
   readonly callClosure: Print;
   readonly trap: Print;
-  checkStack(out: Printer, entry: string): void;
+  checkStack(out: Printer, retry: string): void;
   /** Pushes the return address and the frame pointer, and points the frame pointer at them. */
   readonly linkFrame: Print;
-  /** The unwinding directives that hold after `linkFrame`. */
-  readonly frameRule: string;
+  /** The unwinding directives that hold without a frame, and after `linkFrame`. */
+  readonly frameRules: readonly [string, string];
   /** Makes the rest of the frame. */
   readonly extendFrame: Print;
   /** Derives the stack pointer from the frame pointer. */
   readonly resetStack: Print;
-  /** Removes the frame, if there is one, and returns. */
-  readonly leave: Print;
+  readonly removeFrame: Print;
 }
 
 export interface Target {

@@ -77,7 +77,7 @@ func newChannel(elemSize uintptr, size int) *hchan {
 
 func makechan(elem *layout, size int) *hchan {
 	c := newChannel(elem.size, size)
-	c.buffer = makeslice(elem, size, size)
+	c.buffer = makeslice(nil, elem, size, size)
 	return c
 }
 

@@ -142,7 +142,7 @@ func handleSignal(signal uint32, info *signalInfo, context *signalContext) {
 		preemptAt(gp, context)
 	case fromKernel && (signal == sigSEGV || signal == sigBUS || signal == sigFPE) && gp != nil && mp.locks == 0 && gp.status == gRunning:
 		gp.fault.signal, gp.fault.code, gp.fault.address, gp.fault.pc = uintptr(signal), uintptr(info.code), info.address, context.pc
-		if fn := findFunction(context.pc); fn != nil && fn.scope().flags&scopeHasNoFrame != 0 {
+		if lacksFrame(context.pc) {
 			context.linkFrame()
 		}
 		context.g = addressOf(gp)

@@ -7,13 +7,16 @@ import (
 	"unsafe"
 )
 
-func makeslice(elem *layout, len, cap int) unsafe.Pointer {
+func makeslice(buf *buffer, elem *layout, len, cap int) unsafe.Pointer {
 	size, ok := arraySize(elem.size, cap)
 	if !ok || uint(len) > uint(cap) {
 		panicMakeslice(elem, len)
 	}
 	if size == 0 {
 		return unsafe.Pointer(&zerobase)
+	}
+	if buf.holds(size) {
+		return buf.cleared()
 	}
 	return allocArray(elem, size)
 }

@@ -4,6 +4,24 @@ package runtime
 
 import "unsafe"
 
+// A buffer is room in the caller's frame for a small result that does not escape. Otherwise the caller passes nil.
+type buffer [4]uint64
+
+func (buf *buffer) holds(size uintptr) bool { return buf != nil && size <= unsafe.Sizeof(*buf) }
+
+func (buf *buffer) cleared() unsafe.Pointer {
+	*buf = buffer{}
+	return unsafe.Pointer(buf)
+}
+
+// orHeap gives room for size bytes, with undefined contents.
+func (buf *buffer) orHeap(size uintptr) unsafe.Pointer {
+	if buf.holds(size) {
+		return unsafe.Pointer(buf)
+	}
+	return allocBytes(size, false)
+}
+
 // stringAt is unsafe.String without its check, for memory that the runtime has just allocated.
 func stringAt(p unsafe.Pointer, n int) string {
 	header := struct {
@@ -30,37 +48,37 @@ func oneByteString(b byte) string {
 // A concatenation with at most one operand that is not empty allocates nothing. The lengths of a few strings that exist
 // cannot overflow when added.
 
-func concatstring2(a, b string) string {
+func concatstring2(buf *buffer, a, b string) string {
 	if len(a) == 0 {
 		return b
 	}
 	if len(b) == 0 {
 		return a
 	}
-	p := allocBytes(uintptr(len(a)+len(b)), false)
+	p := buf.orHeap(uintptr(len(a) + len(b)))
 	return stringAt(p, putString(p, putString(p, 0, a), b))
 }
 
-func concatstring3(a, b, c string) string {
+func concatstring3(buf *buffer, a, b, c string) string {
 	if len(a) == 0 {
-		return concatstring2(b, c)
+		return concatstring2(buf, b, c)
 	}
 	if len(b)+len(c) == 0 {
 		return a
 	}
-	p := allocBytes(uintptr(len(a)+len(b)+len(c)), false)
+	p := buf.orHeap(uintptr(len(a) + len(b) + len(c)))
 	n := putString(p, putString(p, 0, a), b)
 	return stringAt(p, putString(p, n, c))
 }
 
-func concatstring4(a, b, c, d string) string {
+func concatstring4(buf *buffer, a, b, c, d string) string {
 	if len(a) == 0 {
-		return concatstring3(b, c, d)
+		return concatstring3(buf, b, c, d)
 	}
 	if len(b)+len(c)+len(d) == 0 {
 		return a
 	}
-	p := allocBytes(uintptr(len(a)+len(b)+len(c)+len(d)), false)
+	p := buf.orHeap(uintptr(len(a) + len(b) + len(c) + len(d)))
 	n := putString(p, putString(p, 0, a), b)
 	return stringAt(p, putString(p, putString(p, n, c), d))
 }
@@ -90,20 +108,23 @@ func cmpstring(a, b string) int {
 	return compareBytes(stringBytes(a), len(a), stringBytes(b), len(b))
 }
 
-func slicebytetostring(p *byte, len int) string {
+func slicebytetostring(buf *buffer, p *byte, len int) string {
 	switch len {
 	case 0:
 		return ""
 	case 1:
 		return oneByteString(*p)
 	}
-	data := allocBytes(uintptr(len), false)
+	data := buf.orHeap(uintptr(len))
 	memmove(data, unsafe.Pointer(p), uintptr(len))
 	return stringAt(data, len)
 }
 
-// allocRounded returns the whole size class that holds size bytes. Only the bytes beyond size are zero.
-func allocRounded(size uintptr) (p unsafe.Pointer, capacity uintptr) {
+// allocRounded returns the whole buffer or size class that holds size bytes. Only the bytes beyond size are zero.
+func allocRounded(buf *buffer, size uintptr) (p unsafe.Pointer, capacity uintptr) {
+	if buf.holds(size) {
+		return buf.cleared(), unsafe.Sizeof(*buf)
+	}
 	if size == 0 {
 		return unsafe.Pointer(&zerobase), 0
 	}
@@ -113,19 +134,19 @@ func allocRounded(size uintptr) (p unsafe.Pointer, capacity uintptr) {
 	return p, capacity
 }
 
-func stringtoslicebyte(s string) []byte {
-	p, capacity := allocRounded(uintptr(len(s)))
+func stringtoslicebyte(buf *buffer, s string) []byte {
+	p, capacity := allocRounded(buf, uintptr(len(s)))
 	putString(p, 0, s)
 	return unsafe.Slice((*byte)(p), capacity)[:len(s)]
 }
 
-func stringtoslicerune(s string) []rune {
+func stringtoslicerune(buf *buffer, s string) []rune {
 	const runeSize = unsafe.Sizeof(rune(0))
 	count := 0
 	for range s {
 		count++
 	}
-	p, capacity := allocRounded(uintptr(count) * runeSize)
+	p, capacity := allocRounded(buf, uintptr(count)*runeSize)
 	runes := unsafe.Slice((*rune)(p), capacity/runeSize)[:count]
 	i := 0
 	for _, r := range s {
@@ -135,7 +156,7 @@ func stringtoslicerune(s string) []rune {
 	return runes
 }
 
-func slicerunetostring(p *rune, len int) string {
+func slicerunetostring(buf *buffer, p *rune, len int) string {
 	runes := unsafe.Slice(p, len)
 	size := 0
 	for _, r := range runes {
@@ -144,7 +165,7 @@ func slicerunetostring(p *rune, len int) string {
 	if size == 0 {
 		return ""
 	}
-	data := allocBytes(uintptr(size), false)
+	data := buf.orHeap(uintptr(size))
 	n := 0
 	for _, r := range runes {
 		r = validRune(int64(r))
@@ -158,13 +179,13 @@ func slicerunetostring(p *rune, len int) string {
 	return stringAt(data, n)
 }
 
-func intstring(v int64) string {
+func intstring(buf *buffer, v int64) string {
 	r := validRune(v)
 	width := encodedWidth(r)
 	if width == 1 {
 		return oneByteString(byte(r))
 	}
-	data := allocBytes(uintptr(width), false)
+	data := buf.orHeap(uintptr(width))
 	encodeRune(data, r, width)
 	return stringAt(data, width)
 }

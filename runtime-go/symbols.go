@@ -75,6 +75,15 @@ func findScope(pc uintptr) (s *scope, line int) {
 	return s, line
 }
 
+// lacksFrame reports whether an instruction that can fault runs before its function has made a frame.
+func lacksFrame(pc uintptr) bool {
+	s, _ := findScope(pc)
+	for s != nil && s.callerAddress != 0 {
+		s = s.caller()
+	}
+	return s != nil && s.flags&scopeHasNoFrame != 0
+}
+
 // nameParts leaves out an instance's type arguments, as gc does.
 func (s *scope) nameParts() (before, arguments, after string) {
 	name := s.symbol()

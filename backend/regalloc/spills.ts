@@ -29,6 +29,7 @@ interface Spilled {
   /** The sum of the stores' frequencies. */
   cost: number;
   slot: Location;
+  isStoredAtOnce: boolean;
 }
 
 export class Spills {
@@ -61,10 +62,17 @@ export class Spills {
     return this.spilled.get(value)?.slot ?? nowhere;
   }
 
+  /** Whether `placeStores` put its store at its definition. */
+  isStoredAtOnce(value: Virtual): boolean {
+    return this.spilled.get(value)?.isStoredAtOnce ?? false;
+  }
+
   placeStores(): void {
-    for (const [value, { stores, cost }] of this.spilled) {
+    for (const [value, record] of this.spilled) {
+      const { stores, cost } = record;
       const definition = this.definitions[value];
       if (definition === null || cost < definition.block.frequency * 0.99) continue;
+      record.isStoredAtOnce = true;
       for (const store of stores) store.to = nowhere;
       const { block, inst, register } = definition;
       const store = new Move(value, register, ownSlot);
@@ -98,7 +106,7 @@ export class Spills {
   }
 
   private recordOf(value: Virtual): Spilled {
-    const record = this.spilled.get(value) ?? { stores: [], cost: 0, slot: nowhere };
+    const record = this.spilled.get(value) ?? { stores: [], cost: 0, slot: nowhere, isStoredAtOnce: false };
     this.spilled.set(value, record);
     return record;
   }

@@ -42,6 +42,10 @@ export class Variable {
   reassigned: Pos = 0;
   /** The first literal that captures it, or 0. */
   captured: Pos = 0;
+  /** How many statements assign it, its declaration too if that has a value. */
+  assignments = 0;
+  /** A literal that is assigned to it once each time that it is declared. */
+  literal: FuncLit | null = null;
 
   constructor(
     /** The compiler's own start with `#`. */
@@ -56,6 +60,11 @@ export class Variable {
 
   get byValue(): boolean {
     return this.addressTaken === 0 && this.reassigned === 0 && shapeOf(this.type).size <= maxCopiedSize;
+  }
+
+  /** The literal whose closure it holds whenever it is not nil, as after `var f func(); f = func() { f() }`. */
+  get soleLiteral(): FuncLit | null {
+    return this.addressTaken === 0 && this.assignments === 1 ? this.literal : null;
   }
 
   /** Something other than its function's own statements may reach it. */
@@ -253,13 +262,26 @@ class Analysis implements Captures {
     for (const target of lhs) {
       const declared = declaredBy(target);
       const variable = declared === null ? this.storageOf(target) : undefined;
-      if (declared !== null) this.declare(declared);
-      if (variable !== undefined) variable.reassigned ||= target.pos;
+      if (declared !== null) this.declare(declared).assignments = rhs.length;
+      if (variable === undefined) continue;
+      variable.reassigned ||= target.pos;
+      variable.assignments++;
     }
   }
 
   private stmts(stmts: readonly Stmt[]): void {
-    for (const stmt of stmts) this.stmt(stmt);
+    const declared = new Set<VarObj | null>();
+    for (const stmt of stmts) {
+      this.stmt(stmt);
+      if (stmt.kind === "Decl") {
+        for (const decl of stmt.decls)
+          for (const name of decl.kind === "Var" ? decl.names : []) declared.add(declaredBy(name));
+      } else if (stmt.kind === "Assign" && stmt.lhs[0].kind === "Ident" && stmt.rhs[0].kind === "FuncLit") {
+        const variable = this.storageOf(stmt.lhs[0]);
+        const runsOnce = variable !== undefined && declared.has(variable.obj) && this.scope.backwardTargets.size === 0;
+        if (runsOnce && under(variable.type).kind === "func") variable.literal = stmt.rhs[0];
+      }
+    }
   }
 
   private stmt(stmt: Stmt | null): void {

@@ -128,11 +128,13 @@ function makeRecord(fn: Func, graph: FlowGraph, heap: Reach, results: readonly (
   const context = nearestLeak(graph.contexts.map((value) => value.id));
 
   return {
-    verdicts: graph.allocs.map(({ id, alloc, pos }) => ({
-      alloc,
-      pos,
-      escape: heap.derefs[id] === 0 ? heap.chains[id] : null,
-    })),
+    verdicts: graph.allocs
+      .filter(({ alloc }) => alloc.kind !== "buffer")
+      .map(({ id, alloc, pos }) => ({
+        alloc,
+        pos,
+        escape: heap.derefs[id] === 0 ? heap.chains[id] : null,
+      })),
     summary: { signature: fn.signature, params, captures, context: context.derefs },
     paramChains,
     captureChains,

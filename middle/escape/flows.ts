@@ -285,6 +285,8 @@ export class FlowGraph {
       for (const [index, param] of signature.params.entries()) {
         if (carriesPointers(param)) giveBack(index, ownDerefs(param));
       }
+    } else if (leaks === "first") {
+      giveBack(0, 0);
     } else if (leaks === "summary") {
       for (const leak of this.calleeSummary(call)?.params ?? []) {
         if (leak.result === result) giveBack(leak.param, leak.derefs);

@@ -39,6 +39,9 @@ export class Placer {
     if (layout.size === 0) {
       object.become(Op.Addr, [], 0, "runtime.zerobase");
       block.values.push(object);
+    } else if (escapes && object.alloc.kind === "buffer") {
+      object.become(Op.Const, [], 0, 0n);
+      block.values.push(object);
     } else if (escapes) {
       const record = fn.append(block, Op.Addr, Ty.Ptr, [], pos, 0, this.layoutName(layout));
       object.become(Op.Result, [fn.append(block, Op.Call, Ty.Void, [record], pos, 0, this.allocator)]);

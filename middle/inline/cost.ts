@@ -105,7 +105,7 @@ function costOf(value: Value): number {
     case Op.Leak:
       return 0;
     case Op.Alloc:
-      return 3 + value.alloc.layout.size / frameBytesPerUnit;
+      return value.alloc.kind === "buffer" ? 0 : 3 + value.alloc.layout.size / frameBytesPerUnit;
     case Op.Move:
     case Op.Zero:
       return 3;

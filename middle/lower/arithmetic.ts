@@ -57,7 +57,7 @@ function concatenate(b: Builder, strings: readonly Operand[], type: Type): Opera
       type,
       parts: b.runtime(
         `concatstring${strings.length}`,
-        strings.flatMap(({ parts }) => parts),
+        [b.buffer(), ...strings.flatMap(({ parts }) => parts)],
         results,
         "result",
       ),

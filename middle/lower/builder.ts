@@ -58,6 +58,9 @@ export function floatBits(type: Ty, value: number): bigint {
 /** Larger offsets are added to the address, so that every target can encode those that remain. */
 const maxOffset = 2 ** 30;
 
+/** As `buffer` in runtime-go/string.go. */
+const bufferLayout: Layout = { size: 32, align: 8, pointers: [], stride: 32 };
+
 export class Builder {
   readonly fn: Func;
   block: Block;
@@ -382,6 +385,20 @@ export class Builder {
     leaks: CallInfo["leaks"] = "none",
   ): Value[] {
     return this.callScalars(Op.Call, `runtime.${name}`, args, results, leaks);
+  }
+
+  /** Calls a funcval whose code is known. */
+  callLiteral(callee: string, funcval: Value, args: readonly Operand[], results: readonly Type[]): Operand[] {
+    this.nilCheck(funcval);
+    const returned = this.call(Op.CallClosure, funcval, args, results);
+    const call = this.block.values.findLast(({ op }) => op === Op.CallClosure);
+    call?.become(Op.Call, call.args, 0, { ...call.call, callee, context: true });
+    return returned;
+  }
+
+  /** Room in the frame that the runtime may use for a small result. It is nil if the result escapes. */
+  buffer(): Value {
+    return this.allocate(bufferLayout, "buffer", "", false);
   }
 
   callScalars(

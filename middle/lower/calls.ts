@@ -10,7 +10,7 @@ import { elemOf, isInterface, rawPointerType, underAs } from "../types/kinds.ts"
 import { shapeOf } from "../types/shape.ts";
 import { type Builder, type Operand, operandOf, placeAt } from "./builder.ts";
 import { lowerBuiltin, prepareBuiltin } from "./builtins.ts";
-import { capturedValues, defineLiteral, literalOf } from "./closures.ts";
+import { capturedValues, defineLiteral, literalOf, soleLiteralOf } from "./closures.ts";
 import { convert } from "./convert.ts";
 import { evaluate, locate, methodOf, readValue, readValues, staticFunction } from "./expr.ts";
 import type { Frame } from "./frame.ts";
@@ -63,6 +63,14 @@ export function prepareCall(f: Frame, call: CallExpr, isPutOff: boolean): Prepar
     const plan = defineLiteral(f.declaration, fun);
     const operands = [...capturedValues(f, plan), ...argumentsOf(f, call, type)];
     return { operands, invoke: (b, args) => b.call(Op.Call, plan.symbol, args, results) };
+  }
+  const known = isPutOff ? null : soleLiteralOf(f, fun);
+  if (known !== null) {
+    // Inside the literal, the variable can only hold the closure that is running.
+    const funcval = known.scope === f.scope ? f.context : null;
+    const callee = funcval === null ? readValue(f, fun) : operandOf(type, funcval);
+    const operands = [callee, ...argumentsOf(f, call, type)];
+    return { operands, invoke: (b, [{ parts }, ...args]) => b.callLiteral(known.plan.symbol, parts[0], args, results) };
   }
   const operands = [readValue(f, fun), ...argumentsOf(f, call, type)];
   return { operands, invoke: (b, [callee, ...args]) => b.call(Op.CallClosure, callee.parts[0], args, results) };

@@ -1,6 +1,6 @@
 // Function literals, following the plans that closure rewriting made.
 
-import type { FuncLit, RangeStmt } from "../../frontend/ast.ts";
+import type { Expr, FuncLit, RangeStmt } from "../../frontend/ast.ts";
 import type { Type } from "../../frontend/types.ts";
 import type { FunctionScope } from "../closures/captures.ts";
 import { type ClosurePlan, layOutFuncval } from "../closures/rewrite.ts";
@@ -23,6 +23,14 @@ export function literalOf(declaration: Declaration, node: FuncLit | RangeStmt): 
   return { scope, plan };
 }
 
+/** The literal that a variable is known to hold, unless it is nil. */
+export function soleLiteralOf({ declaration }: Frame, expr: Expr): Literal | null {
+  const variable =
+    expr.kind === "Ident" && expr.obj?.kind === "var" ? declaration.captures.variables.get(expr.obj) : undefined;
+  const node = variable?.soleLiteral ?? null;
+  return node === null ? null : literalOf(declaration, node);
+}
+
 /** Starts the literal's function with its prologue. Gives its own parameters. */
 export function openLiteral(declaration: Declaration, { scope, plan }: Literal, own: FuncShape): [Frame, Operand[]] {
   const { symbols } = declaration;
@@ -33,6 +41,7 @@ export function openLiteral(declaration: Declaration, { scope, plan }: Literal, 
   const f = new Frame(b, declaration, scope);
   const params = b.parameters();
   const context = plan.form === "object" ? b.emit(Op.Context, Ty.Ptr, []) : null;
+  f.context = context;
   const { offsets } = layOutFuncval(types);
   for (const [i, { variable, access, type }] of plan.captures.entries()) {
     const stored = context === null ? params[i] : placeAt(context, type, offsets[i]);

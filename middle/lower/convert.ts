@@ -65,14 +65,11 @@ function convertNumber(b: Builder, x: Value, signed: boolean, target: Ty, target
 }
 
 function convertString(b: Builder, x: Operand, type: Type): Value[] {
-  if (isString(x.type)) {
-    return b.runtime(isByteSlice(type) ? "stringtoslicebyte" : "stringtoslicerune", x.parts, [Ty.Ptr, Ty.I64, Ty.I64]);
-  }
-  if (isInteger(x.type)) return b.runtime("intstring", [toInt64(b, x)], [Ty.Ptr, Ty.I64]);
-  return b.runtime(isByteSlice(x.type) ? "slicebytetostring" : "slicerunetostring", x.parts.slice(0, 2), [
-    Ty.Ptr,
-    Ty.I64,
-  ]);
+  const results = isString(type) ? [Ty.Ptr, Ty.I64] : [Ty.Ptr, Ty.I64, Ty.I64];
+  const call = (name: string, args: readonly Value[]) => b.runtime(name, [b.buffer(), ...args], results, "first");
+  if (isString(x.type)) return call(isByteSlice(type) ? "stringtoslicebyte" : "stringtoslicerune", x.parts);
+  if (isInteger(x.type)) return call("intstring", [toInt64(b, x)]);
+  return call(isByteSlice(x.type) ? "slicebytetostring" : "slicerunetostring", x.parts.slice(0, 2));
 }
 
 function sliceToArray(b: Builder, x: Operand, type: Type): Operand {

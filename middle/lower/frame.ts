@@ -6,7 +6,7 @@ import { defaultType, type Substitution } from "../../frontend/type-ops.ts";
 import type { Type } from "../../frontend/types.ts";
 import type { CaptureContext, Captures, FunctionScope, Variable } from "../closures/captures.ts";
 import { type ClosurePlan, rewriteClosures } from "../closures/rewrite.ts";
-import type { Block } from "../ssa/ir.ts";
+import type { Block, Value } from "../ssa/ir.ts";
 import { globalSymbol } from "../types/names.ts";
 import { shapeOf } from "../types/shape.ts";
 import { type Builder, type Operand, type Place, placeAt } from "./builder.ts";
@@ -57,6 +57,8 @@ export class Frame {
   /** In a range body: what the loop's function must do for each way of leaving the loop and more. */
   readonly exits: ((outer: Frame) => void)[] = [];
   wrapperCount = 0;
+  /** In a literal with captures: its own funcval. */
+  context: Value | null = null;
 
   constructor(
     readonly b: Builder,

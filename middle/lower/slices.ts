@@ -16,7 +16,8 @@ export const layoutAddress = (b: Builder, type: Type): Value => b.symbol(b.symbo
 export function makeSlice(b: Builder, type: Type, length: Value, capacity: Value): Operand {
   const elem = elemOf(type);
   const { layout } = shapeOf(elem);
-  const allocate = () => b.runtime("makeslice", [layoutAddress(b, elem), length, capacity], [Ty.Ptr])[0];
+  const allocate = () =>
+    b.runtime("makeslice", [b.buffer(), layoutAddress(b, elem), length, capacity], [Ty.Ptr], "first")[0];
   const known = capacity.op === Op.Const ? Number(capacity.bits) : -1;
   if (known < 0 || known * Math.max(layout.size, 1) > largestKnownArray)
     return operandOf(type, allocate(), length, capacity);

@@ -2,12 +2,14 @@
 // What is known flows down the dominator tree; at a
 // join, whatever the paths from the dominator may write is forgotten.
 
+import { isClosureObject } from "../calls.ts";
 import { isRecoveryEntry } from "../ssa/cfg.ts";
 import { Dominators } from "../ssa/dominators.ts";
 import type { Block, Func, Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import { Aliases, type Region, regionOf } from "./aliases.ts";
 import { original } from "./dead-code.ts";
+import { isConstant } from "./rewriter.ts";
 
 interface Known {
   readonly region: Region;
@@ -41,10 +43,21 @@ function holds({ region, value }: Known, wanted: Region): boolean {
   return wanted.offset >= region.offset && wanted.offset + wanted.size <= region.offset + region.size;
 }
 
-/** Whether the store writes what an earlier load found there. */
+/** Whether the store writes what an earlier load found there, or a zero into a new object. */
 function isRedundant(known: readonly Known[], store: Value): boolean {
   const stored = original(store.args[1]);
+  if (isConstant(stored, 0n) && original(store.args[0]).op === Op.Alloc && !isClosureObject(original(store.args[0]))) {
+    return known.some((entry) => entry.value === null && holds(entry, regionOf(store)));
+  }
   return stored.op === Op.Load && known.some((entry) => entry.value === stored && holds(entry, regionOf(store)));
+}
+
+/** What a store leaves of a stretch of zeros, beyond itself. Objects are mostly filled in order. */
+function zerosAfter(known: readonly Known[], written: Region): Known | null {
+  const region = known.find((entry) => entry.value === null && holds(entry, written))?.region;
+  const offset = written.offset + written.size;
+  const size = region === undefined ? 0 : region.offset + region.size - offset;
+  return region === undefined || size === 0 ? null : { region: { ...region, offset, size }, value: null };
 }
 
 /** Reports whether it replaced any. */
@@ -66,7 +79,9 @@ export function forwardLoads(fn: Func): boolean {
         redundant.add(value);
         continue;
       }
+      const zeros = op === Op.Store ? zerosAfter(known, regionOf(value)) : null;
       known = forget(known, value, aliases);
+      if (zeros !== null) known.push(zeros);
       if (op === Op.Store) known.push({ region: regionOf(value), value: original(value.args[1]) });
       else if (op === Op.Zero) known.push({ region: regionOf(value), value: null });
       else if (op === Op.Alloc && value.alloc.zeroed) {

@@ -4,8 +4,10 @@
 import { removeUnreachable } from "../ssa/cfg.ts";
 import type { Func } from "../ssa/ir.ts";
 import { verify } from "../ssa/verify.ts";
+import { combineMemory } from "./combine-memory.ts";
 import { tidyControlFlow } from "./control-flow.ts";
 import { removeDeadCode } from "./dead-code.ts";
+import { removeDeadStores } from "./dead-stores.ts";
 import { forwardLoads } from "./forward-loads.ts";
 import { hoistInvariants } from "./hoist.ts";
 import { isolateRecovery } from "./isolate-recovery.ts";
@@ -76,6 +78,8 @@ export const earlyPasses: readonly Pass[] = [
 export const latePasses: readonly Pass[] = [
   thenPromote("prove", prove),
   { name: "simplify", run: (fn, context) => simplify(fn, context, true) },
+  { name: "dead-stores", run: removeDeadStores },
+  { name: "combine-memory", run: combineMemory },
   { name: "reload-captures", run: reloadCaptures },
   deadCode,
   { name: "hoist", run: hoistInvariants },

@@ -32,7 +32,18 @@ export interface Layout {
 
 export interface AllocInfo {
   readonly layout: Layout;
-  readonly kind: "variable" | "temporary" | "closure" | "new" | "literal" | "make" | "variadic" | "box" | "defer";
+  /** A `buffer` is only passed to the runtime, and becomes nil instead of going to the heap. */
+  readonly kind:
+    | "variable"
+    | "temporary"
+    | "closure"
+    | "new"
+    | "literal"
+    | "make"
+    | "variadic"
+    | "box"
+    | "defer"
+    | "buffer";
   /** A variable's name, a closure's function symbol, else a short description. */
   readonly name: string;
   /** False when lowering writes all of it before any read. */
@@ -50,8 +61,9 @@ export interface CallInfo {
   /**
    * What becomes of pointer arguments. `summary`: what the callee's summary says, or the heap if there is none.
    * `none`: nothing beyond what `Leak` values say. `result`: they may also be returned as they are.
+   * `first`: only the first may be.
    */
-  readonly leaks: "summary" | "none" | "result";
+  readonly leaks: "summary" | "none" | "result" | "first";
 }
 
 export type Payload = bigint | string | Layout | AllocInfo | CallInfo | null;
