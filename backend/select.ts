@@ -11,6 +11,7 @@ import { type Inst, type MachineBlock, MachineFunc } from "./machine.ts";
 import { Selector } from "./selector.ts";
 import type { Target } from "./target.ts";
 import { Usage } from "./usage.ts";
+import { selectVector } from "./vectors.ts";
 
 export interface Selected {
   readonly code: MachineFunc;
@@ -96,6 +97,9 @@ function selectValue(s: Selector, value: Value): void {
       s.emit((out) => out.branchTo(branch, false, out.panicStub(callee, null)));
       break;
     }
+    case Op.Vector:
+      selectVector(s, value);
+      break;
     case Op.KeepAlive:
       s.use(args[0]).orSlot();
       s.emit(() => {});

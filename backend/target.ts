@@ -7,6 +7,7 @@ import type { Arch } from "../middle/ssa/signature.ts";
 import type { Location, MachineBlock, Move, Operand, Print, Recipe, RegisterSet, RegisterSets } from "./machine.ts";
 import type { Printer } from "./printer.ts";
 import type { Place, Selector } from "./selector.ts";
+import type { VectorPrinting } from "./vectors.ts";
 
 /** In each bank, Go's argument registers are numbered from 0 in order. The allocator tries high numbers first. */
 export interface RegisterFile {
@@ -81,4 +82,5 @@ export interface Target {
   readonly registers: RegisterFile;
   readonly selection: Selection;
   readonly printing: Printing;
+  readonly vectors: VectorPrinting;
 }

@@ -18,6 +18,7 @@ import { reloadCaptures } from "./reload-captures.ts";
 import { convertBranches } from "./select.ts";
 import { simplify } from "./simplify.ts";
 import { threadJumps } from "./thread-jumps.ts";
+import { vectorise } from "./vectorise.ts";
 
 export type { Pass, PassContext };
 
@@ -35,11 +36,11 @@ function promoteAll(fn: Func, context: PassContext): void {
 }
 
 /** A pass that reports whether it left anything to clean up. */
-function thenPromote(name: string, run: (fn: Func) => boolean, repeats = 1): Pass {
+function thenPromote(name: string, run: (fn: Func, context: PassContext) => boolean, repeats = 1): Pass {
   return {
     name,
     run(fn, context) {
-      for (let round = 0; round < repeats && run(fn); round++) {
+      for (let round = 0; round < repeats && run(fn, context); round++) {
         promoteAll(fn, context);
         tidy.run(fn, context);
       }
@@ -85,6 +86,7 @@ export const latePasses: readonly Pass[] = [
   { name: "hoist", run: hoistInvariants },
   { name: "select", run: convertBranches },
   tidy,
+  thenPromote("vectorise", vectorise),
   recovery,
 ];
 

@@ -3,6 +3,7 @@
 
 import { type Op, Ty } from "./ops.ts";
 import type { Signature } from "./signature.ts";
+import type { VectorLoop } from "./vector.ts";
 
 /** Immutable, and shared between values. */
 export interface Position {
@@ -66,7 +67,7 @@ export interface CallInfo {
   readonly leaks: "summary" | "none" | "result" | "first";
 }
 
-export type Payload = bigint | string | Layout | AllocInfo | CallInfo | null;
+export type Payload = bigint | string | Layout | AllocInfo | CallInfo | VectorLoop | null;
 
 export class Value {
   constructor(
@@ -94,6 +95,9 @@ export class Value {
   }
   get call(): CallInfo {
     return this.payload as CallInfo;
+  }
+  get vector(): VectorLoop {
+    return this.payload as VectorLoop;
   }
 
   /** Turns the value into another operation in place, so that its users need no change. */

@@ -154,6 +154,9 @@ export enum Op {
   /** (call): its scalar result number `aux`. A call's results follow it directly. */
   Result,
 
+  /** (bytes, operands...): runs the loop `vector` over that many bytes of each array. Only late passes see it. */
+  Vector,
+
   /** (pointer): counts as a use, so that the object is still alive here. */
   KeepAlive,
   /** (pointer): tells escape analysis that it reaches the heap after `aux` dereferences. Removed by that pass. */
@@ -222,6 +225,7 @@ const rows: readonly (readonly [arity: number, traits: number, ops: readonly Op[
   [3, Reads | Writes | Effect, [Op.AtomicCas]],
   [1, Effect, [Op.NilCheck, Op.Check, Op.KeepAlive, Op.Leak]],
   [2, Effect, [Op.BoundsCheck]],
+  [-1, Reads | Writes | Effect, [Op.Vector]],
   [-1, Reads | Writes | Effect | Trait.Call, [Op.Call, Op.CallClosure, Op.CallCode, Op.CallC]],
 ];
 

@@ -4,6 +4,7 @@ import { floatFromBits } from "./bits.ts";
 import { type Block, Exit, type Func, FuncFlag, type Layout, type Position, type Value } from "./ir.ts";
 import { hasTrait, isFloatTy, Op, Trait, Ty } from "./ops.ts";
 import { type Passed, type Signature, scalarSignature } from "./signature.ts";
+import { printVectorLoop } from "./vector.ts";
 
 export interface PrintOptions {
   readonly positions?: boolean;
@@ -73,6 +74,8 @@ function printPayload(value: Value): string {
     case Op.Move:
     case Op.Zero:
       return printLayout(value.layout);
+    case Op.Vector:
+      return `${typeName(value.vector.type)} ${printVectorLoop(value.vector)}`;
     case Op.Alloc: {
       const { kind, name, layout, zeroed, pinned } = value.alloc;
       return `${kind} ${quote(name)} ${printLayout(layout)}${zeroed ? "" : " unzeroed"}${pinned ? " pinned" : ""}`;

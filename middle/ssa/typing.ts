@@ -51,6 +51,7 @@ const rows: readonly (readonly [ops: readonly Op[], typing: Typing])[] = [
   [[Op.AtomicAdd, Op.AtomicSwap, Op.AtomicAnd, Op.AtomicOr], (t, a, b) => isAtomic(t) && a === Ptr && b === t],
   [[Op.AtomicCas], (t, a, b, c) => t === I8 && a === Ptr && isAtomic(b) && b === c],
   [[Op.BoundsCheck], (t, a, b) => t === Void && a === I64 && b === I64],
+  [[Op.Vector], (t, a) => (t === Void || isInt(t)) && a === I64],
   [[Op.Check], (t, a) => t === Void && a === I8],
 ];
 

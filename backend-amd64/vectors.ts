@@ -1,0 +1,47 @@
+// Vector instructions, in SSE2.
+
+import type { Operand } from "../backend/machine.ts";
+import type { Printer } from "../backend/printer.ts";
+import type { VectorPrinting } from "../backend/vectors.ts";
+import { isFloatTy, Op, sizeOfTy } from "../middle/ssa/ops.ts";
+import { reg } from "./operands.ts";
+
+/** `*` stands for the letter of the lanes' type. */
+const mnemonics: Partial<Record<Op, string>> = {
+  ...{ [Op.Add]: "padd*", [Op.Sub]: "psub*", [Op.And]: "pand", [Op.Or]: "por", [Op.Xor]: "pxor" },
+  ...{ [Op.Shl]: "psll*", [Op.ShrU]: "psrl*", [Op.FSqrt]: "sqrtp*" },
+  ...{ [Op.FAdd]: "addp*", [Op.FSub]: "subp*", [Op.FMul]: "mulp*", [Op.FDiv]: "divp*" },
+};
+/** By `Ty`. */
+const laneLetters = " bwdqqsd";
+/** Each doubles the lowest lane, whose size is the key. */
+const doublings: Readonly<Record<number, string>> = { 1: "punpcklbw", 2: "punpcklwd", 4: "punpckldq", 8: "punpcklqdq" };
+
+function copy(out: Printer, from: Operand, to: Operand): void {
+  if (from.location !== to.location) out.line(`movaps ${reg(from)},${reg(to)}`);
+}
+
+export const vectors: VectorPrinting = {
+  spread(out, type, from, to) {
+    out.line(`${isFloatTy(type) ? "movaps" : "movq"} ${reg(from)},${reg(to)}`);
+    for (let size = sizeOfTy(type); size <= 8; size *= 2) out.line(`${doublings[size]} ${reg(to)},${reg(to)}`);
+  },
+  access(out, op, vector, array, index) {
+    const memory = `(${reg(array)},${reg(index)},1)`;
+    out.line(op === Op.Load ? `movups ${memory},${reg(vector)}` : `movups ${reg(vector)},${memory}`);
+  },
+  compute(out, type, { op, operand }, [x, y], to) {
+    copy(out, x, to);
+    const source = operand === 0 ? reg(y ?? to) : `$${operand}`;
+    out.line(`${mnemonics[op]?.replace("*", laneLetters[type])} ${source},${reg(to)}`);
+  },
+  slide(out, bytes, from, to) {
+    copy(out, from, to);
+    out.line(`psrldq $${bytes},${reg(to)}`);
+  },
+  lowestWord: (out, from, to) => out.line(`movq ${reg(from)},${reg(to)}`),
+  repeatUntil(out, index, end, top) {
+    out.line(`cmpq ${reg(end)},${reg(index)}`);
+    out.line(`jne ${top}`);
+  },
+};
