@@ -1,19 +1,20 @@
 // The build cache: one folder of files, each named by a hash of everything that determines its contents.
-// Entries are written atomically and never change, so any number of builds may share the folder without locks.
+// Entries are sealed and written atomically, so any number of builds may share the folder without locks, and one that
+// is damaged counts as missing.
 
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { messageOf, UserError } from "./errors.ts";
-import { writeAtomically } from "./files.ts";
+import { Entry, readEntry, writeEntry } from "./entry.ts";
+import { isSystemError, messageOf, UserError } from "./errors.ts";
 
 const hour = 3_600_000;
 const trimInterval = 24 * hour;
 const lifetime = 5 * 24 * hour;
 
 /** Only files named like this are ever removed, in case the folder holds something else too. */
-const entryName = /^[0-9a-f]{32}\.(package|o|json|stamp)(\.\w+\.tmp)?$/;
+const entryName = /^[0-9a-f]{32}\.(package|record|o|exe|json|stamp)(\.\w+\.tmp)?$/;
 
 export function hashOf(...parts: readonly (string | Uint8Array)[]): string {
   const hash = createHash("sha256");
@@ -28,8 +29,11 @@ export function cacheDirectory(): string {
 
 export class Cache {
   private readonly directory = cacheDirectory();
+  private readonly intact = new Set<string>();
+  private readonly opened: Entry[] = [];
 
-  constructor() {
+  /** Packages are large and mostly go unread, so they are checked as they are read, unless the cache is `suspect`. */
+  constructor(private readonly suspect = false) {
     try {
       mkdirSync(this.directory, { recursive: true });
     } catch (error) {
@@ -39,25 +43,44 @@ export class Cache {
     }
   }
 
-  path(key: string, kind: "package" | "o" | "json" | "stamp"): string {
+  path(key: string, kind: "package" | "record" | "o" | "exe" | "json" | "stamp"): string {
     return join(this.directory, `${key}.${kind}`);
   }
 
-  /** Whether the entry exists. Asking counts as a use, which keeps it from being trimmed. */
+  /** Asking counts as a use, which keeps the entry from being trimmed. */
   has(path: string): boolean {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (stats === undefined) return false;
-    const now = new Date();
-    if (now.getTime() - stats.mtimeMs > hour) utimesSync(path, now, now);
-    return true;
+    if (path.endsWith(".package") && !this.suspect) return markUsed(path);
+    return this.intact.has(path) || this.read(path) !== null;
+  }
+
+  read(path: string): Buffer | null {
+    const contents = markUsed(path) ? readEntry(path) : null;
+    if (contents !== null) this.intact.add(path);
+    return contents;
+  }
+
+  /** For reading in parts, until the cache is closed. */
+  open(path: string): Entry {
+    const entry = new Entry(path);
+    this.opened.push(entry);
+    return entry;
+  }
+
+  close(): void {
+    for (const entry of this.opened.splice(0)) entry.close();
+  }
+
+  recall<T>(key: string): T | null {
+    return JSON.parse(this.read(this.path(key, "json"))?.toString() ?? "null");
+  }
+
+  keep<T>(key: string, value: T): T {
+    writeEntry(this.path(key, "json"), JSON.stringify(value));
+    return value;
   }
 
   async remember<T>(key: string, compute: () => T | Promise<T>): Promise<T> {
-    const path = this.path(key, "json");
-    if (this.has(path)) return JSON.parse(readFileSync(path, "utf8"));
-    const value = await compute();
-    writeAtomically(path, JSON.stringify(value));
-    return value;
+    return this.recall<T>(key) ?? this.keep(key, await compute());
   }
 
   /** Once a day, removes what has gone unused for five. */
@@ -67,6 +90,20 @@ export class Cache {
     writeFileSync(stamp, "");
     for (const path of entriesIn(this.directory)) if (isOlderThan(path, lifetime)) rmSync(path, { force: true });
   }
+}
+
+/** Tells whether the file exists. */
+function markUsed(path: string): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (stats === undefined) return false;
+  const now = new Date();
+  try {
+    if (now.getTime() - stats.mtimeMs > hour) utimesSync(path, now, now);
+  } catch (error) {
+    // It belongs to another user, or another build has just trimmed it. Reading will tell.
+    if (!isSystemError(error)) throw error;
+  }
+  return true;
 }
 
 export function emptyCache(): void {

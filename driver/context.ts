@@ -5,11 +5,14 @@ import { availableParallelism, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Cache } from "./cache.ts";
 import { WorkerPool } from "./compile/pool.ts";
+import { DamagedEntry } from "./entry.ts";
+import { UserError } from "./errors.ts";
 import { type BuildFlags, withGoFlags } from "./flags.ts";
-import type { FlagRule } from "./gcflags.ts";
+import { type FlagRule, parseFlagRule } from "./gcflags.ts";
 import { type GoEnv, readGoEnv } from "./go-env.ts";
 import { type LinkerFlags, parseLinkerFlags } from "./ldflags.ts";
 import { Progress } from "./progress.ts";
+import { Timings } from "./timings.ts";
 import { Tools } from "./tools.ts";
 
 /** What loading packages needs. */
@@ -17,6 +20,8 @@ export interface LoadContext {
   readonly go: GoEnv;
   readonly tools: Tools;
   readonly cache: Cache;
+  /** What relative paths start from. */
+  readonly cwd: string;
   readonly tags: readonly string[];
   /** More flags for `go list`. */
   readonly listFlags: readonly string[];
@@ -29,9 +34,11 @@ export interface BuildContext extends LoadContext {
   readonly parallelism: number;
   readonly pool: WorkerPool;
   readonly progress: Progress;
+  readonly timings: Timings;
   readonly work: WorkDirectory;
 }
 
+const mostAttempts = 3;
 const interruptions: readonly NodeJS.Signals[] = ["SIGHUP", "SIGINT", "SIGTERM"];
 
 export class WorkDirectory {
@@ -53,40 +60,67 @@ export class WorkDirectory {
 
   private readonly interrupted = (signal: NodeJS.Signals): void => {
     this.remove();
-    process.kill(process.pid, signal);
+    // Whoever else listens decides what becomes of the process.
+    if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
   };
 }
 
-export async function withBuildContext<T>(given: BuildFlags, use: (context: BuildContext) => Promise<T>): Promise<T> {
+/** A build that meets a damaged entry starts again, and this time checks each entry before it relies on it. */
+export async function withBuildContext<T>(flags: BuildFlags, use: (context: BuildContext) => Promise<T>): Promise<T> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await attemptBuild(flags, attempt > 1, use);
+    } catch (error) {
+      if (!(error instanceof DamagedEntry)) throw error;
+      if (attempt === mostAttempts) throw new UserError(`${error.message}: check the disk, or set FUNCVAL_CACHE`);
+    }
+  }
+}
+
+async function attemptBuild<T>(given: BuildFlags, suspect: boolean, use: (context: BuildContext) => Promise<T>) {
   // Made first, so that its first thread starts up while the packages are listed.
   const pool = new WorkerPool();
   const progress = new Progress();
+  const timings = new Timings();
+  timings.add("starting", performance.now());
+  let cache: Cache | null = null;
   let work: WorkDirectory | null = null;
   try {
-    const go = await readGoEnv(new Tools(given.x ?? false));
+    const cwd = resolve(given.cwd ?? ".");
+    const defaults = { cwd, env: given.arch === undefined ? undefined : { GOARCH: given.arch } };
+    const go = await timings.measure("asking go for its settings", () =>
+      readGoEnv(new Tools(given.x ?? false, defaults)),
+    );
     const flags = withGoFlags(given, go.settings.GOFLAGS);
-    const cache = new Cache();
-    cache.trim();
+    cache = new Cache(suspect);
     work = new WorkDirectory(flags.work ?? false);
     if (flags.work || flags.x) console.error(`WORK=${work.path}`);
-    if (!flags.x) progress.enable();
-    return await use({
+    if (!flags.x && flags.progress !== false) progress.enable();
+    const result = await use({
       go,
-      tools: new Tools(flags.x ?? false),
+      tools: new Tools(flags.x ?? false, defaults),
       cache,
+      cwd,
       tags: flags.tags ?? [],
       listFlags: flags.mod === undefined ? [] : [`-mod=${flags.mod}`],
-      linkerFlags: flags.ldflags ?? parseLinkerFlags(""),
+      linkerFlags: parseLinkerFlags(flags.ldflags ?? ""),
       trimsPaths: flags.trimpath ?? false,
-      flagRules: flags.gcflags ?? [],
+      flagRules: (flags.gcflags ?? []).map(parseFlagRule),
       parallelism: flags.p ?? availableParallelism(),
       pool,
       progress,
+      timings,
       work,
     });
+    // Last, since a cache that has just been restored may look old until it is used.
+    cache.trim();
+    progress.clear();
+    if (flags.timings) timings.print();
+    return result;
   } finally {
     progress.clear();
     pool.close();
+    cache?.close();
     work?.remove();
   }
 }

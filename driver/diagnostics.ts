@@ -3,6 +3,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { isAbsolute, relative } from "node:path";
 import type { Diagnostic } from "../frontend/source.ts";
+import type { Mistakes } from "./errors.ts";
 
 const errorLimit = 10;
 /** In bytes. */
@@ -23,7 +24,7 @@ function excerpt({ file, line, column }: Diagnostic): string {
   return `\n${shown(longestExcerpt)}\n${shown(column - 1).replace(/[^\t]/gu, " ")}^`;
 }
 
-export function formatDiagnostics(diagnostics: readonly Diagnostic[], all: boolean): string[] {
+export function describeMistakes(diagnostics: readonly Diagnostic[], all: boolean): Mistakes {
   const place = ({ file, line, column }: Diagnostic) => `${shortPath(file)}:${line}${column > 0 ? `:${column}` : ""}`;
   // A message may name a second place, such as an earlier declaration.
   const shorten = (message: string) => message.replace(/(?<=\s)\/\S+\.go(?=:\d)/g, shortPath);
@@ -33,5 +34,5 @@ export function formatDiagnostics(diagnostics: readonly Diagnostic[], all: boole
       `${place(diagnostic)}: ${shorten(diagnostic.message)}${process.stderr.isTTY ? excerpt(diagnostic) : ""}`,
   );
   if (shown.length < diagnostics.length) lines.push(`${place(shown[errorLimit - 1])}: too many errors`);
-  return lines;
+  return { diagnostics, lines };
 }

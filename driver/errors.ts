@@ -1,6 +1,7 @@
 // The ways a command fails, and what the user sees of each: never a stack trace, unless FUNCVAL_DEBUG asks.
 
 import { LinkError } from "../backend/link/reachability.ts";
+import type { Diagnostic } from "../frontend/source.ts";
 
 /** Something that the user can put right. The message is one line, with the cause and the remedy. */
 export class UserError extends Error {}
@@ -8,10 +9,20 @@ export class UserError extends Error {}
 /** A mistake on the command line. */
 export class UsageError extends UserError {}
 
-/** Mistakes in the source, already formatted as `file:line:column: message`. */
+/** Mistakes as data, and the lines that report them. */
+export interface Mistakes {
+  readonly diagnostics: readonly Diagnostic[];
+  readonly lines: readonly string[];
+}
+
+/** Mistakes in the source. The message has a line `file:line:column: message` for each, up to a limit. */
 export class SourceErrors extends Error {
-  constructor(lines: readonly string[]) {
-    super(lines.join("\n"));
+  /** All of them. One that has no place has an empty `file`. */
+  readonly diagnostics: readonly Diagnostic[];
+
+  constructor(mistakes: readonly Mistakes[]) {
+    super(mistakes.flatMap(({ lines }) => lines).join("\n"));
+    this.diagnostics = mistakes.flatMap(({ diagnostics }) => diagnostics);
   }
 }
 

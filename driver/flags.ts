@@ -2,34 +2,26 @@
 
 import { Command, Option } from "commander";
 import { UsageError } from "./errors.ts";
-import { type FlagRule, parseFlagRule } from "./gcflags.ts";
-import { type LinkerFlags, parseLinkerFlags } from "./ldflags.ts";
+import type { BuildOptions } from "./options.ts";
 import { parseFlagWord, splitWords, switchValue } from "./words.ts";
 
-export interface BuildFlags {
-  readonly gcflags?: readonly FlagRule[];
-  readonly tags?: readonly string[];
-  readonly ldflags?: LinkerFlags;
-  readonly trimpath?: boolean;
-  readonly mod?: string;
-  readonly p?: number;
-  readonly x?: boolean;
-  readonly work?: boolean;
-}
+/** commander gives each flag under its name, which is that of the option. */
+export type BuildFlags = BuildOptions;
 
 export function addSwitch(command: Command, name: string, description: string): Command {
   return command.option(`--${name}`, description).addOption(new Option(`--no-${name}`).hideHelp());
 }
 
 export function addBuildFlags(command: Command): Command {
-  const addRule = (text: string, earlier: FlagRule[] = []) => [...earlier, parseFlagRule(text)];
+  const addRule = (text: string, earlier: string[] = []) => [...earlier, text];
   command
-    .option("--gcflags <[pattern=]flags>", "compiler flags: -N, -l, -lang=go1.N, -S, -e", addRule)
-    .option("--ldflags <flags>", "linker flags: -X import/path.name=value, -s, -w", parseLinkerFlags)
+    .option("--gcflags <[pattern=]flags>", "compiler flags: -N, -l, -lang=go1.N, -m, -S, -e", addRule)
+    .option("--ldflags <flags>", "linker flags: -X import/path.name=value, -s, -w")
     .option("--mod <mode>", "how modules are found: readonly, vendor or mod")
     .option("--tags <tag,list>", "build tags to satisfy", (text) => text.split(/[\s,]+/).filter(Boolean))
     .option("--p <n>", "how many packages to compile at once (default: the number of cores)", parseCount);
   addSwitch(command, "trimpath", "keep this machine's paths out of the executable");
+  addSwitch(command, "timings", "print the time that each phase took");
   addSwitch(command, "x", "print the commands as they run");
   return addSwitch(command, "work", "print the name of the work directory, and keep it");
 }
@@ -72,6 +64,7 @@ export const unsupportedFlags = new Set(
 
 /** Puts the command line's flags over those of GOFLAGS. The rest of GOFLAGS, such as -mod, is for `go list` to read. */
 export function withGoFlags(flags: BuildFlags, goFlags: string): BuildFlags {
+  if (goFlags === "") return flags;
   const command = addBuildFlags(new Command());
   for (const word of splitWords(goFlags, "GOFLAGS")) {
     const flag = parseFlagWord(word);
@@ -82,5 +75,6 @@ export function withGoFlags(flags: BuildFlags, goFlags: string): BuildFlags {
     if (optionNamed(command, flag.name) !== undefined) command.parseOptions(respell(command, [word]));
   }
   const inherited = command.opts<BuildFlags>();
-  return { ...inherited, ...flags, gcflags: [...(inherited.gcflags ?? []), ...(flags.gcflags ?? [])] };
+  const given = Object.fromEntries(Object.entries(flags).filter(([, value]) => value !== undefined));
+  return { ...inherited, ...given, gcflags: [...(inherited.gcflags ?? []), ...(flags.gcflags ?? [])] };
 }

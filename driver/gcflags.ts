@@ -91,11 +91,11 @@ function parseLanguage(version: string): string {
 }
 
 /** As with go, the last rule that matches replaces all earlier ones. */
-export function flagsFor(pkg: MatchablePackage, rules: readonly FlagRule[]): CompilerFlags {
-  return rules.findLast(({ pattern }) => matches(pattern, pkg))?.flags ?? defaults;
+export function flagsFor(pkg: MatchablePackage, rules: readonly FlagRule[], cwd: string): CompilerFlags {
+  return rules.findLast(({ pattern }) => matches(pattern, pkg, cwd))?.flags ?? defaults;
 }
 
-function matches(pattern: string | null, pkg: MatchablePackage): boolean {
+function matches(pattern: string | null, pkg: MatchablePackage, cwd: string): boolean {
   if (pattern === null) return pkg.named;
   if (pattern === "all") return true;
   if (pattern === "std") return pkg.standard;
@@ -103,9 +103,9 @@ function matches(pattern: string | null, pkg: MatchablePackage): boolean {
   if (!/^\.\.?(\/|$)/.test(pattern)) return matchesWildcards(pattern, pkg.importPath);
 
   const wildcard = pattern.indexOf("...");
-  if (wildcard < 0) return pkg.directory === resolve(pattern);
+  if (wildcard < 0) return pkg.directory === resolve(cwd, pattern);
   const slash = pattern.lastIndexOf("/", wildcard);
-  const below = relative(resolve(pattern.slice(0, slash)), pkg.directory);
+  const below = relative(resolve(cwd, pattern.slice(0, slash)), pkg.directory);
   return !/^\.\.(\/|$)/.test(below) && matchesWildcards(pattern.slice(slash + 1), below);
 }
 

@@ -9,7 +9,7 @@ import { findProgram, oneLine, type Tools } from "./tools.ts";
 export const goMinor = 26;
 
 /** Together, these decide which files make up the standard library. */
-const settingNames = [
+export const librarySettings = [
   "GOARCH",
   "GOOS",
   "GOROOT",
@@ -20,6 +20,9 @@ const settingNames = [
   "GOARM64",
   "GOFIPS140",
 ];
+
+/** And these, where other packages are found. */
+const moduleSettings = ["GOMOD", "GOWORK", "GOMODCACHE"];
 
 export interface GoEnv {
   /** The path of the go command. */
@@ -35,7 +38,7 @@ export async function readGoEnv(tools: Tools, otherNames: readonly string[] = []
       `cannot find go, which supplies the standard library: install Go 1.${goMinor} and put it on PATH`,
     );
   }
-  const result = await tools.run([command, "env", "-json", ...settingNames, ...otherNames]);
+  const result = await tools.run([command, "env", "-json", ...librarySettings, ...moduleSettings, ...otherNames]);
   if (!result.ok) throw new UserError(`go env failed: ${oneLine(result.complaint)}`);
   const settings: Record<string, string> = JSON.parse(result.stdout);
 

@@ -1,7 +1,7 @@
 // Where executables go, by go's rules, and how they get there without harming what was there before.
 
 import { closeSync, mkdirSync, openSync, readFileSync, readSync, statSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, relative, resolve } from "node:path";
 import { UserError } from "./errors.ts";
 import { writeAtomically } from "./files.ts";
 import type { Listed } from "./load/go-list.ts";
@@ -21,23 +21,24 @@ export function executableName({ ImportPath, GoFiles = [], Module }: Listed): st
 
 const isDirectory = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
-export function planOutputs(named: readonly Package[], option: string | undefined): Output[] {
+export function planOutputs(named: readonly Package[], option: string | undefined, cwd: string): Output[] {
   const programs = named.filter((pkg) => isProgram(pkg.listed));
   const discarded = programs.map((program) => ({ program, path: null }));
   if (option === "/dev/null") return discarded;
   if (!option) {
     if (named.length !== 1 || programs.length !== 1) return discarded;
-    const path = executableName(programs[0].listed);
-    if (isDirectory(path)) throw new UserError(`build output "${path}" is a directory: choose another name with -o`);
+    const name = executableName(programs[0].listed);
+    const path = resolve(cwd, name);
+    if (isDirectory(path)) throw new UserError(`build output "${name}" is a directory: choose another name with -o`);
     return [{ program: programs[0], path }];
   }
-  if (option.endsWith("/") || isDirectory(option)) {
+  if (option.endsWith("/") || isDirectory(resolve(cwd, option))) {
     if (programs.length === 0) throw new UserError("no main packages to build: leave out -o to compile the packages");
-    return programs.map((program) => ({ program, path: join(option, executableName(program.listed)) }));
+    return programs.map((program) => ({ program, path: resolve(cwd, option, executableName(program.listed)) }));
   }
   if (named.length === 0) throw new UserError("no packages to build");
   if (named.length > 1) throw new UserError(`cannot write multiple packages to ${option}: give -o a directory`);
-  return programs.map((program) => ({ program, path: option }));
+  return programs.map((program) => ({ program, path: resolve(cwd, option) }));
 }
 
 export function installExecutable(built: string, path: string): void {
@@ -49,7 +50,8 @@ export function installExecutable(built: string, path: string): void {
     return;
   }
   if (existing !== undefined && existing.size > 0 && !isElfFile(path)) {
-    throw new UserError(`build output "${path}" exists and is not an executable: remove it, or choose another with -o`);
+    const name = relative(".", path);
+    throw new UserError(`build output "${name}" exists and is not an executable: remove it, or choose another with -o`);
   }
   mkdirSync(dirname(path), { recursive: true });
   writeAtomically(path, contents, 0o777);

@@ -3,6 +3,7 @@
 const quietMilliseconds = 1000;
 
 export class Progress {
+  private readonly started = performance.now();
   private enabled = false;
   private shown = false;
 
@@ -11,7 +12,7 @@ export class Progress {
   }
 
   show(text: string): void {
-    if (!this.enabled || performance.now() < quietMilliseconds) return;
+    if (!this.enabled || performance.now() - this.started < quietMilliseconds) return;
     process.stderr.write(`\r${text.slice(0, (process.stderr.columns || 80) - 1)}\x1b[K`);
     this.shown = true;
   }

@@ -16,8 +16,11 @@ export interface ToolOptions {
 }
 
 export class Tools {
-  /** With `echo`, which is -x, commands are printed as they run. */
-  constructor(private readonly echo: boolean) {}
+  /** With `echo`, which is -x, commands are printed as they run. `defaults` hold for every command. */
+  constructor(
+    private readonly echo: boolean,
+    private readonly defaults: ToolOptions = {},
+  ) {}
 
   note(line: string): void {
     if (this.echo) console.error(line);
@@ -32,7 +35,9 @@ export class Tools {
   async run(command: readonly string[], options: ToolOptions = {}): Promise<ToolResult> {
     this.noteCommand(command, options);
     const { execa } = await import("execa");
-    const result = await execa(command[0], command.slice(1), { ...options, stdin: "ignore", reject: false });
+    const { cwd = this.defaults.cwd } = options;
+    const env = { ...this.defaults.env, ...options.env };
+    const result = await execa(command[0], command.slice(1), { cwd, env, stdin: "ignore", reject: false });
     return { ok: !result.failed, stdout: result.stdout, complaint: result.stderr || (result.shortMessage ?? "") };
   }
 }
@@ -47,7 +52,7 @@ export function findProgram(name: string): string | null {
   return directories.map((directory) => resolve(directory, name)).find(isExecutable) ?? null;
 }
 
-function isExecutable(path: string): boolean {
+export function isExecutable(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);
     return statSync(path).isFile();

@@ -59,10 +59,17 @@ function compareAsGo(a: string, b: string): number {
 function rootTable({ packages, reached, strings }: TableInput): DataSymbol[] {
   const words: string[] = [];
   const missingLayouts = new Map<string, DataSymbol>();
-  const add = (name: string, layout: Layout): void => {
+  const layoutNames = new Map<string, string>();
+  const nameOf = (layout: Layout): string => {
     const parts = layoutSymbol(layout);
-    words.push(name, parts[0].name);
     for (const part of parts) if (!reached.names.has(part.name)) missingLayouts.set(part.name, part);
+    return parts[0].name;
+  };
+  const add = (name: string, layout: Layout): void => {
+    const spelling = `${layout.size} ${layout.stride} ${layout.pointers}`;
+    const layoutName = layoutNames.get(spelling) ?? nameOf(layout);
+    layoutNames.set(spelling, layoutName);
+    words.push(name, layoutName);
   };
   packages.forEach(({ symbols, graph }, at) => {
     for (const index of reached.live[at]) if (index in graph.roots) add(symbols.names[index], graph.roots[index]);

@@ -17,15 +17,17 @@ export async function clean(patterns: readonly string[], flags: { readonly cache
     emptyCache();
     return;
   }
+  const cwd = process.cwd();
   const tools = new Tools(false);
-  const go = await readGoEnv(tools, ["GOMOD"]);
+  const go = await readGoEnv(tools);
   // Outside a module, the current folder is not a package.
   if (patterns.length === 0 && go.settings.GOMOD === "/dev/null") return;
 
-  for (const listed of (await goList({ go, tools, cache: new Cache(), tags: [], listFlags: [] }, patterns)).packages) {
+  for (const listed of (await goList({ go, tools, cache: new Cache(), cwd, tags: [], listFlags: [] }, patterns))
+    .packages) {
     if (listed.DepOnly) continue;
     if (listed.Name === undefined && listed.Error !== undefined && patterns.length > 0) {
-      throw new SourceErrors(describeListError(listed, listed.Error, false));
+      throw new SourceErrors([describeListError(listed, listed.Error, false, cwd)]);
     }
     if (listed.Dir === undefined || !isProgram(listed)) continue;
     // A program may have been built as a package, or from any one of its files.

@@ -27,13 +27,7 @@ export async function doctor(): Promise<void> {
   await report("cache", () => new Cache() && cacheDirectory());
   for (const arch of Object.keys(architectures) as Arch[]) {
     await report(`C compiler for ${arch}`, async () => {
-      await findCCompiler({
-        go: { arch, command: "", settings: {} },
-        tools,
-        cache: new Cache(),
-        tags: [],
-        listFlags: [],
-      });
+      await findCCompiler(arch, tools, new Cache());
       return cCommandFor(arch).join(" ");
     });
     if (arch !== hostArch) await report(`emulator for ${arch}`, () => emulatorFor(arch).join(" "));

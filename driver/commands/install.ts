@@ -8,7 +8,7 @@ import type { BuildFlags } from "../flags.ts";
 import { readGoEnv } from "../go-env.ts";
 import { prepareLinker } from "../link/link.ts";
 import { isProgram, loadPackages } from "../load/packages.ts";
-import { executableName, installExecutable } from "../output.ts";
+import { executableName } from "../output.ts";
 
 export function install(patterns: readonly string[], flags: BuildFlags): Promise<void> {
   const versioned = patterns.find((pattern) => pattern.includes("@"));
@@ -23,8 +23,7 @@ export function install(patterns: readonly string[], flags: BuildFlags): Promise
     const workspace = await loadPackages(context, patterns);
     const linker = await prepareLinker(context, workspace);
     for (const program of workspace.named.filter((pkg) => isProgram(pkg.listed))) {
-      const name = executableName(program.listed);
-      installExecutable(await linker.link(program, name), join(folder, name));
+      await linker.update(program, join(folder, executableName(program.listed)));
     }
   });
 }

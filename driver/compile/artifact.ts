@@ -5,12 +5,13 @@
 // The header locates the export data, the symbol list and the link graph. A table of offsets locates the three blobs of
 // each symbol: its text (assembly, or a data symbol as JSON), its summary and its body.
 
-import { openSync, readSync } from "node:fs";
 import { buildGraph, type LinkFunc, listSymbols, type SymbolGraph, type SymbolList } from "../../backend/link/graph.ts";
 import type { ExportData } from "../../frontend/session.ts";
 import type { DataSymbol } from "../../middle/data.ts";
 import type { FuncExport } from "../../middle/unit.ts";
-import { UserError } from "../errors.ts";
+import type { Entry } from "../entry.ts";
+import { type Outline, OutlineIndex } from "./outline.ts";
+import type { Reliance } from "./reuse.ts";
 
 export interface CompiledPackage {
   readonly exportData: ExportData;
@@ -20,6 +21,9 @@ export interface CompiledPackage {
   readonly exports: ReadonlyMap<string, FuncExport>;
   /** What -S prints. */
   readonly listing: string;
+  /** These two tell when a package need not be compiled again. Standard packages have neither. */
+  readonly outline: Outline | null;
+  readonly reliance: Reliance | null;
 }
 
 type Span = readonly [start: number, end: number];
@@ -32,6 +36,8 @@ interface Header {
   readonly offsets: Span;
   readonly graph: Span;
   readonly listing: Span;
+  readonly outline: Span | null;
+  readonly reliance: Span | null;
 }
 
 enum Part {
@@ -41,7 +47,8 @@ enum Part {
 }
 const partsPerSymbol = 3;
 
-export function encodeArtifact({ exportData, init, funcs, data, exports, listing }: CompiledPackage): Buffer {
+export function encodeArtifact(compiled: CompiledPackage): Buffer {
+  const { exportData, init, funcs, data, exports, listing, outline, reliance } = compiled;
   const blobs: Uint8Array[] = [];
   let size = 0;
   const add = (contents: string | Uint8Array): Span => {
@@ -66,6 +73,8 @@ export function encodeArtifact({ exportData, init, funcs, data, exports, listing
     offsets: add(new Uint8Array(Uint32Array.from(offsets).buffer)),
     graph: add(JSON.stringify(buildGraph(funcs, data))),
     listing: add(listing),
+    outline: outline && add(JSON.stringify(outline)),
+    reliance: reliance && add(JSON.stringify(reliance)),
   };
   const headerBytes = Buffer.from(JSON.stringify(header));
   const headerLength = Buffer.alloc(4);
@@ -73,19 +82,23 @@ export function encodeArtifact({ exportData, init, funcs, data, exports, listing
   return Buffer.concat([headerLength, headerBytes, ...blobs]);
 }
 
-/** Keeps its file open, so emptying the cache does not disturb a build that has got this far. */
+/** Any reading may throw `DamagedEntry`. */
 export class Artifact {
-  private readonly descriptor: number;
   private readonly header: Header;
   private readonly blobStart: number;
   private symbolList: SymbolList | null = null;
+  private symbolGraph: SymbolGraph | null = null;
+  private outlineIndex: OutlineIndex | null = null;
   private offsets: Uint32Array | null = null;
 
-  constructor(readonly file: string) {
-    this.descriptor = openSync(file, "r");
-    const headerLength = this.readAt(0, 4).readUInt32LE();
-    this.header = JSON.parse(this.readAt(4, headerLength).toString());
-    this.blobStart = 4 + headerLength;
+  constructor(private readonly entry: Entry) {
+    this.blobStart = 4 + entry.read(0, 4).readUInt32LE();
+    this.header = JSON.parse(entry.read(4, this.blobStart).toString());
+  }
+
+  /** A hash of the contents, which outlasts a change of key. */
+  get digest(): string {
+    return this.entry.digest;
   }
 
   get init(): string | null {
@@ -97,12 +110,30 @@ export class Artifact {
     return this.symbolList;
   }
 
-  readGraph(): SymbolGraph {
-    return JSON.parse(this.read(this.header.graph).toString());
+  get graph(): SymbolGraph {
+    this.symbolGraph ??= JSON.parse(this.read(this.header.graph).toString()) as SymbolGraph;
+    return this.symbolGraph;
+  }
+
+  get outline(): OutlineIndex | null {
+    const span = this.header.outline;
+    this.outlineIndex ??= span && new OutlineIndex(JSON.parse(this.read(span).toString()));
+    return this.outlineIndex;
+  }
+
+  readReliance(): Reliance | null {
+    const span = this.header.reliance;
+    return span && JSON.parse(this.read(span).toString());
   }
 
   readExportData(): ExportData {
-    const files = this.header.files.map(({ name, span }) => ({ name, bytes: this.read(span) }));
+    const spans = this.header.files;
+    const [first] = spans[0].span;
+    const all = this.read([first, spans[spans.length - 1].span[1]]);
+    const files = spans.map(({ name, span: [start, end] }) => ({
+      name,
+      bytes: all.subarray(start - first, end - first),
+    }));
     return { index: this.read(this.header.exportIndex).toString(), files };
   }
 
@@ -127,20 +158,12 @@ export class Artifact {
   }
 
   private readPart(symbol: number, part: Part): string {
-    this.offsets ??= new Uint32Array(this.read(this.header.offsets).buffer);
+    this.offsets ??= new Uint32Array(new Uint8Array(this.read(this.header.offsets)).buffer);
     const at = symbol * partsPerSymbol + part;
     return this.read([this.offsets[at], this.offsets[at + 1]]).toString();
   }
 
   private read([start, end]: Span): Buffer {
-    return this.readAt(this.blobStart + start, end - start);
-  }
-
-  private readAt(position: number, length: number): Buffer {
-    const bytes = Buffer.allocUnsafeSlow(length);
-    if (readSync(this.descriptor, bytes, 0, length, position) !== length) {
-      throw new UserError(`${this.file} is damaged: run 'funcval clean -cache'`);
-    }
-    return bytes;
+    return this.entry.read(this.blobStart + start, this.blobStart + end);
   }
 }

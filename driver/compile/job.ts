@@ -5,6 +5,7 @@ import type { Diagnostic } from "../../frontend/source.ts";
 import type { RecordRequest } from "../../inspect/record/facts.ts";
 import type { Arch } from "../architectures.ts";
 import type { Embeds } from "../load/embeds.ts";
+import type { PhaseTimes } from "../timings.ts";
 
 /** With the input and the dependencies, these determine a package's artifact. */
 export interface CompileOptions {
@@ -19,7 +20,11 @@ export interface Job {
   readonly input: PackageInput & { readonly embeds: Embeds };
   readonly options: CompileOptions;
   /** Every package that it imports, directly or not, with the file of its artifact. */
-  readonly dependencies: readonly { readonly path: string; readonly file: string }[];
+  readonly dependencies: readonly { readonly path: string; readonly file: string; readonly standard: boolean }[];
+  /** The paths of those that it imports directly. */
+  readonly imports: readonly string[];
+  /** The file of an artifact that was made from the same input and options, against other imports. */
+  readonly earlier: string | null;
   /** The file for the artifact, or null when only a record is wanted. */
   readonly output: string | null;
   /** What to record of the compiler's decisions, and in which file. */
@@ -27,7 +32,8 @@ export interface Job {
 }
 
 export type Outcome =
-  | { readonly kind: "compiled" }
+  | { readonly kind: "compiled"; readonly reused: boolean; readonly stages: PhaseTimes }
+  | { readonly kind: "damage"; readonly message: string }
   | { readonly kind: "mistakes"; readonly diagnostics: readonly Diagnostic[] }
   /** Neither the source nor the compiler is at fault: a full disk, say. */
   | { readonly kind: "obstacle"; readonly message: string }

@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { hashOf } from "../cache.ts";
 import type { BuildContext } from "../context.ts";
-import { writeAtomically } from "../files.ts";
+import { writeEntry } from "../entry.ts";
 import { linkerBuild } from "../installation.ts";
 import { finishAll } from "../tools.ts";
 import type { CCompiler } from "./c-compiler.ts";
@@ -44,7 +44,7 @@ export async function assemble(context: BuildContext, cc: CCompiler, units: read
 
   const assembleBatch = async (batch: readonly Pending[]): Promise<void> => {
     await cc.run("assemble", ["-c", ...batch.map(({ stem }) => `${stem}.s`)], folder);
-    for (const { stem, object } of batch) writeAtomically(object, readFileSync(join(folder, `${stem}.o`)));
+    for (const { stem, object } of batch) writeEntry(object, readFileSync(join(folder, `${stem}.o`)));
   };
   await finishAll(shareOut(pending, context.parallelism).map(assembleBatch));
   return objects;

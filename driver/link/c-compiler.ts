@@ -1,12 +1,12 @@
 // The C compiler, which also assembles and links: gcc, a cross gcc, or clang with --target.
 
-import { realpathSync, statSync } from "node:fs";
-import { basename } from "node:path";
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname } from "node:path";
 import { type Arch, architectures, hostArch } from "../architectures.ts";
-import { hashOf } from "../cache.ts";
-import type { LoadContext } from "../context.ts";
+import { type Cache, cacheDirectory, hashOf } from "../cache.ts";
+import { DamagedEntry } from "../entry.ts";
 import { InternalError, UserError } from "../errors.ts";
-import { findProgram, oneLine, type Tools } from "../tools.ts";
+import { findProgram, finishAll, oneLine, type Tools } from "../tools.ts";
 import { splitWords } from "../words.ts";
 
 /** The command that CC asks for, or the default. It may not be installed. */
@@ -35,9 +35,11 @@ export class CCompiler {
     const { ok, complaint } = await this.tools.run([...this.command, ...words], { cwd });
     if (ok) return;
     const name = basename(this.command[0]);
-    if (/No space left on device|Disk quota exceeded/.test(complaint)) {
+    if (/No space left on device|Disk quota exceeded|File size limit exceeded|File too large/.test(complaint)) {
       throw new UserError(`${name} ran out of disk space in ${cwd}: free some, or set GOTMPDIR`);
     }
+    const lost = words.find((word) => dirname(word) === cacheDirectory() && !existsSync(word));
+    if (lost !== undefined) throw new DamagedEntry(`${lost} was removed during the build`);
     if (/cannot execute|cannot find .ld|unable to execute|unrecognised emulation/.test(complaint)) {
       throw new UserError(`${name} lacks an assembler or linker for this target: install the target's binutils`);
     }
@@ -46,7 +48,7 @@ export class CCompiler {
   }
 }
 
-export async function findCCompiler({ go: { arch }, tools, cache }: LoadContext): Promise<CCompiler> {
+export async function findCCompiler(arch: Arch, tools: Tools, cache: Cache): Promise<CCompiler> {
   const { triple, crossPackage } = architectures[arch];
   const [name, ...options] = cCommandFor(arch);
   const program = findProgram(name);
@@ -56,17 +58,24 @@ export async function findCCompiler({ go: { arch }, tools, cache }: LoadContext)
     throw new UserError(`cannot find the C compiler ${name}: ${remedy}`);
   }
   const command = [program, ...options];
-  const { size, mtimeMs } = statSync(program);
-  const identity = hashOf("cc", JSON.stringify([command, realpathSync(program), size, mtimeMs]));
-
-  const machine = await cache.remember(identity, async () => {
-    const { ok, stdout, complaint } = await tools.run([...command, "-dumpmachine"]);
-    if (!ok)
-      throw new UserError(`the C compiler ${name} does not work (${oneLine(complaint)}): set CC to gcc or clang`);
-    return oneLine(stdout);
-  });
+  const driver = JSON.stringify([command, statusOf(program)]);
+  const ask = async (question: string): Promise<string> => {
+    const { ok, stdout, complaint } = await tools.run([...command, question]);
+    if (ok) return oneLine(stdout);
+    throw new UserError(`the C compiler ${name} does not work (${oneLine(complaint)}): set CC to gcc or clang`);
+  };
+  const questions = ["-dumpmachine", ...["cc1", "as", "ld"].map((helper) => `-print-prog-name=${helper}`)];
+  const [machine, ...helpers] = await cache.remember(hashOf(driver, ...questions), () => finishAll(questions.map(ask)));
   if (machine.split("-")[0] !== triple.split("-")[0]) {
     throw new UserError(`${name} compiles for "${machine}", not for ${arch}: set CC to ${triple}-gcc or clang`);
   }
+  const identity = hashOf(driver, JSON.stringify(helpers.map((helper) => statusOf(findProgram(helper)))));
   return new CCompiler(tools, command, identity);
+}
+
+/** Tells one version of a program from another. */
+function statusOf(program: string | null): string {
+  if (program === null) return "";
+  const { size, mtimeMs } = statSync(program);
+  return `${realpathSync.native(program)} ${size} ${mtimeMs}`;
 }

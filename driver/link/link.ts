@@ -1,8 +1,8 @@
 // Makes an executable from compiled packages: finds the live symbols, assembles each package's share of them, and has the
 // C compiler link the objects with the runtime's.
 
-import { mkdtempSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { printData } from "../../backend/data.ts";
 import { withDebugUnit } from "../../backend/dwarf.ts";
 import { type LinkPackage, SymbolFlag, stringAt } from "../../backend/link/graph.ts";
@@ -17,10 +17,12 @@ import { hashOf } from "../cache.ts";
 import type { Artifact } from "../compile/artifact.ts";
 import { type Artifacts, compilePackages } from "../compile/schedule.ts";
 import type { BuildContext } from "../context.ts";
+import { writeEntry } from "../entry.ts";
 import { UserError } from "../errors.ts";
-import { runtimeGoDirectory } from "../installation.ts";
+import { linkerBuild, runtimeGoDirectory } from "../installation.ts";
 import { type Package, type Workspace, withImports } from "../load/packages.ts";
-import { finishAll } from "../tools.ts";
+import { installExecutable, isElfFile } from "../output.ts";
+import { finishAll, isExecutable } from "../tools.ts";
 import { type AssemblyUnit, assemble } from "./assemble.ts";
 import { linkStrings } from "./build-info.ts";
 import { type CCompiler, findCCompiler } from "./c-compiler.ts";
@@ -33,21 +35,31 @@ const linkerSymbol = /^(__start_\w+|__stop_\w+|__executable_start|_etext|_edata|
 
 /** Compiles the workspace's packages, and gives what is needed to link any program among them. */
 export async function prepareLinker(context: BuildContext, workspace: Workspace): Promise<Linker> {
-  const cc = await findCCompiler(context);
+  const { go, tools, cache, timings } = context;
+  const cc = await findCCompiler(go.arch, tools, cache);
   const runtime = await workspace.loadRuntime();
+  const readAhead = (artifact: Artifact) => [artifact.symbols, artifact.graph];
   const [artifacts, native] = await finishAll([
-    compilePackages(context, [runtime, ...workspace.named]),
-    buildNativeRuntime(context, cc),
+    compilePackages(context, [runtime, ...workspace.named], new Map(), readAhead),
+    Promise.resolve().then(() => timings.measure("the runtime's C, meanwhile", () => sealedRuntime(context, cc))),
   ]);
   return new Linker(context, cc, runtime, artifacts, native);
 }
 
+/** The objects that have just been compiled lack a seal. */
+async function sealedRuntime(context: BuildContext, cc: CCompiler): Promise<NativeRuntime> {
+  const native = await buildNativeRuntime(context, cc);
+  for (const object of native.objects) if (!context.cache.has(object)) writeEntry(object, readFileSync(object));
+  return native;
+}
+
 interface OpenPackage extends LinkPackage {
-  readonly key: string;
   readonly artifact: Artifact;
 }
 
 export class Linker {
+  private readonly roots = readFileSync(join(runtimeGoDirectory, "roots.txt"), "utf8");
+
   constructor(
     private readonly context: BuildContext,
     private readonly cc: CCompiler,
@@ -56,22 +68,65 @@ export class Linker {
     private readonly native: NativeRuntime,
   ) {}
 
-  /** Gives the path of the executable, which has this name and lies in the work directory. */
+  /** Gives the path of the executable, which has this name and lies in the work directory. It is kept in the cache. */
   async link(program: Package, name: string, strings: ReadonlyMap<string, string> = new Map()): Promise<string> {
+    const { cache, work } = this.context;
+    const entry = cache.path(this.keyOf(program, strings), "exe");
+    const known = work.kept ? null : cache.read(entry);
+    if (known === null) {
+      const executable = await this.make(program, name, strings);
+      writeEntry(entry, readFileSync(executable));
+      return executable;
+    }
+    const executable = this.placeFor(name);
+    writeFileSync(executable, known, { mode: 0o777 });
+    return executable;
+  }
+
+  /** Makes `path` the program's executable, and tells whether it had to. The cache keeps only a digest of it. */
+  async update(program: Package, path: string): Promise<boolean> {
+    const { cache, tools, work } = this.context;
+    const key = this.keyOf(program, new Map());
+    const digest = work.kept ? null : cache.recall<string>(key);
+    if (digest !== null && isElfFile(path) && isExecutable(path) && hashOf(readFileSync(path)) === digest) return false;
+    const executable = await this.make(program, basename(path), new Map());
+    tools.noteCommand(["cp", executable, path]);
+    installExecutable(executable, path);
+    cache.keep(key, hashOf(readFileSync(executable)));
+    return true;
+  }
+
+  private keyOf(program: Package, strings: ReadonlyMap<string, string>): string {
+    const { context, artifacts, runtime } = this;
+    const { strings: settings, ...stripping } = context.linkerFlags;
+    const packages = withImports([runtime, program]);
+    const inputs = [
+      packages.map((pkg) => artifacts.keyOf(pkg)),
+      this.native.objects.map((object) => basename(object)),
+      [...linkStrings(context, program, packages), ...strings, ...settings],
+      stripping,
+    ];
+    return hashOf("executable", linkerBuild, this.cc.identity, this.roots, JSON.stringify(inputs));
+  }
+
+  private placeFor(name: string): string {
+    return join(mkdtempSync(join(this.context.work.path, "exe-")), name);
+  }
+
+  private async make(program: Package, name: string, strings: ReadonlyMap<string, string>): Promise<string> {
     const { context, cc } = this;
+    const { timings, linkerFlags } = context;
     context.progress.show(`linking ${name}`);
     const folder = mkdtempSync(join(context.work.path, "link-"));
-    const objects = await assemble(
-      context,
-      cc,
-      this.assemblyOf(program, new Map([...strings, ...context.linkerFlags.strings])),
-      folder,
+    const units = await timings.measure("finding what is reached", () =>
+      this.assemblyOf(program, new Map([...strings, ...linkerFlags.strings])),
     );
-    const executable = join(mkdtempSync(join(context.work.path, "exe-")), name);
-    const { omitsSymbols, omitsDebugData } = context.linkerFlags;
-    const stripping = omitsSymbols ? ["-s"] : omitsDebugData ? ["-Wl,--strip-debug"] : [];
+    const objects = await timings.measure("assembling", () => assemble(context, cc, units, folder));
+    const executable = this.placeFor(name);
+    const stripping = linkerFlags.omitsSymbols ? ["-s"] : linkerFlags.omitsDebugData ? ["-Wl,--strip-debug"] : [];
     // The linker keeps this order in both the code and section fv_funcs, whose records therefore ascend.
-    await cc.run("link", [...linkFlags, ...stripping, "-o", executable, ...objects, ...this.native.objects], folder);
+    const words = [...linkFlags, ...stripping, "-o", executable, ...objects, ...this.native.objects];
+    await timings.measure("linking", () => cc.run("link", words, folder));
     context.progress.clear();
     return executable;
   }
@@ -93,7 +148,7 @@ export class Linker {
       })),
     );
     const strings = new Map([...linkStrings(this.context, program, all), ...stringSettings(packages, settings)]);
-    const { always, edges } = parseRoots(readFileSync(join(runtimeGoDirectory, "roots.txt"), "utf8"));
+    const { always, edges } = parseRoots(this.roots);
     const reached = findReached({
       packages,
       roots: { always: [...always, ...initialisers, "main.main"], edges },
@@ -110,8 +165,7 @@ export class Linker {
 
   private open(pkg: Package): OpenPackage {
     const artifact = this.artifacts.open(pkg);
-    const key = this.artifacts.keyOf(pkg);
-    return { path: pkg.path, key, artifact, symbols: artifact.symbols, graph: artifact.readGraph() };
+    return { path: pkg.path, artifact, symbols: artifact.symbols, graph: artifact.graph };
   }
 }
 
@@ -141,7 +195,7 @@ function packageUnit(pkg: OpenPackage, live: readonly number[], reached: Reached
       : printData(pkg.artifact.readData(index), isLinked);
   return {
     name: pkg.path,
-    key: hashOf(pkg.key, live.join(), linkedMethods),
+    key: hashOf(pkg.path, pkg.artifact.digest, live.join(), linkedMethods),
     print: () => withDebugUnit(pkg.path, assemblyFile(live.map(printSymbol))),
   };
 }

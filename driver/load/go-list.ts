@@ -4,6 +4,7 @@
 import { hashOf } from "../cache.ts";
 import type { LoadContext } from "../context.ts";
 import { UserError } from "../errors.ts";
+import { librarySettings } from "../go-env.ts";
 import { oneLine } from "../tools.ts";
 
 export interface ListedModule {
@@ -101,6 +102,7 @@ export async function goList(context: LoadContext, patterns: readonly string[], 
 
 /** The same for standard packages, whose listing changes only with Go's version and settings. */
 export function listStandard(context: LoadContext, paths: readonly string[]): Promise<readonly Listed[]> {
-  const key = hashOf("go list", JSON.stringify([context.go.settings, listArguments(context, paths)]));
+  const settings = librarySettings.map((name) => context.go.settings[name]);
+  const key = hashOf("go list", JSON.stringify([settings, listArguments(context, paths)]));
   return context.cache.remember(key, async () => (await goList(context, paths)).packages);
 }

@@ -9,8 +9,9 @@ import { type CompilerFlags, flagsFor } from "../gcflags.ts";
 import { goMinor } from "../go-env.ts";
 import { linkerBuild } from "../installation.ts";
 import { type Embeds, readEmbeds } from "./embeds.ts";
-import { goList, type Listed, type Listing, listStandard } from "./go-list.ts";
+import { type Listed, type Listing, listStandard } from "./go-list.ts";
 import { describeListError, mayNeedCgo, refuseAssemblyArguments, refuseCgo, refuseUnsupported } from "./refusals.ts";
+import { listOrRecall } from "./remembered-listing.ts";
 import { listScript, namesScript } from "./scripts.ts";
 import { reselectFiles } from "./selection.ts";
 import { hashSources, outline, readSources } from "./sources.ts";
@@ -20,6 +21,7 @@ export interface Package {
   /** What its symbols start with: the import path, or "main". */
   readonly path: string;
   readonly sources: NamedSource[];
+  readonly sourceHash: string;
   /** Sorted by import path, and without `unsafe`. */
   readonly imports: readonly Package[];
   readonly importMap: Readonly<Record<string, string>>;
@@ -47,31 +49,37 @@ export async function loadPackages(
 ): Promise<Workspace> {
   const testMain = tested === null ? null : `${tested}.test`;
   const listFlags = tested === null ? context.listFlags : [...context.listFlags, "-test"];
-  const { packages, warnings } = patterns.some(namesScript)
-    ? listScript(patterns)
-    : await listWithoutCgo({ ...context, listFlags }, patterns);
-  const errors = packages.flatMap((listed) =>
-    listed.Error === undefined ? [] : describeListError(listed, listed.Error, flagsOf(context, listed).allErrors),
+  const { packages, warnings } = await context.timings.measure("listing packages", () =>
+    patterns.some((pattern) => namesScript(pattern, context.cwd))
+      ? listScript(patterns, context.cwd)
+      : listWithoutCgo({ ...context, listFlags }, patterns),
   );
-  if (errors.length > 0) throw new SourceErrors([...new Set(errors)]);
+  const errors = packages.flatMap((listed) =>
+    listed.Error === undefined
+      ? []
+      : describeListError(listed, listed.Error, flagsOf(context, listed).allErrors, context.cwd),
+  );
+  if (errors.length > 0)
+    throw new SourceErrors([...new Map(errors.map((error) => [error.lines.join(), error])).values()]);
   if (warnings !== "") console.error(warnings.replaceAll(/^go: /gm, "funcval: "));
 
   const loader = new Loader(context, packages, testMain);
+  const load = (path: string) => context.timings.measure("reading sources", () => loader.load(path));
   const named: Package[] = [];
   for (const listed of packages) {
     if (listed.DepOnly || listed.ImportPath === "unsafe" || (testMain ?? listed.ImportPath) !== listed.ImportPath)
       continue;
-    if (listed.GoFiles !== undefined) named.push(await loader.load(listed.ImportPath));
+    if (listed.GoFiles !== undefined) named.push(await load(listed.ImportPath));
     else if (listed.Match?.some((pattern) => !/\.\.\.|^(all|std|work)$/.test(pattern))) {
       throw new UserError(`no Go files other than tests in ${listed.Dir}`);
     }
   }
-  return { named, loadRuntime: () => loader.load("runtime") };
+  return { named, loadRuntime: () => load("runtime") };
 }
 
 async function listWithoutCgo(context: LoadContext, patterns: readonly string[]): Promise<Listing> {
-  refuseAssemblyArguments(patterns);
-  const listing = await goList(context, patterns).catch(async (error) => {
+  refuseAssemblyArguments(patterns, context.cwd);
+  const listing = await listOrRecall(context, patterns).catch(async (error) => {
     // It fails outright when every file named imports "C".
     await refuseCgo(context, patterns, []);
     throw error;
@@ -88,7 +96,7 @@ function flagsOf(context: BuildContext, listed: Listed): CompilerFlags {
     named: !listed.DepOnly,
     inMainModule: listed.Module?.Main ?? false,
   };
-  return flagsFor(pkg, context.flagRules);
+  return flagsFor(pkg, context.flagRules, context.cwd);
 }
 
 /** A go.mod without a version means 1.16. Outside a module, the version is the toolchain's. */
@@ -129,7 +137,8 @@ class Loader {
     const sources = this.context.trimsPaths
       ? files.map(({ name, bytes }) => ({ name: trimmedPath(listed, name), bytes }))
       : files;
-    const importPaths = reselected === null ? (listed.Imports ?? []) : await this.importsOf(sources);
+    const sourceHash = hashSources(sources);
+    const importPaths = reselected === null ? (listed.Imports ?? []) : await this.importsOf(sources, sourceHash);
     const imports: Package[] = [];
     for (const path of importPaths.toSorted()) if (path !== "unsafe") imports.push(await this.load(path));
 
@@ -144,6 +153,7 @@ class Loader {
       listed,
       path,
       sources,
+      sourceHash,
       imports,
       importMap,
       embeds,
@@ -170,8 +180,8 @@ class Loader {
     return listed;
   }
 
-  private importsOf(sources: readonly NamedSource[]): Promise<string[]> {
-    const key = hashOf("imports", linkerBuild, hashSources(sources));
+  private importsOf(sources: readonly NamedSource[], sourceHash: string): Promise<string[]> {
+    const key = hashOf("imports", linkerBuild, sourceHash);
     return this.context.cache.remember(key, () => outline(sources).imports);
   }
 }

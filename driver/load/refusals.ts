@@ -3,8 +3,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { LoadContext } from "../context.ts";
-import { formatDiagnostics, shortPath } from "../diagnostics.ts";
-import { UserError } from "../errors.ts";
+import { describeMistakes, shortPath } from "../diagnostics.ts";
+import { type Mistakes, UserError } from "../errors.ts";
 import { oneLine } from "../tools.ts";
 import { goList, type ListError, type Listed } from "./go-list.ts";
 import { outline, readSources } from "./sources.ts";
@@ -16,8 +16,8 @@ const assemblyRefusal = (path: string): UserError =>
     `${path}: assembly files are not supported: write it in Go, and exclude this file with //go:build !purego`,
   );
 
-export function refuseAssemblyArguments(patterns: readonly string[]): void {
-  const file = patterns.find((pattern) => /\.[sS]$/.test(pattern) && existsSync(pattern));
+export function refuseAssemblyArguments(patterns: readonly string[], cwd: string): void {
+  const file = patterns.find((pattern) => /\.[sS]$/.test(pattern) && existsSync(resolve(cwd, pattern)));
   if (file !== undefined) throw assemblyRefusal(file);
 }
 
@@ -52,8 +52,8 @@ export async function refuseCgo(context: LoadContext, patterns: readonly string[
   }
 }
 
-/** The lines that report a package's error. A syntax error is given in our parser's words, like any later in a file. */
-export function describeListError(listed: Listed, error: ListError, allErrors: boolean): string[] {
+/** A package's error. A syntax error is given in our parser's words, like any later in a file. */
+export function describeListError(listed: Listed, error: ListError, allErrors: boolean, cwd: string): Mistakes {
   const unreadable = /^reading (.+\.go): /.exec(error.Err)?.[1];
   const invalid = readSources(
     (listed.InvalidGoFiles ?? (unreadable === undefined ? [] : [unreadable]))
@@ -61,12 +61,20 @@ export function describeListError(listed: Listed, error: ListError, allErrors: b
       .filter(existsSync),
   );
   const { syntaxErrors } = outline(invalid);
-  if (syntaxErrors.length > 0) return formatDiagnostics(syntaxErrors, allErrors);
+  if (syntaxErrors.length > 0) return describeMistakes(syntaxErrors, allErrors);
 
   const text = oneLine(error.Err);
-  const positioned = /^(.+?\.go)(:\d+:\d+: .*)$/.exec(error.Pos === "" ? text : `${error.Pos}: ${text}`);
-  if (positioned !== null) return [shortPath(resolve(positioned[1])) + positioned[2]];
-  if (text === "import cycle not allowed") return [`funcval: ${text}: ${error.ImportStack?.join(" imports ")}`];
-  const missingFile = listed.Match?.find((pattern) => pattern.endsWith(".go") && !existsSync(pattern));
-  return [missingFile === undefined ? `funcval: ${text}` : `funcval: ${missingFile}: no such file`];
+  const [, file, line, column, message] =
+    /^(.+?\.go):(\d+):(\d+): (.*)$/.exec(error.Pos === "" ? text : `${error.Pos}: ${text}`) ?? [];
+  if (file !== undefined) {
+    return describeMistakes([{ file: resolve(cwd, file), line: Number(line), column: Number(column), message }], true);
+  }
+  if (text === "import cycle not allowed") return placeless(`${text}: ${error.ImportStack?.join(" imports ")}`);
+  const missingFile = listed.Match?.find((pattern) => pattern.endsWith(".go") && !existsSync(resolve(cwd, pattern)));
+  return placeless(missingFile === undefined ? text : `${missingFile}: no such file`);
 }
+
+const placeless = (message: string): Mistakes => ({
+  diagnostics: [{ file: "", line: 0, column: 0, message }],
+  lines: [`funcval: ${message}`],
+});

@@ -10,14 +10,14 @@ import type { Listed, Listing } from "./go-list.ts";
 import { outline, readSources } from "./sources.ts";
 
 /** Whether a command line names a script. A package's folder or import path may end in `.gs` too. */
-export function namesScript(pattern: string): boolean {
-  return isScript(pattern) && !statSync(pattern, { throwIfNoEntry: false })?.isDirectory();
+export function namesScript(pattern: string, cwd: string): boolean {
+  return isScript(pattern) && !statSync(resolve(cwd, pattern), { throwIfNoEntry: false })?.isDirectory();
 }
 
 /** The script as a main package, and the library packages that it needs, without the standard ones. */
-export function listScript(patterns: readonly string[]): Listing {
+export function listScript(patterns: readonly string[], cwd: string): Listing {
   if (patterns.length > 1) throw new UserError("a GScript program is one file: name nothing else beside it");
-  const path = resolve(patterns[0]);
+  const path = resolve(cwd, patterns[0]);
   if (statSync(path, { throwIfNoEntry: false }) === undefined) throw new UserError(`${patterns[0]}: no such file`);
   const [{ bytes }] = readSources([path]);
   const script: Listed = {

@@ -1,0 +1,54 @@
+// Builds packages, or only looks for mistakes in them.
+
+import type { Diagnostic } from "../../frontend/source.ts";
+import { compilePackages } from "../compile/schedule.ts";
+import { withBuildContext } from "../context.ts";
+import { SourceErrors } from "../errors.ts";
+import { prepareLinker } from "../link/link.ts";
+import { loadPackages } from "../load/packages.ts";
+import type { BuildOptions } from "../options.ts";
+import { executableName, planOutputs } from "../output.ts";
+
+export interface Executable {
+  readonly importPath: string;
+  /** Absolute. */
+  readonly path: string;
+  /** False if the file was up to date, and was left alone. */
+  readonly written: boolean;
+}
+
+/** Compiles the packages, and links those that are programs. `output` is a file, or a folder for several. */
+export function build(
+  packages: readonly string[],
+  options: BuildOptions & { readonly output?: string } = {},
+): Promise<Executable[]> {
+  return withBuildContext({ progress: false, ...options }, async (context) => {
+    const workspace = await loadPackages(context, packages);
+    const outputs = planOutputs(workspace.named, options.output, context.cwd);
+    if (outputs.length === 0) {
+      await compilePackages(context, workspace.named);
+      return [];
+    }
+    const linker = await prepareLinker(context, workspace);
+    const executables: Executable[] = [];
+    for (const { program, path } of outputs) {
+      const importPath = program.listed.ImportPath;
+      if (path === null) await linker.link(program, executableName(program.listed));
+      else executables.push({ importPath, path, written: await linker.update(program, path) });
+    }
+    return executables;
+  });
+}
+
+/** The mistakes in the packages and in what they import. Nothing is linked. */
+export async function check(packages: readonly string[], options: BuildOptions = {}): Promise<readonly Diagnostic[]> {
+  try {
+    await withBuildContext({ progress: false, ...options }, async (context) => {
+      await compilePackages(context, (await loadPackages(context, packages)).named);
+    });
+    return [];
+  } catch (error) {
+    if (error instanceof SourceErrors) return error.diagnostics;
+    throw error;
+  }
+}

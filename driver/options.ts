@@ -1,0 +1,25 @@
+// What may be asked of any build, by a flag of the same name or through the library.
+
+import type { Arch } from "./architectures.ts";
+
+export interface BuildOptions {
+  /** What relative paths start from. The default is the current folder. */
+  readonly cwd?: string;
+  /** The default is go's GOARCH. */
+  readonly arch?: Arch;
+  /** Each is `[pattern=]flags`. */
+  readonly gcflags?: readonly string[];
+  readonly ldflags?: string;
+  readonly tags?: readonly string[];
+  readonly trimpath?: boolean;
+  /** `readonly`, `vendor` or `mod`. */
+  readonly mod?: string;
+  /** How many packages to compile at once. */
+  readonly p?: number;
+  /** These three print on standard error: the commands, the work directory, which is kept, and each phase's time. */
+  readonly x?: boolean;
+  readonly work?: boolean;
+  readonly timings?: boolean;
+  /** Whether a long build shows its progress, if standard error is a terminal. */
+  readonly progress?: boolean;
+}
