@@ -28,12 +28,14 @@ export function cacheDirectory(): string {
 }
 
 export class Cache {
-  private readonly directory = cacheDirectory();
   private readonly intact = new Set<string>();
   private readonly opened: Entry[] = [];
 
   /** Packages are large and mostly go unread, so they are checked as they are read, unless the cache is `suspect`. */
-  constructor(private readonly suspect = false) {
+  constructor(
+    readonly directory = cacheDirectory(),
+    private readonly suspect = false,
+  ) {
     try {
       mkdirSync(this.directory, { recursive: true });
     } catch (error) {

@@ -3,7 +3,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { Cache } from "./cache.ts";
+import { Cache, cacheDirectory } from "./cache.ts";
 import { WorkerPool } from "./compile/pool.ts";
 import { DamagedEntry } from "./entry.ts";
 import { UserError } from "./errors.ts";
@@ -92,7 +92,7 @@ async function attemptBuild<T>(given: BuildFlags, suspect: boolean, use: (contex
       readGoEnv(new Tools(given.x ?? false, defaults)),
     );
     const flags = withGoFlags(given, go.settings.GOFLAGS);
-    cache = new Cache(suspect);
+    cache = new Cache(resolve(cwd, given.cacheDirectory ?? cacheDirectory()), suspect);
     work = new WorkDirectory(flags.work ?? false);
     if (flags.work || flags.x) console.error(`WORK=${work.path}`);
     if (!flags.x && flags.progress !== false) progress.enable();

@@ -12,8 +12,24 @@ import { test } from "./commands/test.ts";
 import { reportFailure, UsageError } from "./errors.ts";
 import { addBuildFlags, addSwitch, respell } from "./flags.ts";
 import { defineInspectionCommands, flagsFirst } from "./inspect/command-line.ts";
-import { compilerBuild, funcvalVersion } from "./installation.ts";
+import { compilerBuild, funcvalVersion, linkerBuild } from "./installation.ts";
 import { addTestFlags, arrangeTestWords } from "./testing/flags.ts";
+
+const examples: Readonly<Record<string, readonly string[]>> = {
+  build: ["funcval build -o server ./cmd/server", "GOARCH=arm64 funcval build -trimpath -ldflags=-s ."],
+  run: ["funcval run main.go first second", "funcval run counter.gs"],
+  test: ["funcval test ./...", "funcval test -v -run TestParse ./parser"],
+  install: ["GOBIN=$HOME/bin funcval install ./cmd/..."],
+  explain: ["funcval explain main.go", "funcval explain -no-alloc Sum ./stats"],
+  asm: ["funcval asm -func counter main.go"],
+  diff: ["funcval diff -func counter main.go", "funcval diff -summary -fail-on allocs ./stats"],
+  doctor: ["CC=clang funcval doctor"],
+  env: ["funcval env FUNCVAL_CACHE"],
+  clean: ["funcval clean -cache"],
+  version: ["funcval version"],
+};
+
+const exampleText = (lines: readonly string[]): string => `\nExample:\n${lines.map((line) => `  ${line}`).join("\n")}`;
 
 function defineCommands(): Command {
   const program = new Command("funcval")
@@ -39,11 +55,14 @@ function defineCommands(): Command {
   const cleaning = define("clean", "[-cache] [packages]", "remove built programs, or the cache");
   addSwitch(cleaning, "cache", "empty the build cache").action(clean);
   program.command("version").usage(" ").description("print funcval's version").action(version);
-  return program;
+  for (const command of program.commands) command.addHelpText("after", exampleText(examples[command.name()]));
+  return program.addHelpText("after", exampleText([examples.run[0], "funcval help build"]));
 }
 
 function version(): void {
-  console.log(`funcval version ${funcvalVersion()} (${compilerBuild.slice(0, 12)}) ${process.platform}/${hostArch}`);
+  console.log(
+    `funcval version ${funcvalVersion()} (${compilerBuild.slice(0, 6)}${linkerBuild.slice(0, 6)}) ${process.platform}/${hostArch}`,
+  );
 }
 
 async function main([name, ...words]: readonly string[]): Promise<void> {

@@ -5,6 +5,8 @@ import type { Arch } from "./architectures.ts";
 export interface BuildOptions {
   /** What relative paths start from. The default is the current folder. */
   readonly cwd?: string;
+  /** The build cache's folder. The default is FUNCVAL_CACHE. */
+  readonly cacheDirectory?: string;
   /** The default is go's GOARCH. */
   readonly arch?: Arch;
   /** Each is `[pattern=]flags`. */
@@ -22,4 +24,9 @@ export interface BuildOptions {
   readonly timings?: boolean;
   /** Whether a long build shows its progress, if standard error is a terminal. */
   readonly progress?: boolean;
+}
+
+export interface InspectionOptions extends BuildOptions {
+  /** Only these functions and their closures. */
+  readonly func?: readonly string[];
 }

@@ -2,6 +2,7 @@
 //
 //   funcval.js, worker.js            the entries, which are driver/launch.ts
 //   command.js, compiler.js          what each of them runs, with its .bytecode
+//   api.js                           the library, whose types/ come from `npm run prepare`
 //
 // They are CommonJS, which Node starts 20 ms sooner than a module.
 
@@ -72,3 +73,4 @@ mkdirSync(join(root, "dist"), { recursive: true });
 write("package.json", '{ "type": "commonjs" }\n');
 await writeProgram("worker.js", "compiler", compiler);
 await writeProgram("funcval.js", "command", await bundle("driver/main.ts", builds));
+write("api.js", await bundle("driver/api/index.ts", builds));

@@ -3,6 +3,7 @@
 import { findAllocation } from "../../inspect/explain/no-alloc.ts";
 import { printFinding, printReport } from "../../inspect/explain/print.ts";
 import { symbolsNamed } from "../../inspect/names.ts";
+import { explain as report } from "../api/explain.ts";
 import { withBuildContext } from "../context.ts";
 import { UsageError, UserError } from "../errors.ts";
 import { checkPagePath, compare, reportOnAll, rewrittenFiles, writePage } from "../inspect/comparison.ts";
@@ -51,10 +52,14 @@ function printRewritten(inspection: Inspection, flags: ExplainFlags): void {
   else printSections(files.map(({ file, lines }) => [...heading(file), ...lines.map(({ text }) => text)]));
 }
 
-export function explain(patterns: readonly string[], flags: ExplainFlags): Promise<void> {
+export async function explain(patterns: readonly string[], flags: ExplainFlags): Promise<void> {
   const { html, noAlloc, rewritten = false, json = false } = flags;
   if ([html !== undefined, noAlloc !== undefined, rewritten].filter(Boolean).length > 1) {
     throw new UsageError("--html, --no-alloc and --rewritten are different reports: give one of them");
+  }
+  if (html === undefined && noAlloc === undefined && !rewritten) {
+    const found = await report(patterns, { ...flags, progress: true });
+    return json ? printJson(found) : printSections([printReport(found, standardView())]);
   }
   checkPagePath(html);
   const accept = (pkg: Package): void => {
@@ -64,10 +69,8 @@ export function explain(patterns: readonly string[], flags: ExplainFlags): Promi
     const request = { code: html !== undefined, rewritten: rewritten || html !== undefined, ssa: null };
     const inspection = await inspectPackages(context, patterns, request, accept);
     if (noAlloc !== undefined) return checkNoAlloc(inspection, noAlloc, json);
-    if (rewritten) return printRewritten(inspection, flags);
-    if (html !== undefined) await writePage(html, inspection, await compare(inspection, flags.func, false));
-    if (html !== undefined && !json) return;
-    const report = await reportOnAll(inspection, selector(flags.func, symbolsOf(inspection)));
-    return json ? printJson(report) : printSections([printReport(report, standardView())]);
+    if (html === undefined) return printRewritten(inspection, flags);
+    await writePage(html, inspection, await compare(inspection, flags.func, false));
+    if (json) printJson(await reportOnAll(inspection, selector(flags.func, symbolsOf(inspection))));
   });
 }

@@ -5,11 +5,10 @@ import type { PackageRecord, RecordRequest } from "../../inspect/record/facts.ts
 import { type Artifacts, compilePackages } from "../compile/schedule.ts";
 import type { BuildContext } from "../context.ts";
 import { UserError } from "../errors.ts";
-import type { BuildFlags } from "../flags.ts";
 import { loadPackages, type Package, type Workspace } from "../load/packages.ts";
+import type { InspectionOptions } from "../options.ts";
 
-export interface InspectionFlags extends BuildFlags {
-  readonly func?: readonly string[];
+export interface InspectionFlags extends InspectionOptions {
   readonly json?: boolean;
 }
 

@@ -3,7 +3,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { type Arch, architectures, hostArch } from "../architectures.ts";
-import { type Cache, cacheDirectory, hashOf } from "../cache.ts";
+import { type Cache, hashOf } from "../cache.ts";
 import { DamagedEntry } from "../entry.ts";
 import { InternalError, UserError } from "../errors.ts";
 import { findProgram, finishAll, oneLine, type Tools } from "../tools.ts";
@@ -25,6 +25,7 @@ export function cCommandFor(arch: Arch): string[] {
 export class CCompiler {
   constructor(
     private readonly tools: Tools,
+    private readonly cache: Cache,
     private readonly command: readonly string[],
     /** Changes whenever the objects that it makes might. */
     readonly identity: string,
@@ -38,7 +39,7 @@ export class CCompiler {
     if (/No space left on device|Disk quota exceeded|File size limit exceeded|File too large/.test(complaint)) {
       throw new UserError(`${name} ran out of disk space in ${cwd}: free some, or set GOTMPDIR`);
     }
-    const lost = words.find((word) => dirname(word) === cacheDirectory() && !existsSync(word));
+    const lost = words.find((word) => dirname(word) === this.cache.directory && !existsSync(word));
     if (lost !== undefined) throw new DamagedEntry(`${lost} was removed during the build`);
     if (/cannot execute|cannot find .ld|unable to execute|unrecognised emulation/.test(complaint)) {
       throw new UserError(`${name} lacks an assembler or linker for this target: install the target's binutils`);
@@ -70,7 +71,7 @@ export async function findCCompiler(arch: Arch, tools: Tools, cache: Cache): Pro
     throw new UserError(`${name} compiles for "${machine}", not for ${arch}: set CC to ${triple}-gcc or clang`);
   }
   const identity = hashOf(driver, JSON.stringify(helpers.map((helper) => statusOf(findProgram(helper)))));
-  return new CCompiler(tools, command, identity);
+  return new CCompiler(tools, cache, command, identity);
 }
 
 /** Tells one version of a program from another. */

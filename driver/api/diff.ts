@@ -1,0 +1,48 @@
+// Sets our code beside gc's, function by function.
+
+import { resolve } from "node:path";
+import type { Pair } from "../../inspect/diff/pairs.ts";
+import type { Arch } from "../architectures.ts";
+import { withBuildContext } from "../context.ts";
+import { shortPath } from "../diagnostics.ts";
+import { UserError } from "../errors.ts";
+import { checkPagePath, compare, writePage } from "../inspect/comparison.ts";
+import { scriptIn } from "../inspect/gc.ts";
+import { inspectPackages } from "../inspect/inspection.ts";
+import type { Package } from "../load/packages.ts";
+import type { InspectionOptions } from "../options.ts";
+
+export interface DiffOptions extends InspectionOptions {
+  /** Keeps the real registers and stack offsets. */
+  readonly registers?: boolean;
+  /** A file for a page with the source, the rewritten Go and both listings. */
+  readonly html?: string;
+}
+
+export interface Difference {
+  readonly arch: Arch;
+  readonly pairs: readonly Pair[];
+  /** The lines of gc's listing that were not understood. */
+  readonly unparsed: readonly string[];
+}
+
+function refuseScript(pkg: Package): void {
+  const script = scriptIn(pkg);
+  if (script === undefined) return;
+  throw new UserError(
+    `gc cannot compile a .gs file, so there is nothing to compare ${shortPath(script)} with: use 'funcval asm'`,
+  );
+}
+
+export async function diff(packages: readonly string[], options: DiffOptions = {}): Promise<Difference> {
+  const { cwd, html } = options;
+  const page = html === undefined || cwd === undefined ? html : resolve(cwd, html);
+  checkPagePath(page);
+  return withBuildContext({ progress: false, ...options }, async (context) => {
+    const request = { code: true, rewritten: page !== undefined, ssa: null };
+    const inspection = await inspectPackages(context, packages, request, refuseScript);
+    const comparison = await compare(inspection, options.func, options.registers ?? false);
+    if (page !== undefined) await writePage(page, inspection, comparison);
+    return { arch: context.go.arch, pairs: comparison.pairs, unparsed: comparison.unparsed };
+  });
+}
