@@ -15,6 +15,7 @@ const beside = (path: string): string => join(__dirname, path);
 
 export const runtimeCDirectory = beside("../runtime-c");
 export const runtimeGoDirectory = beside("../runtime-go");
+export const runtimeStdDirectory = beside("../runtime-std");
 export const runtimeGScriptDirectory = beside("../runtime-gscript");
 export const workerFile = beside("./worker.js");
 

@@ -38,19 +38,15 @@ export async function prepareLinker(context: BuildContext, workspace: Workspace)
   const { go, tools, cache, timings } = context;
   const cc = await findCCompiler(go.arch, tools, cache);
   const runtime = await workspace.loadRuntime();
+  const roots = [runtime, ...workspace.named];
   const readAhead = (artifact: Artifact) => [artifact.symbols, artifact.graph];
   const [artifacts, native] = await finishAll([
-    compilePackages(context, [runtime, ...workspace.named], new Map(), readAhead),
-    Promise.resolve().then(() => timings.measure("the runtime's C, meanwhile", () => sealedRuntime(context, cc))),
+    compilePackages(context, roots, new Map(), readAhead),
+    Promise.resolve().then(() =>
+      timings.measure("the runtime's C, meanwhile", () => buildNativeRuntime(context, cc, withImports(roots))),
+    ),
   ]);
   return new Linker(context, cc, runtime, artifacts, native);
-}
-
-/** The objects that have just been compiled lack a seal. */
-async function sealedRuntime(context: BuildContext, cc: CCompiler): Promise<NativeRuntime> {
-  const native = await buildNativeRuntime(context, cc);
-  for (const object of native.objects) if (!context.cache.has(object)) writeEntry(object, readFileSync(object));
-  return native;
 }
 
 interface OpenPackage extends LinkPackage {
@@ -102,7 +98,7 @@ export class Linker {
     const packages = withImports([runtime, program]);
     const inputs = [
       packages.map((pkg) => artifacts.keyOf(pkg)),
-      this.native.objects.map((object) => basename(object)),
+      this.nativeObjectsOf(program).map((object) => basename(object)),
       [...linkStrings(context, program, packages), ...strings, ...settings],
       stripping,
     ];
@@ -125,10 +121,18 @@ export class Linker {
     const executable = this.placeFor(name);
     const stripping = linkerFlags.omitsSymbols ? ["-s"] : linkerFlags.omitsDebugData ? ["-Wl,--strip-debug"] : [];
     // The linker keeps this order in both the code and section fv_funcs, whose records therefore ascend.
-    const words = [...linkFlags, ...stripping, "-o", executable, ...objects, ...this.native.objects];
+    const words = [...linkFlags, ...stripping, "-o", executable, ...objects, ...this.nativeObjectsOf(program)];
     await timings.measure("linking", () => cc.run("link", words, folder));
     context.progress.clear();
     return executable;
+  }
+
+  private nativeCodeOf(program: Package) {
+    return withImports([this.runtime, program]).flatMap((pkg) => this.native.get(pkg.path) ?? []);
+  }
+
+  private nativeObjectsOf(program: Package): string[] {
+    return this.nativeCodeOf(program).flatMap((code) => code.objects);
   }
 
   private assemblyOf(program: Package, settings: ReadonlyMap<string, string>): AssemblyUnit[] {
@@ -149,11 +153,12 @@ export class Linker {
     );
     const strings = new Map([...linkStrings(this.context, program, all), ...stringSettings(packages, settings)]);
     const { always, edges } = parseRoots(this.roots);
+    const native = this.nativeCodeOf(program);
     const reached = findReached({
       packages,
       roots: { always: [...always, ...initialisers, "main.main"], edges },
       generated: new Set([...tableNames, ...strings.keys()]),
-      isNative: (symbol) => this.native.symbols.has(symbol) || linkerSymbol.test(symbol),
+      isNative: (symbol) => native.some((code) => code.symbols.has(symbol)) || linkerSymbol.test(symbol),
     });
     return [
       ...packages.flatMap((pkg, at) =>

@@ -1,4 +1,4 @@
-// Compiles the runtime's C and assembly, once for each C compiler.
+// Compiles the runtime's C and assembly, and the kernels of the packages at hand, once for each C compiler.
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -6,8 +6,10 @@ import { definedSymbols } from "../../backend/link/elf.ts";
 import { architectures, isFileFor } from "../architectures.ts";
 import { hashOf } from "../cache.ts";
 import type { BuildContext } from "../context.ts";
-import { writeAtomically } from "../files.ts";
-import { runtimeCDirectory } from "../installation.ts";
+import { writeEntry } from "../entry.ts";
+import { runtimeStdDirectory } from "../installation.ts";
+import type { Package } from "../load/packages.ts";
+import { nativeDirectoryOf } from "../load/selection.ts";
 import { finishAll } from "../tools.ts";
 import type { CCompiler } from "./c-compiler.ts";
 
@@ -24,19 +26,42 @@ const cFlags = [
   "-fno-strict-aliasing",
 ];
 
-export interface NativeRuntime {
+interface NativeCode {
   /** In the order of their sources' names. */
   readonly objects: readonly string[];
   readonly symbols: ReadonlySet<string>;
 }
 
-export async function buildNativeRuntime(context: BuildContext, cc: CCompiler): Promise<NativeRuntime> {
+/** By the path of the package that calls the code. */
+export type NativeRuntime = ReadonlyMap<string, NativeCode>;
+
+export async function buildNativeRuntime(
+  context: BuildContext,
+  cc: CCompiler,
+  packages: readonly Package[],
+): Promise<NativeRuntime> {
+  const built = new Map<string, NativeCode>();
+  for (const { path, listed } of packages) {
+    const directory = listed.Standard ? nativeDirectoryOf(path) : null;
+    if (directory !== null && !built.has(path)) built.set(path, await buildFolder(context, cc, directory));
+  }
+  return built;
+}
+
+async function buildFolder(context: BuildContext, cc: CCompiler, directory: string): Promise<NativeCode> {
   const { cache, go, work } = context;
   const flags = [...cFlags, ...architectures[go.arch].cFlags];
-  const names = readdirSync(runtimeCDirectory)
-    .filter((name) => /\.[chS]$/.test(name) && isFileFor(go.arch, name))
-    .sort();
-  const contents = names.flatMap((name) => [name, readFileSync(join(runtimeCDirectory, name))]);
+  const sourcesIn = (folder: string) =>
+    readdirSync(folder)
+      .filter((name) => /\.[chS]$/.test(name) && isFileFor(go.arch, name))
+      .sort();
+  const names = sourcesIn(directory);
+  // The kernels share the headers at the top of their tree.
+  const folders = directory.startsWith(runtimeStdDirectory) ? [directory, runtimeStdDirectory] : [directory];
+  const includes = folders.flatMap((folder) => ["-iquote", folder]);
+  const contents = folders.flatMap((folder) =>
+    sourcesIn(folder).flatMap((name) => [name, readFileSync(join(folder, name))]),
+  );
   const key = hashOf(cc.identity, flags.join(" "), ...contents);
   const units = names
     .filter((name) => !name.endsWith(".h"))
@@ -46,8 +71,8 @@ export async function buildNativeRuntime(context: BuildContext, cc: CCompiler): 
   const compileQueued = async (): Promise<void> => {
     for (let unit = queue.pop(); unit !== undefined; unit = queue.pop()) {
       const output = join(work.path, `${unit.name}.o`);
-      await cc.run("compile the runtime", [...flags, "-c", "-o", output, unit.name], runtimeCDirectory);
-      writeAtomically(unit.object, readFileSync(output));
+      await cc.run("compile the runtime", [...flags, ...includes, "-c", "-o", output, unit.name], directory);
+      writeEntry(unit.object, readFileSync(output));
     }
   };
   await finishAll(Array.from({ length: Math.min(context.parallelism, queue.length) }, compileQueued));

@@ -91,7 +91,7 @@ export function intrinsicFor(fn: FuncObj, symbol: string): Intrinsic | null {
       return [];
     };
   }
-  const inC = fn.pkg?.path === "runtime" ? fn.directives.find(({ name }) => name === "funcval:c") : undefined;
+  const inC = fn.hasBody ? undefined : fn.directives.find(({ name }) => name === "funcval:c");
   const rule: Rule | null =
     inC !== undefined
       ? (b, args, result) => b.callScalars(Op.CallC, inC.text, args, result === Ty.Void ? [] : [result])
