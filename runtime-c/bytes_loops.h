@@ -96,7 +96,7 @@ INLINE int64_t count_long(const char *p, size_t n, char c) {
   size_t i = 0;
   while (i + BLOCK <= n) {
     counters seen = {0};
-    for (int round = 0; round < UINT8_MAX / 4 && i + BLOCK <= n; round++, i += BLOCK) {
+    for (unsigned round = 0; round < UINT8_MAX / 4 && i + BLOCK <= n; round++, i += BLOCK) {
       block x = load_block(p + i);
       seen -= (counters)equal(x.a, wanted) + (counters)equal(x.b, wanted);
       seen -= (counters)equal(x.c, wanted) + (counters)equal(x.d, wanted);
