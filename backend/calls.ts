@@ -4,7 +4,7 @@ import type { Value } from "../middle/ssa/ir.ts";
 import { isFloatTy, Op } from "../middle/ssa/ops.ts";
 import type { Passed } from "../middle/ssa/signature.ts";
 import { copyBlock } from "./block-moves.ts";
-import { firstFloat, type Location, type Print, type RegisterSets } from "./machine.ts";
+import { firstFloat, type Inst, type Location, type Print, type RegisterSets } from "./machine.ts";
 import type { Place, Selector } from "./selector.ts";
 
 const registerOf = ({ type, register }: Passed): Location => (isFloatTy(type) ? firstFloat + register : register);
@@ -41,7 +41,9 @@ export function selectCall(s: Selector, call: Value): void {
   passInRegisters(s, params, args);
   const print = selectCallee(s, call);
   defineRegisters(s, results, received);
-  emitCall(s, print, [allocatable[0] & ~calleeSaved, allocatable[1]]);
+  const inst = emitCall(s, print, [allocatable[0] & ~calleeSaved, allocatable[1]]);
+  inst.maySuspend = true;
+  inst.passesOnStack = call.call.signature.stackSize > 0;
 
   let destination = params.length;
   for (let i = 0; i < results.length; i++) {
@@ -75,11 +77,12 @@ function selectCallOfC(s: Selector, call: Value): void {
   emitCall(s, (out) => printing.call(out, callee), registers.destroyedByC);
 }
 
-export function emitCall(s: Selector, print: Print, destroys: RegisterSets): void {
+export function emitCall(s: Selector, print: Print, destroys: RegisterSets): Inst {
   s.trace();
   const inst = s.emit(print);
   inst.isCall = true;
   inst.destroys = destroys;
+  return inst;
 }
 
 function passOnStack(

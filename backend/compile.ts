@@ -3,6 +3,7 @@
 import type { Func, Position } from "../middle/ssa/ir.ts";
 import { annotate } from "./dwarf.ts";
 import { Frame } from "./frame.ts";
+import { mapFrame } from "./frame-maps.ts";
 import { wrapFrame } from "./frame-regions.ts";
 import { printTables } from "./pc-table.ts";
 import { Printer } from "./printer.ts";
@@ -45,7 +46,7 @@ export function compileFunc(fn: Func, target: Target, options: CompileOptions): 
     `\t.section .text.${options.label},"ax",%progbits\n\t${target.printing.functionAlignment}\n\t.globl ${name}\n\t.type ${name},%function\n${name}:\n` +
     `${annotate(out, target.printing)}${prefix}e:\n\t.size ${name},${prefix}e-${prefix}_0\n` +
     (out.data.length === 0 ? "" : `\t.section .rodata\n${out.data.join("\n")}\n`) +
-    printTables(fn, out.rows, prefix);
+    printTables(fn, out.rows, mapFrame(fn, code, frame, target.registers, out.returns, `${prefix}m`), prefix);
   return {
     name: fn.name,
     assembly,

@@ -5,7 +5,7 @@ import { CompileError } from "../frontend/source.ts";
 import { type Func, FuncFlag } from "../middle/ssa/ir.ts";
 import { hasTrait, Op, Trait } from "../middle/ssa/ops.ts";
 import { alignUp } from "../middle/ssa/signature.ts";
-import { Bank, firstSlot, type Location, type MachineFunc, registersIn } from "./machine.ts";
+import { Bank, firstSlot, type Local, type Location, type MachineFunc, registersIn } from "./machine.ts";
 import type { Usage } from "./usage.ts";
 
 /** The saved frame pointer and the return address, which lie between a frame and its stack arguments. */
@@ -19,27 +19,36 @@ const largestFrameWithinSlack = 1024;
 const largestFrame = 2 ** 30;
 
 export interface Locals {
-  /** By slot number: the distance from the stack pointer. */
-  readonly offsets: readonly number[];
+  readonly all: readonly Local[];
+  /** By slot number: its index among `all`. */
+  readonly indexes: readonly number[];
+  /** The slots that several values name, none of which then marks the start of its life. */
+  readonly renamed: ReadonlySet<number>;
   readonly size: number;
 }
+
+export const outgoingLocal = 0;
 
 /** Small slots come first, where short offsets reach them. Slots that nothing uses get no room. */
 export function placeLocals(fn: Func, usage: Usage): Locals {
   let size = 0;
   const used = new Set<number>();
+  const renamed = new Set<number>();
   for (const block of fn.blocks) {
     for (const value of block.values) {
-      if (value.op === Op.Slot && usage.isLive(value)) used.add(value.aux);
+      if (value.op === Op.Slot && usage.isLive(value)) (used.has(value.aux) ? renamed : used).add(value.aux);
       else if (hasTrait(value.op, Trait.Call)) size = Math.max(size, value.call.signature.stackSize);
     }
   }
-  const offsets = new Array<number>(fn.slots.length).fill(0);
+  const all: Local[] = size > 0 ? [{ offset: 0, size }] : [];
+  const indexes = new Array<number>(fn.slots.length).fill(0);
   for (const slot of [...used].sort((a, b) => fn.slots[a].size - fn.slots[b].size)) {
-    offsets[slot] = alignUp(size, fn.slots[slot].align);
-    size = offsets[slot] + fn.slots[slot].size;
+    // The collector reads whole words.
+    const local = { offset: alignUp(size, Math.max(fn.slots[slot].align, 8)), size: fn.slots[slot].size };
+    indexes[slot] = all.push(local) - 1;
+    size = local.offset + local.size;
   }
-  return { offsets, size: alignUp(size, 8) };
+  return { all, indexes, renamed, size: alignUp(size, 8) };
 }
 
 export class Frame {

@@ -48,7 +48,7 @@ export type FrameBase = "sp" | "fp";
 export type Recipe =
   | { readonly kind: "constant"; readonly type: Ty; readonly bits: bigint }
   | { readonly kind: "symbol"; readonly symbol: string; readonly offset: number }
-  | { readonly kind: "frame"; readonly base: FrameBase; readonly offset: number }
+  | { readonly kind: "frame"; readonly base: FrameBase; readonly offset: number; readonly local?: number }
   /** The contents of a stack parameter, at `offset` from the frame pointer. */
   | { readonly kind: "parameter"; readonly type: Ty; readonly offset: number }
   | { readonly kind: "goroutine" };
@@ -104,9 +104,24 @@ export class Move {
 
 export type Print = (out: Printer) => void;
 
+/** A part of the frame that has an address. The first holds outgoing arguments, if any call has them. */
+export interface Local {
+  /** From the stack pointer. */
+  readonly offset: number;
+  readonly size: number;
+}
+
+const noLocals: readonly number[] = [];
+
 export class Inst {
   destroys: RegisterSets = noRegisters;
   isCall = false;
+  /** It calls Go, so the collector may find the goroutine here. */
+  maySuspend = false;
+  passesOnStack = false;
+  /** Indexes into the function's `locals`: those that it reads or writes in place, and those that start anew before it. */
+  localsUsed = noLocals;
+  localsBorn = noLocals;
   /** It calls or can fault, so the tables must know its position. */
   traced = false;
   /** It is shorter when its result takes the register of a plain use. */
@@ -190,6 +205,7 @@ export class MachineFunc {
   readonly recipes: (Recipe | null)[] = [null];
   /** The bytes of outgoing arguments and stack slots, which start at the stack pointer. */
   localSize = 0;
+  locals: readonly Local[] = [];
   spillCount = 0;
   /** The callee-saved registers that it writes. */
   saved: RegisterSet = 0;

@@ -2,13 +2,14 @@
 
 import { originalName } from "../middle/calls.ts";
 import { type Func, FuncFlag, type InlineSite } from "../middle/ssa/ir.ts";
+import type { FrameMap } from "./frame-maps.ts";
 import type { Row } from "./printer.ts";
 import { asmText } from "./symbols.ts";
 
 const hasNoFrame = 8;
 const scopeFlags = FuncFlag.Wrapper | FuncFlag.NoSplit | FuncFlag.Runtime;
 
-export function printTables(fn: Func, rows: readonly Row[], prefix: string): string {
+export function printTables(fn: Func, rows: readonly Row[], frameMap: FrameMap, prefix: string): string {
   const strings = new Map<string, string>();
   const text = (value: string): string => {
     const label = strings.get(value) ?? `${prefix}t${strings.size}`;
@@ -30,8 +31,8 @@ export function printTables(fn: Func, rows: readonly Row[], prefix: string): str
     ({ label, pos, isFramed }) => `\t.long ${label},${pos.line},${scopeOf(pos.inlined, pos.file, isFramed)}\n`,
   );
   return (
-    `\t.section fv_funcs,"a"\n\t.balign 4\n\t.long ${prefix}_0,${prefix}e,${own},${fn.pos.line},${prefix}r,${rows.length}\n` +
-    `\t.section .rodata\n\t.balign 4\n${prefix}r:\n${rowLines.join("")}` +
+    `\t.section fv_funcs,"a"\n\t.balign 4\n\t.long ${prefix}_0,${prefix}e,${own},${fn.pos.line},${prefix}r,${rows.length},${frameMap.address}\n` +
+    `\t.section .rodata\n\t.balign 4\n${frameMap.data}${prefix}r:\n${rowLines.join("")}` +
     [...records].map(([record, label]) => `${label}:\t.long ${record}\n`).join("") +
     '\t.section .rodata.str1.1,"aMS",%progbits,1\n' +
     [...strings].map(([value, label]) => `${label}:\t.asciz ${asmText(value)}\n`).join("")

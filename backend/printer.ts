@@ -4,7 +4,7 @@
 import type { Func, Position } from "../middle/ssa/ir.ts";
 import type { Frame } from "./frame.ts";
 import { destinationOf, orderBlocks } from "./layout.ts";
-import { type MachineBlock, type MachineFunc, type Move, remade } from "./machine.ts";
+import { type Inst, type MachineBlock, type MachineFunc, type Move, remade } from "./machine.ts";
 import type { Branch, Printing } from "./target.ts";
 
 export interface Row {
@@ -21,6 +21,8 @@ export class Printer {
   /** Read-only data that the code refers to. */
   readonly data: string[] = [];
   readonly rows: Row[] = [];
+  /** The label of the return address of each call of Go. */
+  readonly returns = new Map<Inst, string>();
   /** For each line: whether the frame pointer is the function's own there. */
   readonly framed: boolean[] = [];
   private isFramed = false;
@@ -131,6 +133,12 @@ export class Printer {
     this.rows.push({ label, pos, isFramed });
   }
 
+  private markReturn(call: Inst): void {
+    const label = this.newLabel();
+    this.place(label);
+    this.returns.set(call, label);
+  }
+
   private moves(moves: readonly Move[] | null): void {
     if (moves === null) return;
     for (const move of moves) {
@@ -180,6 +188,7 @@ export class Printer {
         this.moves(inst.before);
         if (inst.traced) this.addRow();
         inst.print(this);
+        if (inst.maySuspend && frame.size > 0) this.markReturn(inst);
         this.moves(inst.after);
       }
     });

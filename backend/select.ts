@@ -6,7 +6,7 @@ import { hasTrait, isIndexBound, Op, Trait } from "../middle/ssa/ops.ts";
 import { copyBlock, zeroBlock } from "./block-moves.ts";
 import { buildBlocks } from "./blocks.ts";
 import { selectCall, selectEntry, selectReturn } from "./calls.ts";
-import { placeLocals } from "./frame.ts";
+import { type Locals, placeLocals } from "./frame.ts";
 import { type Inst, type MachineBlock, MachineFunc } from "./machine.ts";
 import { Selector } from "./selector.ts";
 import type { Target } from "./target.ts";
@@ -24,6 +24,7 @@ export function selectInstructions(fn: Func, target: Target): Selected {
   const usage = new Usage(fn);
   const locals = placeLocals(fn, usage);
   code.localSize = locals.size;
+  code.locals = locals.all;
   const s = new Selector(fn, code, target, usage, locals);
   // Phis come first, as they are the only users that need not follow their operands.
   for (const block of code.blocks) {
@@ -33,11 +34,11 @@ export function selectInstructions(fn: Func, target: Target): Selected {
       block.phis.push({ value: s.virtualOf(value), args: value.args.map((arg) => s.virtualOf(arg)) });
     }
   }
-  for (let i = code.blocks.length - 1; i >= 0; i--) selectBlock(s, code.blocks[i]);
+  for (let i = code.blocks.length - 1; i >= 0; i--) selectBlock(s, code.blocks[i], locals);
   return { code, references: s.references, methodKeys: s.methodKeys };
 }
 
-function selectBlock(s: Selector, block: MachineBlock): void {
+function selectBlock(s: Selector, block: MachineBlock, locals: Locals): void {
   const { source } = block;
   const reversed: Inst[] = [];
   s.moveTo(source, source.values.length, source.pos);
@@ -45,6 +46,10 @@ function selectBlock(s: Selector, block: MachineBlock): void {
   s.drainInto(reversed);
   for (let i = source.values.length - 1; i >= 0; i--) {
     const value = source.values[i];
+    if (value.op === Op.Slot && s.usage.isLive(value) && !locals.renamed.has(value.aux)) {
+      const next = reversed[reversed.length - 1];
+      next.localsBorn = [...next.localsBorn, locals.indexes[value.aux]];
+    }
     if (!hasTrait(value.op, Trait.Effect) && !s.isNeeded(value)) continue;
     const partner = s.usage.nilPartner(value);
     s.moveTo(source, i, (partner ?? value).pos);

@@ -28,6 +28,8 @@ import { splitOffset, type Usage } from "./usage.ts";
 export interface Place {
   readonly base: Value | FrameBase;
   readonly offset: number;
+  /** Its index among the function's locals, if it is in one. */
+  readonly local?: number;
 }
 
 export class Selector {
@@ -42,6 +44,7 @@ export class Selector {
   private operands: Operand[] = [];
   private traced = false;
   private emitted: Inst[] = [];
+  private readonly localsUsed: number[] = [];
   private block: Block;
   private index = 0;
   private pos: Position;
@@ -73,6 +76,9 @@ export class Selector {
 
   /** Appends what was emitted since the last call to `list`, last instruction first. */
   drainInto(list: Inst[]): void {
+    const last = this.emitted.at(-1);
+    if (last !== undefined && this.localsUsed.length > 0) last.localsUsed = [...last.localsUsed, ...this.localsUsed];
+    this.localsUsed.length = 0;
     for (let inst = this.emitted.pop(); inst !== undefined; inst = this.emitted.pop()) list.push(inst);
   }
 
@@ -130,7 +136,11 @@ export class Selector {
   place(address: Value, start: number): Place {
     const place = splitOffset(address, start);
     const { base, offset } = place;
-    if (base.op === Op.Slot) return { base: "sp", offset: this.locals.offsets[base.aux] + offset };
+    if (base.op === Op.Slot) {
+      const local = this.locals.indexes[base.aux];
+      this.localsUsed.push(local);
+      return { base: "sp", offset: this.locals.all[local].offset + offset, local };
+    }
     if (base.op !== Op.Param) return place;
     const passed = this.fn.signature.params[base.aux];
     return passed.block === null ? place : this.incoming(passed.offset + offset);
@@ -229,8 +239,11 @@ export class Selector {
   }
 
   private addressRecipe(address: Value): Recipe | null {
-    const { base, offset } = this.place(address, 0);
-    if (typeof base === "string") return { kind: "frame", base, offset };
+    const { length } = this.localsUsed;
+    const { base, offset, local } = this.place(address, 0);
+    // It is used where the recipe is followed.
+    this.localsUsed.length = length;
+    if (typeof base === "string") return { kind: "frame", base, offset, local };
     return base.op === Op.Addr ? { kind: "symbol", symbol: this.symbol(base.symbol), offset: base.aux + offset } : null;
   }
 }

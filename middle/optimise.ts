@@ -6,7 +6,7 @@ import { componentsBottomUp } from "./call-graph.ts";
 import { analyseComponent, analyseEscapes, type Escapes } from "./escape/analyse.ts";
 import { Placer } from "./escape/place.ts";
 import type { EscapeRecord } from "./escape/record.ts";
-import { measure } from "./inline/cost.ts";
+import { measure, type Refusal } from "./inline/cost.ts";
 import { inlineCalls } from "./inline/inline.ts";
 import { findCallbacks, Specialiser } from "./inline/specialise.ts";
 import {
@@ -46,6 +46,8 @@ export const stepNames: readonly string[] = [
 /** What was decided for one function, and why. */
 export interface Decisions {
   readonly inlined: readonly InlineSite[];
+  /** Null if calls of it may be inlined, and undefined if inlining is off. */
+  readonly refusal: Refusal | null | undefined;
   readonly escapes: EscapeRecord;
 }
 
@@ -58,6 +60,7 @@ class Optimiser {
   private readonly symbols: Symbols;
   private readonly specialiser: Specialiser;
   private readonly inlined = new Map<Func, InlineSite[]>();
+  private readonly refusals = new Map<Func, Refusal | null>();
   private readonly escapes = new Map<Func, Escapes>();
   /** Where the work stands, for the report of a fault. */
   private funcName = "the package";
@@ -112,13 +115,20 @@ class Optimiser {
     this.enter(fn, "inline");
   }
 
+  private assess(fn: Func): void {
+    const verdict = measure(fn, this.symbols);
+    const isRefused = typeof verdict === "string";
+    this.symbols.func(fn.name).candidate = isRefused ? null : verdict;
+    this.refusals.set(fn, isRefused ? verdict : null);
+  }
+
   private analyse(component: readonly Func[]): void {
     const { symbols } = this;
     const { inline } = this.options;
     for (const fn of component) {
       this.simplify(fn, "lower");
       // The others may want to inline it before its own turn.
-      if (inline && component.length > 1) symbols.func(fn.name).candidate = measure(fn, symbols);
+      if (inline && component.length > 1) this.assess(fn);
     }
     for (const fn of inline ? component : []) {
       this.enter(fn, "inline");
@@ -128,7 +138,7 @@ class Optimiser {
       );
       this.enter(fn, "specialise");
       this.specialiser.run(fn);
-      symbols.func(fn.name).candidate = measure(fn, symbols);
+      this.assess(fn);
     }
     for (const fn of inline ? component : []) symbols.func(fn.name).callbacks = findCallbacks(fn, symbols);
     const found = analyseComponent(
@@ -153,7 +163,7 @@ class Optimiser {
     for (const [fn, { record, onHeap }] of this.escapes) {
       this.enter(fn, "export");
       exports.set(fn.name, symbols.exportFunc(fn, record.summary));
-      decisions.set(fn.name, { inlined: this.inlined.get(fn) ?? [], escapes: record });
+      decisions.set(fn.name, { inlined: this.inlined.get(fn) ?? [], refusal: this.refusals.get(fn), escapes: record });
       options.observe?.(fn, "escape");
       this.enter(fn, "place");
       placer.place(fn, onHeap);

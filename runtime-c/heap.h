@@ -118,11 +118,11 @@ struct root {
   uintptr_t address;
   const struct layout *layout;
 };
-size_t fv_mark_globals(const struct root *roots, size_t count);
+size_t fv_mark_globals(const struct root *roots, size_t count, int32_t helpers);
 void fv_mark_range(uintptr_t low, uintptr_t high);
 void fv_mark_object(uintptr_t p);
 void fv_mark_children(uintptr_t p);
-void fv_mark_finish(int32_t helpers);
+void fv_mark_finish(void);
 int32_t fv_is_marked(uintptr_t p);
 _Noreturn void fv_mark_helper(void);
 

@@ -215,8 +215,10 @@ static void drain(struct marker *m) {
   m->top = top;
 }
 
-// Begins a collection. Returns the number of bytes that it looked at.
-size_t fv_mark_globals(const struct root *roots, size_t count) {
+// Begins a collection, with as many threads in fv_mark_helper as given. Returns the number of bytes that it looked at.
+size_t fv_mark_globals(const struct root *roots, size_t count, int32_t helpers) {
+  pool.markers = 1 + helpers;
+  pool.busy = 1;
   leader.top = leader.items;
   size_t bytes = 0;
   for (const struct root *root = roots; root < roots + count; root++) {
@@ -227,8 +229,9 @@ size_t fv_mark_globals(const struct root *roots, size_t count) {
 }
 
 void fv_mark_range(uintptr_t low, uintptr_t high) {
-  leader.top = make_room(&leader, leader.top);
-  *leader.top++ = (struct item){low | CONSERVATIVE, high - low};
+  leader.top = scan_conservatively(&leader, leader.top, (struct item){low | CONSERVATIVE, high - low});
+  // The roots of many goroutines would otherwise pile up.
+  if (leader.top >= leader.items + PACKET_ITEMS) drain(&leader);
 }
 
 void fv_mark_object(uintptr_t p) { leader.top = follow(make_room(&leader, leader.top), p); }
@@ -245,10 +248,8 @@ int32_t fv_is_marked(uintptr_t p) {
   return !s || test_bit(s->marks, object_index(s, p));
 }
 
-// Marks all that follows from the calls above, with as many threads in fv_mark_helper as given.
-void fv_mark_finish(int32_t helpers) {
-  pool.markers = 1 + helpers;
-  pool.busy = 1;
+// Marks all that follows from the calls above. Outside this function the leader counts as busy.
+void fv_mark_finish(void) {
   for (;;) {
     drain(&leader);
     fv_lock(&pool.lock);
@@ -256,7 +257,7 @@ void fv_mark_finish(int32_t helpers) {
     while (!take_packet(&leader)) {
       uint32_t seen = fv_load(&pool.changes);
       bool done = pool.busy == 0;
-      if (done) fv_store(&parallel, false);
+      if (done) fv_store(&parallel, false), pool.busy = 1;
       fv_unlock(&pool.lock);
       if (done) return;
       await_change(seen);
@@ -264,7 +265,7 @@ void fv_mark_finish(int32_t helpers) {
     }
     fv_unlock(&pool.lock);
     // A stack of small items, such as many goroutines', never makes one long drain.
-    if (helpers && !parallel && fv_load(&pool.full)) invite_helpers();
+    if (pool.markers > 1 && !parallel && fv_load(&pool.full)) invite_helpers();
   }
 }
 

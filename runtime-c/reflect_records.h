@@ -24,6 +24,6 @@
 
   .pushsection fv_funcs, "a"
   .balign 4
-  .long \name, .Lend\@, .Lscope\@, 1, .Lrow\@, 1
+  .long \name, .Lend\@, .Lscope\@, 1, .Lrow\@, 1, 0
   .popsection
 .endm

@@ -28,9 +28,14 @@ const (
 
 // savedContext is what the suspend macro of context_amd64.S leaves on a stack.
 type savedContext struct {
-	calleeSaved [3]uintptr
+	calleeSaved [calleeSavedCount]uintptr
 	fp, pc      uintptr
 }
+
+const calleeSavedCount = 3
+
+// register counts as frame maps do.
+func (c *savedContext) register(i int) *uintptr { return &c.calleeSaved[calleeSavedCount-1-i] }
 
 type epollEvent struct {
 	events uint32

@@ -28,9 +28,15 @@ const (
 
 // savedContext is what the suspend macro of context_arm64.S leaves on a stack.
 type savedContext struct {
-	calleeSaved [8]uintptr
+	calleeSaved [calleeSavedCount]uintptr
+	_           uintptr
 	fp, pc      uintptr
 }
+
+const calleeSavedCount = 7
+
+// register counts as frame maps do.
+func (c *savedContext) register(i int) *uintptr { return &c.calleeSaved[i] }
 
 type epollEvent struct {
 	events uint32

@@ -17,7 +17,7 @@ type root struct {
 var globalRoots []root
 
 //funcval:c fv_mark_globals
-func markGlobals(roots *root, count int) uintptr
+func markGlobals(roots *root, count int, helpers int32) uintptr
 
 //funcval:c fv_mark_range
 func markRange(low, high uintptr)
@@ -29,7 +29,7 @@ func markObject(address uintptr)
 func markChildren(address uintptr)
 
 //funcval:c fv_mark_finish
-func finishMarking(helpers int32)
+func finishMarking()
 
 //funcval:c fv_is_marked
 func isMarked(address uintptr) int32
@@ -174,12 +174,11 @@ func markAndSweep() {
 	for _, pp := range processors[:sched.everMade] {
 		emptyCache(pp.cache)
 	}
-	globals := markGlobals(unsafe.SliceData(globalRoots), len(globalRoots))
+	globals := markGlobals(unsafe.SliceData(globalRoots), len(globalRoots), startHelpers())
 	collector.stackSize = markStacks()
 	collector.rootSize = globals + collector.stackSize
-	helpers := startHelpers()
-	finishMarking(helpers)
-	findUnreachableSpecials(helpers)
+	finishMarking()
+	findUnreachableSpecials()
 	if collector.stressInterval != 0 {
 		poisonDead()
 	}
@@ -198,7 +197,7 @@ func markStacks() (size uintptr) {
 			gp.segment.releaseLater()
 		}
 		if status != gDead {
-			size += gp.markStack()
+			size += gp.markStack(status == gInSyscall)
 		}
 	}
 	return size

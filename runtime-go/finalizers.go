@@ -182,13 +182,13 @@ func (s *special) makeDue() {
 
 // findUnreachableSpecials ends the marking. What a finalizable object points to lives on, so finalizers run in the
 // order of their dependencies.
-func findUnreachableSpecials(helpers int32) {
+func findUnreachableSpecials() {
 	for address := range specials.finalizers {
 		if isMarked(address) == 0 {
 			markChildren(address)
 		}
 	}
-	finishMarking(helpers)
+	finishMarking()
 	for address, handle := range specials.weak {
 		if isMarked(address) == 0 {
 			*handle = 0
@@ -205,7 +205,7 @@ func findUnreachableSpecials(helpers int32) {
 	for s := specials.toDo; s != nil; s = s.nextToDo {
 		markObject(uintptr(s.object))
 	}
-	finishMarking(helpers)
+	finishMarking()
 	for id, s := range specials.cleanups {
 		if isMarked(s.address) == 0 {
 			s.makeDue()

@@ -9,11 +9,20 @@ import (
 	"unsafe"
 )
 
-func makemap(t *abi.MapType, hint int) *maps.Map {
-	if hint <= abi.MapGroupSlots {
+// room is in the caller's frame, or nil. It holds the header, and the first group if it is larger than that.
+func makemap(room *mapHeader, size uintptr, t *abi.MapType, hint int) *maps.Map {
+	isSmall := hint <= abi.MapGroupSlots
+	if room == nil && isSmall {
 		return maps.NewEmptyMap()
 	}
-	return maps.NewMap(t, uintptr(hint), nil, maxAlloc)
+	if room != nil {
+		memclr(unsafe.Pointer(room), size)
+		if isSmall && size > unsafe.Sizeof(*room) {
+			room.directory = unsafe.Add(unsafe.Pointer(room), unsafe.Sizeof(*room))
+			*(*uint64)(room.directory) = eachTopBit
+		}
+	}
+	return maps.NewMap(t, uintptr(max(hint, 0)), (*maps.Map)(unsafe.Pointer(room)), maxAlloc)
 }
 
 func mapdelete(t *abi.MapType, m *maps.Map, key unsafe.Pointer) {

@@ -114,19 +114,3 @@ func stackOverflow() {
 	print("runtime: goroutine stack exceeds ", maxStackSize, "-byte limit\n")
 	throw("stack overflow")
 }
-
-// markStack scans the part in use, and gives its size.
-func (gp *g) markStack() (size uintptr) {
-	sp := atomic.LoadUintptr(&gp.sp)
-	for s := &gp.stack; ; s = s.next {
-		low := sp
-		if !s.contains(sp) {
-			low = s.next.outerSP
-		}
-		markRange(low, s.high)
-		size += s.high - low
-		if low == sp {
-			return size
-		}
-	}
-}

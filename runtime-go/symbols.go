@@ -7,7 +7,7 @@ package runtime
 import "unsafe"
 
 type functionRecord struct {
-	entry, end, scopeAddress, line, rowAddress, rowCount uint32
+	entry, end, scopeAddress, line, rowAddress, rowCount, frameMap uint32
 }
 
 type row struct {

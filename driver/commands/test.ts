@@ -21,7 +21,10 @@ export async function test(patterns: readonly string[], flags: TestFlags): Promi
   await withBuildContext(flags, async (context) => {
     context.pool.close();
     const { packages } = await goList(context, patterns);
-    const named = packages.filter((listed) => !listed.DepOnly);
+    const place = ({ Match = [] }: Listed) => patterns.indexOf(Match[0]);
+    const named = packages
+      .filter((listed) => !listed.DepOnly)
+      .sort((a, b) => place(a) - place(b) || (a.ImportPath < b.ImportPath ? -1 : 1));
     if (named.length === 0) throw new UserError("no packages to test");
     if (named.length > 1 && flags.o !== undefined && !flags.o.endsWith("/") && flags.o !== "/dev/null") {
       throw new UserError(`cannot write several test binaries to ${flags.o}: give -o a directory, ending in /`);

@@ -10,7 +10,14 @@ import { goMinor } from "../go-env.ts";
 import { linkerBuild } from "../installation.ts";
 import { type Embeds, readEmbeds } from "./embeds.ts";
 import { type Listed, type Listing, listStandard } from "./go-list.ts";
-import { describeListError, mayNeedCgo, refuseAssemblyArguments, refuseCgo, refuseUnsupported } from "./refusals.ts";
+import {
+  describeListError,
+  mayNeedCgo,
+  refuseAssemblyArguments,
+  refuseCgo,
+  refuseUnreadableArguments,
+  refuseUnsupported,
+} from "./refusals.ts";
 import { listOrRecall } from "./remembered-listing.ts";
 import { listScript, namesScript } from "./scripts.ts";
 import { reselectFiles } from "./selection.ts";
@@ -80,7 +87,8 @@ export async function loadPackages(
 async function listWithoutCgo(context: LoadContext, patterns: readonly string[]): Promise<Listing> {
   refuseAssemblyArguments(patterns, context.cwd);
   const listing = await listOrRecall(context, patterns).catch(async (error) => {
-    // It fails outright when every file named imports "C".
+    // It fails outright when a file named is not text, or every one imports "C".
+    refuseUnreadableArguments(patterns, context.cwd);
     await refuseCgo(context, patterns, []);
     throw error;
   });

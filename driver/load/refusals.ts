@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { LoadContext } from "../context.ts";
 import { describeMistakes, shortPath } from "../diagnostics.ts";
-import { type Mistakes, UserError } from "../errors.ts";
+import { type Mistakes, SourceErrors, UserError } from "../errors.ts";
 import { oneLine } from "../tools.ts";
 import { goList, type ListError, type Listed } from "./go-list.ts";
 import { outline, readSources } from "./sources.ts";
@@ -19,6 +19,12 @@ const assemblyRefusal = (path: string): UserError =>
 export function refuseAssemblyArguments(patterns: readonly string[], cwd: string): void {
   const file = patterns.find((pattern) => /\.[sS]$/.test(pattern) && existsSync(resolve(cwd, pattern)));
   if (file !== undefined) throw assemblyRefusal(file);
+}
+
+export function refuseUnreadableArguments(patterns: readonly string[], cwd: string): void {
+  const paths = patterns.filter((pattern) => pattern.endsWith(".go")).map((pattern) => resolve(cwd, pattern));
+  const { syntaxErrors } = outline(readSources(paths.filter(existsSync)));
+  if (syntaxErrors.length > 0) throw new SourceErrors([describeMistakes(syntaxErrors, false)]);
 }
 
 /** The standard library's assembly is another matter: the runtime and the compiler supply what it defines. */

@@ -5,12 +5,29 @@ import type { Place } from "../record/facts.ts";
 import { cell, clip, paint, type Style, sourceLine, type View, widthOf, wrap } from "../terminal.ts";
 import type { Allocation } from "./allocations.ts";
 import type { Finding } from "./no-alloc.ts";
+import type { Optimisation } from "./optimisations.ts";
 import type { ClosureReport, Field, Home, Report } from "./report.ts";
 
 export function homeText({ form }: ClosureReport, { function: name, lives }: Home): string {
   if (form === "direct") return "gone: it is called where it stands, as a plain function";
   if (lives === "read-only") return "read-only: it captures nothing, so one funcval serves every use";
   return lives === "gone" ? `gone in ${name}: the optimiser removed it` : `${lives} in ${name}`;
+}
+
+export function optimisationText({ kind, functions, because }: Optimisation): string {
+  const names = functions.join(", ");
+  switch (kind) {
+    case "inlined":
+      return `inlined in ${names}`;
+    case "specialised":
+      return `known to copies of ${names}`;
+    case "copied":
+      return `copied for the closures that it captures: ${names}`;
+    case "direct":
+      return `direct from ${names}, but not inlined: ${because}`;
+    case "indirect":
+      return `through the funcval: ${because}`;
+  }
 }
 
 export function allocationText({ what, size, name }: Allocation): string {
@@ -62,6 +79,8 @@ class Printer {
     for (const { prologue } of captures) this.say(4, prologue);
     this.say(2, "Object");
     for (const home of objects) this.say(4, homeText(closure, home), home.lives === "heap" ? "red" : "green");
+    this.say(2, "Calls");
+    for (const optimisation of closure.optimisations) this.say(4, optimisationText(optimisation));
     this.lines.push("");
   }
 

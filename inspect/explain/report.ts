@@ -6,6 +6,7 @@ import { comparePlaces, counted } from "../phrases.ts";
 import type { CallFacts, CaptureFacts, ClosureFacts, FuncFacts, PackageRecord, Place } from "../record/facts.ts";
 import { type Allocation, allocationsOf } from "./allocations.ts";
 import { type Library, plainPlace } from "./chains.ts";
+import { type Optimisation, optimisationFinder } from "./optimisations.ts";
 
 export interface CaptureReport {
   readonly name: string;
@@ -36,6 +37,7 @@ export interface ClosureReport extends Pick<ClosureFacts, "kind" | "pos" | "pare
   readonly captures: readonly CaptureReport[];
   /** In the function that makes it, and in each that this was inlined into. */
   readonly objects: readonly Home[];
+  readonly optimisations: readonly Optimisation[];
 }
 
 export interface FunctionReport {
@@ -129,6 +131,7 @@ export async function reportOn(
   library: Library,
 ): Promise<Report> {
   const hostsOf = hostFinder(record.funcs);
+  const optimisationsOf = optimisationFinder(record.funcs);
   const closures = record.closures
     .filter(({ symbol, parent }) => isWanted(symbol) || isWanted(parent))
     .sort((a, b) => comparePlaces(a.pos, b.pos))
@@ -136,7 +139,19 @@ export async function reportOn(
       const { symbol: name, kind, pos, parent, form, size } = closure;
       const captures = closure.captures.map((capture) => describeCapture(capture, form === "direct"));
       const objects = homesOf(closure, hostsOf(parent));
-      return { name, kind, pos: plainPlace(pos), parent, form, size, funcval: fieldsOf(closure), captures, objects };
+      const funcval = fieldsOf(closure);
+      return {
+        name,
+        kind,
+        pos: plainPlace(pos),
+        parent,
+        form,
+        size,
+        funcval,
+        captures,
+        objects,
+        optimisations: optimisationsOf(name),
+      };
     });
   const functions: FunctionReport[] = [];
   for (const fn of record.funcs.filter(({ name }) => isWanted(name)).sort((a, b) => comparePlaces(a.pos, b.pos))) {

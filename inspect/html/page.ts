@@ -4,7 +4,7 @@ import type { Pair } from "../diff/pairs.ts";
 import { locatedText } from "../diff/print.ts";
 import { measureNames, type Side } from "../diff/sides.ts";
 import type { Allocation } from "../explain/allocations.ts";
-import { allocationText, homeText } from "../explain/print.ts";
+import { allocationText, homeText, optimisationText } from "../explain/print.ts";
 import type { ClosureReport, Report } from "../explain/report.ts";
 import { counted, placeText } from "../phrases.ts";
 import type { Place, RewrittenFile } from "../record/facts.ts";
@@ -63,8 +63,9 @@ class Page {
         markup`<p data-at="${this.key(pos)}"><b>${name}</b> by ${mode}: ${because} ${this.at(pos)}. The prologue ${prologue}.`,
     );
     const homes = closure.objects.map((home) => markup`<p class="${home.lives}">${homeText(closure, home)}`);
+    const calls = closure.optimisations.map((optimisation) => markup`<p>Calls: ${optimisationText(optimisation)}`);
     return markup`<article><h3 data-at="${this.key(closure.pos)}">${closure.name}: ${closure.kind} ${this.at(closure.pos)}</h3>
-<table class="funcval">${fields}</table>${captures}${homes}</article>\n`;
+<table class="funcval">${fields}</table>${captures}${homes}${calls}</article>\n`;
   }
 
   allocation(within: string, allocation: Allocation): Markup {

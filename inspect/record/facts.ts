@@ -5,6 +5,7 @@ import type { Position as Place } from "../../frontend/source.ts";
 import type { Access, ClosurePlan } from "../../middle/closures/rewrite.ts";
 import type { Step } from "../../middle/escape/record.ts";
 import type { CaptureLeak } from "../../middle/escape/summary.ts";
+import type { Refusal } from "../../middle/inline/cost.ts";
 import type { AllocInfo, InlineSite, Position } from "../../middle/ssa/ir.ts";
 
 export type { Place };
@@ -106,7 +107,11 @@ export interface FuncFacts {
   readonly underlyingTypeArgs: readonly string[];
   readonly usesContext: boolean;
   readonly inlinable: boolean;
+  /** Why it is not inlinable; undefined if inlining is off. */
+  readonly refusal: Refusal | null | undefined;
   readonly inlined: readonly InlineSite[];
+  /** For a specialised copy: the code of the function values that it was made for. */
+  readonly specialisedFor: readonly string[];
   /** For each of the machine's parameters, the source's parameter that it is part of. Null for the compiler's own. */
   readonly words: readonly (ParamFacts | null)[];
   readonly results: readonly string[];

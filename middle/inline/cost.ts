@@ -140,11 +140,21 @@ function largestBudget({ flags, callbacks, returnsFunction }: Candidate): number
   return returnsFunction ? budgets.returnsFunction : budgets.inLoop;
 }
 
-/** Gives null if no call of `fn` could be inlined: it is too dear, calls itself, needs its frame or never returns. */
-export function measure(fn: Func, callees: Callees): Candidate | null {
+/** Why no call of a function can be inlined. */
+export type Refusal =
+  | "defers, recovers or is marked noinline"
+  | "is too large"
+  | "needs a frame of its own"
+  | "defers"
+  | "calls itself"
+  | "never returns";
+
+export function measure(fn: Func, callees: Callees): Candidate | Refusal {
   const { signature, flags } = fn;
   const size = sizeOfFunc(fn);
-  if ((flags & FuncFlag.NoInline) !== 0 || size > largestCandidate || fn.slots.length > 0) return null;
+  if ((flags & FuncFlag.NoInline) !== 0) return "defers, recovers or is marked noinline";
+  if (size > largestCandidate) return "is too large";
+  if (fn.slots.length > 0) return "needs a frame of its own";
   const doomed = panicPaths(fn);
   const returned: Value[] = [];
   let returns = false;
@@ -155,7 +165,7 @@ export function measure(fn: Func, callees: Callees): Candidate | null {
   let usesContext = false;
   let site: InlineSite | null = null;
   for (const block of fn.blocks) {
-    if (block.exit === Exit.Guard) return null;
+    if (block.exit === Exit.Guard) return "defers, recovers or is marked noinline";
     if (block.exit === Exit.Return) {
       returns = true;
       for (const [index, value] of block.controls.entries()) {
@@ -165,7 +175,8 @@ export function measure(fn: Func, callees: Callees): Candidate | null {
     let blockCost = Math.max(block.succs.length - 1, 0);
     for (const value of block.values) {
       const { op, pos } = value;
-      if (op === Op.FramePointer || (op === Op.Call && value.call.callee === fn.name)) return null;
+      if (op === Op.FramePointer) return "needs a frame of its own";
+      if (op === Op.Call && value.call.callee === fn.name) return "calls itself";
       if (op === Op.Context) usesContext = true;
       if (op === Op.Alloc) bytes += value.alloc.layout.size;
       if (pos.inlined !== site) depth = Math.max(depth, inlineDepth(pos));
@@ -175,7 +186,8 @@ export function measure(fn: Func, callees: Callees): Candidate | null {
     }
     cost += doomed.has(block) || isUnlikely(block) ? blockCost / coldDiscount : blockCost;
   }
-  if (!returns || cost > budgets.literal) return null;
+  if (!returns) return "never returns";
+  if (cost > budgets.literal) return "is too large";
 
   const origins = returned.flatMap((value) => (value.op === Op.Phi ? value.args : [value]));
   const candidate: Candidate = {
@@ -190,7 +202,7 @@ export function measure(fn: Func, callees: Callees): Candidate | null {
     returnsFunction: origins.some((value) => isKnownFunction(value, callees)),
     returnsObject: origins.some((value) => value.op === Op.Alloc),
   };
-  return candidate.cost <= largestBudget(candidate) ? candidate : null;
+  return candidate.cost <= largestBudget(candidate) ? candidate : "is too large";
 }
 
 export function encodeCandidate(out: Encoder, candidate: Candidate): void {

@@ -128,7 +128,7 @@ function writeDescriptor(symbols: Symbols, out: DataWriter, type: Type): number 
       methodCode(symbols, type, selection),
     ];
     const key = methodKey(method);
-    end = out.address(end, methodName(symbols, method), 0, 4);
+    end = out.address(end, methodName(symbols, method, packagePathOf(type)), 0, 4);
     for (const target of targets) end = out.method(end, 4, target, key, isExported(method.name));
   }
   return end;
@@ -201,7 +201,7 @@ function writeKind(symbols: Symbols, out: DataWriter, named: Type, start: number
     case "interface":
       writeList(packagePathOf(named), type.methods.length);
       for (const method of type.methods) {
-        end = out.address(end, methodName(symbols, method), 0, 4);
+        end = out.address(end, methodName(symbols, method, packagePathOf(named)), 0, 4);
         end = out.address(end, descriptor(symbols, withoutReceiver(method)), 0, 4);
       }
       break;
@@ -219,8 +219,10 @@ function writeKind(symbols: Symbols, out: DataWriter, named: Type, start: number
   return end;
 }
 
-function writeMap(symbols: Symbols, out: DataWriter, type: MapType): void {
-  const isIndirect = (of: Type): boolean => shapeOf(of).size > maxInlineMapEntry;
+const isIndirect = (of: Type): boolean => shapeOf(of).size > maxInlineMapEntry;
+
+/** How a map stores one entry, and eight of them. */
+export function mapStorage(type: MapType) {
   const stored = (of: Type): Type => (isIndirect(of) ? pointerTo(of) : of);
   const slot = underAs(
     structOf([
@@ -233,6 +235,11 @@ function writeMap(symbols: Symbols, out: DataWriter, type: MapType): void {
     { name: "ctrl", type: uintptrType },
     { name: "slots", type: arrayOf(slot, 8) },
   ]);
+  return { slot, group };
+}
+
+function writeMap(symbols: Symbols, out: DataWriter, type: MapType): void {
+  const { slot, group } = mapStorage(type);
   // Only the allocator and the copying functions see a group, so it needs no fields.
   const groupSymbol = symbols.constant(`type:group.${shorten(linkName(type))}`, 8, (groupOut) => {
     writeHeader(symbols, groupOut, group, `map.group${displayName(type).slice("map".length)}`, 0);
@@ -271,8 +278,11 @@ function packagePathOf(type: Type): string | null {
 const packageName = (symbols: Symbols, path: string | null): string | null =>
   path === null ? null : encodedName(symbols, 0, path);
 
-const methodName = (symbols: Symbols, { name, pkg }: FuncObj): string =>
-  isExported(name) ? encodedName(symbols, nameFlags.exported, name) : encodedName(symbols, 0, name, "", pkg);
+/** An unexported name says which package it is from, unless that is its type's. */
+const methodName = (symbols: Symbols, { name, pkg }: FuncObj, owner: string | null): string =>
+  isExported(name)
+    ? encodedName(symbols, nameFlags.exported, name)
+    : encodedName(symbols, 0, name, "", pkg?.path === owner ? null : pkg);
 
 /** An `abi.Name`: flags, the name and any tag after their lengths, and then any package. */
 function encodedName(symbols: Symbols, flags: number, name: string, tag = "", pkg: Package | null = null): string {

@@ -22,8 +22,9 @@ const fileSize = 48;
 
 /** `files` are in the order in which package embed searches them. */
 export function embeddedValue(symbols: Symbols, type: Type, files: readonly EmbeddedFile[]): Writer {
-  if (isString(type)) return stringHeader(symbols, files[0].bytes);
-  if (under(type).kind === "slice") return byteSlice(symbols, files[0].bytes);
+  const only = files.find(({ name }) => !name.endsWith("/"))?.bytes ?? "";
+  if (isString(type)) return stringHeader(symbols, only);
+  if (under(type).kind === "slice") return byteSlice(symbols, only);
   const entries = new DataWriter();
   files.forEach(({ name, bytes }, i) => {
     stringHeader(symbols, utf8(name))(entries, i * fileSize);

@@ -12,6 +12,9 @@ import { type Builder, isBlock, type Operand, operandOf, placeAt } from "./build
 import { descriptor, itab, itabTypeOffset } from "./descriptors.ts";
 import { DataWriter, type Symbols } from "./symbols.ts";
 
+/** A read-only table whose elements are their own indexes. */
+export const smallValues = "runtime.staticuint64s";
+
 export const typeWord = (symbols: Symbols, type: Type, iface: Type): string =>
   isEmptyInterface(iface) ? descriptor(symbols, type) : itab(symbols, type, iface);
 
@@ -56,7 +59,7 @@ function box(b: Builder, x: Operand): Value {
     return b.symbol(b.symbols.object(null, layout, out, "readOnly"));
   }
   if (size === 1 && scalars !== null) {
-    return b.op(Op.AddPtr, b.symbol("runtime.staticuint64s"), b.scale(b.resize(x.parts[0], Ty.I64, false), 8));
+    return b.op(Op.AddPtr, b.symbol(smallValues), b.scale(b.resize(x.parts[0], Ty.I64, false), 8));
   }
   const copy = b.allocate(layout, "box", displayName(x.type), false);
   b.store(placeAt(copy, x.type), x);

@@ -6,16 +6,20 @@ import type { Type } from "../../frontend/types.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import { isPlainMemory, isString, underAs } from "../types/kinds.ts";
-import { shapeOf } from "../types/shape.ts";
+import { plainLayout, shapeOf } from "../types/shape.ts";
 import { type Builder, type Operand, type Place, placeAt } from "./builder.ts";
 import { transientValue } from "./convert.ts";
-import { maxInlineMapEntry } from "./descriptors.ts";
+import { mapStorage, maxInlineMapEntry } from "./descriptors.ts";
 import { readValue } from "./expr.ts";
 import type { Frame } from "./frame.ts";
 import { coerce, descriptorAddress } from "./interfaces.ts";
 
 /** The size of runtime.zeroVal, which a lookup gives for a missing key. */
 const largestZeroValue = 1024;
+
+/** Of a `maps.Map`. */
+const headerSize = 48;
+const largestGroupInFrame = 520;
 
 /** The kinds of key for which runtime-go/map_fast.go has faster code. */
 const ownEntryPoints: Readonly<Record<string, string | undefined>> = { _fast64: "Word", _faststr: "String" };
@@ -82,8 +86,12 @@ export function remove(b: Builder, map: Operand, key: Operand): void {
   b.runtime(`mapdelete${suffix}`, args);
 }
 
+/** A map that does not escape has its header in the frame, and its first eight entries if they are small. */
 export function makeMap(b: Builder, type: Type, hint: Value): Operand {
-  return { type, parts: b.runtime("makemap", [mapDescriptor(b, type), hint], [Ty.Ptr]) };
+  const group = shapeOf(mapStorage(underAs(type, "map")).group).size;
+  const size = headerSize + (group <= largestGroupInFrame ? group : 0);
+  const room = b.allocate(plainLayout(size, 8), "buffer", "", false);
+  return { type, parts: b.runtime("makemap", [room, b.int(size), mapDescriptor(b, type), hint], [Ty.Ptr], "first") };
 }
 
 export function clearMap(b: Builder, map: Operand): void {

@@ -18,7 +18,7 @@ import { Builder } from "./builder.ts";
 import { type EmbeddedFile, embeddedValue } from "./embed.ts";
 import { Declaration, Frame } from "./frame.ts";
 import { lowerFunction, perIterationMinor } from "./function.ts";
-import { coerce } from "./interfaces.ts";
+import { coerce, smallValues } from "./interfaces.ts";
 import { intrinsicFor } from "./intrinsics.ts";
 import { declaredMethod, paramTypes, resultTypes } from "./methods.ts";
 import { staticValue, type Writer } from "./static-data.ts";
@@ -152,7 +152,9 @@ function initialiseGlobals(
     write?.(out, 0);
     // Through a linkname, a variable without a value may be another package's.
     const mayBeForeign = variable.linkname !== null && write === undefined;
-    symbols.object(globalSymbol(variable), shapeOf(variable.type).layout, out, mayBeForeign ? "shared" : "writable");
+    const symbol = globalSymbol(variable);
+    const kind = symbol === smallValues ? "readOnly" : mayBeForeign ? "shared" : "writable";
+    symbols.object(symbol, shapeOf(variable.type).layout, out, kind);
   }
   for (const init of inits) b.call(Op.Call, init, [], []);
   b.return([]);

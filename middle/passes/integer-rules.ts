@@ -76,6 +76,13 @@ function equality({ op, args: [a, b] }: Value, r: Rewriter): Value | null {
   return unsigned(narrow.type, b.bits) === b.bits ? r.make(op, Ty.I8, narrow, r.constant(narrow.type, b.bits)) : null;
 }
 
+/** Whether a power of two divides a number does not depend on its sign. */
+function divisibility({ op, args: [a, b] }: Value, r: Rewriter): Value | null {
+  const divisor = isConstant(b, 0n) ? constantOperand(a, Op.ModS) : null;
+  if (divisor === null || divisor <= 0n || exactLog2(divisor) < 0) return null;
+  return r.make(op, Ty.I8, r.make(Op.And, a.type, a.args[0], r.constant(a.type, divisor - 1n)), b);
+}
+
 function order({ op, args: [a, b] }: Value, r: Rewriter): Value | null {
   if (a === b) return r.constant(Ty.I8, op === Op.LeS || op === Op.LeU ? 1n : 0n);
   if (op === Op.LtU && isConstant(b, 0n)) return b.type === Ty.I8 ? b : r.constant(Ty.I8, 0n);
@@ -111,6 +118,7 @@ export const integerRules: Rules = [
   [[Op.Xor], negateComparison],
   [[Op.Neg, Op.Not, Op.Bitcast], ({ op, args: [a] }) => (a.op === op ? a.args[0] : null)],
   [[Op.Eq, Op.Ne], equality],
+  [[Op.Eq, Op.Ne], divisibility],
   [[Op.LtS, Op.LeS, Op.LtU, Op.LeU], order],
   [
     [Op.Select],

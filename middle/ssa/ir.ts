@@ -33,7 +33,7 @@ export interface Layout {
 
 export interface AllocInfo {
   readonly layout: Layout;
-  /** A `buffer` is only passed to the runtime, and becomes nil instead of going to the heap. */
+  /** A `buffer` is room for a result of the runtime, and becomes nil instead of going to the heap. */
   readonly kind:
     | "variable"
     | "temporary"

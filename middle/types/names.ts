@@ -105,10 +105,10 @@ function spellField(field: VarObj, link: boolean): string {
   const name = link ? memberName(field) : field.name;
   const tag = field.tag === "" ? "" : ` ${quote(field.tag)}`;
   if (!field.embedded) return `${name} ${type}${tag}`;
-  return (isNamedAfterItsType(field) ? type : `${name} = ${type}`) + tag;
+  return (!link || isNamedAfterItsType(field) ? type : `${name} = ${type}`) + tag;
 }
 
-/** False for a field embedded through an alias, whose name must be spelled out. */
+/** False for a field embedded through an alias, whose name a symbol must spell out. */
 function isNamedAfterItsType(field: VarObj): boolean {
   const type = field.type.kind === "pointer" ? field.type.elem : field.type;
   if (type.kind !== "named" || localName(type, true) !== field.name) return false;

@@ -4,7 +4,6 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { drawChart } from "./chart.ts";
-import type { Settings } from "./measure.ts";
 import { speedsIn } from "./table.ts";
 
 const pagePath = "docs/performance.md";
@@ -18,9 +17,9 @@ function splitAtMarkers(part: string): [before: string, between: string, after: 
   return [page.slice(0, start + opening.length), page.slice(start + opening.length, end), page.slice(end)];
 }
 
-export function writeTable(part: string, table: string, { runs }: Settings): void {
+export function writeTable(part: string, table: string, runs: number): void {
   const toolchain = execFileSync("go", ["env", "GOVERSION", "GOARCH"], { encoding: "utf8" }).trim().replace("\n", ", ");
-  const conditions = `Best of ${runs} on ${availableParallelism()} cores of ${cpus()[0].model.trim()} (${toolchain}).`;
+  const conditions = `${runs === 1 ? "One run" : `Best of ${runs}`} on ${availableParallelism()} cores of ${cpus()[0].model.trim()} (${toolchain}).`;
   const [before, , after] = splitAtMarkers(part);
   writeFileSync(pagePath, `${before}\n\n${table}\n\n${conditions}\n\n${after}`);
 }

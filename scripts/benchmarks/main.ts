@@ -4,26 +4,49 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Argument, Command, InvalidArgumentError, Option } from "commander";
+import { compareBuilds, measureScale } from "./builds.ts";
 import { writeChart, writeTable } from "./document.ts";
 import { compareLibrary } from "./library.ts";
+import { compareLoops } from "./loops.ts";
 import { type Row, type Settings, speedOf } from "./measure.ts";
 import { comparePrograms, compareScript } from "./programs.ts";
+import { compareServers, soakServer } from "./server.ts";
 import { formatTable } from "./table.ts";
 
 interface Part {
-  /** The baseline, and what is compared with it. */
-  readonly sides: readonly [string, string];
-  measure(settings: Settings): Iterable<Row>;
+  /** Null if nothing was selected. */
+  tabulate(settings: Settings): string | null;
+  readonly isCharted?: true;
+  /** It takes too long to repeat. */
+  readonly runsOnce?: true;
 }
 
-const compilers = ["gc", "funcval"] as const;
+/** `sides` are the baseline, and what is compared with it. */
+function speedTable(sides: readonly [string, string], measured: Iterable<Row>): string | null {
+  const rows: Row[] = [];
+  for (const row of measured) {
+    console.error(`${row.name} ${speedOf(row).toFixed(2)}`);
+    rows.push(row);
+  }
+  return rows.length === 0 ? null : formatTable(sides, rows);
+}
+
+const besideGc = (measure: (path: string, settings: Settings) => Iterable<Row>, path: string): Part => ({
+  tabulate: (settings) => speedTable(["gc", "funcval"], measure(path, settings)),
+  isCharted: true,
+});
 
 const parts: Readonly<Record<string, Part>> = {
-  closures: { sides: compilers, measure: (settings) => comparePrograms("bench/closures", settings) },
-  general: { sides: compilers, measure: (settings) => comparePrograms("bench/general", settings) },
-  std: { sides: compilers, measure: (settings) => compareLibrary("bench/std.txt", settings) },
-  kernels: { sides: compilers, measure: (settings) => compareLibrary("bench/kernels.txt", settings) },
-  gscript: { sides: ["Go", "GScript"], measure: compareScript },
+  closures: besideGc(comparePrograms, "bench/closures"),
+  general: besideGc(comparePrograms, "bench/general"),
+  std: besideGc(compareLibrary, "bench/std.txt"),
+  kernels: besideGc(compareLibrary, "bench/kernels.txt"),
+  gscript: { tabulate: (settings) => speedTable(["Go", "GScript"], compareScript(settings)) },
+  arm64: { tabulate: compareLoops, runsOnce: true },
+  server: { tabulate: compareServers, runsOnce: true },
+  soak: { tabulate: soakServer, runsOnce: true },
+  builds: { tabulate: compareBuilds },
+  scale: { tabulate: measureScale, runsOnce: true },
 };
 
 function parseCount(text: string): number {
@@ -32,17 +55,12 @@ function parseCount(text: string): number {
 }
 
 function runPart(name: string, settings: Settings, writes: boolean): void {
-  const rows: Row[] = [];
-  for (const row of parts[name].measure(settings)) {
-    console.error(`${name}: ${row.name} ${speedOf(row).toFixed(2)}`);
-    rows.push(row);
-  }
-  if (rows.length === 0) return;
-  const table = formatTable(parts[name].sides, rows);
+  const table = parts[name].tabulate(settings);
+  if (table === null) return;
   console.log(`\n${name}\n\n${table}\n`);
   if (!writes) return;
-  writeTable(name, table, settings);
-  writeChart(Object.keys(parts).filter((part) => parts[part].sides === compilers));
+  writeTable(name, table, parts[name].runsOnce ? 1 : settings.runs);
+  writeChart(Object.keys(parts).filter((part) => parts[part].isCharted));
 }
 
 const command = new Command("scripts/bench")

@@ -2,12 +2,14 @@
 
 import { geometricMean, type Row, speedOf } from "./measure.ts";
 
-function formatTime(seconds: number): string {
+export function formatTime(seconds: number): string {
   const units = ["s", "ms", "µs", "ns"];
   const rounded = Number(seconds.toPrecision(3));
   const step = Math.min(units.length - 1, Math.max(0, Math.ceil(-Math.log10(rounded) / 3)));
   return `${Number((rounded * 1000 ** step).toPrecision(3))} ${units[step]}`;
 }
+
+export const formatBytes = (bytes: number): string => `${Number((bytes / 1e6).toPrecision(3))} MB`;
 
 const memoryOf = ({ baseline, subject }: Row): number[] =>
   baseline.peakBytes === null || subject.peakBytes === null ? [] : [subject.peakBytes / baseline.peakBytes];
@@ -25,6 +27,10 @@ export function formatTable(sides: readonly [string, string], rows: readonly Row
     ...[speedOf(row), ...memoryOf(row)].map(formatRatio),
   ]);
   body.push(["Geometric mean", "", "", ...means.map(formatRatio)]);
+  return layOut(header, body);
+}
+
+export function layOut(header: readonly string[], body: readonly (readonly string[])[]): string {
   const widths = header.map((_, column) => Math.max(3, ...[header, ...body].map((cells) => cells[column].length)));
   return [header, widths.map((width) => "-".repeat(width)), ...body]
     .map((cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |`)

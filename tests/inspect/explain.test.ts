@@ -40,6 +40,29 @@ for (const flags of ["", "-l", "-N -l"]) {
   });
 }
 
+test("each closure's calls have their optimisation, or the reason for none", () => {
+  const said = (...flags) =>
+    Object.fromEntries(
+      json(["explain", ...flags, "optimised.go"]).closures.map(({ name, optimisations }) => [name, optimisations]),
+    );
+  const closures = said();
+  assert.equal(closures["main.pipeline-range1"], [{ kind: "inlined", functions: ["main.pipeline"], because: null }]);
+  assert.equal(
+    closures["main.sorted.func1"].map(({ kind, functions }) => [
+      kind,
+      functions.includes("slices.pdqsortCmpFunc[int]"),
+    ]),
+    [
+      ["specialised", true],
+      ["inlined", true],
+    ],
+  );
+  const [recursive] = closures["main.fibonacci.func1"];
+  assert.equal([recursive.kind, recursive.because], ["direct", "it calls itself"]);
+  assert.is(closures["main.kept.func1"][0].kind, "indirect");
+  assert.match(said("-gcflags=-l")["main.sorted.func1"][0].because, "inlining is off");
+});
+
 test("--no-alloc finds what is hidden, and passes what is clean", () => {
   const names = json(["explain", "hidden.go"]).functions.flatMap(
     ({ name }) => name.match(/^main\.(allocates|clean)\w+$/)?.[0] ?? [],

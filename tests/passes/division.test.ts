@@ -37,4 +37,14 @@ for (const width of [8, 16, 32, 64]) {
   }
 }
 
+test("a test for a multiple of a power of two needs no division", () => {
+  const property = fc.property(fc.bigInt(-128n, 127n), fc.bigInt(0n, 6n), (x, power) => {
+    const body = `x = Param i8 [0]\nd = Const i8 ${1n << power}\nz = Const i8 0\nm = ModS i8 x, d\nq = Eq i8 m, z\nReturn q`;
+    const fn = parseFunc(`func "f" (i8) -> (i8)\nb0:\n${body}\n`);
+    simplify(fn, context);
+    assert.is(evaluate(fn.blocks[0].controls[0], x), x % (1n << power) === 0n ? 1n : 0n);
+  });
+  fc.assert(property, { seed: 1, numRuns: 400 });
+});
+
 test.run();

@@ -1,0 +1,220 @@
+// Finds the roots on a goroutine's stack. Any word that a frame still needs counts as a pointer, and the frame maps of
+// docs/runtime-interface.md say which those are. A frame without a map is scanned whole.
+
+package runtime
+
+import (
+	"sync/atomic"
+	"unsafe"
+)
+
+type frameMap struct {
+	savedRegisters, spillCount, localCount, callCount uint32
+}
+
+type local struct {
+	belowFrame, size uint32
+}
+
+const (
+	unknownFrame = iota
+	emptyFrame
+)
+
+// Frames beyond this many, or with more locals than this, are scanned whole, which is quicker.
+const (
+	mostMappedFrames = 200
+	mostLocals       = 256
+)
+
+// A callSite remembers what the tables say of a return address.
+type callSite struct {
+	pc       uintptr
+	inGo     bool
+	isMapped bool
+	frame    *frameMap // nil if there is nothing in it
+	needs    uintptr   // the address of the bits
+}
+
+var recentCallSites [512]callSite
+
+func (m *frameMap) locals() []local {
+	return unsafe.Slice((*local)(unsafe.Add(unsafe.Pointer(m), unsafe.Sizeof(*m))), m.localCount)
+}
+
+func findCallSite(pc uintptr) *callSite {
+	site := &recentCallSites[pc*goldenRatio>>55]
+	if site.pc == pc {
+		return site
+	}
+	f := findFunction(pc - 1)
+	*site = callSite{pc: pc, inGo: f != nil, isMapped: f != nil && f.frameMap == emptyFrame}
+	if f == nil || f.frameMap == unknownFrame || f.frameMap == emptyFrame {
+		return site
+	}
+	m := at[frameMap](f.frameMap)
+	if m.localCount > mostLocals {
+		return site
+	}
+	first := addressOf(m) + unsafe.Sizeof(*m) + uintptr(m.localCount)*unsafe.Sizeof(local{})
+	stride := 4 + uintptr(calleeSavedCount+m.spillCount+m.localCount+31)/32*4
+	for low, high := uintptr(0), uintptr(m.callCount); low < high; {
+		middle := (low + high) / 2
+		switch address := uintptr(*(*uint32)(unsafe.Pointer(first + middle*stride))); {
+		case address < pc:
+			low = middle + 1
+		case address > pc:
+			high = middle
+		default:
+			site.isMapped, site.frame, site.needs = true, m, first+middle*stride+4
+			return site
+		}
+	}
+	return site
+}
+
+func (site *callSite) isNeeded(bit uint32) bool {
+	return *(*byte)(unsafe.Pointer(site.needs + uintptr(bit/8)))>>(bit%8)&1 != 0
+}
+
+// A stackScan goes from the innermost frame outwards. A local that its own function has done with is still needed if
+// something points to it, which can only be in its frame or one further in.
+type stackScan struct {
+	low, high uintptr                   // what is left
+	registers [calleeSavedCount]uintptr // where the present frame's are kept, or 0 once they are scanned
+	pointers  [64]uintptr               // into what is left
+	count     int
+	isFull    bool
+}
+
+func (s *stackScan) scan(low, high uintptr) {
+	markRange(low, high)
+	for ; low < high; low += 8 {
+		p := *(*uintptr)(unsafe.Pointer(low))
+		if p < s.low || p >= s.high {
+			continue
+		}
+		if s.count == len(s.pointers) {
+			s.isFull = true
+			return
+		}
+		s.pointers[s.count] = p
+		s.count++
+	}
+}
+
+func (s *stackScan) scanWholeFrame(fp uintptr) {
+	low := s.low
+	s.leaveFrame(fp)
+	for i, address := range s.registers {
+		if address != 0 {
+			s.scan(address, address+8)
+		}
+		s.registers[i] = 0
+	}
+	s.scan(low, fp)
+}
+
+func (s *stackScan) scanMappedFrame(site *callSite, fp uintptr) {
+	m, below := site.frame, fp
+	for i, address := range s.registers {
+		if address != 0 && site.isNeeded(uint32(i)) {
+			s.scan(address, address+8)
+		}
+		if m.savedRegisters>>i&1 != 0 {
+			below -= 8
+			s.registers[i] = below
+		}
+	}
+	for slot := range m.spillCount {
+		if below -= 8; site.isNeeded(calleeSavedCount + slot) {
+			s.scan(below, below+8)
+		}
+	}
+
+	// Each round may find pointers to more locals.
+	firstLocal, locals := calleeSavedCount+m.spillCount, m.locals()
+	var scanned [mostLocals / 64]uint64
+	for again := true; again && !s.isFull; {
+		count := s.count
+		for i, l := range locals {
+			low := fp - uintptr(l.belowFrame)
+			high := low + uintptr(l.size)
+			if scanned[i/64]>>(i%64)&1 == 0 && (site.isNeeded(firstLocal+uint32(i)) || s.pointsInto(low, high)) {
+				s.scan(low, high&^7)
+				scanned[i/64] |= 1 << (i % 64)
+			}
+		}
+		again = s.count > count
+	}
+}
+
+func (s *stackScan) pointsInto(low, high uintptr) bool {
+	for _, p := range s.pointers[:s.count] {
+		if low <= p && p < high {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *stackScan) leaveFrame(fp uintptr) {
+	s.low = fp + 16
+	found := s.pointers[:s.count]
+	s.count = 0
+	for _, p := range found {
+		if p >= s.low {
+			s.pointers[s.count] = p
+			s.count++
+		}
+	}
+}
+
+// markFrames scans a suspended goroutine's innermost segment.
+func markFrames(sp, high uintptr) {
+	saved := (*savedContext)(unsafe.Pointer(sp))
+	s := stackScan{low: sp + unsafe.Sizeof(*saved), high: high}
+	for i := range s.registers {
+		s.registers[i] = addressOf(saved.register(i))
+	}
+	// Only a call from Go is surely a call: assembly also stands above an instruction that was interrupted.
+	stack, wasInGo := callStack{saved.pc, saved.fp}, true
+	for range mostMappedFrames {
+		if stack.fp < s.low || stack.fp+16 > high {
+			break
+		}
+		site := findCallSite(stack.pc)
+		if !site.isMapped || !wasInGo {
+			s.scanWholeFrame(stack.fp)
+		} else if site.frame != nil {
+			s.scanMappedFrame(site, stack.fp)
+		}
+		if s.isFull {
+			break
+		}
+		s.leaveFrame(stack.fp)
+		stack, wasInGo = stackAbove(stack.fp), site.inGo
+	}
+	for _, address := range s.registers {
+		if address != 0 {
+			markRange(address, address+8)
+		}
+	}
+	markRange(s.low, high)
+}
+
+// markStack scans the part in use, and gives its size.
+func (gp *g) markStack(isInSyscall bool) (size uintptr) {
+	sp := atomic.LoadUintptr(&gp.sp)
+	s := &gp.stack
+	for ; !s.contains(sp); s = s.next {
+		markRange(s.next.outerSP, s.high)
+		size += s.high - s.next.outerSP
+	}
+	if isInSyscall {
+		markRange(sp, s.high)
+	} else {
+		markFrames(sp, s.high)
+	}
+	return size + s.high - sp
+}
