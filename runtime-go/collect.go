@@ -174,11 +174,13 @@ func markAndSweep() {
 	for _, pp := range processors[:sched.everMade] {
 		emptyCache(pp.cache)
 	}
+	timers := realTimers.hideUnwatched()
 	globals := markGlobals(unsafe.SliceData(globalRoots), len(globalRoots), startHelpers())
 	collector.stackSize = markStacks()
 	collector.rootSize = globals + collector.stackSize
 	finishMarking()
 	findUnreachableSpecials()
+	realTimers.restoreMarked(timers)
 	if collector.stressInterval != 0 {
 		poisonDead()
 	}

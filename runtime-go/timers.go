@@ -14,6 +14,7 @@ type timer struct {
 	argument     any
 	channel      *hchan
 	heap         *timerHeap
+	nextHidden   uintptr // during a collection
 }
 
 // A timerHeap's functions run with its lock held, so a timer that has been stopped has also finished.
@@ -69,6 +70,42 @@ func (h *timerHeap) remove(t *timer) {
 		h.settle(last, t.position)
 	}
 	t.position = 0
+}
+
+// hideUnwatched takes out the timers that only a later receive could notice, for the length of a collection. A channel
+// points to its timer, so one that goes unmarked is of use to nobody.
+func (h *timerHeap) hideUnwatched() (hidden uintptr) {
+	kept := h.timers[:0]
+	for i, t := range h.timers {
+		h.timers[i] = nil
+		if t.channel != nil && t.channel.receivers.first == nil {
+			t.nextHidden, hidden = hidden, addressOf(t)
+		} else {
+			kept = append(kept, t)
+		}
+	}
+	h.timers = kept
+	return hidden
+}
+
+// restoreMarked allocates nothing, as the slice held all of them before.
+func (h *timerHeap) restoreMarked(hidden uintptr) {
+	if hidden == 0 {
+		return
+	}
+	all := h.timers
+	for hidden != 0 {
+		t := (*timer)(unsafe.Pointer(hidden))
+		if isMarked(hidden) != 0 {
+			all = append(all, t)
+		}
+		hidden = t.nextHidden
+	}
+	h.timers = all[:0]
+	for i, t := range all {
+		h.timers = all[:i+1]
+		h.settle(t, i+1)
+	}
 }
 
 func (h *timerHeap) earliest() int64 {

@@ -136,6 +136,7 @@ async function compileStale(
   const outcomes = new Map<Package, Outcome>();
   const queue = byCriticalPath(stale);
   const missing = new Set(stale);
+  const awaited = staleBelow(stale);
   const running = new Map<Package, Promise<void>>();
   const compile = async (pkg: Package): Promise<void> => {
     context.progress.show(`compiling ${outcomes.size + running.size + 1}/${stale.length} ${pkg.listed.ImportPath}`);
@@ -146,7 +147,7 @@ async function compileStale(
     else if (outcome.kind !== "mistakes") queue.length = 0;
   };
   for (;;) {
-    const ready = queue.findIndex((pkg) => !pkg.imports.some((imported) => missing.has(imported)));
+    const ready = queue.findIndex((pkg) => !awaited(pkg).some((imported) => missing.has(imported)));
     if (ready >= 0 && running.size < context.parallelism) {
       const [pkg] = queue.splice(ready, 1);
       running.set(pkg, compile(pkg));
@@ -156,6 +157,20 @@ async function compileStale(
       return outcomes;
     }
   }
+}
+
+/** Gives a package's nearest stale imports. An entry that is there may import one that was trimmed or damaged. */
+function staleBelow(stale: readonly Package[]): (pkg: Package) => readonly Package[] {
+  const isStale = new Set(stale);
+  const known = new Map<Package, readonly Package[]>();
+  const find = (pkg: Package): readonly Package[] => {
+    const found = known.get(pkg) ?? [
+      ...new Set(pkg.imports.flatMap((other) => (isStale.has(other) ? other : find(other)))),
+    ];
+    known.set(pkg, found);
+    return found;
+  };
+  return find;
 }
 
 /** Takes packages with each after its imports. */

@@ -160,7 +160,9 @@ function writeHeader(symbols: Symbols, out: DataWriter, type: Type, name: string
       symbols.constant(maskName, 8, (maskOut) => maskOut.bytes(0, mask.toString("latin1"))),
     );
   }
-  out.address(40, encodedName(symbols, 0, name), 0, 4);
+  const base = type.kind === "pointer" ? type.elem : type;
+  const nameFlag = base.kind === "named" && isExported(base.obj.name) ? nameFlags.exported : 0;
+  out.address(40, encodedName(symbols, nameFlag, name), 0, 4);
 }
 
 /** Writes the part for the kind, and its arrays from `start`. Returns where those end. */

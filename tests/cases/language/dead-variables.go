@@ -3,6 +3,7 @@ package main
 
 import (
 	"runtime"
+	"time"
 	"weak"
 )
 
@@ -83,6 +84,14 @@ func inSmallMap() {
 	println("map", before, grown, isAlive(w))
 }
 
+func inTimers() {
+	kept, lost := time.NewTicker(time.Millisecond).C, weak.Make(time.NewTicker(time.Hour))
+	runtime.GC()
+	<-kept
+	<-kept
+	println("ticker", lost.Value() != nil)
+}
+
 func main() {
 	inRegister()
 	inCallersLocal()
@@ -91,4 +100,5 @@ func main() {
 	println("result", isAlive(w))
 	runtime.KeepAlive(result)
 	inSmallMap()
+	inTimers()
 }
