@@ -1,10 +1,17 @@
-// The register that identifies the processor, for package internal/cpu.
+// The registers that describe the processor, for internal/cpu and golang.org/x/sys/cpu. Linux emulates the reads when
+// it reports HWCAP_CPUID.
 
 #include <stdint.h>
 
-// Linux emulates the read when it reports HWCAP_CPUID.
-uint64_t fv_midr(void) {
-  uint64_t value;
-  __asm__ volatile("mrs %0, midr_el1" : "=r"(value));
-  return value;
-}
+#define READER(name, register)                       \
+  uint64_t name(void) {                              \
+    uint64_t value;                                  \
+    __asm__ volatile("mrs %0, " register : "=r"(value)); \
+    return value;                                    \
+  }
+
+READER(fv_midr, "midr_el1")
+READER(fv_isar0, "id_aa64isar0_el1")
+READER(fv_isar1, "id_aa64isar1_el1")
+READER(fv_pfr0, "id_aa64pfr0_el1")
+READER(fv_zfr0, "s3_0_c0_c4_4") // id_aa64zfr0_el1, a name that assemblers know only with SVE

@@ -139,8 +139,9 @@ class Loader {
     if (known !== undefined) return known;
 
     const listed = await this.listingOf(importPath);
-    refuseUnsupported(listed);
-    const reselected = reselectFiles({ ...listed, ImportPath: withoutVariant(importPath) }, this.context.go.arch);
+    const plain = { ...listed, ImportPath: withoutVariant(importPath) };
+    refuseUnsupported(plain);
+    const reselected = reselectFiles(plain, this.context.go.arch);
     const files = readSources(reselected ?? (listed.GoFiles ?? []).map((name) => resolve(listed.Dir ?? "", name)));
     const sources = this.context.trimsPaths
       ? files.map(({ name, bytes }) => ({ name: trimmedPath(listed, name), bytes }))

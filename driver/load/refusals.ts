@@ -7,6 +7,7 @@ import { describeMistakes, shortPath } from "../diagnostics.ts";
 import { type Mistakes, SourceErrors, UserError } from "../errors.ts";
 import { oneLine } from "../tools.ts";
 import { goList, type ListError, type Listed } from "./go-list.ts";
+import { hasStandIn } from "./selection.ts";
 import { outline, readSources } from "./sources.ts";
 
 const pathIn = (listed: Listed, name: string): string => resolve(listed.Dir ?? "", name);
@@ -30,7 +31,16 @@ export function refuseUnreadableArguments(patterns: readonly string[], cwd: stri
 /** The standard library's assembly is another matter: the runtime and the compiler supply what it defines. */
 export function refuseUnsupported(listed: Listed): void {
   if (listed.Standard) return;
-  if (listed.SFiles !== undefined) throw assemblyRefusal(shortPath(pathIn(listed, listed.SFiles[0])));
+  // A file that defines nothing is there to make gc accept functions without bodies.
+  const assembly = (hasStandIn(listed.ImportPath) ? [] : (listed.SFiles ?? []))
+    .map((name) => pathIn(listed, name))
+    .find(
+      (path) =>
+        readFileSync(path, "latin1")
+          .replace(/\/\/.*|\/\*[\s\S]*?\*\//g, "")
+          .trim() !== "",
+    );
+  if (assembly !== undefined) throw assemblyRefusal(shortPath(assembly));
   if (listed.SysoFiles !== undefined) {
     const path = shortPath(pathIn(listed, listed.SysoFiles[0]));
     throw new UserError(`${path}: .syso files are not supported: move it out of the package`);

@@ -1,4 +1,4 @@
-// The standard packages whose files are not the ones that `go list` selects. No upstream file is ever rewritten.
+// The packages whose files are not the ones that `go list` selects. No upstream file is ever rewritten.
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
@@ -22,6 +22,14 @@ const kernels = new Map<string, RegExp>([
   ["math/big", /^arith_decl_pure\.go$/],
 ]);
 
+/** The same for modules that very many others need, and that have no portable files. These only declare assembly. */
+const assemblyStandIns = new Map<string, RegExp>([
+  ["golang.org/x/sys/cpu", /^cpu_gc_(x86|arm64)\.go$/],
+  ["golang.org/x/sys/unix", /^syscall_(unix|linux|linux_amd64)_gc\.go$/],
+]);
+
+export const hasStandIn = (path: string): boolean => assemblyStandIns.has(path);
+
 const swaps = new Map<string, Swap>([
   // These use assembly whatever the tags, and have Go for other machines.
   ["math", { drop: /_asm\.go$|^exp_amd64\.go$/, add: /_noasm\.go$|^log_stub\.go$/ }],
@@ -32,9 +40,9 @@ const swaps = new Map<string, Swap>([
 
 /** The paths of the files to compile instead, or null if the listing stands. */
 export function reselectFiles(listed: Listed, arch: Arch): string[] | null {
-  if (!listed.Standard) return null;
+  if (!listed.Standard && !hasStandIn(listed.ImportPath)) return null;
   if (listed.ImportPath === "runtime") return ownFiles(runtimeGoDirectory, arch);
-  const replaced = kernels.get(listed.ImportPath);
+  const replaced = kernels.get(listed.ImportPath) ?? assemblyStandIns.get(listed.ImportPath);
   if (replaced !== undefined) {
     const upstream = (listed.GoFiles ?? []).filter((name) => !replaced.test(name));
     return [

@@ -75,7 +75,7 @@ const obstacles = [
     /cannot find qemu.*apt install qemu-user/,
   ],
   ["cgo", { "c.go": 'package main\nimport "C"\n' }, () => ({}), /import "C" is not supported/],
-  ["assembly", { "a.s": "\n" }, () => ({}), /a\.s: assembly files are not supported/],
+  ["assembly", { "a.s": "TEXT ·f(SB),$0\n\tRET\n" }, () => ({}), /a\.s: assembly files are not supported/],
 ];
 
 for (const [name, files, env, message] of obstacles) {

@@ -72,6 +72,24 @@ func main() {
   );
 });
 
+for (const arch of arches) {
+  test(`golang.org/x/sys and an empty assembly file build for ${arch}`, () => {
+    const source = `package main
+import ("os"; "golang.org/x/sys/cpu"; "golang.org/x/sys/unix")
+func main() {
+  var now unix.Timeval
+  unix.Gettimeofday(&now)
+  unix.SyscallNoError(unix.SYS_SCHED_YIELD, 0, 0, 0)
+  unix.Write(2, []byte("written "))
+  println(unix.Getpid() == os.Getpid(), now.Sec > 1e9, cpu.X86.HasSSE2 || cpu.ARM64.HasASIMD, unix.Close(99).Error())
+}`;
+    const cwd = folderWith({ "go.mod": goMod, "main.go": source, "empty.s": "// Nothing.\n" });
+    assert.is(run("go", ["get", "golang.org/x/sys@v0.29.0"], { cwd }).status, 0);
+    const { stderr } = funcval(["run", "."], { cwd, env: { GOARCH: arch } });
+    assert.is(stderr, "written true true true bad file descriptor\n");
+  });
+}
+
 const whereAmI = 'package main\nimport "runtime"\nfunc main() {\n_, file, _, _ := runtime.Caller(0)\nprint(file) }\n';
 
 test("-trimpath names files by import path, and install uses GOBIN", () => {
