@@ -179,31 +179,17 @@ int64_t fv_count_byte(const char *p, size_t n, int value) {
   return count_long(p, n, c);
 }
 
-// The first of the candidate lanes, counted from text + base, at which the pattern starts; or -1.
-INLINE int64_t confirm(const char *text, size_t base, uint64_t candidates, const char *pattern, size_t length) {
-  candidates &= UINT64_MAX / ((1 << LANE_BITS) - 1); // one bit for each lane
-  for (; candidates; candidates &= candidates - 1) {
-    size_t at = base + first_lane(candidates);
-    if (fv_memequal(text + at, pattern, length)) return (int64_t)at;
-  }
-  return -1;
-}
-
-// The index of the first occurrence of a pattern that is not empty, or -1. Only places where its first and last bytes
-// both match are compared in full. Callers keep patterns short, which bounds the worst case.
+// The index of the first occurrence of a pattern that is not empty, or -1. Only places where a few of its bytes match
+// are compared in full. Callers keep patterns short, which bounds the worst case.
 int64_t fv_index(const char *text, size_t n, const char *pattern, size_t length) {
   if (length > n) return -1;
   size_t starts = n - length + 1;
-  const char *ends = text + length - 1;
-  char first = pattern[0], last = pattern[length - 1];
   if (starts < WIDTH) {
-    return confirm(text, 0, matches_short(text, starts, first) & matches_short(ends, starts, last), pattern, length);
+    uint64_t candidates = matches_short(text, starts, pattern[0]);
+    candidates &= matches_short(text + length / 2, starts, pattern[length / 2]);
+    candidates &= matches_short(text + length - 1, starts, pattern[length - 1]);
+    return confirm(text, 0, candidates, pattern, length);
   }
-  for (size_t next = 0; next < starts; next += WIDTH) {
-    size_t i = next < starts - WIDTH ? next : starts - WIDTH;
-    uint64_t candidates = lanes(equal(load(text + i), splat(first)) & equal(load(ends + i), splat(last)));
-    int64_t at = confirm(text, i, candidates, pattern, length);
-    if (at >= 0) return at;
-  }
-  return -1;
+  PREFER_AVX2(starts, fv_search_avx2(text, starts, pattern, length));
+  return search_long(text, starts, pattern, length);
 }

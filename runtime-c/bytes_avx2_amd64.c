@@ -20,3 +20,7 @@ TARGET void *fv_fill_avx2(char *to, char c, size_t n) {
 TARGET size_t fv_mismatch_avx2(const char *a, const char *b, size_t n) { return mismatch_long(a, b, n); }
 TARGET int64_t fv_find_avx2(const char *p, size_t n, char c) { return find_long(p, n, c); }
 TARGET int64_t fv_count_avx2(const char *p, size_t n, char c) { return count_long(p, n, c); }
+
+TARGET int64_t fv_search_avx2(const char *text, size_t starts, const char *pattern, size_t length) {
+  return search_long(text, starts, pattern, length);
+}

@@ -109,3 +109,41 @@ INLINE int64_t count_long(const char *p, size_t n, char c) {
   seen -= (counters)(equal(load(p + n - WIDTH), wanted) & uncounted);
   return (int64_t)(total + sum_lanes(seen));
 }
+
+#define DIFFER(type, a, b) (*(const type *)(a) != *(const type *)(b))
+typedef uint32_t loose32 __attribute__((aligned(1), may_alias));
+typedef uint64_t loose64 __attribute__((aligned(1), may_alias));
+
+// Needs the first, middle and last bytes to be the same.
+INLINE int is_match(const char *a, const char *b, size_t n) {
+  if (n < 4) return 1;
+  if (n < 8) return !DIFFER(loose32, a, b) && !DIFFER(loose32, a + n - 4, b + n - 4);
+  for (size_t i = 0; i + 8 < n; i += 8) {
+    if (DIFFER(loose64, a + i, b + i)) return 0;
+  }
+  return !DIFFER(loose64, a + n - 8, b + n - 8);
+}
+
+// The first of the candidate lanes, counted from text + base, at which the pattern starts; or -1.
+INLINE int64_t confirm(const char *text, size_t base, uint64_t candidates, const char *pattern, size_t length) {
+  candidates &= UINT64_MAX / ((1 << LANE_BITS) - 1); // one bit for each lane
+  for (; candidates; candidates &= candidates - 1) {
+    size_t at = base + first_lane(candidates);
+    if (is_match(text + at, pattern, length)) return (int64_t)at;
+  }
+  return -1;
+}
+
+// The first of `starts` places at which the pattern starts, or -1. Needs starts >= WIDTH.
+INLINE int64_t search_long(const char *text, size_t starts, const char *pattern, size_t length) {
+  const char *middles = text + length / 2, *ends = text + length - 1;
+  vector first = splat(pattern[0]), middle = splat(pattern[length / 2]), last = splat(pattern[length - 1]);
+  for (size_t i = 0, final = starts - WIDTH;; i = i + WIDTH < final ? i + WIDTH : final) {
+    uint64_t candidates = lanes(equal(load(text + i), first) & equal(load(middles + i), middle) & equal(load(ends + i), last));
+    if (__builtin_expect(candidates != 0, 0)) {
+      int64_t at = confirm(text, i, candidates, pattern, length);
+      if (at >= 0) return at;
+    }
+    if (i == final) return -1;
+  }
+}

@@ -52,4 +52,5 @@ void *fv_fill_avx2(char *to, char c, size_t n);
 size_t fv_mismatch_avx2(const char *a, const char *b, size_t n);
 int64_t fv_find_avx2(const char *p, size_t n, char c);
 int64_t fv_count_avx2(const char *p, size_t n, char c);
+int64_t fv_search_avx2(const char *text, size_t starts, const char *pattern, size_t length);
 #endif

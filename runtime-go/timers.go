@@ -200,12 +200,13 @@ func wakeTimersIfDue() {
 	unlock(&realTimers.lock)
 }
 
+// The clock is read once for each turn, so that a ticker which is always due cannot keep the processor.
 func serveTimers() {
 	for {
-		lock(&realTimers.lock)
-		if realTimers.fireFirst(nanotime()) {
+		now := nanotime()
+		for lock(&realTimers.lock); realTimers.fireFirst(now); lock(&realTimers.lock) {
 			unlock(&realTimers.lock)
-			continue
+			yieldIfAsked()
 		}
 		timerService.isIdle = true
 		if publishWakeTime() {

@@ -1,8 +1,9 @@
 // The value of a variable under `//go:embed`.
 
 import { createHash } from "node:crypto";
+import type { VarObj } from "../../frontend/objects.ts";
+import { CompileError } from "../../frontend/source.ts";
 import { under } from "../../frontend/type-ops.ts";
-import type { Type } from "../../frontend/types.ts";
 import { isString } from "../types/kinds.ts";
 import { utf8 } from "../types/names.ts";
 import { plainLayout } from "../types/shape.ts";
@@ -21,10 +22,16 @@ const headerSize = 24;
 const fileSize = 48;
 
 /** `files` are in the order in which package embed searches them. */
-export function embeddedValue(symbols: Symbols, type: Type, files: readonly EmbeddedFile[]): Writer {
-  const only = files.find(({ name }) => !name.endsWith("/"))?.bytes ?? "";
-  if (isString(type)) return stringHeader(symbols, only);
-  if (under(type).kind === "slice") return byteSlice(symbols, only);
+export function embeddedValue(symbols: Symbols, { type, pos }: VarObj, files: readonly EmbeddedFile[]): Writer {
+  if (under(type).kind !== "struct") {
+    const [only, ...others] = files.filter(({ name }) => !name.endsWith("/"));
+    if (others.length > 0) {
+      throw new CompileError([
+        { ...symbols.position(pos), message: "invalid go:embed: multiple files for one value: use embed.FS" },
+      ]);
+    }
+    return isString(type) ? stringHeader(symbols, only.bytes) : byteSlice(symbols, only.bytes);
+  }
   const entries = new DataWriter();
   files.forEach(({ name, bytes }, i) => {
     stringHeader(symbols, utf8(name))(entries, i * fileSize);

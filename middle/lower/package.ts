@@ -124,7 +124,7 @@ function initialiseGlobals(
   const statics = new Map<VarObj, Writer>();
   for (const variable of globals) {
     const embedded = options.embeds?.get(variable.name);
-    if (embedded !== undefined) statics.set(variable, embeddedValue(symbols, variable.type, embedded));
+    if (embedded !== undefined) statics.set(variable, embeddedValue(symbols, variable, embedded));
   }
   const unchanged = new Map(statics);
   let isNeeded = inits.length > 0;

@@ -72,6 +72,12 @@ func main() {
   );
 });
 
+test("a string cannot embed two files", () => {
+  const source = 'package main\nimport _ "embed"\n//go:embed *.txt\nvar s string\nfunc main() { print(s) }\n';
+  const cwd = folderWith({ "go.mod": goMod, "main.go": source, "a.txt": "", "b.txt": "" });
+  assert.match(funcval(["build"], { cwd }).stderr, "./main.go:4:5: invalid go:embed: multiple files");
+});
+
 for (const arch of arches) {
   test(`golang.org/x/sys and an empty assembly file build for ${arch}`, () => {
     const source = `package main
