@@ -174,7 +174,7 @@ func Caller(skip int) (pc uintptr, file string, line int, ok bool) {
 // A Frame describes one call.
 type Frame struct {
 	PC       uintptr
-	Func     *Func // nil for an inlined call
+	Func     *Func // set for an inlined call too, since programs rely on it where gc does not inline
 	Function string
 	File     string
 	Line     int
@@ -200,10 +200,7 @@ func (frames *Frames) Next() (frame Frame, more bool) {
 			f = findFunction(pc % inlineLevel)
 		}
 		if s, line := findScope(pc); s != nil {
-			frame = Frame{PC: pc, Function: s.displayName(), File: cString(uintptr(s.file)), Line: line, Entry: uintptr(f.entry)}
-			if s.callerAddress == 0 {
-				frame.Func = (*Func)(unsafe.Pointer(f))
-			}
+			frame = Frame{PC: pc, Func: f.funcOf(s), Function: s.displayName(), File: cString(uintptr(s.file)), Line: line, Entry: uintptr(f.entry)}
 		}
 	}
 	return frame, len(frames.callers) > 0
@@ -222,7 +219,11 @@ func FuncForPC(pc uintptr) *Func {
 	if s == nil {
 		return nil
 	}
-	f := findFunction(pc % inlineLevel)
+	return findFunction(pc % inlineLevel).funcOf(s)
+}
+
+// funcOf gives f itself, or a stand-in for a call that was inlined into it.
+func (f *functionRecord) funcOf(s *scope) *Func {
 	if s.callerAddress != 0 {
 		f = &functionRecord{entry: f.entry, scopeAddress: uint32(addressOf(s))}
 	}
