@@ -48,7 +48,8 @@ function parseHeader(p: Cursor): { init: Stmt | null; subject: Stmt | null } {
     );
   }
   p.inHeader = false;
-  return { init, subject };
+  // A header that broke off may have been meant to go on, so its last clause says nothing.
+  return { init, subject: p.at(Token.OpenBrace) ? subject : null };
 }
 
 function asExpression(p: Cursor, stmt: Stmt | null): Expr | null {

@@ -131,9 +131,10 @@ function checkFieldsAndMethods(c: Scope, typeName: string): void {
   const struct = obj?.kind === "typeName" ? under(obj.type) : null;
   if (struct?.kind !== "struct") return;
   for (const { name, pos } of c.pkg.methodsOf(typeName)) {
-    if (struct.fields.some((field) => field.name === name && field.pkg === c.pkg)) {
-      c.error(pos, `field and method with the same name ${name}`);
-    }
+    const clash = struct.fields.find((field) => field.name === name && field.pkg === c.pkg);
+    if (clash === undefined) continue;
+    c.error(pos, `field and method with the same name ${name}`);
+    c.pkg.clashing.add(clash);
   }
 }
 

@@ -25,6 +25,7 @@ export function checkSelector(c: Scope, expr: SelectorExpr): Operand {
     return c.fail(name, say`${expr} undefined (${whyMissing(c, x.type, name.name)})`);
   }
   const { obj } = member;
+  if (c.pkg.clashing.has(obj)) return invalid(expr);
   expr.selection = member;
   name.obj = obj;
   if (obj.kind === "var") {

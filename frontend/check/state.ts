@@ -40,6 +40,8 @@ export class PackageState implements Namespace {
   /** The standard library declares functions that the runtime or the compiler supplies. */
   allowsBodiless = false;
   readonly mistakes: Mistake[] = [];
+  /** Fields that share their name with a method. That is reported once, and not where they are used. */
+  readonly clashing = new Set<object>();
   /** The declarations being resolved, outermost first. */
   readonly resolving: Entity[] = [];
   /** Checks that need complete types. */

@@ -34,6 +34,8 @@ const wrong = [
   ["func f[T any]() {}; func g() { f() }", "34: in call to f, cannot infer T"],
   ["func f[T ~int](T) {}; func g() { f(1.5) }", "34: float64 does not satisfy ~int (float64 missing in ~int)"],
   ["var _ = map[int]int{1: 1, 1: 2}", "27: duplicate key 1 in map literal"],
+  ["type T struct{ b int }; func (T) b() {}; func f(x T) { x.b() }", "34: field and method with the same name b"],
+  ["func f() { if err := g(\n}", "1: syntax error: unexpected }, expected expression"],
   ["var _ = undefined + 1 + other()", "9: undefined: undefined", "25: undefined: other"],
 ];
 
