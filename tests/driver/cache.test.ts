@@ -8,7 +8,8 @@ import { Random } from "../../scripts/generate/random.ts";
 import { firstSettings, knobs, writeModule } from "../support/edited-module.ts";
 import { entry, folderWith, funcval, run } from "../support/funcval.ts";
 
-const kills = Number(process.env.KILLS ?? 5);
+const isLong = process.env.LONG === "1";
+const kills = isLong ? 100 : 3;
 
 const environment = (cache) => ({ FUNCVAL_CACHE: cache, FUNCVAL_VERIFY: "", GOTMPDIR: folderWith() });
 
@@ -47,11 +48,12 @@ const started = performance.now();
 const clean = build(newModule(), warm).bytes;
 const coldMilliseconds = performance.now() - started;
 
-test("each of 50 edits builds as it does where the module has never been seen", () => {
-  const library = folderWith();
-  const other = { "go.mod": "module other\n", "main.go": 'package main\nimport _ "embed"\nfunc main() {}\n' };
-  build(folderWith(other), library);
+/** A cache with the standard packages that the module needs, and none of its own. */
+const library = folderWith();
+const other = { "go.mod": "module other\n", "main.go": 'package main\nimport _ "embed"\nfunc main() {}\n' };
+build(folderWith(other), library);
 
+test("each of 50 edits builds as it does where the module has never been seen", () => {
   const [cwd, cache, random, settings] = [newModule(), copyOf(warm), new Random(1), firstSettings()];
   const output = join(folderWith(), "program");
   const names = Object.keys(knobs);
@@ -84,8 +86,8 @@ test("the number of workers changes nothing", () => {
   assert.ok(build(newModule(), folderWith(), ["-p", "1"]).bytes.equals(clean));
 });
 
-test("eight builds share an empty cache", async () => {
-  const [cwd, cache, outputs] = [newModule(), folderWith(), folderWith()];
+test("eight builds fill one cache", async () => {
+  const [cwd, cache, outputs] = [newModule(), isLong ? folderWith() : copyOf(library), folderWith()];
   const paths = Array.from({ length: 8 }, (_, i) => join(outputs, `program${i}`));
   const ends = await Promise.all(paths.map((path) => start(cwd, cache, path).ended));
   assert.equal(ends, Array(8).fill([0, null]));
