@@ -179,17 +179,29 @@ int64_t fv_count_byte(const char *p, size_t n, int value) {
   return count_long(p, n, c);
 }
 
+// Out of line, like the next, so that each saves only the registers that it needs.
+static __attribute__((noinline)) int64_t index_short(const char *text, size_t starts, const char *pattern, size_t length) {
+  uint64_t candidates = matches_short(text, starts, pattern[0]);
+  candidates &= matches_short(text + length / 2, starts, pattern[length / 2]);
+  candidates &= matches_short(text + length - 1, starts, pattern[length - 1]);
+  return confirm(text, 0, candidates, pattern, length);
+}
+
+static __attribute__((noinline)) int64_t index_long(const char *text, size_t starts, const char *pattern, size_t length) {
+  return search_long(text, starts, pattern, length);
+}
+
 // The index of the first occurrence of a pattern that is not empty, or -1. Only places where a few of its bytes match
 // are compared in full. Callers keep patterns short, which bounds the worst case.
 int64_t fv_index(const char *text, size_t n, const char *pattern, size_t length) {
   if (length > n) return -1;
   size_t starts = n - length + 1;
-  if (starts < WIDTH) {
-    uint64_t candidates = matches_short(text, starts, pattern[0]);
-    candidates &= matches_short(text + length / 2, starts, pattern[length / 2]);
-    candidates &= matches_short(text + length - 1, starts, pattern[length - 1]);
-    return confirm(text, 0, candidates, pattern, length);
+  if (starts < WIDTH) return index_short(text, starts, pattern, length);
+  if (starts <= 2 * WIDTH && 2 * WIDTH * LANE_BITS <= 64) {
+    // The lanes of two vectors fit in one word.
+    uint64_t late = candidates_at(text + starts - WIDTH, pattern, length) << (starts - WIDTH);
+    return confirm(text, 0, candidates_at(text, pattern, length) | late, pattern, length);
   }
   PREFER_AVX2(starts, fv_search_avx2(text, starts, pattern, length));
-  return search_long(text, starts, pattern, length);
+  return index_long(text, starts, pattern, length);
 }

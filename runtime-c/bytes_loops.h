@@ -134,12 +134,17 @@ INLINE int64_t confirm(const char *text, size_t base, uint64_t candidates, const
   return -1;
 }
 
+// The lanes at which the pattern's first, middle and last bytes match.
+INLINE uint64_t candidates_at(const char *text, const char *pattern, size_t length) {
+  vector first = equal(load(text), splat(pattern[0]));
+  vector middle = equal(load(text + length / 2), splat(pattern[length / 2]));
+  return lanes(first & middle & equal(load(text + length - 1), splat(pattern[length - 1])));
+}
+
 // The first of `starts` places at which the pattern starts, or -1. Needs starts >= WIDTH.
 INLINE int64_t search_long(const char *text, size_t starts, const char *pattern, size_t length) {
-  const char *middles = text + length / 2, *ends = text + length - 1;
-  vector first = splat(pattern[0]), middle = splat(pattern[length / 2]), last = splat(pattern[length - 1]);
   for (size_t i = 0, final = starts - WIDTH;; i = i + WIDTH < final ? i + WIDTH : final) {
-    uint64_t candidates = lanes(equal(load(text + i), first) & equal(load(middles + i), middle) & equal(load(ends + i), last));
+    uint64_t candidates = candidates_at(text + i, pattern, length);
     if (__builtin_expect(candidates != 0, 0)) {
       int64_t at = confirm(text, i, candidates, pattern, length);
       if (at >= 0) return at;

@@ -18,7 +18,7 @@ func enableAVX2()
 
 // initCPU runs before any package initialiser, once the heap works. On amd64 the processor is asked directly.
 func initCPU(hwcap uintptr) {
-	cpu.Initialize("")
+	cpu.Initialize(getenv("GODEBUG"))
 	if cpu.X86.HasAVX2 {
 		enableAVX2()
 	}

@@ -13,7 +13,7 @@ func readMIDR() uint64
 // initCPU runs before any package initialiser, once the heap works. hwcap is the kernel's AT_HWCAP.
 func initCPU(hwcap uintptr) {
 	cpu.HWCap = uint(hwcap)
-	cpu.Initialize("")
+	cpu.Initialize(getenv("GODEBUG"))
 }
 
 //go:linkname cpuMIDR internal/cpu.getMIDR

@@ -20,7 +20,7 @@ func compress(state *[8]uint32, p *byte, blocks int, constants *[64]uint32)
 //go:noinline
 func block(d *Digest, p []byte) {
 	if !hasKernel {
-		blockGeneric(d, p)
+		blockFallback(d, p)
 		return
 	}
 	compress(&d.h, unsafe.SliceData(p), len(p)/chunk, &_K)
