@@ -56,7 +56,8 @@ export class Expressions {
     const { random } = this;
     const width = BigInt(widthOf(type));
     const edge = 1n << BigInt(random.below(Number(width) + 1));
-    const bits = random.oneIn(2) ? BigInt(random.below(12) - 2) : edge + BigInt(random.below(3) - 1);
+    const size = random.oneIn(2) ? BigInt(random.below(12)) : edge + BigInt(random.below(3) - 1);
+    const bits = random.oneIn(3) ? -size : size;
     return String(type.startsWith("u") ? BigInt.asUintN(Number(width), bits) : BigInt.asIntN(Number(width), bits));
   }
 
@@ -66,10 +67,11 @@ export class Expressions {
     if (place !== null && (depth <= 0 || this.random.oneIn(3))) return place;
     const next = (other = type) => this.of(other, depth - 1);
     const { random } = this;
-    if (integerTypes.includes(type))
-      return depth <= 0 ? `id[${type}](${this.constant(type)})` : this.integer(type, next);
+    // The optimiser folds what is made of `id`, and must generate code for what is made of `opaque`.
+    const leaf = `${random.oneIn(3) ? "id" : "opaque"}[${type}]`;
+    if (integerTypes.includes(type)) return depth <= 0 ? `${leaf}(${this.constant(type)})` : this.integer(type, next);
     if (floatTypes.includes(type)) {
-      if (depth <= 0) return `id[${type}](${random.below(2000) / 8 - 100})`;
+      if (depth <= 0) return `${leaf}(${random.below(2000) / 8 - 100})`;
       if (random.oneIn(3)) return `${type}(${next(random.pick([...integerTypes, ...floatTypes]))})`;
       // The conversion forbids fusing the product into a sum.
       return random.oneIn(6) ? `(- ${next()})` : `${type}(${next()} ${random.pick(["+", "-", "*", "/"])} ${next()})`;
@@ -102,7 +104,9 @@ export class Expressions {
       () =>
         `(${next()} ${random.pick(["<<", ">>"])} ${random.oneIn(2) ? random.below(70) : `(${next("uint8")} % 70)`})`,
       () => `(${random.pick(["-", "^"])} ${next()})`,
+      () => `(${next()} ${random.pick(["/", "%"])} ${this.constant(type).replace(/^0$/, "7")})`,
       () => `${type}(${next(random.pick(integerTypes))})`,
+      () => `${type}(${random.pick(integerTypes)}(${next(random.pick(integerTypes))}))`,
       () => `${random.pick(["min", "max", `larger[${type}]`])}(${next()}, ${operand()})`,
       () => `${type}(${next("Shape")}.Size())`,
       () => `${type}(${next("[]int")}[${next("int")}&${random.oneIn(4) ? 3 : 1}])`,

@@ -41,7 +41,8 @@ for (const name of readdirSync(".").filter((entry) => !/^(\.|node_modules|dist)/
   cpSync(name, join(copy, name), { recursive: true });
 symlinkSync(resolve("node_modules"), join(copy, "node_modules"));
 const comparer = new Comparer(join(copy, "dist/funcval.js"), mkdtempSync(join(copy, "programs-")), false);
-const expected = comparer.expect(Array.from({ length: 100 }, (_, seed) => generate(seed))) ?? [];
+const expected = comparer.expect(Array.from({ length: 100 }, (_, seed) => generate(seed)));
+if (expected === null) throw new Error("gc rejects the generated programs");
 
 for (const [name, file, right, wrong] of faults) {
   const source = readFileSync(file, "utf8");

@@ -37,6 +37,9 @@ func id[T any](x T) T                 { return x }
 func twice[T any](f func(T) T, x T) T { return f(f(x)) }
 func short(s string) string           { return s[:min(len(s), 9)] }
 
+//go:noinline
+func opaque[T any](x T) T { return x }
+
 func larger[T ~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32 | ~uint64](x, y T) T {
 	if x > y {
 		return x

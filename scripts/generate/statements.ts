@@ -96,6 +96,7 @@ export class Statements {
       onPlace("[]int", (place) => [`${place} = append(${place}[:len(${place})&3:len(${place})&3], ${x.of("int", 1)})`]),
       () => this.observe(random.pick(scope.variables)),
       () => [`note(${x.of(type)})`],
+      () => integerTypes.map((each) => `note(${x.of(each, 2)});`),
       withClosure((closure) => `note(${closure}(${x.of("int", 1)}))`),
       withClosure((closure) => `r = twice(${closure}, ${x.of("int", 1)})`),
       withClosure((closure) => `kept = append(kept, ${closure})`),
@@ -134,6 +135,10 @@ export class Statements {
     const counter = { name: first, type: "int", isFixed: true };
     const loop = (head: string, declared: readonly Variable[]): Statement => [
       `for ${head} {\n${declared.map(({ name }) => `_ = ${name}\n`).join("")}`,
+      // A closure that outlives its iteration shows whose variables it has.
+      declared
+        .filter(() => random.oneIn(2))
+        .map(({ name }) => [`kept = append(kept, func(n int) int { return n + ${name} })`]),
       this.block(scope, declared, true),
       "}",
     ];
