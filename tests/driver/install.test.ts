@@ -37,7 +37,9 @@ function install(source) {
 const fromGit = install(`git+file://${repository}`);
 
 test("the package from a git URL runs a closure program", () => {
-  assert.is(run("node_modules/.bin/funcval", ["run", "counter.go"], { cwd: fromGit }).stderr, expected);
+  const { status, stderr } = run("node_modules/.bin/funcval", ["run", "counter.go"], { cwd: fromGit });
+  assert.is(stderr, expected);
+  assert.is(status, 0);
 });
 
 test("the package has all of the runtime's sources", () => {
