@@ -8,7 +8,7 @@ import { parseTopLevelIfAny } from "./parser-declarations.ts";
 import { checkDirectivePlaces } from "./parser-directives.ts";
 import * as node from "./parser-nodes.ts";
 import type { Report } from "./scanner.ts";
-import { checkEncoding } from "./scanner-encoding.ts";
+import { checkEncoding, hasOnlyCarriageReturns } from "./scanner-encoding.ts";
 import { Token } from "./scanner-tokens.ts";
 import type { Pos, SourceFile } from "./source.ts";
 
@@ -21,7 +21,7 @@ export function parseFile(file: SourceFile, report: Report): File {
   let packageName: Ident | null = null;
   if (checkEncoding(file, p.report)) {
     p.next();
-    packageName = parsePackageClause(p);
+    packageName = parsePackageClause(p, file);
   }
   if (packageName !== null) stopIfTooDeep(() => parseDeclarations(p, decls));
   const tree = { packageName: packageName ?? node.ident(file.base, "_"), decls, directives: p.directives };
@@ -76,14 +76,13 @@ function stopIfTooDeep(parse: () => void): void {
 
 // PackageClause = "package" PackageName .
 /** Null after an error: the file is probably not Go, and more errors would only be noise. */
-function parsePackageClause(p: Cursor): Ident | null {
-  if (!p.accept(Token.Package)) {
-    p.syntaxError(p.pos, "package clause must be first");
-    return null;
-  }
-  const name = p.name();
-  if (p.accept(Token.Semicolon)) return name;
-  p.unexpected("after package clause");
+function parsePackageClause(p: Cursor, file: SourceFile): Ident | null {
+  const name = p.accept(Token.Package) ? p.name() : null;
+  if (name !== null && p.accept(Token.Semicolon)) return name;
+  if (hasOnlyCarriageReturns(file))
+    p.syntaxError(file.base, "the lines end in CR alone; save the file with LF or CRLF");
+  else if (name === null) p.syntaxError(p.pos, "package clause must be first");
+  else p.unexpected("after package clause");
   return null;
 }
 

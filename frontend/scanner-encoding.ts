@@ -23,6 +23,11 @@ function isUtf16(bytes: Uint8Array): boolean {
   return (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] === 0xfe && bytes[1] === 0xff);
 }
 
+/** Go takes CR for a space, so such a file is one line. That is legal, but seldom what was meant. */
+export function hasOnlyCarriageReturns({ buffer }: SourceFile): boolean {
+  return buffer.includes("\r") && !buffer.includes("\n");
+}
+
 /** Reports every fault of encoding. Returns false if the file is not worth parsing. */
 export function checkEncoding({ buffer, base }: SourceFile, report: Report): boolean {
   if (isUtf8(buffer) && !buffer.includes(0) && !buffer.includes(byteOrderMark, 1)) return true;

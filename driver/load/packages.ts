@@ -17,6 +17,7 @@ import {
   refuseCgo,
   refuseUnreadableArguments,
   refuseUnsupported,
+  refuseUpperCaseExtensions,
 } from "./refusals.ts";
 import { listOrRecall } from "./remembered-listing.ts";
 import { listScript, namesScript } from "./scripts.ts";
@@ -86,6 +87,7 @@ export async function loadPackages(
 
 async function listWithoutCgo(context: LoadContext, patterns: readonly string[]): Promise<Listing> {
   refuseAssemblyArguments(patterns, context.cwd);
+  refuseUpperCaseExtensions(patterns, context.cwd);
   const listing = await listOrRecall(context, patterns).catch(async (error) => {
     // It fails outright when a file named is not text, or every one imports "C".
     refuseUnreadableArguments(patterns, context.cwd);

@@ -1,6 +1,6 @@
 // Turns what `go list` found wrong, and what funcval cannot build, into messages.
 
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { LoadContext } from "../context.ts";
 import { describeMistakes, shortPath } from "../diagnostics.ts";
@@ -20,6 +20,13 @@ const assemblyRefusal = (path: string): UserError =>
 export function refuseAssemblyArguments(patterns: readonly string[], cwd: string): void {
   const file = patterns.find((pattern) => /\.[sS]$/.test(pattern) && existsSync(resolve(cwd, pattern)));
   if (file !== undefined) throw assemblyRefusal(file);
+}
+
+/** `go` would take such a name for a package's, and complain of a missing module. */
+export function refuseUpperCaseExtensions(patterns: readonly string[], cwd: string): void {
+  const isFile = (pattern: string) => statSync(resolve(cwd, pattern), { throwIfNoEntry: false })?.isFile();
+  const file = patterns.find((pattern) => /\.(GO|Go|gO)$/.test(pattern) && isFile(pattern));
+  if (file !== undefined) throw new UserError(`${file}: the name of a Go file ends in .go, in lower case: rename it`);
 }
 
 export function refuseUnreadableArguments(patterns: readonly string[], cwd: string): void {

@@ -20,6 +20,8 @@ const badInputs = [
   ["NUL bytes", withMain("\0\0"), /NUL/],
   ["Latin-1", Buffer.from(withMain('var s = "é"'), "latin1"), /UTF-8/],
   ["UTF-16", Buffer.from(`\uFEFF${withMain("")}`, "utf16le"), /UTF-16/],
+  ["CR alone as the line end", withMain("").replaceAll("\n", "\r"), /lines end in CR alone/],
+  ["CR alone after a comment", `// A comment.\n${withMain("")}`.replaceAll("\n", "\r"), /lines end in CR alone/],
   ["a million parentheses", withMain(`var x = ${"(".repeat(1e6)}`), /nest/],
   ["a huge shift", withMain("const c = 1 << 10000000000"), /invalid shift count/],
   [
@@ -42,5 +44,11 @@ for (const [name, source, cause] of badInputs) {
     assert.is(status, 1);
   });
 }
+
+test("an upper-case extension is refused with the file and the cause", () => {
+  const { status, stderr } = funcval(["run", "MAIN.GO"], { cwd: folderWith({ "MAIN.GO": withMain("") }) });
+  assert.match(stderr, /MAIN\.GO: .* in lower case/);
+  assert.is(status, 1);
+});
 
 test.run();

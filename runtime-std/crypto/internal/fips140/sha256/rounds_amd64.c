@@ -11,13 +11,7 @@
 #define PICK(a, b, ...) __builtin_shuffle(a, b, (__typeof__(a)){__VA_ARGS__})
 #endif
 
-typedef uint8_t bytes __attribute__((vector_size(16)));
-
 INLINE TARGET uint32_t rotate(uint32_t x, int n) { return x >> n | x << (32 - n); }
-
-INLINE TARGET quarters load_words(const stored *p) {
-  return (quarters)PICK((bytes)*p, (bytes)*p, 3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12);
-}
 
 // Takes each of two words twice, since shifting such a pair rotates its low half. The results are lanes 0 and 2.
 INLINE TARGET quarters sigma1(quarters twice) {
@@ -58,7 +52,7 @@ TARGET void fv_sha256_avx2(uint32_t h[8], const stored *p, size_t blocks, const 
     uint32_t v[8];
     quarters w[4];
     UNROLLED for (int i = 0; i < 8; i++) v[i] = h[i];
-    UNROLLED for (int i = 0; i < 4; i++) w[i] = load_words(p + i);
+    UNROLLED for (int i = 0; i < 4; i++) w[i] = (quarters)swap_endian32(p[i]);
     for (int i = 0; i < 12; i += 4) sixteen_rounds(v, w, constants + i, 1);
     sixteen_rounds(v, w, constants + 12, 0);
     UNROLLED for (int i = 0; i < 8; i++) h[i] += v[i];
