@@ -6,12 +6,15 @@ export const architectures = {
     crossPackage: "gcc-x86-64-linux-gnu",
     emulator: "qemu-x86_64",
     cFlags: ["-fcf-protection=none"],
+    // Skylake and its successors decode a jump slowly if it touches a 32-byte boundary (Intel's JCC erratum).
+    cAssemblerFlags: ["-mbranches-within-32B-boundaries"],
   },
   arm64: {
     triple: "aarch64-linux-gnu",
     crossPackage: "gcc-aarch64-linux-gnu",
     emulator: "qemu-aarch64",
     cFlags: ["-mno-outline-atomics", "-mbranch-protection=none"],
+    cAssemblerFlags: [],
   },
 } as const;
 

@@ -1,7 +1,7 @@
 // The C compiler, which also assembles and links: gcc, a cross gcc, or clang with --target.
 
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { basename, dirname, isAbsolute } from "node:path";
 import { type Arch, architectures, hostArch } from "../architectures.ts";
 import { type Cache, hashOf } from "../cache.ts";
 import { DamagedEntry } from "../entry.ts";
@@ -29,7 +29,13 @@ export class CCompiler {
     private readonly command: readonly string[],
     /** Changes whenever the objects that it makes might. */
     readonly identity: string,
+    private readonly isGcc: boolean,
   ) {}
+
+  /** gcc passes a flag on to a separate assembler, and clang takes it as its own. */
+  forAssembler(flag: string): string {
+    return this.isGcc ? `-Wa,${flag}` : flag;
+  }
 
   /** What it is given is all ours, so a failure is our fault unless the machine is lacking. */
   async run(purpose: string, words: readonly string[], cwd: string): Promise<void> {
@@ -71,7 +77,8 @@ export async function findCCompiler(arch: Arch, tools: Tools, cache: Cache): Pro
     throw new UserError(`${name} compiles for "${machine}", not for ${arch}: set CC to ${triple}-gcc or clang`);
   }
   const identity = hashOf(driver, JSON.stringify(helpers.map((helper) => statusOf(findProgram(helper)))));
-  return new CCompiler(tools, cache, command, identity);
+  // Whatever it is called, only gcc has cc1 as a program of its own.
+  return new CCompiler(tools, cache, command, identity, isAbsolute(helpers[0]));
 }
 
 /** Tells one version of a program from another. */

@@ -51,6 +51,8 @@ export async function buildNativeRuntime(
 async function buildFolder(context: BuildContext, cc: CCompiler, directory: string): Promise<NativeCode> {
   const { cache, go, work } = context;
   const flags = [...cFlags, ...architectures[go.arch].cFlags];
+  // Assembly files lay out their own code.
+  const onlyForC = architectures[go.arch].cAssemblerFlags.map((flag) => cc.forAssembler(flag));
   const sourcesIn = (folder: string) =>
     readdirSync(folder)
       .filter((name) => /\.[chS]$/.test(name) && isFileFor(go.arch, name))
@@ -62,7 +64,7 @@ async function buildFolder(context: BuildContext, cc: CCompiler, directory: stri
   const contents = folders.flatMap((folder) =>
     sourcesIn(folder).flatMap((name) => [name, readFileSync(join(folder, name))]),
   );
-  const key = hashOf(cc.identity, flags.join(" "), ...contents);
+  const key = hashOf(cc.identity, [...flags, ...onlyForC].join(" "), ...contents);
   const units = names
     .filter((name) => !name.endsWith(".h"))
     .map((name) => ({ name, object: cache.path(hashOf(key, name), "o") }));
@@ -71,7 +73,8 @@ async function buildFolder(context: BuildContext, cc: CCompiler, directory: stri
   const compileQueued = async (): Promise<void> => {
     for (let unit = queue.pop(); unit !== undefined; unit = queue.pop()) {
       const output = join(work.path, `${unit.name}.o`);
-      await cc.run("compile the runtime", [...flags, ...includes, "-c", "-o", output, unit.name], directory);
+      const options = [...flags, ...(unit.name.endsWith(".c") ? onlyForC : []), ...includes];
+      await cc.run("compile the runtime", [...options, "-c", "-o", output, unit.name], directory);
       writeEntry(unit.object, readFileSync(output));
     }
   };
