@@ -130,11 +130,24 @@ export function shift(s: Selector, value: Value, mnemonic: string): void {
   }).overwrites = true;
 }
 
+/** Whether both halves of one 128-bit product are needed, as after `bits.Mul64`. One `mulq` gives them both. */
+function areHalves(s: Selector, high: Value, low: Value): boolean {
+  if (high.op !== Op.MulHighU || low.op !== Op.Mul) return false;
+  return high.args[0] === low.args[0] && high.args[1] === low.args[1] && s.isNeeded(high) && s.isNeeded(low);
+}
+
+export function multiply(s: Selector, value: Value): void {
+  const previous = s.neighbour(-1);
+  if (previous === undefined || !areHalves(s, previous, value)) binary(s, value);
+}
+
 export function multiplyHigh(s: Selector, value: Value): void {
   const [a, b] = constantLast(value);
+  const next = s.neighbour(1);
   s.use(b, R.AX);
   const x = s.use(a).orSlot();
   s.def(value, R.DX);
+  if (next !== undefined && areHalves(s, value, next)) s.def(next, R.AX);
   s.emit((out) =>
     out.line(`${value.op === Op.MulHighS ? "imulq" : "mulq"} ${locationName(out, x.location, 8)}`),
   ).destroys = [setOf(R.AX, R.DX), 0];

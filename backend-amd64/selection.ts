@@ -8,7 +8,7 @@ import type { Value } from "../middle/ssa/ir.ts";
 import { Op, Ty } from "../middle/ssa/ops.ts";
 import { branch, conditionalMove, inBounds, materialise } from "./conditions.ts";
 import { bitcast, changeSign, floatBinary, floatToInteger, floatUnary, integerToFloat } from "./floats.ts";
-import { binary, countZeros, divide, extend, multiplyHigh, shift, unary } from "./integers.ts";
+import { binary, countZeros, divide, extend, multiply, multiplyHigh, shift, unary } from "./integers.ts";
 import { atomic, copy, load, nilCheck, store, zero } from "./memory.ts";
 import { address } from "./operands.ts";
 import { floatSuffix } from "./registers.ts";
@@ -21,7 +21,8 @@ const named =
     select(s, value, mnemonic);
 
 const rows: readonly (readonly [readonly Op[], Select])[] = [
-  [[Op.Add, Op.AddPtr, Op.Sub, Op.Mul, Op.And, Op.Or, Op.Xor], binary],
+  [[Op.Add, Op.AddPtr, Op.Sub, Op.And, Op.Or, Op.Xor], binary],
+  [[Op.Mul], multiply],
   [[Op.MulHighS, Op.MulHighU], multiplyHigh],
   [[Op.DivS, Op.DivU, Op.ModS, Op.ModU], divide],
   [[Op.Neg], named(unary, "neg")],

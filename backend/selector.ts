@@ -74,6 +74,11 @@ export class Selector {
     return this.block;
   }
 
+  /** The value just before or just after the one under way, in its block. */
+  neighbour(step: -1 | 1): Value | undefined {
+    return this.block.values[this.index + step];
+  }
+
   /** Appends what was emitted since the last call to `list`, last instruction first. */
   drainInto(list: Inst[]): void {
     const last = this.emitted.at(-1);

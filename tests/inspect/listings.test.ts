@@ -87,6 +87,13 @@ test("--ssa shows the function at that pass", () => {
   assert.match(funcval(["asm", "--ssa", "nothing", "counter.go"], { cwd: programs }).stderr, "the passes are lower, ");
 });
 
+test("one instruction gives both halves of a product on amd64", () => {
+  const source =
+    'package p\n\nimport "math/bits"\n\nfunc F(x, y uint64) (uint64, uint64) { return bits.Mul64(x, y) }\n';
+  const listing = output(["asm", "p.go"], { cwd: folderWith({ "p.go": source }), env: { GOARCH: "amd64" } });
+  assert.equal(listing.match(/\bi?mulq\b/gi)?.length, 1);
+});
+
 test("--fail-on compares with gc, or with an earlier run", () => {
   const source = (body) => `package p\n\nvar kept *int\n\nfunc F(n int) { ${body} }\n`;
   const cwd = folderWith({ "old.go": source("kept = nil"), "new.go": source("kept = &n"), "bad.json": "[]" });
