@@ -51,37 +51,50 @@ func strhash(p unsafe.Pointer, seed uintptr) uintptr {
 	return memhash(unsafe.Pointer(unsafe.StringData(s)), seed, uintptr(len(s)))
 }
 
-// memhash calls nothing, so that it needs neither a frame nor a stack check.
+// hashPair mixes the two words at an offset into a state.
+func hashPair(p unsafe.Pointer, offset uintptr, secret, state uint64) uint64 {
+	return foldedProduct(read64(p, offset)^secret, read64(p, offset+8)^state)
+}
+
 func memhash(p unsafe.Pointer, seed, size uintptr) uintptr {
+	if size > 32 {
+		return hashLong(p, seed, size)
+	}
 	state := uint64(seed)
 	var a, b uint64
-	if size <= 16 {
-		if size >= 8 {
-			a, b = read64(p, 0), read64(p, size-8)
-		} else if size >= 4 {
-			a, b = read32(p, 0), read32(p, size-4)
-		} else if size > 0 {
-			a = read8(p, 0) | read8(p, size/2)<<8 | read8(p, size-1)<<16
-		}
-	} else {
-		var at uintptr
-		if size > 48 {
-			// Three independent chains keep the multiplier busy.
-			second, third := state, state
-			for ; size-at > 48; at += 48 {
-				state = foldedProduct(read64(p, at)^hashSecrets[1], read64(p, at+8)^state)
-				second = foldedProduct(read64(p, at+16)^hashSecrets[2], read64(p, at+24)^second)
-				third = foldedProduct(read64(p, at+32)^hashSecrets[3], read64(p, at+40)^third)
-			}
-			state ^= second ^ third
-		}
-		for ; size-at > 16; at += 16 {
-			state = foldedProduct(read64(p, at)^hashSecrets[1], read64(p, at+8)^state)
-		}
+	if size > 16 {
+		state = hashPair(p, 0, hashSecrets[1], state)
 		a, b = read64(p, size-16), read64(p, size-8)
+	} else if size >= 8 {
+		a, b = read64(p, 0), read64(p, size-8)
+	} else if size >= 4 {
+		a, b = read32(p, 0), read32(p, size-4)
+	} else if size > 0 {
+		a = read8(p, 0) | read8(p, size/2)<<8 | read8(p, size-1)<<16
 	}
 	high, low := bits.Mul64(a^hashSecrets[0], b^state^hashSecrets[2])
 	return uintptr(foldedProduct(low^goldenRatio, high^rootOfThree^uint64(size)))
+}
+
+// hashLong hashes more than 32 bytes. Four independent chains keep the multiplier busy, and the way from the seed to
+// the result short: maphash feeds the hash of each 128 bytes to the next as its seed. It stays out of line so that short
+// keys do not pay for the registers that it needs.
+//
+//go:noinline
+func hashLong(p unsafe.Pointer, seed, size uintptr) uintptr {
+	first, second, third, fourth := uint64(seed), uint64(seed), uint64(seed), uint64(seed)
+	// The last round may read bytes a second time.
+	last := unsafe.Add(p, max(size, 64)-64)
+	end := unsafe.Add(p, size-32)
+	for ; uintptr(p) < uintptr(last); p = unsafe.Add(p, 64) {
+		first = hashPair(p, 0, hashSecrets[0], first)
+		second = hashPair(p, 16, hashSecrets[1], second)
+		third = hashPair(p, 32, hashSecrets[2], third)
+		fourth = hashPair(p, 48, hashSecrets[3], fourth)
+	}
+	a := hashPair(last, 0, hashSecrets[0], first) ^ hashPair(last, 16, hashSecrets[1], second)
+	b := hashPair(end, 0, hashSecrets[2], third) ^ hashPair(end, 16, hashSecrets[3], fourth)
+	return uintptr(foldedProduct(a^goldenRatio, b^rootOfThree^uint64(size)))
 }
 
 // typehash hashes the value of type t at p, so that equal values hash alike.

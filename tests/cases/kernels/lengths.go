@@ -10,7 +10,9 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"hash/fnv"
+	"hash/maphash"
 	"math/big"
+	"math/bits"
 )
 
 var data = make([]byte, 70_100)
@@ -77,4 +79,33 @@ func main() {
 		z.Rsh(z.Sub(z, y), 7)
 		return z.Quo(z, y).Bytes()
 	})
+	check("products", func(input []byte) (words []byte) {
+		y := uint64(len(input))
+		for ; len(input) >= 8; input = input[8:] {
+			x := binary.LittleEndian.Uint64(input)
+			high, low := bits.Mul64(x, y)
+			squareHigh, squareLow := bits.Mul64(low, low)
+			onlyHigh, _ := bits.Mul64(x, squareLow)
+			_, onlyLow := bits.Mul64(squareHigh, x)
+			carry, scaled := bits.Mul64(onlyLow, 8)
+			words = binary.AppendUvarint(words, high^onlyHigh+carry)
+			high, y = bits.Mul64(x+scaled, 0x9e3779b97f4a7c15)
+			words = binary.AppendUvarint(words, high)
+		}
+		return binary.AppendUvarint(words, y)
+	})
+	// Hashes differ from run to run, so this counts the changes that leave one as it was.
+	seed, ignored := maphash.MakeSeed(), 0
+	for n := range 300 {
+		input := data[n%17:][:n]
+		original := maphash.Comparable(seed, string(input))
+		for i := range input {
+			input[i] ^= 1 << (i % 8)
+			if maphash.Comparable(seed, string(input)) == original {
+				ignored++
+			}
+			input[i] ^= 1 << (i % 8)
+		}
+	}
+	println("bytes that a hash ignores", ignored)
 }
