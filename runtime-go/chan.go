@@ -8,15 +8,21 @@ import (
 	"unsafe"
 )
 
+// The fields that change have a cache line to themselves, so that an operation takes only that one from another core.
+// The heap aligns an object of 128 bytes to its size.
 type hchan struct {
-	lock                mutex
-	closed              uint32
-	count, size, oldest int
-	elemSize            uintptr
-	buffer              unsafe.Pointer
-	receivers, senders  waitList
-	timer               *timer
-	bubble              *bubble
+	lock               mutex
+	closed             uint32
+	count, oldest      int
+	receivers, senders waitList
+	_                  [8]byte
+
+	size     int
+	elemSize uintptr
+	buffer   unsafe.Pointer
+	timer    *timer
+	bubble   *bubble
+	_        [24]byte
 }
 
 type waiter struct {
