@@ -139,6 +139,7 @@ func collectIfDue(extra uintptr) {
 func GC() {
 	scrubStack()
 	collect(0, true)
+	awaitFinalizers()
 }
 
 func collect(extra uintptr, isForced bool) {
@@ -155,9 +156,7 @@ func collect(extra uintptr, isForced bool) {
 		startTheWorld(sched.count)
 	}
 	semrelease(&worldSemaphore)
-	if wakeFinalizers() && isForced {
-		Gosched()
-	}
+	wakeFinalizers()
 }
 
 func recordCycle(pause uint64, isForced bool) {

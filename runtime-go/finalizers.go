@@ -214,8 +214,7 @@ func findUnreachableSpecials() {
 	}
 }
 
-// wakeFinalizers reports whether any are due.
-func wakeFinalizers() bool {
+func wakeFinalizers() {
 	lock(&specials.lock)
 	isDue := specials.toDo != nil
 	if isDue && specials.runner == nil {
@@ -226,7 +225,20 @@ func wakeFinalizers() bool {
 		ready(specials.runner)
 	}
 	unlock(&specials.lock)
-	return isDue
+}
+
+// awaitFinalizers lets those that are due run, unless one blocks or takes long: whoever calls GC often looks for their
+// effects next. One yield is too little, since another thread may take them and be stopped by the next collection.
+func awaitFinalizers() {
+	const patience, interval = 10e6, 20e3
+	for end := nanotime() + patience; specials.pending.Load() > 0 && nanotime() < end; {
+		Gosched()
+		runner := specials.runner
+		if specials.pending.Load() == 0 || runner == nil || runner == getg() || atomic.LoadUint32(&runner.status) == gWaiting {
+			return
+		}
+		sleepThread(interval)
+	}
 }
 
 func runFinalizers() {
