@@ -76,7 +76,7 @@ export const printing: Printing = {
   remake,
   addConstant: (out, register, value) => out.line(`addq $${value},${registerName(register, 8)}`),
   jump: (out, label) => out.line(`jmp ${label}`),
-  jumpThroughTable: (out, index, labels) => out.line(`jmp *${out.table(labels, 8)}(,${reg(index)},8)`),
+  jumpThroughTable: (out, index, cases) => out.line(`jmp *${out.jumpTable(cases, 8)}(,${reg(index)},8)`),
   call: (out, symbol) => out.line(`call ${symbol}`),
   callRegister: (out, code) => out.line(`call *${reg(code)}`),
   callClosure: (out) => out.line("call *(%rdx)"),

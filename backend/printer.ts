@@ -2,8 +2,9 @@
 // through it.
 
 import type { Func, Position } from "../middle/ssa/ir.ts";
+import { dispatchCopies, instructionCount } from "./dispatch.ts";
 import type { Frame } from "./frame.ts";
-import { destinationOf, orderBlocks } from "./layout.ts";
+import { type BlockOrder, destinationOf, orderBlocks } from "./layout.ts";
 import { type Inst, type MachineBlock, type MachineFunc, type Move, remade } from "./machine.ts";
 import type { Branch, Printing } from "./target.ts";
 
@@ -28,6 +29,9 @@ export class Printer {
   private isFramed = false;
   private readonly stubs: { readonly pos: Position; readonly isFramed: boolean; readonly print: () => void }[] = [];
   private readonly constants = new Map<bigint, string>();
+  private readonly jumpTables = new Map<readonly MachineBlock[], string>();
+  private readonly order: BlockOrder;
+  private readonly copies: ReadonlyMap<MachineBlock, readonly MachineBlock[]>;
   private readonly isLong: boolean;
   private labelCount: number;
   private pos: Position;
@@ -42,7 +46,9 @@ export class Printer {
   ) {
     this.pos = fn.pos;
     this.labelCount = code.blocks.length;
-    this.isLong = code.blocks.reduce((sum, block) => sum + block.insts.length, 0) > printing.shortFunction;
+    this.order = orderBlocks(code.blocks);
+    this.copies = dispatchCopies(this.order.blocks);
+    this.isLong = instructionCount([code.blocks, ...this.copies.values()].flat()) > printing.shortFunction;
   }
 
   line(text: string): void {
@@ -71,6 +77,18 @@ export class Printer {
   constant(bits: bigint): string {
     const label = this.constants.get(bits) ?? this.table([BigInt.asUintN(64, bits).toString()], 8);
     this.constants.set(bits, label);
+    return label;
+  }
+
+  /** The label of a table of addresses. The copies of a jump share it. */
+  jumpTable(cases: readonly MachineBlock[], size: 4 | 8): string {
+    const label =
+      this.jumpTables.get(cases) ??
+      this.table(
+        cases.map((block) => this.labelOf(block)),
+        size,
+      );
+    this.jumpTables.set(cases, label);
     return label;
   }
 
@@ -172,25 +190,31 @@ export class Printer {
     return `${this.prefix}_0`;
   }
 
+  private printBlock(block: MachineBlock, next: MachineBlock | null): void {
+    this.next = next;
+    this.isFramed = this.frame.exists && block.startsFramed;
+    this.moves(block.head);
+    for (const inst of block.insts) {
+      this.pos = inst.pos;
+      this.moves(inst.before);
+      if (inst.traced) this.addRow();
+      inst.print(this);
+      if (inst.maySuspend && this.frame.size > 0) this.markReturn(inst);
+      this.moves(inst.after);
+    }
+  }
+
   printFunction(): void {
     const { printing, frame } = this;
     this.place(this.entry);
     if (frame.exists && this.code.blocks[0].startsFramed) this.enterFrame();
-    const { blocks, loopTops } = orderBlocks(this.code.blocks);
+    const { blocks, loopTops } = this.order;
     blocks.forEach((block, i) => {
-      this.next = blocks[i + 1] ?? null;
       this.isFramed = frame.exists && block.startsFramed;
       if (loopTops.has(block)) this.line(printing.loopAlignment);
       if (i > 0) this.place(`${this.prefix}_${block.index}`);
-      this.moves(block.head);
-      for (const inst of block.insts) {
-        this.pos = inst.pos;
-        this.moves(inst.before);
-        if (inst.traced) this.addRow();
-        inst.print(this);
-        if (inst.maySuspend && frame.size > 0) this.markReturn(inst);
-        this.moves(inst.after);
-      }
+      const run = [block, ...(this.copies.get(block) ?? [])];
+      for (const [k, part] of run.entries()) this.printBlock(part, run[k + 1] ?? blocks[i + 1] ?? null);
     });
     for (const { pos, isFramed, print } of this.stubs) {
       this.pos = pos;

@@ -145,10 +145,7 @@ function selectExit(s: Selector, block: MachineBlock): void {
     case Exit.Switch: {
       const index = s.use(controls[0]);
       const cases = (table ?? []).map((succ) => succs[succ]);
-      s.emit((out) => {
-        const labels = cases.map((succ) => out.labelOf(succ));
-        printing.jumpThroughTable(out, index, labels);
-      });
+      s.emit((out) => printing.jumpThroughTable(out, index, cases));
       break;
     }
     case Exit.Return:

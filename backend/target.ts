@@ -60,7 +60,7 @@ export interface Printing {
   remake(out: Printer, recipe: Recipe, to: Location): void;
   addConstant(out: Printer, register: Location, value: number): void;
   jump(out: Printer, label: string): void;
-  jumpThroughTable(out: Printer, index: Operand, labels: readonly string[]): void;
+  jumpThroughTable(out: Printer, index: Operand, cases: readonly MachineBlock[]): void;
   call(out: Printer, symbol: string): void;
   callRegister(out: Printer, code: Operand): void;
   readonly callClosure: Print;

@@ -28,6 +28,11 @@ for (const arch of arches) {
     for (const { name, funcval } of linked) assert.is(funcval.bytes, symbols.get(name).size, name);
   });
 
+  test(`${arch}: the cases of a switch in a loop each jump through its table`, () => {
+    const listing = output(["asm", join(programs, "../../cases/language/dispatch.go")], { env });
+    assert.ok(listing.match(/jmp +\*|br +x16/g).length >= 7);
+  });
+
   test(`${arch}: instances stand beside gc's shapes, and the context register is marked`, () => {
     const functions = new Map(json(["diff", "variety.go"], { env }).functions.map((fn) => [fn.name, fn]));
     assert.is(functions.get("main.largest[int]").gc.symbol, "main.largest[go.shape.int]");
