@@ -83,7 +83,7 @@ func newChannel(elemSize uintptr, size int) *hchan {
 
 func makechan(elem *layout, size int) *hchan {
 	c := newChannel(elem.size, size)
-	c.buffer = makeslice(nil, elem, size, size)
+	c.buffer = makesliceIn(nil, elem, size, size)
 	return c
 }
 

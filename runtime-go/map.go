@@ -10,7 +10,7 @@ import (
 )
 
 // room is in the caller's frame, or nil. It holds the header, and the first group if it is larger than that.
-func makemap(room *mapHeader, size uintptr, t *abi.MapType, hint int) *maps.Map {
+func makemapIn(room *mapHeader, size uintptr, t *abi.MapType, hint int) *maps.Map {
 	isSmall := hint <= abi.MapGroupSlots
 	if room == nil && isSmall {
 		return maps.NewEmptyMap()

@@ -138,7 +138,7 @@ func reflectUnsafeslice(elem *_type, p unsafe.Pointer, len int) { unsafeslice(el
 func reflectTypehash(t *_type, p unsafe.Pointer, seed uintptr) uintptr { return typehash(t, p, seed) }
 
 //go:linkname reflectMakemap reflect.makemap
-func reflectMakemap(t *abi.MapType, hint int) *maps.Map { return makemap(nil, 0, t, hint) }
+func reflectMakemap(t *abi.MapType, hint int) *maps.Map { return makemapIn(nil, 0, t, hint) }
 
 //go:linkname reflectMaplen reflect.maplen
 func reflectMaplen(m *maps.Map) int { return maplen(m) }

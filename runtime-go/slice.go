@@ -7,7 +7,7 @@ import (
 	"unsafe"
 )
 
-func makeslice(buf *buffer, elem *layout, len, cap int) unsafe.Pointer {
+func makesliceIn(buf *buffer, elem *layout, len, cap int) unsafe.Pointer {
 	size, ok := arraySize(elem.size, cap)
 	if !ok || uint(len) > uint(cap) {
 		panicMakeslice(elem, len)
@@ -29,9 +29,9 @@ func panicMakeslice(elem *layout, len int) {
 	panic(errorString("makeslice: cap out of range"))
 }
 
-// growslice moves oldLen elements to an array with room for newLen. The caller must set the elements from oldLen up to
+// growsliceTo moves oldLen elements to an array with room for newLen. The caller must set the elements from oldLen up to
 // newLen; those after them are zero.
-func growslice(old unsafe.Pointer, oldLen, oldCap, newLen int, elem *layout) (p unsafe.Pointer, newCap int) {
+func growsliceTo(old unsafe.Pointer, oldLen, oldCap, newLen int, elem *layout) (p unsafe.Pointer, newCap int) {
 	hasPointers := elem.ptrWords != 0
 	newCap = grownCapacity(oldCap, newLen, elem.size, hasPointers)
 	size := uintptr(newCap) * elem.size

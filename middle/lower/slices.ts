@@ -17,7 +17,7 @@ export function makeSlice(b: Builder, type: Type, length: Value, capacity: Value
   const elem = elemOf(type);
   const { layout } = shapeOf(elem);
   const allocate = () =>
-    b.runtime("makeslice", [b.buffer(), layoutAddress(b, elem), length, capacity], [Ty.Ptr], "first")[0];
+    b.runtime("makesliceIn", [b.buffer(), layoutAddress(b, elem), length, capacity], [Ty.Ptr], "first")[0];
   const known = capacity.op === Op.Const ? Number(capacity.bits) : -1;
   if (known < 0 || known * Math.max(layout.size, 1) > largestKnownArray)
     return operandOf(type, allocate(), length, capacity);
@@ -41,7 +41,11 @@ function extend(
   const newLength = b.op(Op.Add, length, extra);
   const grow = () => {
     b.leakElements(base, elem);
-    const grown = b.runtime("growslice", [base, length, capacity, newLength, layoutAddress(b, elem)], [Ty.Ptr, Ty.I64]);
+    const grown = b.runtime(
+      "growsliceTo",
+      [base, length, capacity, newLength, layoutAddress(b, elem)],
+      [Ty.Ptr, Ty.I64],
+    );
     if (home !== null) for (const [i, word] of grown.entries()) b.write(home.base, home.offset + 16 * i, word);
     return grown;
   };
