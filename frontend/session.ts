@@ -1,6 +1,7 @@
 // The front end's entry point. A session checks one package after another, and keeps the imports that it has read.
 
 import type { File, FuncDecl } from "./ast.ts";
+import { minorOfConstraint } from "./build-constraint.ts";
 import { buildIndex, type ExportData, ImportedPackage, type NamedSource } from "./check/export-data.ts";
 import { checkPackage } from "./check/package.ts";
 import { Scope } from "./check/scope.ts";
@@ -34,16 +35,6 @@ export interface CheckedPackage {
 const newestMinor = 26;
 /** From this version on, a `//go:build` line sets its file's language version. */
 const firstVersionedFile = 21;
-
-/** The least go1.N that a build constraint implies. */
-function minorOfConstraint(text: string): number | null {
-  const alternatives = text.replace(/\([^()]*\|\|[^()]*\)/g, "").split("||");
-  const minors = alternatives.map((terms) =>
-    Math.max(-1, ...[...terms.matchAll(/(?<![!\w])go1\.(\d+)/g)].map((m) => Number(m[1]))),
-  );
-  const least = Math.min(...minors);
-  return least < 0 ? null : least;
-}
 
 export class Session {
   readonly fileSet = new FileSet();
