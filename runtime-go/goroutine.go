@@ -195,22 +195,3 @@ func NumGoroutine() int {
 	}
 	return max(count, 1)
 }
-
-// LockOSThread binds the goroutine to its thread, which runs no other, until as many calls of UnlockOSThread.
-func LockOSThread() {
-	self := getg()
-	mp := pin()
-	self.locks++
-	self.lockedTo, mp.lockedG = mp, self
-	unpin()
-}
-
-// UnlockOSThread undoes one call of LockOSThread.
-func UnlockOSThread() {
-	self := getg()
-	mp := pin()
-	if self.locks = max(self.locks-1, 0); self.locks == 0 {
-		self.lockedTo, mp.lockedG = nil, nil
-	}
-	unpin()
-}

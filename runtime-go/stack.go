@@ -114,3 +114,9 @@ func stackOverflow() {
 	print("runtime: goroutine stack exceeds ", maxStackSize, "-byte limit\n")
 	throw("stack overflow")
 }
+
+//go:linkname setMaxStack runtime/debug.setMaxStack
+func setMaxStack(size int) (old int) {
+	old, maxStackSize = int(maxStackSize), uintptr(size)
+	return old
+}

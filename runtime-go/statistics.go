@@ -102,18 +102,6 @@ func freeOSMemory() {
 	})
 }
 
-//go:linkname setMaxStack runtime/debug.setMaxStack
-func setMaxStack(size int) (old int) {
-	old, maxStackSize = int(maxStackSize), uintptr(size)
-	return old
-}
-
-//go:linkname setMaxThreads runtime/debug.setMaxThreads
-func setMaxThreads(count int) (old int) {
-	old, maxThreads = maxThreads, count
-	return old
-}
-
 //go:linkname setPanicOnFault runtime/debug.setPanicOnFault
 func setPanicOnFault(isOn bool) (old bool) {
 	old, getg().panicOnFault = getg().panicOnFault, isOn

@@ -297,3 +297,28 @@ func checkDeadlock() {
 	}
 	fatal("all goroutines are asleep - deadlock!")
 }
+
+// LockOSThread binds the goroutine to its thread, which runs no other, until as many calls of UnlockOSThread.
+func LockOSThread() {
+	self := getg()
+	mp := pin()
+	self.locks++
+	self.lockedTo, mp.lockedG = mp, self
+	unpin()
+}
+
+// UnlockOSThread undoes one call of LockOSThread.
+func UnlockOSThread() {
+	self := getg()
+	mp := pin()
+	if self.locks = max(self.locks-1, 0); self.locks == 0 {
+		self.lockedTo, mp.lockedG = nil, nil
+	}
+	unpin()
+}
+
+//go:linkname setMaxThreads runtime/debug.setMaxThreads
+func setMaxThreads(count int) (old int) {
+	old, maxThreads = maxThreads, count
+	return old
+}
