@@ -18,7 +18,7 @@ const rows: readonly (readonly [names: RegExp, what: string, advice: string | nu
   [/^newproc$/, "a goroutine, unless an idle one is reused", null],
   [/^concat(string|byte)/, "a concatenated string", "Append to a byte slice that is reused."],
   [/^(slice(byte|rune)tostring|intstring)$/, "the string of a conversion", null],
-  [/^stringtoslice(byte|rune)$/, "the slice of a conversion", null],
+  [/^stringtoslice(byte|rune)/, "the slice of a conversion", null],
   [/^(convT|moveSlice|deferproc$|deferprocat$)/, "a copy on the heap", null],
 ];
 

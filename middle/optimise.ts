@@ -160,13 +160,14 @@ class Optimiser {
     const placer = new Placer(options.arch, (symbol) => symbols.require(symbol));
     const exports = new Map<string, FuncExport>();
     const decisions = new Map<string, Decisions>();
-    for (const [fn, { record, onHeap }] of this.escapes) {
+    for (const [fn, escapes] of this.escapes) {
+      const { record } = escapes;
       this.enter(fn, "export");
       exports.set(fn.name, symbols.exportFunc(fn, record.summary));
       decisions.set(fn.name, { inlined: this.inlined.get(fn) ?? [], refusal: this.refusals.get(fn), escapes: record });
       options.observe?.(fn, "escape");
       this.enter(fn, "place");
-      placer.place(fn, onHeap);
+      placer.place(fn, escapes);
       this.check(fn, "place");
       this.apply(fn, options.optimise ? latePasses : requiredLatePasses, true);
       options.observe?.(fn, "final");

@@ -13,6 +13,7 @@ import {
   type EscapeSummary,
   leaksNothing,
   type ParamLeak,
+  type ParamWrite,
   type SummaryLookup,
   sameLeaks,
   toHeap,
@@ -23,6 +24,8 @@ export interface Escapes {
   readonly record: EscapeRecord;
   /** The `Alloc` values that escape. */
   readonly onHeap: ReadonlySet<Value>;
+  /** The buffers that do not escape, and that nothing writes to but the call that they are for. */
+  readonly onlyRead: ReadonlySet<Value>;
 }
 
 /** Counting no further is safe, and bounds how often a node is visited. */
@@ -88,7 +91,14 @@ function condemnLoopCarried(graph: FlowGraph, heap: Reach, { holders, limits }: 
 }
 
 /** `results` has null for a result that nothing flows to. */
-function makeRecord(fn: Func, graph: FlowGraph, heap: Reach, results: readonly (Reach | null)[]): EscapeRecord {
+function makeRecord(
+  fn: Func,
+  graph: FlowGraph,
+  heap: Reach,
+  written: Reach,
+  results: readonly (Reach | null)[],
+): EscapeRecord {
+  const writes: ParamWrite[] = [];
   const params: ParamLeak[] = [];
   const paramChains: Chain[] = [];
   for (const { id, aux: param } of graph.params) {
@@ -100,6 +110,7 @@ function makeRecord(fn: Func, graph: FlowGraph, heap: Reach, results: readonly (
       paramChains.push(chain);
     };
     note(heap, toHeap);
+    if (written.derefs[id] < heap.derefs[id]) writes.push({ param, derefs: Math.max(written.derefs[id], least) });
     for (const [index, reach] of results.entries()) {
       if (reach !== null && reach.derefs[id] < heap.derefs[id]) note(reach, index);
     }
@@ -135,7 +146,7 @@ function makeRecord(fn: Func, graph: FlowGraph, heap: Reach, results: readonly (
         pos,
         escape: heap.derefs[id] === 0 ? heap.chains[id] : null,
       })),
-    summary: { signature: fn.signature, params, captures, context: context.derefs },
+    summary: { signature: fn.signature, params, writes, captures, context: context.derefs },
     paramChains,
     captureChains,
     contextChain: context.chain,
@@ -163,7 +174,15 @@ export function analyseEscapes(fn: Func, summaryOf: SummaryLookup): Escapes {
 
   const escapes = (value: Value): boolean => heap.derefs[value.id] === 0;
   if (!graph.allocs.every(escapes)) condemnLoopCarried(graph, heap, findIterations(fn, order));
-  return { record: makeRecord(fn, graph, heap, results), onHeap: new Set(graph.allocs.filter(escapes)) };
+  const written = new Reach(graph, heap);
+  written.spread(graph.written, null, null);
+  const isOnlyRead = (value: Value) =>
+    value.alloc.kind === "buffer" && !escapes(value) && written.derefs[value.id] !== 0;
+  return {
+    record: makeRecord(fn, graph, heap, written, results),
+    onHeap: new Set(graph.allocs.filter(escapes)),
+    onlyRead: new Set(graph.allocs.filter(isOnlyRead)),
+  };
 }
 
 /**

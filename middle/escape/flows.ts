@@ -1,5 +1,5 @@
 // Builds the graph of where a function's pointers flow, without regard to order. The nodes are the pointer values, the
-// heap and the results. An `Alloc` stands for the object's address, so storing into the object is a flow of -1
+// heap, the results, and one that stands for all that is written to. An `Alloc` stands for the object's address, so storing into the object is a flow of -1
 // dereferences. A store through any other pointer goes to the heap, which is why a load needs to consider only the
 // direct stores. The fields of an object are not told apart, except for a closure's captures, which never change.
 
@@ -44,6 +44,12 @@ interface Closure {
   readonly reads: (Extent & { readonly pos: Position })[];
 }
 
+/** Of the C that compiled code calls: how many of the first arguments it writes through. */
+const writtenArguments = new Map([
+  ["memmove", 1],
+  ["fv_memequal", 0],
+]);
+
 const wordSize = 8;
 const unknownOffset = Number.NaN;
 
@@ -57,8 +63,10 @@ const carriesPointers = ({ type, block }: Passed): boolean =>
 const ownDerefs = ({ block }: Passed): number => (block === null ? 0 : 1);
 
 export class FlowGraph {
-  /** Values are the nodes below it, by id, and the results those above. */
+  /** Values are the nodes below it, by id. */
   readonly heap: number;
+  /** Holds every pointer that memory is written through, unless it is plainly that of a local object or a global. */
+  readonly written: number;
   /** By node: the list of the flows into it. */
   readonly incoming: (Flow | null)[];
   readonly allocs: Value[] = [];
@@ -79,7 +87,8 @@ export class FlowGraph {
     private readonly summaryOf: SummaryLookup,
   ) {
     this.heap = fn.valueCount;
-    this.incoming = new Array<Flow | null>(this.heap + 1 + fn.signature.results.length).fill(null);
+    this.written = this.heap + 1;
+    this.incoming = new Array<Flow | null>(this.written + 1 + fn.signature.results.length).fill(null);
     this.bases = new Array(fn.valueCount);
     this.offsets = new Array(fn.valueCount);
     for (const block of order) for (const value of block.values) if (value.type === Ty.Ptr) this.findBase(value);
@@ -91,7 +100,7 @@ export class FlowGraph {
   }
 
   resultNode(index: number): number {
-    return this.heap + 1 + index;
+    return this.written + 1 + index;
   }
 
   private findBase(value: Value): void {
@@ -130,7 +139,10 @@ export class FlowGraph {
     switch (value.op) {
       case Op.Alloc:
         this.allocs.push(value);
-        if (isClosureObject(value)) this.closures.set(value, { object: value, writes: [], reads: [] });
+        if (!isClosureObject(value)) break;
+        this.closures.set(value, { object: value, writes: [], reads: [] });
+        // Summaries do not say which captures their code writes through.
+        this.mayWrite(value, 0, pos);
         break;
       case Op.Param:
         if (isPointer) this.params.push(value);
@@ -155,8 +167,16 @@ export class FlowGraph {
       case Op.AtomicCas:
         if (isPointer) this.read(value, args[0], wordSize);
         this.visitStore(value, args[args.length - 1]);
+        this.overwrite(args[0], pos);
+        break;
+      case Op.Zero:
+        this.overwrite(args[0], pos);
+        break;
+      case Op.PtrToInt:
+        this.mayWrite(args[0], 0, pos);
         break;
       case Op.Move:
+        this.overwrite(args[0], pos);
         this.visitMove(value);
         break;
       case Op.Leak:
@@ -172,6 +192,16 @@ export class FlowGraph {
         if (isPointer) this.returnArguments(args[0], value.aux, value.id);
         break;
     }
+  }
+
+  /** For code that may write to whatever the pointer leads to, from that many dereferences on. */
+  private mayWrite(pointer: Value, derefs: number, pos: Position): void {
+    this.flow(this.written, pointer, derefs, "stored through a pointer", pos);
+  }
+
+  private overwrite(address: Value, pos: Position): void {
+    const { op, id } = this.base(address);
+    if (op !== Op.Alloc && op !== Op.Addr && this.incoming[this.written]?.source !== id) this.mayWrite(address, 0, pos);
   }
 
   /** The node of `access` gets the pointers that it reads at `address`. */
@@ -242,6 +272,7 @@ export class FlowGraph {
     if (leaks === "summary" && call.op !== Op.CallC) {
       const summary = this.calleeSummary(call);
       if (summary !== null) {
+        for (const { param, derefs } of summary.writes) this.mayWrite(args[first + param], derefs, pos);
         for (const { param, result, derefs } of summary.params) {
           if (result !== toHeap) continue;
           this.flow(this.heap, args[first + param], derefs, "leaked by callee", pos).through(callee, param);
@@ -257,12 +288,18 @@ export class FlowGraph {
       }
     }
 
+    if (leaks === "writes" || call.op === Op.CallC) {
+      const written = args.slice(first, first + (writtenArguments.get(callee) ?? signature.params.length));
+      for (const arg of written) if (arg.type === Ty.Ptr) this.mayWrite(arg, 0, pos);
+    }
+
     // The node of the call stands for the contents of its block results.
     let destination = first + signature.params.length;
     for (let index = 0; destination < args.length; index++) {
       const { block } = signature.results[index];
       if (block === null) continue;
       const address = args[destination++];
+      this.overwrite(address, pos);
       if (block.pointers.length === 0) continue;
       this.returnArguments(call, index, call.id);
       this.write(address, 0, block.size, call.id, pos);

@@ -3,13 +3,24 @@
 import type { DataSymbol } from "../data.ts";
 import { layoutSymbol } from "../layout.ts";
 import type { Block, CallInfo, Func, Layout, Value } from "../ssa/ir.ts";
-import { Op, Ty } from "../ssa/ops.ts";
+import { isFloatTy, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import { type Arch, scalarSignature } from "../ssa/signature.ts";
+import type { Escapes } from "./analyse.ts";
+import { shareBytes } from "./share-bytes.ts";
 
 const isAbstract = ({ op }: Value): boolean => op === Op.Alloc || op === Op.Leak;
 
+const wordLayout: Layout = { size: 8, align: 8, pointers: [], stride: 8 };
+
+function boxesInteger({ alloc, id }: Value, next: Value | undefined): boolean {
+  if (alloc.kind !== "box" || next?.op !== Op.Store || next.args[0].id !== id) return false;
+  const { type } = next.args[1];
+  return type !== Ty.Ptr && !isFloatTy(type) && sizeOfTy(type) === alloc.layout.size;
+}
+
 export class Placer {
   private readonly allocator: CallInfo;
+  private readonly wordAllocator: CallInfo;
   private readonly layoutNames = new Map<Layout, string>();
 
   /** `define` is told of the data symbols that the code needs, some of them more than once. */
@@ -19,18 +30,34 @@ export class Placer {
   ) {
     const signature = scalarSignature(arch, [Ty.Ptr], [Ty.Ptr]);
     this.allocator = { signature, callee: "runtime.alloc", context: false, leaks: "none" };
+    const takesWord = scalarSignature(arch, [Ty.Ptr, Ty.I64], [Ty.Ptr]);
+    this.wordAllocator = { ...this.allocator, signature: takesWord, callee: "runtime.allocWord" };
   }
 
-  place(fn: Func, onHeap: ReadonlySet<Value>): void {
+  place(fn: Func, { onHeap, onlyRead }: Escapes): void {
+    const shared = shareBytes(fn, onlyRead);
     for (const block of fn.blocks) {
       const { values } = block;
       if (!values.some(isAbstract)) continue;
       block.values = [];
-      for (const value of values) {
-        if (value.op === Op.Alloc) this.placeOne(fn, block, value, onHeap.has(value));
-        else if (value.op !== Op.Leak) block.values.push(value);
+      for (let i = 0; i < values.length; i++) {
+        const value = values[i];
+        if (value.op === Op.Leak || shared.has(value)) continue;
+        if (value.op !== Op.Alloc) block.values.push(value);
+        else if (onHeap.has(value) && boxesInteger(value, values[i + 1]))
+          this.boxInteger(fn, block, value, values[++i]);
+        else this.placeOne(fn, block, value, onHeap.has(value));
       }
     }
+  }
+
+  /** The runtime has boxes ready for small integers. */
+  private boxInteger(fn: Func, block: Block, box: Value, { args: [, integer] }: Value): void {
+    const { pos } = box;
+    const record = fn.append(block, Op.Addr, Ty.Ptr, [], pos, 0, this.layoutName(wordLayout));
+    const word = integer.type === Ty.I64 ? integer : fn.append(block, Op.ZeroExtend, Ty.I64, [integer], pos);
+    box.become(Op.Result, [fn.append(block, Op.Call, Ty.Void, [record, word], pos, 0, this.wordAllocator)]);
+    block.values.push(box);
   }
 
   private placeOne(fn: Func, block: Block, object: Value, escapes: boolean): void {

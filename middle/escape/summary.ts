@@ -23,10 +23,17 @@ export interface CaptureLeak {
   readonly derefs: number;
 }
 
+/** What lies `derefs` dereferences from the parameter may be written. Left out where that reaches the heap anyway. */
+export interface ParamWrite {
+  readonly param: number;
+  readonly derefs: number;
+}
+
 /** Nobody knows who will call a closure, so what its code returns from the funcval counts as reaching the heap. */
 export interface EscapeSummary {
   readonly signature: Signature;
   readonly params: readonly ParamLeak[];
+  readonly writes: readonly ParamWrite[];
   readonly captures: readonly CaptureLeak[];
   /** For uses of the funcval other than reading a known capture; or `unreached`. */
   readonly context: number;
@@ -36,7 +43,7 @@ export interface EscapeSummary {
 export type SummaryLookup = (symbol: string) => EscapeSummary | null;
 
 export function leaksNothing(signature: Signature): EscapeSummary {
-  return { signature, params: [], captures: [], context: unreached };
+  return { signature, params: [], writes: [], captures: [], context: unreached };
 }
 
 export function encodeSummary(out: Encoder, summary: EscapeSummary): void {
@@ -44,6 +51,10 @@ export function encodeSummary(out: Encoder, summary: EscapeSummary): void {
   out.list(summary.params, ({ param, result, derefs }) => {
     out.number(param);
     out.number(result);
+    out.number(derefs);
+  });
+  out.list(summary.writes, ({ param, derefs }) => {
+    out.number(param);
     out.number(derefs);
   });
   out.list(summary.captures, ({ start, end, derefs }) => {
@@ -58,12 +69,14 @@ export function decodeSummary(input: Decoder): EscapeSummary {
   return {
     signature: input.signature(),
     params: input.list(() => ({ param: input.number(), result: input.number(), derefs: input.number() })),
+    writes: input.list(() => ({ param: input.number(), derefs: input.number() })),
     captures: input.list(() => ({ start: input.number(), end: input.number(), derefs: input.number() })),
     context: input.number(),
   };
 }
 
 export function sameLeaks(a: EscapeSummary, b: EscapeSummary): boolean {
-  const spell = ({ params, captures, context }: EscapeSummary): string => JSON.stringify([params, captures, context]);
+  const spell = ({ params, writes, captures, context }: EscapeSummary): string =>
+    JSON.stringify([params, writes, captures, context]);
   return spell(a) === spell(b);
 }

@@ -1,20 +1,22 @@
 // Arithmetic, shifts, concatenation and comparison.
 
 import type { ArithmeticOp, BinaryExpr, BinaryOp, Expr, UnaryOp } from "../../frontend/ast.ts";
-import { arrayOf } from "../../frontend/type-ops.ts";
-import type { Type } from "../../frontend/types.ts";
 import { leftChain } from "../closures/operands.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
-import { isComplex, isFloat, isInteger, isInterface, isNil, isSigned, isString, stringType } from "../types/kinds.ts";
-import { type Builder, type Operand, operandOf, within } from "./builder.ts";
-import { resizeFloat, transientValue } from "./convert.ts";
+import { isComplex, isFloat, isInteger, isInterface, isNil, isSigned, isString } from "../types/kinds.ts";
+import { transientValue } from "./borrowing.ts";
+import { type Builder, type Operand, operandOf } from "./builder.ts";
+import { concatenate, lowerConcatenation } from "./concatenation.ts";
+import { resizeFloat } from "./convert.ts";
 import { both, equal, equalsConstantString } from "./equality.ts";
 import { readValue } from "./expr.ts";
 import type { Frame } from "./frame.ts";
 import { coerce, dynamicType, testType } from "./interfaces.ts";
 
 const comparisons: ReadonlySet<BinaryOp> = new Set(["==", "!=", "<", "<=", ">", ">="]);
+
+export const isComparison = ({ op }: BinaryExpr): boolean => comparisons.has(op);
 
 export function unaryOperation(b: Builder, op: UnaryOp, x: Operand): Operand {
   if (op === "+") return x;
@@ -28,18 +30,14 @@ export function unaryOperation(b: Builder, op: UnaryOp, x: Operand): Operand {
 export function lowerBinary(f: Frame, expr: BinaryExpr): Operand {
   const { b } = f;
   const type = f.typeOf(expr);
-  if (comparisons.has(expr.op)) {
+  if (isComparison(expr)) {
     const [left, right] =
       expr.x.value !== null && (expr.op === "==" || expr.op === "!=") ? [expr.y, expr.x] : [expr.x, expr.y];
     const result = compareWith(f, expr.op, transientValue(f, left), right, expr.pos);
     return operandOf(type, result);
   }
-  const chain = leftChain(expr, (link) => !comparisons.has(link.op) && !f.hoisted.has(link));
-  if (isString(type)) {
-    const parts = [chain[0].x, ...chain.map((link) => link.y)].map((operand) => readValue(f, operand));
-    b.at(expr.pos);
-    return concatenate(b, parts, type);
-  }
+  if (isString(type)) return lowerConcatenation(f, expr);
+  const chain = leftChain(expr, (link) => !isComparison(link) && !f.hoisted.has(link));
   return chain.reduce(
     (x, link) => {
       const y = readValue(f, link.y);
@@ -48,26 +46,6 @@ export function lowerBinary(f: Frame, expr: BinaryExpr): Operand {
     },
     readValue(f, chain[0].x),
   );
-}
-
-function concatenate(b: Builder, strings: readonly Operand[], type: Type): Operand {
-  const results = [Ty.Ptr, Ty.I64];
-  if (strings.length <= 4) {
-    return {
-      type,
-      parts: b.runtime(
-        `concatstring${strings.length}`,
-        [b.buffer(), ...strings.flatMap(({ parts }) => parts)],
-        results,
-        "result",
-      ),
-    };
-  }
-  const array = b.temporary(arrayOf(stringType, strings.length), false);
-  for (const [i, part] of strings.entries()) b.store(within(array, 16 * i, stringType), part);
-  b.leakElements(array.base, stringType);
-  const count = b.int(strings.length);
-  return { type, parts: b.runtime("concatstrings", [array.base, count, count], results) };
 }
 
 const integerOps = { "+": Op.Add, "-": Op.Sub, "*": Op.Mul, "&": Op.And, "|": Op.Or, "^": Op.Xor } as const;

@@ -1,30 +1,33 @@
 // Assignments and declarations. As the specification says, the operands on the left and the values on the right
 // are evaluated first, and the variables then change from left to right.
 
-import { builtinName, type CallExpr, type Expr, type UpdateStmt, unparen } from "../../frontend/ast.ts";
+import { type Expr, type UpdateStmt, unparen } from "../../frontend/ast.ts";
 import { makeInt } from "../../frontend/constant.ts";
+import type { Type } from "../../frontend/types.ts";
 import { declaredBy } from "../closures/captures.ts";
 import type { Value } from "../ssa/ir.ts";
-import { elemOf, isArray, isPointer, underAs } from "../types/kinds.ts";
+import { isArray, isPointer, underAs } from "../types/kinds.ts";
+import { appendsInPlace, lowerAppendInPlace } from "./append.ts";
 import { binaryOperation } from "./arithmetic.ts";
+import { keepInLoop } from "./benchmark-loops.ts";
+import { borrowKey } from "./borrowing.ts";
 import { isBlock, type Operand, type Place } from "./builder.ts";
 import { receive } from "./channels.ts";
-import { fill, fillableLiteral } from "./composite.ts";
+import { fill, fillableLiteral, isLiteral } from "./composite.ts";
 import { constantOperand } from "./constants.ts";
 import { boolOperand, evaluate, locate, readValue, readValues, valueAs } from "./expr.ts";
 import type { Frame } from "./frame.ts";
 import { coerce, tryAssertType } from "./interfaces.ts";
 import { insert, isMapIndex, lookUp } from "./maps.ts";
-import { hoist, hoistOperands, pin } from "./order.ts";
+import { hoist, hoistOperands, hoistTarget, pin } from "./order.ts";
 import { inMemory } from "./places.ts";
-import { appendValues } from "./slices.ts";
 
 export const isBlank = (expr: Expr): boolean => {
   const inner = unparen(expr);
   return inner.kind === "Ident" && inner.name === "_";
 };
 
-function targetPlace(f: Frame, expr: Expr): Place {
+export function targetPlace(f: Frame, expr: Expr): Place {
   const target = unparen(expr);
   if (target.kind !== "Index" || !isMapIndex(f, target)) return inMemory(f.b, locate(f, target));
   const map = readValue(f, target.x);
@@ -35,6 +38,7 @@ function targetPlace(f: Frame, expr: Expr): Place {
 
 function assignOne(f: Frame, target: Expr, value: Operand): void {
   const { b } = f;
+  keepInLoop(f, [value]);
   if (isBlank(target)) return;
   const declared = declaredBy(target);
   if (declared !== null) {
@@ -61,12 +65,17 @@ function pinOperands(f: Frame, expr: Expr): void {
 
 /** `early` runs the calls on the right side. Extra values are dropped. */
 export function assignValues(f: Frame, lhs: readonly Expr[], read: () => readonly Operand[], early = () => {}): void {
-  for (const target of lhs) hoist(f, target);
+  for (const target of lhs) hoistTarget(f, target);
   early();
   if (lhs.length > 1) for (const target of lhs) pinOperands(f, target);
   const values = read().slice(0, lhs.length);
   const settled = lhs.length > 1 ? values.map((value) => f.b.snapshot(value)) : values;
   for (const [i, target] of lhs.entries()) assignOne(f, target, settled[i]);
+}
+
+function hoistCommaOk(f: Frame, expr: Expr): void {
+  if (expr.kind === "Index") borrowKey(f, expr);
+  hoistOperands(f, expr);
 }
 
 function commaOk(f: Frame, expr: Expr): Operand[] {
@@ -82,16 +91,10 @@ function commaOk(f: Frame, expr: Expr): Operand[] {
   return pair(expr.kind === "Unary" ? receive(b, x) : tryAssertType(b, x, f.typeOf(expr)));
 }
 
-/** Whether two expressions are the same variable, field or indirection, with nothing in them to run. */
-function isSameVariable(a: Expr, b: Expr): boolean {
-  if (a.kind === "Ident") return b.kind === "Ident" && a.obj === b.obj && a.obj?.kind === "var";
-  if (a.kind === "Unary") return b.kind === "Unary" && a.op === "*" && b.op === "*" && isSameVariable(a.x, b.x);
-  return a.kind === "Selector" && b.kind === "Selector" && a.name.name === b.name.name && isSameVariable(a.x, b.x);
-}
-
-function appendsInPlace(target: Expr, call: CallExpr): boolean {
-  const isLocal = target.kind === "Ident" && target.obj?.kind === "var" && target.obj.role !== "global";
-  return builtinName(call) === "append" && !call.spread && !isLocal && isSameVariable(target, call.args[0]);
+function targetType(f: Frame, target: Expr): Type | null {
+  if (isBlank(target)) return null;
+  const declared = declaredBy(target);
+  return declared === null ? f.typeOf(target) : f.variableOf(declared).type;
 }
 
 export function lowerAssignment(f: Frame, lhs: readonly Expr[], rhs: readonly Expr[]): void {
@@ -101,35 +104,31 @@ export function lowerAssignment(f: Frame, lhs: readonly Expr[], rhs: readonly Ex
       f,
       lhs,
       () => commaOk(f, first),
-      () => hoistOperands(f, first),
+      () => hoistCommaOk(f, first),
     );
     return;
   }
-  if (lhs.length === 1 && first.kind === "Call" && appendsInPlace(lhs[0], first)) {
-    hoistOperands(f, first);
-    const home = targetPlace(f, lhs[0]);
-    const values = first.args.slice(1).map((arg) => valueAs(f, arg, elemOf(home.type)));
-    f.b.at(first.pos);
-    appendValues(f.b, f.b.load(home), values, home);
-    return;
-  }
+  if (lhs.length === 1 && first.kind === "Call" && appendsInPlace(f, lhs[0], first))
+    return lowerAppendInPlace(f, lhs[0], first);
   const declared = lhs.length === 1 ? declaredBy(lhs[0]) : null;
   const variable = declared === null ? null : f.variableOf(declared);
   const literal = variable !== null && isBlock(variable.type) ? fillableLiteral(f, first, variable.type) : null;
   const hoistValues = () => {
-    for (const expr of rhs) hoist(f, expr);
+    for (const [i, expr] of rhs.entries()) hoist(f, expr, targetType(f, lhs[i]));
   };
   if (variable === null || literal === null) {
     assignValues(f, lhs, () => rhs.flatMap((expr) => readValues(f, expr)), hoistValues);
     return;
   }
   hoistValues();
-  fill(f, f.declare(variable, null), literal);
+  const place = f.declare(variable, null);
+  fill(f, place, literal);
+  keepInLoop(f, [f.b.load(place)]);
 }
 
 export function lowerUpdate(f: Frame, { op, x, y, pos }: UpdateStmt): void {
   const { b } = f;
-  hoist(f, x);
+  hoistTarget(f, x);
   const operand = y === null ? constantOperand(b, makeInt(1n), f.typeOf(x)) : evaluate(f, y);
   const update = (old: Operand) => {
     b.at(pos);
@@ -142,14 +141,16 @@ export function lowerUpdate(f: Frame, { op, x, y, pos }: UpdateStmt): void {
     return;
   }
   const place = targetPlace(f, x);
-  b.store(place, update(b.load(place)));
+  const updated = update(b.load(place));
+  keepInLoop(f, [updated]);
+  b.store(place, updated);
 }
 
-/** Evaluates an expression that gives `count` variables their values. */
+/** Evaluates the initialiser of `count` globals. As in gc, each element of a literal there is a statement of its own. */
 export function valuesOfAssignment(f: Frame, count: number, expr: Expr): readonly Operand[] {
   const inner = unparen(expr);
   const isCommaOk = count > 1 && inner.kind !== "Call";
-  if (isCommaOk) hoistOperands(f, inner);
-  else hoist(f, expr);
+  if (isCommaOk) hoistCommaOk(f, inner);
+  else if (!isLiteral(f, inner)) hoist(f, expr);
   return isCommaOk ? commaOk(f, inner) : readValues(f, expr);
 }

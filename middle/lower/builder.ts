@@ -17,7 +17,8 @@ import {
 } from "../ssa/ir.ts";
 import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import { assignSignature, type Signature, scalarSignature } from "../ssa/signature.ts";
-import { shapeOf } from "../types/shape.ts";
+import { plainLayout, shapeOf } from "../types/shape.ts";
+import { integerToPointer, isReflectHeader } from "./addresses.ts";
 import { generatedPosition, type Symbols } from "./symbols.ts";
 
 /** A Go value: its scalars, or for a block the address of bytes that stay as they are until the next assignment or call. */
@@ -31,6 +32,8 @@ export interface Place {
   readonly type: Type;
   readonly base: Value;
   readonly offset: number;
+  /** It is the `Data` of a reflect header. */
+  readonly holdsAddress?: true;
 }
 
 export interface FuncShape {
@@ -59,7 +62,8 @@ export function floatBits(type: Ty, value: number): bigint {
 const maxOffset = 2 ** 30;
 
 /** As `buffer` in runtime-go/string.go. */
-const bufferLayout: Layout = { size: 32, align: 8, pointers: [], stride: 32 };
+export const bufferSize = 32;
+const bufferLayout = plainLayout(bufferSize, 8);
 
 export class Builder {
   readonly fn: Func;
@@ -171,6 +175,9 @@ export class Builder {
 
   load(place: Place): Operand {
     const { type, base, offset } = place;
+    if (place.holdsAddress) return operandOf(type, this.emit(Op.PtrToInt, Ty.I64, [this.read(Ty.Ptr, base, offset)]));
+    // A copy of a whole header holds its pointer as an integer.
+    if (isReflectHeader(type)) this.emit(Op.Leak, Ty.Void, [base], 1);
     const { scalars } = shapeOf(type);
     if (scalars === null) return operandOf(type, this.addressOf(place));
     return { type, parts: scalars.map((scalar) => this.read(scalar.type, base, offset + scalar.offset)) };
@@ -179,7 +186,8 @@ export class Builder {
   store(place: Place, { parts }: Operand): void {
     const shape = shapeOf(place.type);
     const { scalars } = shape;
-    if (scalars === null) this.emit(Op.Move, Ty.Void, [this.addressOf(place), parts[0]], 0, shape.layout);
+    if (place.holdsAddress) this.write(place.base, place.offset, integerToPointer(this, parts[0]));
+    else if (scalars === null) this.emit(Op.Move, Ty.Void, [this.addressOf(place), parts[0]], 0, shape.layout);
     else for (let i = 0; i < scalars.length; i++) this.write(place.base, place.offset + scalars[i].offset, parts[i]);
   }
 

@@ -1,6 +1,6 @@
 // The built-in functions. Those that can be statements work on operands alone, so that `go` and `defer` can wrap them.
 
-import { builtinName, type CallExpr, unparen } from "../../frontend/ast.ts";
+import { builtinName, type CallExpr, type Expr, unparen } from "../../frontend/ast.ts";
 import { emptyInterface, fieldOffsets, under } from "../../frontend/type-ops.ts";
 import { BasicKind, type Type } from "../../frontend/types.ts";
 import { FuncFlag, type Value } from "../ssa/ir.ts";
@@ -9,6 +9,7 @@ import {
   basicKindOf,
   elemOf,
   intType,
+  isByteSlice,
   isFloat,
   isInteger,
   isInterface,
@@ -19,16 +20,17 @@ import {
 } from "../types/kinds.ts";
 import { displayName } from "../types/names.ts";
 import { shapeOf } from "../types/shape.ts";
+import { lowerAppend } from "./append.ts";
 import { less } from "./arithmetic.ts";
 import { type Builder, type Operand, operandOf, placeAt } from "./builder.ts";
 import type { PreparedCall } from "./calls.ts";
 import { toInt64 } from "./convert.ts";
-import { readValues } from "./expr.ts";
+import { evaluate, readValues } from "./expr.ts";
 import type { Frame } from "./frame.ts";
 import { coerce } from "./interfaces.ts";
 import { clearMap, makeMap, mapLength, remove } from "./maps.ts";
 import { hoistOperands } from "./order.ts";
-import { appendSlice, appendValues, clearSlice, copySlice, layoutAddress, makeSlice } from "./slices.ts";
+import { clearSlice, copySlice, layoutAddress, makeSlice } from "./slices.ts";
 
 function operandsOf(f: Frame, call: CallExpr): Operand[] {
   hoistOperands(f, call);
@@ -81,19 +83,15 @@ export function lowerBuiltin(f: Frame, call: CallExpr): Operand | null {
   if (name === "Sizeof") return result(b.int(shapeOf(f.typeOf(call.args[0])).size));
   if (name === "Alignof") return result(b.int(shapeOf(f.typeOf(call.args[0])).align));
   if (name === "Offsetof") return result(b.int(offsetOf(f, call)));
+  if (name === "append") return lowerAppend(f, call);
+  const text = name === "len" ? convertedString(f, call.args[0]) : null;
+  if (text !== null) return result(b.runtime("countrunes", evaluate(f, text).parts, [Ty.I64])[0]);
   const args = operandsOf(f, call);
   const [x, y] = args;
   switch (name) {
     case "len":
     case "cap":
       return result(lengthOf(b, x, name));
-    case "append":
-      if (call.spread) return appendSlice(b, coerce(b, x, type), isString(y.type) ? y : coerce(b, y, type));
-      return appendValues(
-        b,
-        coerce(b, x, type),
-        args.slice(1).map((value) => coerce(b, value, elemOf(type))),
-      );
     case "make":
       return make(
         b,
@@ -125,6 +123,13 @@ export function lowerBuiltin(f: Frame, call: CallExpr): Operand | null {
     default:
       throw new Error(`unknown builtin ${name}`);
   }
+}
+
+/** The s of `[]rune(s)`. */
+function convertedString(f: Frame, expr: Expr): Expr | null {
+  const call = unparen(expr);
+  if (call.kind !== "Call" || !call.fun.isType || !isString(f.typeOf(call.args[0]))) return null;
+  return under(f.typeOf(call)).kind === "slice" && !isByteSlice(f.typeOf(call)) ? call.args[0] : null;
 }
 
 function offsetOf(f: Frame, call: CallExpr): number {

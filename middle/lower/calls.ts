@@ -8,11 +8,12 @@ import type { FuncType, Type } from "../../frontend/types.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import { elemOf, isInterface, rawPointerType, underAs } from "../types/kinds.ts";
 import { shapeOf } from "../types/shape.ts";
+import { keepInLoop } from "./benchmark-loops.ts";
 import { type Builder, type Operand, operandOf, placeAt } from "./builder.ts";
 import { lowerBuiltin, prepareBuiltin } from "./builtins.ts";
 import { capturedValues, defineLiteral, literalOf, soleLiteralOf } from "./closures.ts";
-import { convert } from "./convert.ts";
-import { evaluate, locate, methodOf, readValue, readValues, staticFunction } from "./expr.ts";
+import { lowerConversion } from "./convert.ts";
+import { locate, methodOf, readValue, readValues, staticFunction } from "./expr.ts";
 import type { Frame } from "./frame.ts";
 import { hasDirective } from "./function.ts";
 import { coerce } from "./interfaces.ts";
@@ -27,16 +28,15 @@ export interface PreparedCall {
 
 export function lowerCall(f: Frame, call: CallExpr): readonly Operand[] {
   const { b } = f;
-  if (call.fun.isType) {
-    const x = evaluate(f, call.args[0]);
-    b.at(call.pos);
-    return [convert(b, x, f.typeOf(call))];
-  }
+  if (call.fun.isType) return [lowerConversion(f, call)];
   const builtin = lowerBuiltin(f, call);
   if (builtin !== null) return [builtin];
   const { operands, invoke } = prepareCall(f, call, false);
   b.at(call.pos);
-  return invoke(b, operands);
+  keepInLoop(f, operands);
+  const results = invoke(b, operands);
+  keepInLoop(f, results);
+  return results;
 }
 
 /** `isPutOff` for `go` and `defer`. */
@@ -84,7 +84,7 @@ function prepareStatic(
 ): PreparedCall {
   const intrinsic = intrinsicFor(fn, symbol);
   if (intrinsic !== null) return { operands, invoke: (b, args) => intrinsic(b, args, results) };
-  const leaks = !fn.hasBody && hasDirective(fn, "go:noescape") ? "none" : "summary";
+  const leaks = !fn.hasBody && hasDirective(fn, "go:noescape") ? "writes" : "summary";
   return keepingPointers(fn, operands, (b, args) => b.call(Op.Call, symbol, args, results, leaks));
 }
 

@@ -5,13 +5,15 @@ import { toInt } from "../../frontend/constant.ts";
 import type { Pos } from "../../frontend/source.ts";
 import { arrayOf, fieldOffsets, under } from "../../frontend/type-ops.ts";
 import type { MapType, Type } from "../../frontend/types.ts";
-import { elemOf, isPointer, underAs } from "../types/kinds.ts";
+import { elemOf, isInterface, isPointer, underAs } from "../types/kinds.ts";
 import { displayName, memberName } from "../types/names.ts";
 import { shapeOf } from "../types/shape.ts";
+import { isReflectHeader, releaseAddress } from "./addresses.ts";
 import { isBlock, type Operand, operandOf, type Place, placeAt, within } from "./builder.ts";
 import { evaluateAs, valueAs } from "./expr.ts";
 import type { Frame } from "./frame.ts";
 import { insert, makeMap } from "./maps.ts";
+import { hoist, hoistKey } from "./order.ts";
 import { constantTable, staticValue, type Writer } from "./static-data.ts";
 
 /** Literals with more elements than this are worth a table. */
@@ -88,6 +90,13 @@ export function newComposite(f: Frame, lit: CompositeLit, pointer: Type, pos: Po
 
 const isAggregate = (type: Type) => under(type).kind === "struct" || under(type).kind === "array";
 
+/** Whether it is a composite literal or the address of one, in an interface or not. */
+export function isLiteral(f: Frame, expr: Expr): boolean {
+  const inner = unparen(expr);
+  if (inner.kind === "Call") return inner.fun.isType && isInterface(f.typeOf(inner)) && isLiteral(f, inner.args[0]);
+  return (inner.kind === "Unary" && inner.op === "&" ? unparen(inner.x) : inner).kind === "CompositeLit";
+}
+
 /** The literal that `expr` is, if it can be built directly in zeroed memory of the type. */
 export function fillableLiteral(f: Frame, expr: Expr, type: Type): CompositeLit | null {
   const lit = unparen(expr);
@@ -113,7 +122,10 @@ export function fill(f: Frame, place: Place, lit: CompositeLit): void {
     if (tabled && known[i] !== null) return;
     const target = within(place, offset, type);
     const inner = isBlank ? null : fillableLiteral(f, value, type);
+    // Only the initialiser of a global has left anything to hoist.
+    if (!isLiteral(f, value)) hoist(f, value);
     const operand = inner === null ? valueAs(f, value, type) : null;
+    if (operand !== null && offset === 0 && isReflectHeader(place.type)) releaseAddress(b, operand.parts[0]);
     if (inner !== null) fill(f, target, inner);
     if (operand !== null && !isBlank) b.store(target, operand);
   });
@@ -143,8 +155,11 @@ function mapLiteral(f: Frame, lit: CompositeLit, type: Type, { key: keyType, ele
       b.store(target, b.load(b.element(elems.base, index, elem)));
     });
   }
-  for (const { exprs, writers } of entries) {
+  // Where keys turn out equal, an entry that is computed wins over one that is constant.
+  const isConstant = ({ exprs }: (typeof entries)[number]) => exprs.every(({ value }) => value !== null);
+  for (const { exprs, writers } of [...entries.filter(isConstant), ...entries.filter((entry) => !isConstant(entry))]) {
     if (writers !== null) continue;
+    hoistKey(f, exprs[0], type);
     const [key, value] = evaluateAs(f, exprs, [keyType, elem]);
     b.store(insert(b, map, key), value);
   }

@@ -1,12 +1,13 @@
 // Explicit conversions.
 
-import { type Expr, unparen } from "../../frontend/ast.ts";
+import { type CallExpr, unparen } from "../../frontend/ast.ts";
 import { under } from "../../frontend/type-ops.ts";
 import type { Type } from "../../frontend/types.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Bound, isFloatTy, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import {
   elemOf,
+  isByteSlice,
   isComplex,
   isFloat,
   isInteger,
@@ -17,13 +18,14 @@ import {
   isString,
   underAs,
 } from "../types/kinds.ts";
-import { shapeOf } from "../types/shape.ts";
+import { plainLayout, shapeOf } from "../types/shape.ts";
+import { integerToPointer } from "./addresses.ts";
 import { type Builder, type Operand, operandOf, placeAt } from "./builder.ts";
+import { concatenateBytes } from "./concatenation.ts";
 import { readValue } from "./expr.ts";
 import type { Frame } from "./frame.ts";
 import { coerce } from "./interfaces.ts";
-
-const isByteSlice = (type: Type) => under(type).kind === "slice" && shapeOf(elemOf(type)).size === 1;
+import { hoistOperands } from "./order.ts";
 
 export function resizeFloat(b: Builder, value: Value, type: Ty): Value {
   return value.type === type ? value : b.emit(Op.FloatToFloat, type, [value]);
@@ -33,15 +35,26 @@ export function toInt64(b: Builder, x: Operand): Value {
   return b.resize(x.parts[0], Ty.I64, isSigned(x.type));
 }
 
-/** A value that is used at once and not kept, so that `string(bytes)` needs no copy. */
-export function transientValue(f: Frame, expr: Expr): Operand {
-  const call = unparen(expr);
-  const converts = call.kind === "Call" && call.fun.isType && call.value === null && !f.hoisted.has(expr);
-  if (!converts || !isString(f.typeOf(call)) || !isByteSlice(f.typeOf(call.args[0]))) return readValue(f, expr);
-  return { type: f.typeOf(call), parts: readValue(f, call.args[0]).parts.slice(0, 2) };
+/** A buffer for the bytes of a constant can have their size, up to this. */
+const largestKnownBytes = 64 * 1024;
+
+export function lowerConversion(f: Frame, call: CallExpr): Operand {
+  const { b } = f;
+  const type = f.typeOf(call);
+  const arg = unparen(call.args[0]);
+  const toBytes = isByteSlice(type) && isString(f.typeOf(arg));
+  hoistOperands(f, call);
+  if (toBytes && arg.kind === "Binary" && arg.value === null) return concatenateBytes(f, arg, type);
+  const x = readValue(f, call.args[0]);
+  b.at(call.pos);
+  if (f.borrowers.has(call)) return { type, parts: x.parts.slice(0, 2) };
+  const size = toBytes && arg.value?.kind === "string" ? arg.value.value.length : 0;
+  if (size === 0 || size > largestKnownBytes) return convert(b, x, type);
+  const room = b.allocate(plainLayout(size, 8), "buffer", "", false);
+  return { type, parts: b.runtime("stringtoslicebyteExact", [room, ...x.parts], [Ty.Ptr, Ty.I64, Ty.I64], "first") };
 }
 
-export function convert(b: Builder, x: Operand, type: Type): Operand {
+function convert(b: Builder, x: Operand, type: Type): Operand {
   const from = x.type;
   if (isNil(from) || isInterface(type)) return coerce(b, x, type);
   if (isString(type) !== isString(from)) return { type, parts: convertString(b, x, type) };
@@ -77,17 +90,4 @@ function sliceToArray(b: Builder, x: Operand, type: Type): Operand {
   const { length } = underAs(isPointer ? elemOf(type) : type, "array");
   b.emit(Op.BoundsCheck, Ty.Void, [b.int(length), x.parts[1]], Bound.Convert);
   return isPointer ? operandOf(type, x.parts[0]) : b.load(placeAt(x.parts[0], type));
-}
-
-/** Arithmetic on a pointer within one expression still points into the same object. */
-function integerToPointer(b: Builder, value: Value): Value {
-  const origin = (x: Value): Value | null => {
-    if (x.op === Op.PtrToInt) return x;
-    if (x.op === Op.Add) return origin(x.args[0]) ?? origin(x.args[1]);
-    return x.op === Op.Sub || x.op === Op.And || x.op === Op.Or ? origin(x.args[0]) : null;
-  };
-  const base = origin(value);
-  if (base === null) return b.emit(Op.IntToPtr, Ty.Ptr, [value]);
-  const offset = value.op === Op.Add && value.args[0] === base ? value.args[1] : b.op(Op.Sub, value, base);
-  return b.op(Op.AddPtr, base.args[0], offset);
 }

@@ -31,7 +31,7 @@ export function evaluate(f: Frame, expr: Expr): Operand {
 
 /** One value for each type, from as many expressions or from a single call. */
 export function evaluateAs(f: Frame, exprs: readonly Expr[], types: readonly Type[]): Operand[] {
-  for (const expr of exprs) hoist(f, expr);
+  for (const [i, expr] of exprs.entries()) hoist(f, expr, types[i]);
   return exprs.flatMap((expr) => readValues(f, expr)).map((value, i) => coerce(f.b, value, types[i]));
 }
 

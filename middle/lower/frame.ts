@@ -50,6 +50,8 @@ export class Frame {
   readonly places = new Map<Variable, Place>();
   /** The values of expressions that ran ahead of the rest of their statement. */
   readonly hoisted = new Map<Expr, readonly Operand[]>();
+  /** The conversions to a string that share the bytes. */
+  readonly borrowers = new Set<Expr>();
   readonly targets = new Map<Stmt, Targets>();
   readonly labels = new Map<Stmt, Block>();
   /** Where a return goes on, in a function that defers. */
@@ -57,6 +59,8 @@ export class Frame {
   /** In a range body: what the loop's function must do for each way of leaving the loop and more. */
   readonly exits: ((outer: Frame) => void)[] = [];
   wrapperCount = 0;
+  /** How many `for b.Loop()` statements are round the code being lowered. */
+  benchmarkLoops = 0;
   /** In a literal with captures: its own funcval. */
   context: Value | null = null;
 

@@ -1,9 +1,10 @@
 // `for` statements, and ranges over everything but functions.
 
-import type { ForStmt, RangeStmt, Stmt } from "../../frontend/ast.ts";
+import type { Expr, ForStmt, RangeStmt, Stmt } from "../../frontend/ast.ts";
 import { under } from "../../frontend/type-ops.ts";
 import type { Type } from "../../frontend/types.ts";
 import { declaredBy, type Variable } from "../closures/captures.ts";
+import { forEachOperand } from "../closures/operands.ts";
 import type { Block, Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import {
@@ -19,14 +20,14 @@ import {
   underAs,
 } from "../types/kinds.ts";
 import { assignValues, isBlank } from "./assign.ts";
+import { isBenchmarkLoop } from "./benchmark-loops.ts";
 import { type Operand, operandOf, placeAt } from "./builder.ts";
 import { receive } from "./channels.ts";
-import { branchOn, evaluate, locate } from "./expr.ts";
+import { branchOn, evaluate } from "./expr.ts";
 import type { Frame } from "./frame.ts";
 import { elementsOf } from "./indexing.ts";
 import { coerce } from "./interfaces.ts";
 import { startIteration } from "./maps.ts";
-import { hoist } from "./order.ts";
 import { lowerRangeFunc } from "./range-func.ts";
 import { lowerStatement } from "./stmt.ts";
 
@@ -37,7 +38,10 @@ function loop(f: Frame, stmt: ForStmt | RangeStmt, head: (done: Block) => void, 
   f.targets.set(stmt, { break: done, continue: next });
   b.continueAt(header);
   head(done);
+  const benchmarks = stmt.kind === "For" && isBenchmarkLoop(stmt.cond) ? 1 : 0;
+  f.benchmarkLoops += benchmarks;
   lowerStatement(f, stmt.body);
+  f.benchmarkLoops -= benchmarks;
   b.continueAt(next);
   b.at(stmt.pos);
   step();
@@ -126,15 +130,22 @@ function count(f: Frame, stmt: RangeStmt, limit: Operand, enter: (index: Operand
   );
 }
 
+/** Whether the expression has a call or a receive in it. */
+function makesCall(expr: Expr): boolean {
+  let found =
+    expr.kind === "Call" ? !expr.fun.isType && expr.value === null : expr.kind === "Unary" && expr.op === "<-";
+  forEachOperand(expr, (operand) => {
+    found ||= makesCall(operand);
+  });
+  return found;
+}
+
 function rangeOverElements(f: Frame, stmt: RangeStmt, type: Type, assign: Assign): void {
   const { b } = f;
   const array = isPointer(type) ? elemOf(type) : type;
   const wantsElements = stmt.lhs.length > 1 && !isBlank(stmt.lhs[1]);
   // An array whose elements are not wanted is evaluated only if its length is no constant.
-  const before = f.hoisted.size;
-  hoist(f, stmt.x);
-  if (isArray(array) && !wantsElements && f.hoisted.size > before) locate(f, stmt.x);
-  const x = wantsElements || !isArray(array) ? b.snapshot(evaluate(f, stmt.x)) : b.zero(intType);
+  const x = wantsElements || !isArray(array) || makesCall(stmt.x) ? b.snapshot(evaluate(f, stmt.x)) : b.zero(intType);
   const length = isArray(array) ? b.int(underAs(array, "array").length) : x.parts[1];
   b.at(stmt.pos);
   count(f, stmt, operandOf(intType, length), (index) =>

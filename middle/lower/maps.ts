@@ -8,11 +8,11 @@ import { Op, Ty } from "../ssa/ops.ts";
 import { isPlainMemory, isString, underAs } from "../types/kinds.ts";
 import { plainLayout, shapeOf } from "../types/shape.ts";
 import { type Builder, type Operand, type Place, placeAt } from "./builder.ts";
-import { transientValue } from "./convert.ts";
 import { mapStorage, maxInlineMapEntry } from "./descriptors.ts";
-import { readValue } from "./expr.ts";
+import { readValue, valueAs } from "./expr.ts";
 import type { Frame } from "./frame.ts";
-import { coerce, descriptorAddress } from "./interfaces.ts";
+import { descriptorAddress } from "./interfaces.ts";
+import { hoistOperands } from "./order.ts";
 
 /** The size of runtime.zeroVal, which a lookup gives for a missing key. */
 const largestZeroValue = 1024;
@@ -50,9 +50,10 @@ function entryPoint(b: Builder, map: Operand, key: Operand): [suffix: string, ar
 /** Where the element is, or a zero value, and whether it was found. */
 export function lookUp(f: Frame, expr: IndexExpr, wantsFound: boolean): [Place, Value] {
   const { b } = f;
+  hoistOperands(f, expr);
   const map = readValue(f, expr.x);
   const types = underAs(map.type, "map");
-  const key = coerce(b, transientValue(f, expr.indices[0]), types.key);
+  const key = valueAs(f, expr.indices[0], types.key);
   b.at(expr.pos);
   const [suffix, args] = entryPoint(b, map, key);
   const isLarge = shapeOf(types.elem).size > largestZeroValue;

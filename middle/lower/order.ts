@@ -1,39 +1,203 @@
-// gc's order of evaluation: a statement's calls, receives and a few other operations run first, from left to right,
-// and its plain variables are read afterwards. `hoist` runs the first kind and keeps their values for `readValue`.
+// gc's order of evaluation, which real programs depend on where the specification is silent. A statement is evaluated
+// in two walks from left to right. The first, `hoist`, runs calls, receives and a few other operations, and reads the
+// operands that gc needs in a variable of their own. The second reads all that is left, through `readValue`.
+// docs/evaluation-order.md lists the rule for each kind of operand.
 
-import type { Expr } from "../../frontend/ast.ts";
+import {
+  type BinaryExpr,
+  builtinName,
+  type CallExpr,
+  type CompositeLit,
+  type Expr,
+  type IndexExpr,
+  unparen,
+} from "../../frontend/ast.ts";
 import { under } from "../../frontend/type-ops.ts";
+import type { Type } from "../../frontend/types.ts";
 import { forEachOperand, isLogical } from "../closures/operands.ts";
-import { isString } from "../types/kinds.ts";
+import { elemOf, isArray, isInterface, isNil, isPointer, isString, underAs } from "../types/kinds.ts";
+import { isBoxedByValue, keyPassing } from "../types/passing.ts";
+import { shapeOf } from "../types/shape.ts";
+import { isComparison } from "./arithmetic.ts";
+import { borrowKey } from "./borrowing.ts";
+import { membersOf } from "./composite.ts";
 import { readValue, readValues } from "./expr.ts";
 import type { Frame } from "./frame.ts";
+import { isMapIndex } from "./maps.ts";
+
+/** These functions of package unsafe are operators in all but their spelling. */
+const lateBuiltins: ReadonlySet<string | null> = new Set(["Add", "Slice", "SliceData", "String", "StringData"]);
 
 function runsEarly(f: Frame, expr: Expr): boolean {
   switch (expr.kind) {
     case "Call":
-      return !expr.fun.isType || (isString(f.typeOf(expr.args[0])) && under(f.typeOf(expr)).kind === "slice");
+      if (!expr.fun.isType) return !lateBuiltins.has(builtinName(expr));
+      return isString(f.typeOf(expr.args[0])) && under(f.typeOf(expr)).kind === "slice";
     case "Unary":
       return expr.op === "<-";
     case "Binary":
       return isLogical(expr);
     case "CompositeLit":
-      return under(f.typeOf(expr)).kind === "map";
+      return under(literalType(f, expr)).kind === "map";
+    case "Index":
+      // The bytes that a key borrows must not change before the lookup.
+      return isMapIndex(f, expr) && borrowKey(f, expr);
+    case "Assert": {
+      const type = f.typeOf(expr);
+      const isGeneric = type !== expr.type && f.declaration.substitution !== null;
+      return !isGeneric && !shapeOf(type).isDirect;
+    }
     default:
-      return expr.kind === "Slice" || expr.kind === "Assert";
+      return expr.kind === "Slice";
   }
 }
 
-export function hoist(f: Frame, expr: Expr): void {
+/** `target` is the type that the value will be converted to, if any. */
+export function hoist(f: Frame, expr: Expr, target: Type | null = null): void {
   if (expr.isType || expr.value !== null || expr.kind === "Ident" || f.hoisted.has(expr)) return;
-  if (runsEarly(f, expr)) f.hoisted.set(expr, readValues(f, expr));
-  else hoistOperands(f, expr);
+  if (runsEarly(f, expr)) {
+    f.hoisted.set(expr, readValues(f, expr));
+    return;
+  }
+  hoistOperands(f, expr);
+  if (target === null || !isInterface(target) || f.hoisted.has(unparen(expr))) return;
+  const type = f.typeOf(expr);
+  if (!isNil(type) && !isInterface(type) && !isBoxedByValue(type)) pinUnlessAddressable(f, expr);
+}
+
+/** For the left side of an assignment. */
+export function hoistTarget(f: Frame, expr: Expr): void {
+  if (isMapIndex(f, expr)) hoistOperands(f, unparen(expr));
+  else hoist(f, expr);
 }
 
 export function hoistOperands(f: Frame, expr: Expr): void {
+  switch (expr.kind) {
+    case "Call":
+      return hoistArguments(f, expr);
+    case "CompositeLit":
+      for (const { value, type } of membersOf(expr, literalType(f, expr))) hoist(f, value, type);
+      return;
+    case "Slice":
+      hoist(f, expr.x);
+      for (const bound of [expr.low, expr.high, expr.max]) {
+        if (bound === null) continue;
+        hoist(f, bound);
+        pinUnlessName(f, bound);
+      }
+      return;
+    case "Index":
+      if (isMapIndex(f, expr)) return hoistEntry(f, expr);
+      break;
+    case "Binary":
+      if (isComparison(expr)) return hoistComparison(f, expr);
+      break;
+    default:
+  }
   forEachOperand(expr, (operand) => hoist(f, operand));
+}
+
+/** An element may leave out the `&` of `&T{...}`. */
+function literalType(f: Frame, lit: CompositeLit): Type {
+  const type = f.typeOf(lit);
+  return isPointer(type) ? elemOf(type) : type;
+}
+
+function hoistArguments(f: Frame, call: CallExpr): void {
+  hoist(f, call.fun);
+  for (const [index, arg] of call.args.entries())
+    hoist(f, arg, arg.kind === "Ident" ? null : parameterType(f, call, index));
+}
+
+/** Null for the builtins whose arguments no call can follow once converted. */
+function parameterType(f: Frame, call: CallExpr, index: number): Type | null {
+  if (call.fun.isType) return f.typeOf(call);
+  const builtin = builtinName(call);
+  if (builtin !== null) return builtin === "append" && index > 0 && !call.spread ? elemOf(f.typeOf(call)) : null;
+  const { params, variadic } = underAs(f.typeOf(call.fun), "func");
+  const last = params.length - 1;
+  return variadic && !call.spread && index >= last ? elemOf(params[last].type) : params[index].type;
+}
+
+function hoistComparison(f: Frame, { x, y }: BinaryExpr): void {
+  const [left, right] = [f.typeOf(x), f.typeOf(y)];
+  hoist(f, x, right);
+  hoist(f, y, left);
+  if (isInterface(right) || (under(left).kind !== "struct" && !isArray(left))) return;
+  pinUnlessAddressable(f, x);
+  pinUnlessAddressable(f, y);
+}
+
+function hoistEntry(f: Frame, { x, indices: [key] }: IndexExpr): void {
+  hoist(f, x);
+  hoistKey(f, key, f.typeOf(x));
+}
+
+export function hoistKey(f: Frame, key: Expr, map: Type): void {
+  const types = underAs(map, "map");
+  hoist(f, key, types.key);
+  const passing = keyPassing(types);
+  if (passing === "bytes" || (passing === "address" && !isVariableOf(f, key, types.key))) pin(f, key);
+}
+
+/** `m[k] = append(m[k], ...)` finds its entry once, and so reads the map and the key before the other operands. */
+export function pinEntry(f: Frame, { x, indices: [key] }: IndexExpr): void {
+  pinUnlessName(f, x);
+  if (keyPassing(underAs(f.typeOf(x), "map")) === "converted") pin(f, key);
+  else pinUnlessName(f, key);
 }
 
 /** Reads the expression now, for every later use. */
 export function pin(f: Frame, expr: Expr): void {
   if (expr.value === null) f.hoisted.set(expr, [f.b.snapshot(readValue(f, expr))]);
+}
+
+function pinUnlessName(f: Frame, expr: Expr): void {
+  if (!isName(unparen(expr))) pin(f, expr);
+}
+
+function pinUnlessAddressable(f: Frame, expr: Expr): void {
+  if (!isAddressable(f, expr) && !readsNothing(expr)) pin(f, expr);
+}
+
+const isName = (expr: Expr): boolean => expr.kind === "Ident" || (expr.kind === "Selector" && expr.selection === null);
+
+const isVariableOf = (f: Frame, expr: Expr, type: Type): boolean =>
+  isInterface(f.typeOf(expr)) === isInterface(type) && isAddressable(f, expr);
+
+/** What has been hoisted counts too: gc has it in a variable. */
+function isAddressable(f: Frame, outer: Expr): boolean {
+  for (let expr = outer; ; expr = expr.x) {
+    if (isName(expr) || f.hoisted.has(expr)) return true;
+    if (expr.kind === "Selector") {
+      if (expr.selection?.obj.kind !== "var") return false;
+      let type = f.typeOf(expr.x);
+      for (const index of expr.selection.path) {
+        if (isPointer(type)) return true;
+        type = underAs(type, "struct").fields[index].type;
+      }
+    } else if (expr.kind === "Index") {
+      const { kind } = under(f.typeOf(expr.x));
+      if (kind !== "array") return kind === "slice" || kind === "pointer";
+    } else if (expr.kind !== "Paren") return expr.kind === "Unary" && expr.op === "*";
+  }
+}
+
+/** Such a value is the same whenever it is read, and left alone it can become part of a table. */
+function readsNothing(expr: Expr): boolean {
+  if (expr.value !== null || expr.kind === "FuncLit") return true;
+  switch (expr.kind) {
+    case "Paren":
+      return readsNothing(expr.x);
+    case "Ident":
+      return expr.obj?.kind !== "var";
+    case "Selector":
+      return expr.selection === null && readsNothing(expr.name);
+    case "Unary":
+      return expr.op === "&" && (isName(expr.x) || readsNothing(expr.x));
+    case "CompositeLit":
+      return expr.elements.every(({ value }) => readsNothing(value));
+    default:
+      return false;
+  }
 }

@@ -3,6 +3,7 @@
 import { fieldOffsets } from "../../frontend/type-ops.ts";
 import { elemOf, isPointer, underAs } from "../types/kinds.ts";
 import { shapeOf } from "../types/shape.ts";
+import { isReflectHeader } from "./addresses.ts";
 import { type Builder, isBlock, type Operand, type Place, placeAt, within } from "./builder.ts";
 
 export type Location = Place | Operand;
@@ -17,6 +18,8 @@ export function fieldOf(location: Location, index: number): Location {
   const struct = underAs(location.type, "struct");
   const { type } = struct.fields[index];
   const offset = fieldOffsets(struct)[index];
+  if (isPlace(location) && index === 0 && isReflectHeader(location.type))
+    return { ...within(location, offset, type), holdsAddress: true };
   if (isPlace(location)) return within(location, offset, type);
   if (isBlock(location.type)) return placeAt(location.parts[0], type, offset);
   let first = 0;

@@ -6,7 +6,7 @@ import { Op, Ty } from "../ssa/ops.ts";
 import { elemOf } from "../types/kinds.ts";
 import { displayName } from "../types/names.ts";
 import { arrayLayout, shapeOf } from "../types/shape.ts";
-import { type Builder, type Operand, operandOf, type Place, within } from "./builder.ts";
+import { type Builder, bufferSize, type Operand, operandOf, type Place, within } from "./builder.ts";
 
 /** A constant capacity up to this many bytes gives an object that may stay in the frame. */
 const largestKnownArray = 64 * 1024;
@@ -30,43 +30,49 @@ export function makeSlice(b: Builder, type: Type, length: Value, capacity: Value
   );
 }
 
+export interface Growth {
+  /** For `x = append(x, ...)`, x. Its pointer and capacity are then written only when they change. */
+  readonly home?: Place;
+  /** Gives a buffer that an empty slice may move to. */
+  readonly room?: () => Value;
+}
+
 /** The slice with `extra` more elements, in a larger array if need be. */
-function extend(
-  b: Builder,
-  { type, parts: [base, length, capacity] }: Operand,
-  extra: Value,
-  home: Place | null = null,
-): Operand {
-  const elem = elemOf(type);
+function extend(b: Builder, slice: Operand, extra: Value, { home, room }: Growth = {}): Operand {
+  const [base, length, capacity] = slice.parts;
+  const elem = elemOf(slice.type);
   const newLength = b.op(Op.Add, length, extra);
   const grow = () => {
     b.leakElements(base, elem);
-    const grown = b.runtime(
-      "growsliceTo",
-      [base, length, capacity, newLength, layoutAddress(b, elem)],
-      [Ty.Ptr, Ty.I64],
-    );
-    if (home !== null) for (const [i, word] of grown.entries()) b.write(home.base, home.offset + 16 * i, word);
+    const args = [base, length, capacity, newLength, layoutAddress(b, elem)];
+    const grown =
+      room === undefined
+        ? b.runtime("growsliceTo", args, [Ty.Ptr, Ty.I64])
+        : b.runtime("growsliceIn", [room(), ...args], [Ty.Ptr, Ty.I64], "first");
+    if (home !== undefined) for (const [i, word] of grown.entries()) b.write(home.base, home.offset + 16 * i, word);
     return grown;
   };
   const [newBase, newCapacity] = b.choose(b.test(Op.LeU, newLength, capacity), () => [base, capacity], grow, 1);
-  if (home !== null) b.write(home.base, home.offset + 8, newLength);
-  return operandOf(type, newBase, newLength, newCapacity);
+  if (home !== undefined) b.write(home.base, home.offset + 8, newLength);
+  return operandOf(slice.type, newBase, newLength, newCapacity);
 }
 
-/** For `x = append(x, ...)`, `home` is x. Its pointer and capacity are then written only when they change. */
-export function appendValues(
-  b: Builder,
-  slice: Operand,
-  values: readonly Operand[],
-  home: Place | null = null,
-): Operand {
+export function appendValues(b: Builder, slice: Operand, values: readonly Operand[], growth: Growth): Operand {
   if (values.length === 0) return slice;
   const elem = elemOf(slice.type);
+  const { size } = shapeOf(elem);
   const settled = values.length > 1 ? values.map((value) => b.snapshot(value)) : values;
-  const result = extend(b, slice, b.int(values.length), home);
+  const fitsBuffer = size > 0 && size * values.length <= bufferSize;
+  const result = extend(b, slice, b.int(values.length), fitsBuffer ? growth : { home: growth.home });
   const first = b.element(result.parts[0], slice.parts[1], elem);
-  for (const [i, value] of settled.entries()) b.store(within(first, i * shapeOf(elem).size, elem), value);
+  for (const [i, value] of settled.entries()) b.store(within(first, i * size, elem), value);
+  return result;
+}
+
+export function appendZeros(b: Builder, slice: Operand, count: Value): Operand {
+  b.emit(Op.Check, Ty.Void, [b.test(Op.LeS, b.int(0), count)], 0, "runtime.panicmakeslicelen");
+  const result = extend(b, slice, count);
+  clearSlice(b, operandOf(slice.type, b.element(result.parts[0], slice.parts[1], elemOf(slice.type)).base, count));
   return result;
 }
 

@@ -25,6 +25,8 @@ function hoistFrom(fn: Func, loop: Loop, loops: Loops, dominators: Dominators, a
   const latches = loop.header.preds.filter((pred) => loops.contains(loop, pred));
   const always = loop.blocks.filter((block) => latches.every((latch) => dominators.dominates(block, latch)));
   if (entries.length !== 1 || always.some((block) => block.values.some(({ op }) => hasTrait(op, Trait.Call)))) return;
+  // What is kept alive in a loop is to be computed there.
+  if (loop.blocks.some((block) => block.values.some(({ op }) => op === Op.KeepAlive))) return;
   const writes = loop.blocks.flatMap((block) =>
     block.values.map((value) => aliases.clobbers(value)).filter((test) => test !== null),
   );

@@ -62,9 +62,10 @@ export interface CallInfo {
   /**
    * What becomes of pointer arguments. `summary`: what the callee's summary says, or the heap if there is none.
    * `none`: nothing beyond what `Leak` values say. `result`: they may also be returned as they are.
-   * `first`: only the first may be.
+   * `first`: only the first may be. In these three, the program's own data is only read. `writes`: as `none`, but
+   * what they point to may be written.
    */
-  readonly leaks: "summary" | "none" | "result" | "first";
+  readonly leaks: "summary" | "none" | "result" | "first" | "writes";
 }
 
 export type Payload = bigint | string | Layout | AllocInfo | CallInfo | VectorLoop | null;

@@ -157,7 +157,7 @@ export enum Op {
   /** (bytes, operands...): runs the loop `vector` over that many bytes of each array. Only late passes see it. */
   Vector,
 
-  /** (pointer): counts as a use, so that the object is still alive here. */
+  /** (value): counts as a use, so that it is computed, and the object that it may point to is still alive here. */
   KeepAlive,
   /** (pointer): tells escape analysis that it reaches the heap after `aux` dereferences. Removed by that pass. */
   Leak,

@@ -40,6 +40,7 @@ export const isNil = (type: Type): boolean => type.kind === "basic" && type.basi
 export const isInterface = (type: Type): boolean => under(type).kind === "interface";
 export const isPointer = (type: Type): boolean => under(type).kind === "pointer";
 export const isArray = (type: Type): boolean => under(type).kind === "array";
+export const isByteSlice = (type: Type): boolean => under(type).kind === "slice" && shapeOf(elemOf(type)).size === 1;
 export const isEmptyInterface = (type: Type): boolean => underAs(type, "interface").methods.length === 0;
 
 export function elemOf(type: Type): Type {

@@ -1,7 +1,8 @@
 import { test } from "uvu";
 import { testCases } from "../support/programs.ts";
 
-for (const folder of ["model", "captures", "reports", "language"]) testCases(folder, "on arm64", { arch: "arm64" });
+for (const folder of ["model", "captures", "reports", "faults", "language"])
+  testCases(folder, "on arm64", { arch: "arm64" });
 testCases("model", "with clang", { arch: "arm64", env: { CC: "clang" } });
 for (const folder of ["model", "language"])
   testCases(folder, "unoptimised", { arch: "arm64", flags: ["-gcflags=-N -l"] });

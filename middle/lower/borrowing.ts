@@ -1,0 +1,36 @@
+// Where `string(bytes)` needs no copy: the string is used at once, with no call in between, and is not kept.
+
+import { type Expr, type IndexExpr, unparen } from "../../frontend/ast.ts";
+import { under } from "../../frontend/type-ops.ts";
+import type { Type } from "../../frontend/types.ts";
+import { isArray, isByteSlice, isString, underAs } from "../types/kinds.ts";
+import type { Operand } from "./builder.ts";
+import { membersOf } from "./composite.ts";
+import { readValue } from "./expr.ts";
+import type { Frame } from "./frame.ts";
+
+/** Lets the expression share the bytes that it converts, if it is such a conversion. */
+export function borrow(f: Frame, expr: Expr): boolean {
+  const call = unparen(expr);
+  if (call.kind !== "Call" || !call.fun.isType || call.value !== null || f.hoisted.has(expr)) return false;
+  if (!isString(f.typeOf(call)) || !isByteSlice(f.typeOf(call.args[0]))) return false;
+  f.borrowers.add(call);
+  return true;
+}
+
+export function transientValue(f: Frame, expr: Expr): Operand {
+  borrow(f, expr);
+  return readValue(f, expr);
+}
+
+function borrowWithin(f: Frame, expr: Expr, type: Type): boolean {
+  if (isString(type)) return borrow(f, expr);
+  const lit = unparen(expr);
+  if (lit.kind !== "CompositeLit" || (under(type).kind !== "struct" && !isArray(type))) return false;
+  return membersOf(lit, type).filter((member) => borrowWithin(f, member.value, member.type)).length > 0;
+}
+
+/** For a lookup, the conversion may also be part of a struct or an array. Reports whether there is one. */
+export function borrowKey(f: Frame, { x, indices: [key] }: IndexExpr): boolean {
+  return borrowWithin(f, key, underAs(f.typeOf(x), "map").key);
+}
