@@ -8,22 +8,33 @@ export interface LinkerFlags {
   readonly strings: ReadonlyMap<string, string>;
   readonly omitsSymbols: boolean;
   readonly omitsDebugData: boolean;
+  /** False lets `//go:linkname` reach the names that the runtime does not mark. */
+  readonly checksLinknames: boolean;
 }
 
 export function parseLinkerFlags(text: string): LinkerFlags {
-  const flags = { strings: new Map<string, string>(), omitsSymbols: false, omitsDebugData: false };
+  const flags = {
+    strings: new Map<string, string>(),
+    omitsSymbols: false,
+    omitsDebugData: false,
+    checksLinknames: true,
+  };
   const words = splitWords(text.replace(/^all=/, ""), "-ldflags");
   for (let at = 0; at < words.length; at++) {
     const flag = parseFlagWord(words[at]);
     if (flag?.name === "s") flags.omitsSymbols = switchValue(flag);
     else if (flag?.name === "w") flags.omitsDebugData = switchValue(flag);
+    else if (flag?.name === "checklinkname") flags.checksLinknames = switchValue(flag);
     else if (flag?.name === "X") {
       const setting = flag.value ?? words[++at] ?? "";
       const [, name, value] = /^([^=]+\.[^=./]+)=(.*)$/s.exec(setting) ?? [];
       if (name === undefined)
         throw new UsageError(`-ldflags: invalid value "${setting}" for -X: write import/path.name=value`);
       flags.strings.set(name, value);
-    } else throw new UsageError(`-ldflags: ${words[at]} is not supported: the linker's flags are -X, -s and -w`);
+    } else
+      throw new UsageError(
+        `-ldflags: ${words[at]} is not supported: the linker's flags are -X, -s, -w and -checklinkname`,
+      );
   }
   return flags;
 }

@@ -110,6 +110,7 @@ void *fv_alloc_large(size_t size, const struct layout *layout, int32_t zero);
 void fv_settle_cache(struct cache *cache);
 void fv_empty_cache(struct cache *cache);
 uintptr_t fv_object_start(uintptr_t p);
+struct span *fv_span_of(uintptr_t p);
 void fv_sweep(void);
 void fv_poison_dead(void);
 

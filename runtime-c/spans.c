@@ -141,6 +141,8 @@ uintptr_t fv_object_start(uintptr_t p) {
   return s ? s->start + object_index(s, p) * s->size : 0;
 }
 
+struct span *fv_span_of(uintptr_t p) { return span_of(p); }
+
 static size_t sweep_span(struct span *s) {
   size_t live = 0;
   for (size_t i = 0, words = s->words; i < words; i++) {

@@ -10,12 +10,20 @@ import (
 
 func printstring(s string) {
 	if len(s) > 0 {
-		writeErr(stringBytes(s), len(s))
+		printData(stringBytes(s), len(s))
 	}
 }
 
 func printBytes(b []byte) {
-	writeErr(sliceBytes(b), len(b))
+	printData(sliceBytes(b), len(b))
+}
+
+func printData(p unsafe.Pointer, n int) {
+	if overrideWrite != nil && getg().capture == nil {
+		overrideWrite(2, abi.NoEscape(p), int32(n))
+	} else {
+		writeErr(p, n)
+	}
 }
 
 func printsp() { printstring(" ") }

@@ -5,8 +5,9 @@ import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { printData } from "../../backend/data.ts";
 import { withDebugUnit } from "../../backend/dwarf.ts";
-import { type LinkPackage, SymbolFlag, stringAt } from "../../backend/link/graph.ts";
+import { SymbolFlag, stringAt } from "../../backend/link/graph.ts";
 import { orderInitialisers } from "../../backend/link/init-order.ts";
+import { LinknameCheck, type RecordedPackage } from "../../backend/link/linknames.ts";
 import { findReached, type Reached } from "../../backend/link/reachability.ts";
 import { parseRoots } from "../../backend/link/roots.ts";
 import { buildTables, tableNames } from "../../backend/link/tables.ts";
@@ -49,7 +50,7 @@ export async function prepareLinker(context: BuildContext, workspace: Workspace)
   return new Linker(context, cc, runtime, artifacts, native);
 }
 
-interface OpenPackage extends LinkPackage {
+interface OpenPackage extends RecordedPackage {
   readonly artifact: Artifact;
 }
 
@@ -94,13 +95,13 @@ export class Linker {
 
   private keyOf(program: Package, strings: ReadonlyMap<string, string>): string {
     const { context, artifacts, runtime } = this;
-    const { strings: settings, ...stripping } = context.linkerFlags;
+    const { strings: settings, ...switches } = context.linkerFlags;
     const packages = withImports([runtime, program]);
     const inputs = [
       packages.map((pkg) => artifacts.keyOf(pkg)),
       this.nativeObjectsOf(program).map((object) => basename(object)),
       [...linkStrings(context, program, packages), ...strings, ...settings],
-      stripping,
+      switches,
     ];
     return hashOf("executable", linkerBuild, this.cc.identity, this.roots, JSON.stringify(inputs));
   }
@@ -154,12 +155,16 @@ export class Linker {
     const strings = new Map([...linkStrings(this.context, program, all), ...stringSettings(packages, settings)]);
     const { always, edges } = parseRoots(this.roots);
     const native = this.nativeCodeOf(program);
+    const generated = new Set([...tableNames, ...strings.keys()]);
+    const isNative = (symbol: string) => native.some((code) => code.symbols.has(symbol)) || linkerSymbol.test(symbol);
+    const linknames = new LinknameCheck(packages, isNative, !this.context.linkerFlags.checksLinknames);
     const reached = findReached({
       packages,
       roots: { always: [...always, ...initialisers, "main.main"], edges },
-      generated: new Set([...tableNames, ...strings.keys()]),
-      isNative: (symbol) => native.some((code) => code.symbols.has(symbol)) || linkerSymbol.test(symbol),
+      generated,
+      isNative: (symbol) => isNative(symbol) || linknames.reports(symbol),
     });
+    linknames.refuseReached(reached);
     return [
       ...packages.flatMap((pkg, at) =>
         reached.live[at].length > 0 ? packageUnit(pkg, reached.live[at], reached) : [],
@@ -170,7 +175,12 @@ export class Linker {
 
   private open(pkg: Package): OpenPackage {
     const artifact = this.artifacts.open(pkg);
-    return { path: pkg.path, artifact, symbols: artifact.symbols, graph: artifact.graph };
+    const { symbols, graph } = artifact;
+    const readData = (symbol: string) => {
+      const index = symbols.names.lastIndexOf(symbol);
+      return index < 0 ? null : artifact.readData(index);
+    };
+    return { path: pkg.path, isStandard: pkg.listed.Standard === true, artifact, symbols, graph, readData };
   }
 }
 

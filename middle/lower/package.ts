@@ -20,6 +20,7 @@ import { Declaration, Frame } from "./frame.ts";
 import { lowerFunction, perIterationMinor } from "./function.ts";
 import { coerce, smallValues } from "./interfaces.ts";
 import { intrinsicFor } from "./intrinsics.ts";
+import { recordLinknames } from "./linknames.ts";
 import { declaredMethod, paramTypes, resultTypes } from "./methods.ts";
 import { staticValue, type Writer } from "./static-data.ts";
 import { type ClosureRecord, DataWriter, generatedPosition, Symbols } from "./symbols.ts";
@@ -56,6 +57,7 @@ export function lowerPackage(session: Session, checked: CheckedPackage, options:
   const init = initialiseGlobals(symbols, checked, options, inits);
   symbols.defineRequested();
   refuseHugeSignatures(symbols);
+  recordLinknames(symbols, checked, options.dependencies);
   return { funcs: symbols.funcs, data: symbols.data, init, closures: symbols.closures };
 }
 
@@ -79,7 +81,8 @@ function defineFunction(symbols: Symbols, decl: FuncDecl, fn: FuncObj, name: str
   if (intrinsic !== null) {
     // A function that names another package's intrinsic through a linkname is defined by each that does.
     const shape = { params: paramTypes(fn.type), results: resultTypes(fn.type) };
-    const b = new Builder(symbols, name, shape, FuncFlag.Shared, symbols.position(fn.pos));
+    const flags = FuncFlag.Shared | (fn.pkg?.path === "runtime" ? FuncFlag.Runtime : FuncFlag.None);
+    const b = new Builder(symbols, name, shape, flags, symbols.position(fn.pos));
     b.return(intrinsic(b, b.parameters(), shape.results));
   } else if (decl.body !== null) {
     lowerFunction(symbols, fn, name, null);

@@ -1,0 +1,157 @@
+// Records the names that a lowered package offers to `//go:linkname`, and those that it takes from others. The standard
+// library's own uses are trusted.
+
+import { PackageState } from "../../frontend/check/state.ts";
+import type { FuncObj, VarObj } from "../../frontend/objects.ts";
+import type { CheckedPackage } from "../../frontend/session.ts";
+import { sameSignature } from "../calls.ts";
+import {
+  type CallShape,
+  decodeRecord,
+  encodeRecord,
+  extentOf,
+  findMismatch,
+  internalsSymbol,
+  isRuntimeName,
+  type Offers,
+  offersSymbol,
+  type Pull,
+  pullsSymbol,
+} from "../linknames.ts";
+import { type Func, FuncFlag, type Value } from "../ssa/ir.ts";
+import { Op, Ty } from "../ssa/ops.ts";
+import { type Arch, assignSignature, type Passed, type Signature } from "../ssa/signature.ts";
+import { globalSymbol, methodSymbol } from "../types/names.ts";
+import { shapeOf } from "../types/shape.ts";
+import type { Dependencies } from "../unit.ts";
+import type { Symbols } from "./symbols.ts";
+
+export function recordLinknames(symbols: Symbols, { pkg, files }: CheckedPackage, dependencies: Dependencies): void {
+  if (!(pkg instanceof PackageState)) throw new Error(`package ${pkg.path} was not checked from source`);
+  const isStandard = pkg.allowsBodiless;
+  if (isStandard && pkg.linknamed.size === 0) return;
+  const marked = new Set(pkg.linknames.values());
+  const offers: Record<string, CallShape | null> = {};
+  const internals: Record<string, CallShape | null> = {};
+  const pulled: (FuncObj | VarObj)[] = [];
+  for (const decl of files.flatMap(({ decls }) => decls)) {
+    if (decl.kind === "Var") {
+      for (const variable of decl.names.map(({ obj }) => obj as VarObj)) {
+        const symbol = globalSymbol(variable);
+        if (!isRuntimeName(symbol)) continue;
+        if (isStandard) (pkg.linknamed.has(variable.name) ? offers : internals)[symbol] = null;
+        else if (decl.values.length === 0) pulled.push(variable);
+      }
+    }
+    if (decl.kind !== "Func" || decl.obj === null || decl.obj.type.typeParams.length > 0) continue;
+    const fn = decl.obj;
+    const { receiver } = fn.type;
+    const symbol = receiver === null ? globalSymbol(fn) : methodSymbol(receiver.type, fn);
+    const isMarked = marked.has(symbol) || (receiver === null && pkg.linknamed.has(fn.name));
+    // The runtime's assembly has only its declarations to describe it.
+    const isDefined = fn.hasBody || (pkg.path === "runtime" && fn.linkname === null);
+    if (!isDefined) {
+      if (!isStandard && fn.linkname !== null) pulled.push(fn);
+    } else if (isMarked || !isStandard) offers[symbol] = definedShape(symbols.arch, fn);
+    else if (pkg.path === "runtime") internals[symbol] = definedShape(symbols.arch, fn);
+  }
+  const pulls = pulled.length === 0 ? [] : examinePulls(symbols, pulled, dependencies);
+  symbols.data.push(encodeRecord(offersSymbol(pkg.path), offers));
+  if (pkg.path === "runtime") symbols.data.push(encodeRecord(internalsSymbol, internals));
+  if (pulls.length > 0) symbols.data.push(encodeRecord(pullsSymbol(pkg.path), pulls));
+}
+
+const paramsOf = ({ type }: FuncObj): readonly VarObj[] =>
+  type.receiver ? [type.receiver, ...type.params] : type.params;
+
+function signatureOf(arch: Arch, params: readonly VarObj[], results: readonly VarObj[]): Signature {
+  const passable = ({ type }: VarObj) => shapeOf(type);
+  return assignSignature(arch, params.map(passable), results.map(passable));
+}
+
+function shapeFor(signature: Signature, params: readonly Passed[], results: readonly Passed[]): CallShape {
+  const resultOffset = signature.results.find(({ register }) => register < 0)?.offset ?? -1;
+  return { params: extentOf(params), results: extentOf(results), resultOffset, stackSize: signature.stackSize };
+}
+
+function definedShape(arch: Arch, fn: FuncObj): CallShape {
+  const params = paramsOf(fn);
+  const signature = signatureOf(arch, params, fn.type.results);
+  let named = params.length;
+  while (fn.hasBody && named > 0 && ["", "_"].includes(params[named - 1].name)) named--;
+  const needed = named === params.length ? signature : signatureOf(arch, params.slice(0, named), []);
+  return shapeFor(signature, needed.params, signature.results);
+}
+
+interface Use {
+  readonly user: Func;
+  readonly value: Value;
+}
+
+/** The symbol that a value calls, or whose address or funcval it is. */
+function symbolUsedBy(value: Value): string | null {
+  return value.op === Op.Call ? value.call.callee : value.op === Op.Addr ? withoutFuncval(value.symbol) : null;
+}
+
+const withoutFuncval = (symbol: string): string => (symbol.endsWith("·f") ? symbol.slice(0, -2) : symbol);
+
+/** Gives the declarations that the link step must check. */
+function examinePulls(symbols: Symbols, pulled: readonly (FuncObj | VarObj)[], dependencies: Dependencies): Pull[] {
+  const uses = new Map(pulled.map((obj): [string | null, Use[]] => [globalSymbol(obj), []]));
+  for (const user of symbols.funcs) {
+    for (const block of user.blocks)
+      for (const value of block.values) uses.get(symbolUsedBy(value))?.push({ user, value });
+  }
+  const tables = new Map<string, Offers>();
+  const offersOf = (path: string): Offers => {
+    const offers = tables.get(path) ?? decodeRecord<Offers>(dependencies.data(offersSymbol(path))) ?? {};
+    tables.set(path, offers);
+    return offers;
+  };
+
+  return pulled.flatMap((obj): Pull[] => {
+    const symbol = globalSymbol(obj);
+    const signature = obj.kind === "func" ? signatureOf(symbols.arch, paramsOf(obj), obj.type.results) : null;
+    const own = (uses.get(symbol) ?? []).filter(
+      ({ value }) => value.op !== Op.Call || (signature !== null && sameSignature(signature, value.call.signature)),
+    );
+    const calls = own.filter(({ value }) => value.op === Op.Call);
+    const shape = signature && shapeFor(signature, signature.params, calls.flatMap(resultsRead));
+    if (symbol in offersOf("runtime") || isRuntimeName(symbol)) calls.forEach(leakArguments);
+
+    const definers = ["runtime", isRuntimeName(symbol) ? "internal/runtime/maps" : symbol.split(".", 1)[0]];
+    const offers = definers.map(offersOf).find((table) => symbol in table);
+    if (offers !== undefined && findMismatch(shape, offers[symbol]) === null) return [];
+
+    for (const { user } of own) user.flags |= FuncFlag.NoInline;
+    const holders = symbols.data.filter(
+      ({ name, contents }) =>
+        withoutFuncval(name) !== symbol &&
+        contents.some((datum) => datum.kind === "address" && withoutFuncval(datum.symbol) === symbol),
+    );
+    const users = [...new Set([...own.map(({ user }) => user.name), ...holders.map(({ name }) => name)])];
+    const { file, line, column } = symbols.position(obj.pos);
+    return [{ symbol, place: `${file}:${line}:${column}`, shape, users, isExported: /^\p{Lu}/u.test(obj.name) }];
+  });
+}
+
+function resultsRead({ user, value: call }: Use): Passed[] {
+  const { results } = call.call.signature;
+  return user.blocks
+    .flatMap(({ values, controls }) => [...values.flatMap(({ args }) => args), ...controls])
+    .filter(({ op, args }) => op === Op.Result && args[0] === call)
+    .map(({ aux }) => results[aux]);
+}
+
+/**
+ * The runtime copies pointers as bytes, so its summaries miss flows that its usual callers state themselves. As in gc,
+ * all that is passed escapes unless the declaration says `//go:noescape`.
+ */
+function leakArguments({ user, value: call }: Use): void {
+  if (call.call.leaks !== "summary") return;
+  const { block, args, pos } = call;
+  const leaks = call.call.signature.params.flatMap((param, index) =>
+    param.type === Ty.Ptr ? user.newValue(block, Op.Leak, Ty.Void, [args[index]], pos, param.block ? 1 : 0) : [],
+  );
+  block.values.splice(block.values.indexOf(call), 0, ...leaks);
+}
