@@ -61,7 +61,8 @@ function transferSaved(out: Printer, kind: "ld" | "st"): void {
 export const printing: Printing = {
   functionAlignment: ".p2align 4",
   loopAlignment: ".p2align 3",
-  shortFunction: 20_000,
+  // A conditional branch reaches 1 MiB, and no line is more than 4 bytes.
+  shortFunction: 2 ** 18 - 1,
   move,
   remake,
   addConstant: (out, register, value) => addOffset(out, registerName(register, 8), registerName(register, 8), value),

@@ -38,8 +38,14 @@ export function compileFunc(fn: Func, target: Target, options: CompileOptions): 
   wrapFrame(code, target.registers);
   const frame = new Frame(fn, code);
   const prefix = `.L${options.label}`;
-  const out = new Printer(fn, code, frame, target.printing, prefix);
-  out.printFunction();
+  const print = (isLong: boolean) => {
+    const printer = new Printer(fn, code, frame, target.printing, prefix, isLong);
+    printer.printFunction();
+    return printer;
+  };
+  // Only printing tells the length: one instruction may come with any number of moves and constants.
+  const short = print(false);
+  const out = short.lines.length > target.printing.shortFunction ? print(true) : short;
   const name = asmSymbol(fn.name);
   // In a shared section, the length that GNU as gives a jump can depend on the functions before it.
   const assembly =

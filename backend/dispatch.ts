@@ -10,7 +10,7 @@ const longestCopy = 12;
 
 type Path = readonly MachineBlock[];
 
-export const instructionCount = (blocks: Path) => blocks.reduce((sum, block) => sum + block.insts.length, 0);
+const instructionCount = (blocks: Path) => blocks.reduce((sum, block) => sum + block.insts.length, 0);
 
 const hasNoCalls = (block: MachineBlock) => !block.insts.some((inst) => inst.isCall || inst.maySuspend);
 

@@ -2,7 +2,7 @@
 // through it.
 
 import type { Func, Position } from "../middle/ssa/ir.ts";
-import { dispatchCopies, instructionCount } from "./dispatch.ts";
+import { dispatchCopies } from "./dispatch.ts";
 import type { Frame } from "./frame.ts";
 import { type BlockOrder, destinationOf, orderBlocks } from "./layout.ts";
 import { type Inst, type MachineBlock, type MachineFunc, type Move, remade } from "./machine.ts";
@@ -32,7 +32,6 @@ export class Printer {
   private readonly jumpTables = new Map<readonly MachineBlock[], string>();
   private readonly order: BlockOrder;
   private readonly copies: ReadonlyMap<MachineBlock, readonly MachineBlock[]>;
-  private readonly isLong: boolean;
   private labelCount: number;
   private pos: Position;
   private next: MachineBlock | null = null;
@@ -43,12 +42,13 @@ export class Printer {
     readonly frame: Frame,
     private readonly printing: Printing,
     private readonly prefix: string,
+    /** A conditional branch may not reach its label, and so goes round a jump. */
+    private readonly isLong: boolean,
   ) {
     this.pos = fn.pos;
     this.labelCount = code.blocks.length;
     this.order = orderBlocks(code.blocks);
     this.copies = dispatchCopies(this.order.blocks);
-    this.isLong = instructionCount([code.blocks, ...this.copies.values()].flat()) > printing.shortFunction;
   }
 
   line(text: string): void {

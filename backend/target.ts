@@ -54,7 +54,7 @@ export interface Printing {
   /** Directives that come before a function's entry, and before the top of a loop. */
   readonly functionAlignment: string;
   readonly loopAlignment: string;
-  /** Up to this many instructions, every branch of a function reaches every label in it. */
+  /** Up to this many lines of assembly, every branch of a function reaches every label in it. */
   readonly shortFunction: number;
   move(out: Printer, move: Move): void;
   remake(out: Printer, recipe: Recipe, to: Location): void;

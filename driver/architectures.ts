@@ -6,6 +6,7 @@ export const architectures = {
     crossPackage: "gcc-x86-64-linux-gnu",
     emulator: "qemu-x86_64",
     cFlags: ["-fcf-protection=none"],
+    recentCFlags: [],
     // Skylake and its successors decode a jump slowly if it touches a 32-byte boundary (Intel's JCC erratum).
     cAssemblerFlags: ["-mbranches-within-32B-boundaries"],
   },
@@ -13,7 +14,9 @@ export const architectures = {
     triple: "aarch64-linux-gnu",
     crossPackage: "gcc-aarch64-linux-gnu",
     emulator: "qemu-aarch64",
-    cFlags: ["-mno-outline-atomics", "-mbranch-protection=none"],
+    cFlags: ["-mbranch-protection=none"],
+    // A compiler that does not know this flag does not do what it forbids.
+    recentCFlags: [{ flag: "-mno-outline-atomics", gcc: 10, clang: 12 }],
     cAssemblerFlags: [],
   },
 } as const;

@@ -8,6 +8,13 @@ import { Script } from "node:vm";
 /** The bundle's name, which the bundler fills in. */
 declare const FUNCVAL_BUNDLE: string;
 
+// execa needs `events.addAbortListener`. This runs before the bundle is parsed, which an older Node may not manage.
+const [major, minor] = process.versions.node.split(".").map(Number);
+if (major < 20 || (major === 20 && minor < 5)) {
+  console.error(`funcval: this is Node ${process.versions.node}: install Node 20.5 or later`);
+  process.exit(1);
+}
+
 const filename = join(__dirname, `${FUNCVAL_BUNDLE}.js`);
 const source = readFileSync(filename, "latin1");
 const saved = readFileSync(join(__dirname, `${FUNCVAL_BUNDLE}.bytecode`));

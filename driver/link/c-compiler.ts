@@ -9,6 +9,11 @@ import { InternalError, UserError } from "../errors.ts";
 import { findProgram, finishAll, oneLine, type Tools } from "../tools.ts";
 import { splitWords } from "../words.ts";
 
+/** The first versions that have every flag and intrinsic that the runtime's C needs. */
+const oldestVersions = { gcc: 9, clang: 10 };
+
+type Family = keyof typeof oldestVersions;
+
 /** The command that CC asks for, or the default. It may not be installed. */
 export function cCommandFor(arch: Arch): string[] {
   const { triple } = architectures[arch];
@@ -29,12 +34,19 @@ export class CCompiler {
     private readonly command: readonly string[],
     /** Changes whenever the objects that it makes might. */
     readonly identity: string,
-    private readonly isGcc: boolean,
+    private readonly family: Family,
+    private readonly version: number,
   ) {}
+
+  /** Those of the target's flags for C that this version takes. */
+  flagsFor(arch: Arch): string[] {
+    const { cFlags, recentCFlags } = architectures[arch];
+    return [...cFlags, ...recentCFlags.filter((row) => this.version >= row[this.family]).map(({ flag }) => flag)];
+  }
 
   /** gcc passes a flag on to a separate assembler, and clang takes it as its own. */
   forAssembler(flag: string): string {
-    return this.isGcc ? `-Wa,${flag}` : flag;
+    return this.family === "gcc" ? `-Wa,${flag}` : flag;
   }
 
   /** What it is given is all ours, so a failure is our fault unless the machine is lacking. */
@@ -47,6 +59,9 @@ export class CCompiler {
     }
     const lost = words.find((word) => dirname(word) === this.cache.directory && !existsSync(word));
     if (lost !== undefined) throw new DamagedEntry(`${lost} was removed during the build`);
+    if (/unrecognized option .-mbranches-within/.test(complaint)) {
+      throw new UserError(`the assembler of ${name} is too old: install binutils 2.34 or later`);
+    }
     if (/cannot execute|cannot find .ld|unable to execute|unrecognised emulation/.test(complaint)) {
       throw new UserError(`${name} lacks an assembler or linker for this target: install the target's binutils`);
     }
@@ -71,14 +86,25 @@ export async function findCCompiler(arch: Arch, tools: Tools, cache: Cache): Pro
     if (ok) return oneLine(stdout);
     throw new UserError(`the C compiler ${name} does not work (${oneLine(complaint)}): set CC to gcc or clang`);
   };
-  const questions = ["-dumpmachine", ...["cc1", "as", "ld"].map((helper) => `-print-prog-name=${helper}`)];
-  const [machine, ...helpers] = await cache.remember(hashOf(driver, ...questions), () => finishAll(questions.map(ask)));
+  const questions = [
+    "-dumpmachine",
+    "-dumpversion",
+    ...["cc1", "as", "ld"].map((helper) => `-print-prog-name=${helper}`),
+  ];
+  const [machine, version, ...helpers] = await cache.remember(hashOf(driver, ...questions), () =>
+    finishAll(questions.map(ask)),
+  );
   if (machine.split("-")[0] !== triple.split("-")[0]) {
     throw new UserError(`${name} compiles for "${machine}", not for ${arch}: set CC to ${triple}-gcc or clang`);
   }
   const identity = hashOf(driver, JSON.stringify(helpers.map((helper) => statusOf(findProgram(helper)))));
   // Whatever it is called, only gcc has cc1 as a program of its own.
-  return new CCompiler(tools, cache, command, identity, isAbsolute(helpers[0]));
+  const family = isAbsolute(helpers[0]) ? "gcc" : "clang";
+  const major = Number.parseInt(version, 10);
+  if (major < oldestVersions[family]) {
+    throw new UserError(`${name} is ${family} ${version}: set CC to ${family} ${oldestVersions[family]} or later`);
+  }
+  return new CCompiler(tools, cache, command, identity, family, major);
 }
 
 /** Tells one version of a program from another. */

@@ -50,7 +50,7 @@ export async function buildNativeRuntime(
 
 async function buildFolder(context: BuildContext, cc: CCompiler, directory: string): Promise<NativeCode> {
   const { cache, go, work } = context;
-  const flags = [...cFlags, ...architectures[go.arch].cFlags];
+  const flags = [...cFlags, ...cc.flagsFor(go.arch)];
   // Assembly files lay out their own code.
   const onlyForC = architectures[go.arch].cAssemblerFlags.map((flag) => cc.forAssembler(flag));
   const sourcesIn = (folder: string) =>

@@ -54,9 +54,12 @@ export function refuseUnsupported(listed: Listed): void {
   }
 }
 
+/** The user has asked for what `go` does without cgo. */
+const isCgoOff = (): boolean => process.env.CGO_ENABLED === "0";
+
 /** Whether turning cgo off may have dropped a file, which `go list` does without a word. */
 export function mayNeedCgo(listed: Listed): boolean {
-  if (listed.Standard) return false;
+  if (listed.Standard || (isCgoOff() && listed.GoFiles !== undefined)) return false;
   return (listed.IgnoredGoFiles ?? []).some((name) => readFileSync(pathIn(listed, name)).includes('"C"'));
 }
 
@@ -64,7 +67,11 @@ export function mayNeedCgo(listed: Listed): boolean {
 export async function refuseCgo(context: LoadContext, patterns: readonly string[], plain: readonly Listed[]) {
   for (const listed of (await goList(context, patterns, true)).packages) {
     if (listed.Standard || listed.CgoFiles === undefined) continue;
-    const files = plain.find((other) => other.ImportPath === listed.ImportPath)?.GoFiles ?? [];
+    const without = plain.find((other) => other.ImportPath === listed.ImportPath);
+    const files = without?.GoFiles ?? [];
+    // What only a file for cgo imports is no part of this build.
+    if (without === undefined && (listed.DepOnly || (isCgoOff() && plain.length > 0))) continue;
+    if (isCgoOff() && files.length > 0) continue;
     if (files.some((name) => !listed.GoFiles?.includes(name))) continue;
     const isOptional = (path: string) =>
       files.length > 0 && /^\/\/go:build .*\bcgo\b/m.test(readFileSync(path, "utf8"));

@@ -1,4 +1,4 @@
-import { existsSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -6,7 +6,7 @@ import { architectures } from "../../driver/architectures.ts";
 import { Cache } from "../../driver/cache.ts";
 import { cCommandFor, findCCompiler } from "../../driver/link/c-compiler.ts";
 import { findProgram, Tools } from "../../driver/tools.ts";
-import { folderWith } from "../support/funcval.ts";
+import { entry, folderWith, run } from "../support/funcval.ts";
 
 for (const name of ["gcc", "clang"]) {
   test(`${name} takes the assembler's flags when it is called cc`, async () => {
@@ -21,5 +21,31 @@ for (const name of ["gcc", "clang"]) {
     assert.ok(existsSync(join(folder, "unit.o")));
   });
 }
+
+/** A stand-in for clang that reports this version. */
+async function clangOfVersion(version, arch) {
+  const script = `#!/bin/sh\ncase "$*" in *-dumpversion) echo ${version} ;; *) exec clang "$@" ;; esac\n`;
+  const folder = folderWith({ "old-clang": script });
+  chmodSync(join(folder, "old-clang"), 0o755);
+  process.env.CC = join(folder, "old-clang");
+  return findCCompiler(arch, new Tools(false), new Cache(join(folder, "cache")));
+}
+
+test("clang gets only the flags that its version knows", async () => {
+  assert.equal((await clangOfVersion("11.1.0", "arm64")).flagsFor("arm64"), ["-mbranch-protection=none"]);
+  assert.ok((await clangOfVersion("12.0.0", "arm64")).flagsFor("arm64").includes("-mno-outline-atomics"));
+});
+
+test("a clang that is too old is refused with the version that is needed", async () => {
+  const failure = await clangOfVersion("9.0.1", "amd64").catch((error) => error);
+  assert.match(failure.message, /is clang 9\.0\.1: set CC to clang 10 or later/);
+});
+
+test("a Node that is too old is refused with the version that is needed", () => {
+  const pretend = 'Object.defineProperty(process.versions, "node", { value: "20.1.0" });';
+  const preload = join(folderWith({ "old.cjs": pretend }), "old.cjs");
+  const { status, stderr } = run(process.execPath, ["--require", preload, entry, "version"]);
+  assert.equal([status, stderr], [1, "funcval: this is Node 20.1.0: install Node 20.5 or later\n"]);
+});
 
 test.run();

@@ -122,4 +122,25 @@ test("doctor names the remedy for what is missing", () => {
   assert.is(status, 1);
 });
 
+const optionalCgo = {
+  "go.mod": "module m\n\ngo 1.26\n",
+  "main.go": "package main\nfunc main() { println(answer()) }\n",
+  "ignored.go": '//go:build ignore\n\npackage main\nimport "C"\n',
+  "with.go": '//go:build cgo\n\npackage main\nimport "m/native"\nfunc answer() int { return native.Answer() }\n',
+  "without.go": "//go:build !cgo\n\npackage main\nfunc answer() int { return 42 }\n",
+  "native/native.go": 'package native\nimport "C"\nfunc Answer() int { return 1 }\n',
+};
+
+test("a package that only the cgo build imports is no part of the program", () => {
+  assert.is(funcval(["run", "."], { cwd: folderWith(optionalCgo) }).stderr, "42\n");
+});
+
+test("CGO_ENABLED=0 leaves out the files and packages that go leaves out", () => {
+  const cwd = folderWith({ ...optionalCgo, "c.go": 'package main\nimport "C"\n' });
+  const env = { CGO_ENABLED: "0" };
+  assert.is(funcval(["run", "."], { cwd, env }).stderr, "42\n");
+  assert.is(funcval(["build", "./..."], { cwd, env }).status, 0);
+  assert.match(funcval(["build", "./native"], { cwd, env }).stderr, /import "C" is not supported/);
+});
+
 test.run();

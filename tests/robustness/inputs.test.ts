@@ -12,6 +12,15 @@ for (const [name, make] of Object.entries(largeSources)) {
   });
 }
 
+test("a function longer than a conditional branch can reach runs on arm64", () => {
+  const constants = (call) => Array.from({ length: 8 }, (_, i) => `0x1234567${i}9abc${(0x1000 + call).toString(16)}`);
+  const calls = Array.from({ length: 8500 }, (_, call) => `add(${constants(call)})\n`).join("");
+  const add = "//go:noinline\nfunc add(a, b, c, d, e, f, g, h uint64) { sum += a&0xffff + h>>32&15 }";
+  const source = `package main\nvar sum uint64\n${add}\nfunc main() {\nif sum == 0 {\n${calls}}\nprintln(sum)\n}\n`;
+  const { stderr } = funcval(["run", "main.go"], { cwd: folderWith({ "main.go": source }), env: { GOARCH: "arm64" } });
+  assert.is(stderr, `${8500 * (0x1000 + 7) + (8499 * 8500) / 2}\n`);
+});
+
 const withMain = (text) => `package main\n${text}\nfunc main() {}\n`;
 
 const badInputs = [
