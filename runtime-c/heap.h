@@ -50,6 +50,7 @@ struct class {
   uint32_t spans;
   struct span *partial; // spans with free objects that no cache holds
   struct class *collision;
+  size_t allocated, freed; // objects, ever, as of when the caches were last settled
 };
 
 // Free, zeroed objects from next up to limit. Go code takes them by advancing next.
@@ -64,6 +65,7 @@ struct cache {
   uintptr_t empty_run[2]; // handle 0, which layouts start with, leads to the slow path
   size_t bytes, objects;  // handed to runs, and not yet counted in fv_heap
   struct run runs[MAX_CLASSES];
+  size_t allocated[MAX_CLASSES]; // handed to runs, and not yet counted in the class
 };
 
 static inline size_t class_index(size_t handle) { return (handle - offsetof(struct cache, runs)) / sizeof(struct run); }
@@ -111,8 +113,22 @@ void fv_settle_cache(struct cache *cache);
 void fv_empty_cache(struct cache *cache);
 uintptr_t fv_object_start(uintptr_t p);
 struct span *fv_span_of(uintptr_t p);
+int32_t fv_points_to(uintptr_t from, uintptr_t object);
 void fv_sweep(void);
 void fv_poison_dead(void);
+
+// Also spans.c, with the world stopped and every cache settled. Mirrored in runtime-go/statistics.go.
+struct heap_census {
+  size_t classes;
+  size_t scannable;  // the bytes of objects that can hold pointers
+  size_t cache_size; // the part of one that is in use
+  size_t span_records, spare_span_records;
+};
+struct class_census {
+  size_t size, allocated, freed;
+};
+void fv_heap_census(struct heap_census *census);
+void fv_class_census(size_t index, struct class_census *census);
 
 // mark.c. One thread drives a collection, with the world stopped.
 struct root {

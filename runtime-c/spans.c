@@ -9,6 +9,10 @@ enum { BUSY_CLASS_SPANS = 16, BUSY_CLASS_PAGES = 4 };
 enum { MAX_TRAILER = 2 * BUSY_CLASS_PAGES * PAGE_SIZE / WORD / 64 };
 
 static struct span *spare_spans[MAX_TRAILER + 1]; // by the number of words after the header
+static size_t all_record_bytes, spare_record_bytes;
+static size_t large_scannable_bytes;
+
+static size_t record_size(size_t trailer) { return sizeof(struct span) + trailer * WORD; }
 
 static size_t trailer_words(size_t count, bool described) { return 2 * ((count + 63) / 64) + (described ? count : 0); }
 
@@ -21,8 +25,13 @@ static struct span *new_span(size_t pages, size_t size, size_t count, bool descr
   size_t trailer = trailer_words(count, described);
   uintptr_t start = fv_take_pages(pages);
   struct span *s = spare_spans[trailer];
-  if (s) spare_spans[trailer] = s->next;
-  else s = fv_permanent(sizeof *s + trailer * WORD);
+  if (s) {
+    spare_spans[trailer] = s->next;
+    spare_record_bytes -= record_size(trailer);
+  } else {
+    s = fv_permanent(record_size(trailer));
+    all_record_bytes += record_size(trailer);
+  }
   *s = (struct span){
       .start = start, .size = size, .count = count, .pages = pages, .words = (count + 63) / 64, .described = described};
   __builtin_memset(s->marks, 0, trailer * WORD);
@@ -34,9 +43,11 @@ static void free_span(struct span *s) {
   set_page_spans(s, NULL);
   fv_free_pages(s->start, s->pages);
   if (s->class) s->class->spans--;
-  struct span **spare = &spare_spans[trailer_words(s->count, s->described)];
-  s->next = *spare;
-  *spare = s;
+  else if (s->described) large_scannable_bytes -= s->size;
+  size_t trailer = trailer_words(s->count, s->described);
+  s->next = spare_spans[trailer];
+  spare_spans[trailer] = s;
+  spare_record_bytes += record_size(trailer);
 }
 
 static size_t span_pages(const struct class *c) {
@@ -88,6 +99,7 @@ void *fv_refill(struct cache *cache, size_t handle) {
   __atomic_thread_fence(__ATOMIC_RELEASE);
   *run = (struct run){.next = start + s->size, .limit = start + bytes, .size = s->size, .span = s};
   cache->objects += s->cursor - first;
+  cache->allocated[class_index(handle)] += s->cursor - first;
   cache->bytes += bytes;
   if (cache->bytes >= REPORT_BYTES) report(cache);
   return (void *)start;
@@ -107,7 +119,10 @@ void *fv_alloc_large(size_t size, const struct layout *layout, int32_t zero) {
   fv_lock(&fv_heap_lock);
   struct span *s = new_span((size + PAGE_SIZE - 1) / PAGE_SIZE, size, 1, layout != NULL);
   s->cursor = 1;
-  if (layout) layouts(s)[0] = layout;
+  if (layout) {
+    layouts(s)[0] = layout;
+    large_scannable_bytes += size;
+  }
   fv_unlock(&fv_heap_lock);
   if (zero) fv_zero_pages(s->start, size);
   fv_add(&fv_heap.bytes, size);
@@ -117,10 +132,14 @@ void *fv_alloc_large(size_t size, const struct layout *layout, int32_t zero) {
 
 // Gives back what is left of each run, which makes the totals and the spans' cursors exact.
 void fv_settle_cache(struct cache *cache) {
-  for (struct run *run = cache->runs; run < cache->runs + fv_class_count; run++) {
+  for (size_t i = 0; i < fv_class_count; i++) {
+    fv_classes[i].allocated += cache->allocated[i];
+    cache->allocated[i] = 0;
+    struct run *run = &cache->runs[i];
     if (run->next == run->limit) continue;
     size_t first_unused = object_index(run->span, run->next);
     cache->objects -= run->span->cursor - first_unused;
+    fv_classes[i].allocated -= run->span->cursor - first_unused;
     cache->bytes -= run->limit - run->next;
     run->span->cursor = first_unused;
     run->limit = run->next;
@@ -143,6 +162,37 @@ uintptr_t fv_object_start(uintptr_t p) {
 
 struct span *fv_span_of(uintptr_t p) { return span_of(p); }
 
+static bool holds_pointer(struct span *s, size_t index, size_t word) {
+  if (!s->described) return word < 64 && s->mask >> word & 1;
+  const struct layout *layout = layouts(s)[index];
+  word %= layout->stride / WORD;
+  return word < layout->pointer_words && test_bit(layout->mask, word);
+}
+
+// Whether the heap object at from has a pointer into the one that starts at object.
+int32_t fv_points_to(uintptr_t from, uintptr_t object) {
+  struct span *s = span_of(from);
+  const uintptr_t *words = (uintptr_t *)fv_object_start(from);
+  for (size_t i = 0; s && i < s->size / WORD; i++)
+    if (holds_pointer(s, object_index(s, from), i) && fv_object_start(words[i]) == object) return true;
+  return false;
+}
+
+void fv_heap_census(struct heap_census *census) {
+  *census = (struct heap_census){.classes = fv_class_count,
+                                 .scannable = large_scannable_bytes,
+                                 .cache_size = fv_class_count * (sizeof(struct run) + sizeof(size_t)),
+                                 .span_records = all_record_bytes - spare_record_bytes,
+                                 .spare_span_records = spare_record_bytes};
+  for (const struct class *c = fv_classes; c < fv_classes + fv_class_count; c++)
+    if (c->mask || c->described) census->scannable += (c->allocated - c->freed) * c->size;
+}
+
+void fv_class_census(size_t index, struct class_census *census) {
+  const struct class *c = &fv_classes[index];
+  *census = (struct class_census){c->size, c->allocated, c->freed};
+}
+
 static size_t sweep_span(struct span *s) {
   size_t live = 0;
   for (size_t i = 0, words = s->words; i < words; i++) {
@@ -153,6 +203,7 @@ static size_t sweep_span(struct span *s) {
   }
   s->cursor = 0;
   s->zeroed = false;
+  if (s->class) s->class->freed -= live;
   if (live == 0) {
     free_span(s);
   } else if (live < s->count) {
@@ -163,7 +214,10 @@ static size_t sweep_span(struct span *s) {
 }
 
 void fv_sweep(void) {
-  for (size_t i = 0; i < fv_class_count; i++) fv_classes[i].partial = NULL;
+  for (struct class *c = fv_classes; c < fv_classes + fv_class_count; c++) {
+    c->partial = NULL;
+    c->freed = c->allocated; // less what each span keeps
+  }
   size_t bytes = 0, objects = 0;
   // Downwards, so that each class's list starts with its lowest span.
   for (size_t page = fv_heap.mapped / PAGE_SIZE; page > 0;) {

@@ -74,7 +74,9 @@ var collector struct {
 	poolCleanup    func()
 
 	cycles, forcedCycles uint32
+	lastOverLimit        uint32 // the last cycle after which the goal had to exceed the memory limit
 	pauseTotal           uint64
+	pausedProcessorTime  int64
 	pauses, pauseEnds    [256]uint64
 }
 
@@ -148,6 +150,7 @@ func collect(extra uintptr, isForced bool) {
 	if isForced || cycle == collector.cycles && isCollectionDue(extra) {
 		start := nanotime()
 		stopTheWorld()
+		collectorPauses.stopping.add(nanotime() - start)
 		if collector.poolCleanup != nil {
 			collector.poolCleanup()
 		}
@@ -163,7 +166,12 @@ func recordCycle(pause uint64, isForced bool) {
 	slot := collector.cycles % uint32(len(collector.pauses))
 	collector.pauses[slot], collector.pauseEnds[slot] = pause, uint64(readClock(clockRealtime))
 	collector.pauseTotal += pause
+	collector.pausedProcessorTime += int64(pause) * int64(sched.count)
+	collectorPauses.total.add(int64(pause))
 	atomic.AddUint32(&collector.cycles, 1)
+	if collector.goal+collector.stackSize > uintptr(collector.memoryLimit) && collector.memoryLimit != noLimit {
+		collector.lastOverLimit = collector.cycles
+	}
 	if isForced {
 		collector.forcedCycles++
 	}
@@ -190,8 +198,12 @@ func markAndSweep() {
 }
 
 func markStacks() (size uintptr) {
+	now := nanotime()
 	for _, gp := range goroutines.all {
 		status := atomic.LoadUint32(&gp.status)
+		if status == gWaiting && gp.waitingSince == 0 {
+			gp.waitingSince = now
+		}
 		if status == gInSyscall {
 			markRange(addressOf(&gp.syscallRegisters), addressOf(&gp.syscallRegisters)+unsafe.Sizeof(gp.syscallRegisters))
 		} else {

@@ -22,12 +22,17 @@ var specials struct {
 	cleanups   map[uint64]*special
 	weak       map[uintptr]*uintptr
 	lastID     uint64
-
-	toDo      *special
-	pending   atomic.Int32
-	runner    *g
-	isWaiting bool
 }
+
+// A dueList has a goroutine of its own, so that a finalizer which blocks holds up no cleanup. It needs specials.lock.
+type dueList struct {
+	toDo             *special
+	queued, executed atomic.Uint64
+	runner           *g
+	isWaiting        bool
+}
+
+var dueFinalizers, dueCleanups dueList
 
 func addSpecial[K comparable](table *map[K]*special, key K, s *special) (isNew bool) {
 	lock(&specials.lock)
@@ -133,12 +138,35 @@ func AddCleanup[T, S any](ptr *T, cleanup func(S), arg S) Cleanup {
 		panic("runtime.AddCleanup: ptr is nil")
 	}
 	address := escape(unsafe.Pointer(ptr))
-	if kind := abi.TypeFor[S]().Kind(); (kind == abi.Pointer || kind == abi.UnsafePointer) && *(*uintptr)(unsafe.Pointer(&arg)) == address {
-		panic("runtime.AddCleanup: ptr is equal to arg, cleanup will never run")
+	var argument uintptr
+	if kind := abi.TypeFor[S]().Kind(); kind == abi.Pointer || kind == abi.UnsafePointer {
+		argument = *(*uintptr)(unsafe.Pointer(&arg))
 	}
+	refuseFutileCleanup(address, *(*uintptr)(unsafe.Pointer(&cleanup)), argument)
 	result := addCleanup(address, func(unsafe.Pointer) { cleanup(arg) })
 	KeepAlive(ptr)
 	return result
+}
+
+//funcval:c fv_points_to
+func pointsTo(from, object uintptr) int32
+
+// refuseFutileCleanup catches the plain ways in which a cleanup keeps its own object alive.
+func refuseFutileCleanup(address, closure, argument uintptr) {
+	var mistake string
+	switch object := objectStart(address); {
+	case argument == address:
+		mistake = "ptr is equal to arg"
+	case object == 0:
+		return
+	case objectStart(argument) == object:
+		mistake = "ptr is within arg"
+	case pointsTo(closure, object) != 0:
+		mistake = "cleanup function closes over ptr"
+	default:
+		return
+	}
+	panic("runtime.AddCleanup: " + mistake + ", cleanup will never run")
 }
 
 func addCleanup(address uintptr, run func(unsafe.Pointer)) Cleanup {
@@ -175,10 +203,12 @@ func makeStrongFromWeak(handle unsafe.Pointer) unsafe.Pointer {
 	return atomic.LoadPointer((*unsafe.Pointer)(handle))
 }
 
-func (s *special) makeDue() {
-	s.nextToDo, specials.toDo = specials.toDo, s
-	specials.pending.Add(1)
+func (l *dueList) add(s *special) {
+	s.nextToDo, l.toDo = l.toDo, s
+	l.queued.Add(1)
 }
+
+func (l *dueList) isFinished() bool { return l.executed.Load() == l.queued.Load() }
 
 // findUnreachableSpecials ends the marking. What a finalizable object points to lives on, so finalizers run in the
 // order of their dependencies.
@@ -198,17 +228,17 @@ func findUnreachableSpecials() {
 	for address, s := range specials.finalizers {
 		if isMarked(address) == 0 {
 			s.object = unsafe.Pointer(address)
-			s.makeDue()
+			dueFinalizers.add(s)
 			delete(specials.finalizers, address)
 		}
 	}
-	for s := specials.toDo; s != nil; s = s.nextToDo {
+	for s := dueFinalizers.toDo; s != nil; s = s.nextToDo {
 		markObject(uintptr(s.object))
 	}
 	finishMarking()
 	for id, s := range specials.cleanups {
 		if isMarked(s.address) == 0 {
-			s.makeDue()
+			dueCleanups.add(s)
 			delete(specials.cleanups, id)
 		}
 	}
@@ -216,76 +246,86 @@ func findUnreachableSpecials() {
 
 func wakeFinalizers() {
 	lock(&specials.lock)
-	isDue := specials.toDo != nil
-	if isDue && specials.runner == nil {
-		specials.runner, specials.isWaiting = spawn(runFinalizers, 0, true), true
-	}
-	if isDue && specials.isWaiting {
-		specials.isWaiting = false
-		ready(specials.runner)
-	}
+	dueFinalizers.wake(runFinalizers)
+	dueCleanups.wake(runCleanups)
 	unlock(&specials.lock)
+}
+
+func (l *dueList) wake(run func()) {
+	if l.toDo != nil && l.runner == nil {
+		l.runner, l.isWaiting = spawn(run, 0, true), true
+	}
+	if l.toDo != nil && l.isWaiting {
+		l.isWaiting = false
+		ready(l.runner)
+	}
 }
 
 // awaitFinalizers lets those that are due run, unless one blocks or takes long: whoever calls GC often looks for their
 // effects next. One yield is too little, since another thread may take them and be stopped by the next collection.
 func awaitFinalizers() {
 	const patience, interval = 10e6, 20e3
-	for end := nanotime() + patience; specials.pending.Load() > 0 && nanotime() < end; {
-		Gosched()
-		runner := specials.runner
-		if specials.pending.Load() == 0 || runner == nil || runner == getg() || atomic.LoadUint32(&runner.status) == gWaiting {
+	for end := nanotime() + patience; !(dueFinalizers.isFinished() && dueCleanups.isFinished()) && nanotime() < end; {
+		if Gosched(); !dueFinalizers.isAdvancing() && !dueCleanups.isAdvancing() {
 			return
 		}
 		sleepThread(interval)
 	}
 }
 
-func runFinalizers() {
+func (l *dueList) isAdvancing() bool {
+	runner := l.runner
+	return !l.isFinished() && runner != nil && runner != getg() && atomic.LoadUint32(&runner.status) != gWaiting
+}
+
+func runFinalizers() { dueFinalizers.serve("finalizer wait") }
+func runCleanups()   { dueCleanups.serve("cleanup wait") }
+
+func (l *dueList) serve(waitReason string) {
 	for {
-		for runOneFinalizer() {
+		for l.runOne() {
 		}
 		// The object's address must not linger where the collector would see it.
 		scrubStack()
 		lock(&specials.lock)
-		if specials.toDo != nil {
+		if l.toDo != nil {
 			unlock(&specials.lock)
 			continue
 		}
-		specials.isWaiting = true
-		park("finalizer wait", false, &specials.lock)
+		l.isWaiting = true
+		park(waitReason, false, &specials.lock)
 	}
 }
 
 //go:noinline
-func runOneFinalizer() bool {
+func (l *dueList) runOne() bool {
 	lock(&specials.lock)
-	s := specials.toDo
+	s := l.toDo
 	if s != nil {
-		specials.toDo = s.nextToDo
+		l.toDo = s.nextToDo
 	}
 	unlock(&specials.lock)
 	if s != nil {
 		s.run(s.object)
 		*s = special{}
-		specials.pending.Add(-1)
+		l.executed.Add(1)
 	}
 	return s != nil
 }
 
-// blockUntilEmptyCleanupQueue is for the standard library's tests.
-func blockUntilEmptyCleanupQueue(timeout int64) bool {
-	for end := nanotime() + timeout; specials.pending.Load() > 0 && nanotime() < end; {
+// await is for the standard library's tests.
+func (l *dueList) await(timeout int64) bool {
+	for end := nanotime() + timeout; !l.isFinished() && nanotime() < end; {
 		Gosched()
 	}
-	return specials.pending.Load() == 0
+	return l.isFinished()
 }
 
 //go:linkname syncAwaitCleanups sync_test.runtime_blockUntilEmptyCleanupQueue
-func syncAwaitCleanups(timeout int64) bool { return blockUntilEmptyCleanupQueue(timeout) }
+func syncAwaitCleanups(timeout int64) bool { return dueCleanups.await(timeout) }
 
 //go:linkname uniqueAwaitCleanups unique.runtime_blockUntilEmptyCleanupQueue
-func uniqueAwaitCleanups(timeout int64) bool { return blockUntilEmptyCleanupQueue(timeout) }
+func uniqueAwaitCleanups(timeout int64) bool { return dueCleanups.await(timeout) }
 
 // A Pinner keeps objects alive. They never move in any case.
 type Pinner struct {
@@ -293,7 +333,16 @@ type Pinner struct {
 }
 
 // Pin keeps what the pointer points at until Unpin.
-func (p *Pinner) Pin(pointer any) { p.pinned = append(p.pinned, pointer) }
+func (p *Pinner) Pin(pointer any) {
+	t := abi.TypeOf(pointer)
+	if t == nil {
+		panic(errorString("runtime.Pinner: argument is nil"))
+	}
+	if t.Kind() != abi.Pointer && t.Kind() != abi.UnsafePointer {
+		panicAboutType("runtime.Pinner: argument is not a pointer: ", t)
+	}
+	p.pinned = append(p.pinned, pointer)
+}
 
 // Unpin lets go of every object.
 func (p *Pinner) Unpin() { p.pinned = nil }

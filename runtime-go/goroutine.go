@@ -19,22 +19,26 @@ type g struct {
 	syscallFP        uintptr
 	syscallRegisters [7]uintptr
 
-	cache    unsafe.Pointer // that of the processor that runs it
-	m        *m
-	next     *g // in a run queue or a free list
-	segment  *segment
-	stack    segment // the first segment
-	preempt  uint32
-	lockedTo *m
-	locks    int // calls of LockOSThread
-	panic    *panicRecord
+	syscallPC uintptr
+	cache     unsafe.Pointer // that of the processor that runs it
+	m         *m
+	next      *g // in a run queue or a free list
+	segment   *segment
+	stack     segment // the first segment
+	preempt   uint32
+	wakings   uint32 // of any goroutine by this one
+	queuedAt  int64  // if this wait for a processor is being timed
+	lockedTo  *m
+	locks     int // calls of LockOSThread
+	panic     *panicRecord
 
-	id         uint64
-	parentID   uint64
-	createdAt  uintptr
-	start      func()
-	waitReason string
-	isSystem   bool
+	id           uint64
+	parentID     uint64
+	createdAt    uintptr
+	start        func()
+	waitReason   string
+	waitingSince int64 // the first collection during this wait, or 0
+	isSystem     bool
 
 	selectDone atomic.Bool // some case of its select has been chosen
 	wokenBy    *waiter
@@ -127,6 +131,9 @@ func spawn(fn func(), createdAt uintptr, isSystem bool) *g {
 	gp := self.m.p.takeGoroutine()
 	gp.prepare(self.m.p, fn)
 	gp.parentID, gp.createdAt, gp.isSystem = self.id, createdAt, isSystem
+	if self.isSystem {
+		gp.parentID = 0
+	}
 	if !isSystem {
 		self.m.p.goroutineCount++
 		gp.labels, gp.bypassesFIPS, gp.wantsConstantTiming = self.labels, self.bypassesFIPS, self.wantsConstantTiming
@@ -194,4 +201,15 @@ func NumGoroutine() int {
 		count += pp.goroutineCount
 	}
 	return max(count, 1)
+}
+
+// goroutinesCreated counts the ids that were used.
+func goroutinesCreated() (count uint64) {
+	pauseWorld(func() {
+		count = goroutines.lastID
+		for _, pp := range processors[:sched.everMade] {
+			count -= pp.idLimit - pp.nextID
+		}
+	})
+	return count
 }

@@ -66,7 +66,7 @@ func lockedOSThread() bool { return getg().lockedTo != nil }
 //go:nosplit
 func entersyscallblock() {
 	entersyscall()
-	getg().syscallFP = callerFrame(getfp())
+	getg().syscallPC, getg().syscallFP = returnAddress(getfp()), callerFrame(getfp())
 }
 
 // systemstack has no need of another stack, as this one never moves. What is left is that fn is not preempted.
@@ -108,7 +108,7 @@ func publicationBarrier() { barrierWord.Add(1) }
 func cgroupThrow(message string) { throw(message) }
 
 //go:linkname blockUntilEmptyFinalizerQueue
-func blockUntilEmptyFinalizerQueue(timeout int64) bool { return blockUntilEmptyCleanupQueue(timeout) }
+func blockUntilEmptyFinalizerQueue(timeout int64) bool { return dueFinalizers.await(timeout) }
 
 // cputicks counts nanoseconds, which is the rate that package runtime/pprof is told.
 //
@@ -129,6 +129,9 @@ func fastrand() uint32 { return cheaprand() }
 
 //go:linkname fastrand64
 func fastrand64() uint64 { return rand() }
+
+//go:linkname bootstrapRand
+func bootstrapRand() uint64 { return rand() }
 
 //go:linkname fastrandn
 func fastrandn(n uint32) uint32 { return randn(n) }

@@ -85,7 +85,7 @@ func GoroutineProfile(p []StackRecord) (n int, ok bool) {
 
 func pprof_goroutineProfileWithLabels(records []profilerecord.StackRecord, labels []unsafe.Pointer) (n int, ok bool) {
 	own := stackAbove(getfp())
-	withWorldStopped(func() {
+	pauseWorld(func() {
 		for _, gp := range goroutines.all {
 			if gp.status == gDead || gp.isSystem {
 				continue

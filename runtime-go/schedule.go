@@ -28,6 +28,7 @@ func unpin() {
 func switchTo(mp *m, next *g) {
 	next.m, next.cache = mp, mp.p.cache
 	next.status, next.onThread, next.preempt = gRunning, 1, 0
+	next.noteRunning()
 	next.useSegment(next.segment)
 	mp.current = next
 	switchContext(next)
@@ -43,6 +44,7 @@ func reschedule(self *g) {
 	switch {
 	case next == self:
 		self.status, self.preempt = gRunning, 0
+		self.noteRunning()
 	case next != nil && next.lockedTo == nil && atomic.LoadUint32(&next.onThread) == 0:
 		switchTo(mp, next)
 	default:
@@ -57,7 +59,7 @@ func reschedule(self *g) {
 func beginWait(reason string, isDurable bool) {
 	self := getg()
 	pin()
-	self.status, self.waitReason = gWaiting, reason
+	self.status, self.waitReason, self.waitingSince = gWaiting, reason, 0
 	if isDurable && self.bubble != nil {
 		self.bubble.block(self)
 	}
@@ -81,6 +83,7 @@ func park(reason string, isDurable bool, held *mutex) {
 func ready(gp *g) {
 	pp := pin().p
 	gp.unblock()
+	getg().noteWaking(gp)
 	gp.status = gRunnable
 	if pp == nil {
 		sched.runnable.put(gp)
@@ -96,6 +99,7 @@ func Gosched() {
 	self := getg()
 	pin()
 	wakeTimersIfDue()
+	self.noteWaking(self)
 	self.status = gRunnable
 	sched.runnable.put(self)
 	if self.m.p.hasWork() || sched.runnable.length > 1 {
@@ -126,14 +130,14 @@ func requestYield(pp *p, withSignal bool) {
 	}
 }
 
-// lendProcessor lets others take the processor during a system call.
+// lendProcessor lets others take the processor during a system call. It returns to the caller of entersyscall.
 //
 //go:nosplit
 func lendProcessor() {
 	self := getg()
 	mp := self.m
 	pp := mp.p
-	self.status = gInSyscall
+	self.syscallPC, self.status = returnAddress(getfp()), gInSyscall
 	mp.p, mp.lent = nil, pp
 	pp.syscalls++
 	atomic.StoreUint32(&pp.status, pInSyscall)

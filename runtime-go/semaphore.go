@@ -12,7 +12,8 @@ type semaphoreBucket struct {
 	lock    mutex
 	count   atomic.Int32
 	waiters waitList
-	_       [40]byte
+	waited  atomic.Int64 // nanoseconds, for locks
+	_       [32]byte
 }
 
 var semaphoreBuckets [256]semaphoreBucket
@@ -57,6 +58,22 @@ func acquireSemaphore(s *uint32, goesFirst bool, reason string, isDurable bool) 
 		bucket.waiters.add(w)
 	}
 	park(reason, isDurable, &bucket.lock)
+}
+
+// acquireLock waits for a sync.Mutex or a sync.RWMutex.
+func acquireLock(s *uint32, goesFirst bool, reason string) {
+	if !tryAcquire(s) {
+		start := nanotime()
+		acquireSemaphore(s, goesFirst, reason, false)
+		bucketOf(s).waited.Add(nanotime() - start)
+	}
+}
+
+func timeWaitedForLocks() (total int64) {
+	for i := range semaphoreBuckets {
+		total += semaphoreBuckets[i].waited.Load()
+	}
+	return total
 }
 
 // releaseSemaphore acquires for the waiter that it wakes, and reports whether there was one.

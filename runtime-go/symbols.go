@@ -4,7 +4,11 @@
 
 package runtime
 
-import "unsafe"
+import (
+	"internal/abi"
+	"sync/atomic"
+	"unsafe"
+)
 
 type functionRecord struct {
 	entry, end, scopeAddress, line, rowAddress, rowCount, frameMap uint32
@@ -102,6 +106,58 @@ func (s *scope) displayName() string {
 	return before + arguments + after
 }
 
+// fileParts places the runtime's own files where gc has its: programs tell its frames by that.
+func (s *scope) fileParts() (root, folder, name string) {
+	name = cString(uintptr(s.file))
+	own := runtimeFolder()
+	if len(name) <= len(own) || name[:len(own)] != own {
+		return "", "", name
+	}
+	if defaultGOROOT == "" {
+		return "", "runtime/", name[len(own):]
+	}
+	return defaultGOROOT, "/src/runtime/", name[len(own):]
+}
+
+var runtimeFileAddress, runtimeFolderLength atomic.Uint32
+
+func runtimeFolder() string {
+	if runtimeFolderLength.Load() == 0 {
+		file := findFunction(abi.FuncPCABIInternal(goexit)).scope().file
+		name := cString(uintptr(file))
+		length := len(name)
+		for length > 1 && name[length-1] != '/' {
+			length--
+		}
+		runtimeFileAddress.Store(file)
+		runtimeFolderLength.Store(uint32(length))
+	}
+	length := runtimeFolderLength.Load()
+	return stringAt(unsafe.Pointer(at[byte](runtimeFileAddress.Load())), int(length))
+}
+
+// joinedNames spares loggers an allocation for each of the runtime's frames.
+var joinedNames [64]atomic.Pointer[joinedName]
+
+type joinedName struct {
+	file uint32
+	name string
+}
+
+func (s *scope) fileName() string {
+	root, folder, name := s.fileParts()
+	if folder == "" {
+		return name
+	}
+	slot := &joinedNames[uint64(s.file)*goldenRatio>>58]
+	joined := slot.Load()
+	if joined == nil || joined.file != s.file {
+		joined = &joinedName{s.file, root + folder + name}
+		slot.Store(joined)
+	}
+	return joined.name
+}
+
 func callerFrame(fp uintptr) uintptr   { return *(*uintptr)(unsafe.Pointer(fp)) }
 func returnAddress(fp uintptr) uintptr { return *(*uintptr)(unsafe.Pointer(fp + 8)) }
 
@@ -115,7 +171,7 @@ func stackAbove(fp uintptr) callStack { return callStack{returnAddress(fp), call
 
 func (gp *g) suspendedStack() callStack {
 	if gp.status == gInSyscall {
-		return stackAbove(gp.syscallFP)
+		return callStack{gp.syscallPC, gp.syscallFP}
 	}
 	saved := (*savedContext)(unsafe.Pointer(gp.sp))
 	return callStack{saved.pc, saved.fp}
@@ -168,7 +224,7 @@ func Caller(skip int) (pc uintptr, file string, line int, ok bool) {
 		return 0, "", 0, false
 	}
 	s, line := findScope(found[0] - 1)
-	return found[0] - 1, cString(uintptr(s.file)), line, true
+	return found[0] - 1, s.fileName(), line, true
 }
 
 // A Frame describes one call.
@@ -200,7 +256,7 @@ func (frames *Frames) Next() (frame Frame, more bool) {
 			f = findFunction(pc % inlineLevel)
 		}
 		if s, line := findScope(pc); s != nil {
-			frame = Frame{PC: pc, Func: f.funcOf(s), Function: s.displayName(), File: cString(uintptr(s.file)), Line: line, Entry: uintptr(f.entry)}
+			frame = Frame{PC: pc, Func: f.funcOf(s), Function: s.displayName(), File: s.fileName(), Line: line, Entry: uintptr(f.entry)}
 		}
 	}
 	return frame, len(frames.callers) > 0
@@ -247,5 +303,5 @@ func (f *Func) FileLine(pc uintptr) (file string, line int) {
 	if s == nil {
 		return "?", 0
 	}
-	return cString(uintptr(s.file)), line
+	return s.fileName(), line
 }

@@ -17,17 +17,17 @@ func syncAwaitGroup(s *uint32, isDurable bool) {
 
 //go:linkname syncAwaitReadLock sync.runtime_SemacquireRWMutexR
 func syncAwaitReadLock(s *uint32, goesFirst bool, _ int) {
-	acquireSemaphore(s, goesFirst, "sync.RWMutex.RLock", false)
+	acquireLock(s, goesFirst, "sync.RWMutex.RLock")
 }
 
 //go:linkname syncAwaitWriteLock sync.runtime_SemacquireRWMutex
 func syncAwaitWriteLock(s *uint32, goesFirst bool, _ int) {
-	acquireSemaphore(s, goesFirst, "sync.RWMutex.Lock", false)
+	acquireLock(s, goesFirst, "sync.RWMutex.Lock")
 }
 
 //go:linkname syncAwaitMutex internal/sync.runtime_SemacquireMutex
 func syncAwaitMutex(s *uint32, goesFirst bool, _ int) {
-	acquireSemaphore(s, goesFirst, "sync.Mutex.Lock", false)
+	acquireLock(s, goesFirst, "sync.Mutex.Lock")
 }
 
 //go:linkname syncSemrelease sync.runtime_Semrelease

@@ -2,7 +2,8 @@
 
 package runtime
 
-const mostPrintedFrames = 100
+// A long stack shows this many frames at each end.
+const framesAtEachEnd = 50
 
 // isShown hides the runtime's own workings.
 func (s *scope) isShown() bool {
@@ -11,9 +12,14 @@ func (s *scope) isShown() bool {
 	if traceback.showsRuntime || len(name) <= len(prefix) || name[:len(prefix)] != prefix {
 		return true
 	}
-	first := name[len(prefix)]
-	return first >= 'A' && first <= 'Z' || name == "runtime.gopanic"
+	owner, member := cut(name[len(prefix):], '.')
+	if len(owner) > 2 && owner[0] == '(' {
+		owner = owner[2:]
+	}
+	return isCapitalised(owner) && (member == "" || isCapitalised(member)) || name == "runtime.gopanic"
 }
+
+func isCapitalised(name string) bool { return name != "" && name[0] >= 'A' && name[0] <= 'Z' }
 
 func printName(s *scope) {
 	if before, arguments, after := s.nameParts(); before == "runtime.gopanic" {
@@ -25,24 +31,65 @@ func printName(s *scope) {
 
 func printPosition(pc uintptr) {
 	s, line := findScope(pc - 1)
-	print("\n\t", cString(uintptr(s.file)), ":", line)
+	root, folder, name := s.fileParts()
+	print("\n\t", root, folder, name, ":", line)
 	if address := pc % inlineLevel; s.callerAddress == 0 {
 		print(" +", hex(address-uintptr(findFunction(address-1).entry)))
 	}
 	print("\n")
 }
 
-func printGoroutine(gp *g, frames callStack) {
-	state := [...]string{gRunnable: "runnable", gRunning: "running", gWaiting: gp.waitReason, gInSyscall: "syscall"}[gp.status]
-	print("goroutine ", gp.id, " [", state, "]:\n")
-	printed := 0
-	for pc := frames.next(); pc != 0; pc = frames.next() {
-		s, _ := findScope(pc - 1)
-		if !s.isShown() || printed == 0 && s.symbol() == "runtime.gopanic" {
-			continue
+func printHeading(gp *g) {
+	const minute = 60e9
+	status, bubble := gp.status, gp.bubble
+	state := [...]string{gRunnable: "runnable", gRunning: "running", gWaiting: gp.waitReason, gInSyscall: "syscall"}[status]
+	print("goroutine ", gp.id, " [", state)
+	if status == gWaiting && gp.isDurable {
+		print(" (durable)")
+	}
+	if since := gp.waitingSince; status == gWaiting && since != 0 && nanotime()-since >= minute {
+		print(", ", (nanotime()-since)/minute, " minutes")
+	}
+	if gp.lockedTo != nil {
+		print(", locked to thread")
+	}
+	if bubble != nil && bubble.root != nil {
+		print(", synctest bubble ", bubble.root.id)
+	}
+	print("]:\n")
+}
+
+// nextShown gives a nil scope at the end. A report of a panic does not start with the call of panic.
+func (c *callStack) nextShown(isFirst bool) (uintptr, *scope) {
+	for pc := c.next(); pc != 0; pc = c.next() {
+		if s, _ := findScope(pc - 1); s.isShown() && !(isFirst && s.symbol() == "runtime.gopanic") {
+			return pc, s
 		}
-		if printed++; printed > mostPrintedFrames {
-			print("...additional frames elided...\n")
+	}
+	return 0, nil
+}
+
+// elide leaves only the outermost frames.
+func (c *callStack) elide() {
+	ahead, elided := *c, -framesAtEachEnd
+	for _, s := ahead.nextShown(false); s != nil; _, s = ahead.nextShown(false) {
+		if elided++; elided > 0 {
+			c.nextShown(false)
+		}
+	}
+	if elided > 0 {
+		print("...", elided, " frames elided...\n")
+	}
+}
+
+func printGoroutine(gp *g, frames callStack) {
+	printHeading(gp)
+	for printed := 0; ; printed++ {
+		if printed == framesAtEachEnd {
+			frames.elide()
+		}
+		pc, s := frames.nextShown(printed == 0)
+		if s == nil {
 			break
 		}
 		if printName(s); s.callerAddress == 0 {
@@ -55,7 +102,9 @@ func printGoroutine(gp *g, frames callStack) {
 	if s, _ := findScope(gp.createdAt - 1); s != nil {
 		print("created by ")
 		printName(s)
-		print(" in goroutine ", gp.parentID)
+		if gp.parentID != 0 {
+			print(" in goroutine ", gp.parentID)
+		}
 		printPosition(gp.createdAt)
 	}
 }
@@ -84,7 +133,7 @@ func Stack(buf []byte, all bool) int {
 	}
 	self.capture = buf[:0:len(buf)]
 	if all {
-		withWorldStopped(func() {
+		pauseWorld(func() {
 			printGoroutine(self, frames)
 			printOtherGoroutines(self)
 		})

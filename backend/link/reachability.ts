@@ -52,8 +52,11 @@ function chooseDefinitions({ packages, generated }: LinkInput): Map<string, Defi
     for (let index = 0; index < names.length; index++) {
       const earlier = definitions.get(names[index]);
       if (earlier !== undefined) {
-        if (flags[index] & SymbolFlag.Shared) continue;
-        if (!(earlier.pkg.symbols.flags[earlier.index] & SymbolFlag.Shared)) {
+        const mayYield = (earlier.pkg.symbols.flags[earlier.index] & SymbolFlag.Shared) !== 0;
+        // Of the declarations of a variable that `//go:linkname` joins, its own package's has the true type.
+        const isOwnData = flags[index] === SymbolFlag.Shared && names[index].startsWith(`${pkg.path}.`);
+        if (flags[index] & SymbolFlag.Shared && !(mayYield && isOwnData)) continue;
+        if (!mayYield) {
           throw new LinkError(`${names[index]} is defined in both package ${earlier.pkg.path} and package ${pkg.path}`);
         }
       }

@@ -13,7 +13,10 @@ const groups: readonly (readonly [reason: string, names: readonly string[]])[] =
       ),
       ...within("_cgo_", "notify_runtime_init_done pthread_key_created set_traceback_functions sigaction"),
       ...within("_cgo_", "sys_thread_create thread_start yield"),
-      ...within("runtime.", "_cgo_panic_internal _cgo_setenv _cgo_unsetenv asmcgocall cgocall cgoAlwaysFalse"),
+      ...within(
+        "runtime.",
+        "_cgo_panic_internal _cgo_setenv _cgo_unsetenv asmcgocall cgocall cgocallback cgoAlwaysFalse",
+      ),
       ...within(
         "runtime.",
         "cgoCheckPointer cgoCheckResult cgoKeepAlive cgoNoCallback cgoUse extraMInUse set_crosscall2",
@@ -28,7 +31,7 @@ const groups: readonly (readonly [reason: string, names: readonly string[]])[] =
     "it is for machine code that uses gc's stacks and registers",
     within(
       "runtime.",
-      "gcWriteBarrier2 mayMoreStackMove mayMoreStackPreempt mcall morestack_noctxt morestackc setsigsegv",
+      "abort gcWriteBarrier2 load_g spillArgs unspillArgs mayMoreStackMove mayMoreStackPreempt mcall morestack_noctxt morestackc setsigsegv",
     ),
   ],
   [

@@ -38,7 +38,8 @@ export function recordLinknames(symbols: Symbols, { pkg, files }: CheckedPackage
     if (decl.kind === "Var") {
       for (const variable of decl.names.map(({ obj }) => obj as VarObj)) {
         const symbol = globalSymbol(variable);
-        if (!isRuntimeName(symbol)) continue;
+        // Any other variable that no package defines is a new one, as in gc.
+        if (!isRuntimeName(symbol) && !symbol.startsWith("_cgo_")) continue;
         if (isStandard) (pkg.linknamed.has(variable.name) ? offers : internals)[symbol] = null;
         else if (decl.values.length === 0) pulled.push(variable);
       }

@@ -1,6 +1,7 @@
 // Lowers a checked package to SSA functions and data.
 
 import type { Expr, FuncDecl } from "../../frontend/ast.ts";
+import { PackageState } from "../../frontend/check/state.ts";
 import type { FuncObj, VarObj } from "../../frontend/objects.ts";
 import type { CheckedPackage, Session } from "../../frontend/session.ts";
 import { CompileError } from "../../frontend/source.ts";
@@ -154,7 +155,7 @@ function initialiseGlobals(
     const write = statics.get(variable);
     write?.(out, 0);
     // Through a linkname, a variable without a value may be another package's.
-    const mayBeForeign = variable.linkname !== null && write === undefined;
+    const mayBeForeign = write === undefined && pkg instanceof PackageState && pkg.linknamed.has(variable.name);
     const symbol = globalSymbol(variable);
     const kind = symbol === smallValues ? "readOnly" : mayBeForeign ? "shared" : "writable";
     symbols.object(symbol, shapeOf(variable.type).layout, out, kind);
