@@ -1,0 +1,4 @@
+resources: [deployment.yaml]
+configMapGenerator:
+  - name: settings
+    literals: [LEVEL=info, REGION=north]
