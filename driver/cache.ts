@@ -3,7 +3,17 @@
 // is damaged counts as missing.
 
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { Entry, readEntry, writeEntry } from "./entry.ts";
@@ -31,10 +41,16 @@ export class Cache {
   private readonly intact = new Set<string>();
   private readonly opened: Entry[] = [];
 
-  /** Packages are large and mostly go unread, so they are checked as they are read, unless the cache is `suspect`. */
+  private readonly isWritable: boolean;
+
+  /**
+   * Packages are large and mostly go unread, so they are checked as they are read, unless the cache is `suspect`.
+   * If the folder cannot be written, what it lacks goes in `scratch`, and lasts for one build.
+   */
   constructor(
     readonly directory = cacheDirectory(),
     private readonly suspect = false,
+    private readonly scratch = directory,
   ) {
     try {
       mkdirSync(this.directory, { recursive: true });
@@ -43,10 +59,12 @@ export class Cache {
         `cannot create the build cache (${messageOf(error)}): set FUNCVAL_CACHE to a writable folder`,
       );
     }
+    this.isWritable = isWritable(this.directory);
   }
 
   path(key: string, kind: "package" | "record" | "o" | "exe" | "json" | "stamp"): string {
-    return join(this.directory, `${key}.${kind}`);
+    const path = join(this.directory, `${key}.${kind}`);
+    return this.isWritable || this.has(path) ? path : join(this.scratch, `${key}.${kind}`);
   }
 
   /** Asking counts as a use, which keeps the entry from being trimmed. */
@@ -77,7 +95,7 @@ export class Cache {
   }
 
   keep<T>(key: string, value: T): T {
-    writeEntry(this.path(key, "json"), JSON.stringify(value));
+    if (this.isWritable) writeEntry(this.path(key, "json"), JSON.stringify(value));
     return value;
   }
 
@@ -88,9 +106,18 @@ export class Cache {
   /** Once a day, removes what has gone unused for five. */
   trim(): void {
     const stamp = this.path(hashOf("trimmed"), "stamp");
-    if (!isOlderThan(stamp, trimInterval)) return;
+    if (!this.isWritable || !isOlderThan(stamp, trimInterval)) return;
     writeFileSync(stamp, "");
     for (const path of entriesIn(this.directory)) if (isOlderThan(path, lifetime)) rmSync(path, { force: true });
+  }
+}
+
+function isWritable(directory: string): boolean {
+  try {
+    accessSync(directory, constants.W_OK);
+    return true;
+  } catch {
+    return false;
   }
 }
 

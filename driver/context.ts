@@ -92,8 +92,8 @@ async function attemptBuild<T>(given: BuildFlags, suspect: boolean, use: (contex
       readGoEnv(new Tools(given.x ?? false, defaults)),
     );
     const flags = withGoFlags(given, go.settings.GOFLAGS);
-    cache = new Cache(resolve(cwd, given.cacheDirectory ?? cacheDirectory()), suspect);
     work = new WorkDirectory(flags.work ?? false);
+    cache = new Cache(resolve(cwd, given.cacheDirectory ?? cacheDirectory()), suspect, work.path);
     if (flags.work || flags.x) console.error(`WORK=${work.path}`);
     if (!flags.x && flags.progress !== false) progress.enable();
     const result = await use({

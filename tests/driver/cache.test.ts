@@ -1,6 +1,15 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, readdirSync, readFileSync, statSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  cpSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -64,6 +73,20 @@ test("each of 50 edits builds as it does where the module has never been seen", 
     assert.ok(build(cwd, cache, [], output).bytes.equals(build(cwd, copyOf(library)).bytes), `edit ${edit}: ${knob}`);
   }
   assert.is(run(output, []).stderr, run("go", ["run", "."], { cwd }).stderr);
+});
+
+test("a read-only cache serves what it has, and the rest is built without it", () => {
+  const [cwd, cache, path] = [newModule(), copyOf(library), join(folderWith(), "program")];
+  const before = readdirSync(cache);
+  chmodSync(cache, 0o555);
+  // In a user namespace of its own, even root must heed the folder's mode.
+  const words = ["--user", process.execPath, entry, "build", "-trimpath", "-x", "-o", path, "."];
+  const { status, stderr } = run("unshare", words, { cwd, env: environment(cache) });
+  chmodSync(cache, 0o755);
+  assert.is(status, 0, stderr);
+  assert.ok(compiledIn(stderr).includes("example.com/m/leaf") && !compiledIn(stderr).includes("runtime"));
+  assert.ok(readFileSync(path).equals(clean));
+  assert.equal(readdirSync(cache), before);
 });
 
 test("an edit that importers cannot see compiles one package, and no edit compiles none", () => {
