@@ -4,9 +4,11 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
+import { parseArgs } from "node:util";
 import { execa } from "execa";
 
-const [suite, ...wanted] = process.argv.slice(2);
+const { positionals, values } = parseArgs({ allowPositionals: true, options: { every: { type: "string" } } });
+const [suite, ...wanted] = positionals;
 const folder = join((await execa("go", ["env", "GOROOT"])).stdout, "test");
 const arch = (await execa("go", ["env", "GOARCH"])).stdout;
 const emulator =
@@ -85,8 +87,9 @@ const known = new Set(
     .split("\n")
     .map((line) => line.split(" ")[0]),
 );
-const queue =
+const all =
   wanted.length > 0 ? wanted : readdirSync(folder, { recursive: true, encoding: "utf8" }).filter(isCandidate).sort();
+const queue = all.filter((_, index) => index % Number(values.every ?? 1) === 0);
 const counts = { passed: 0, failed: 0, expected: 0 };
 
 async function work(): Promise<void> {

@@ -1,0 +1,44 @@
+// A fixed sample of Go's own suite and of the standard library's tests, on both targets, with only loopback in reach.
+// docs/testing.md has the commands that run all of them.
+
+import { join } from "node:path";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { arches, entry, root, run } from "../support/funcval.ts";
+
+/** Every so many tests of each suite, in the order of their names. */
+const strides = { run: 40, rundir: 40, compile: 60, errorcheck: 60 };
+
+/** These lean on the compiler or the runtime, and testing them does not compile package testing again. */
+const packages = ["container/heap", "encoding/hex", "iter", "maps", "math/cmplx", "unique", "weak"];
+
+function offline(command, arch) {
+  const script = 'ip link set lo up && exec "$@"';
+  return run("unshare", ["-rn", "sh", "-c", script, "sh", ...command], {
+    cwd: root,
+    env: { GOARCH: arch, FUNCVAL_VERIFY: "1" },
+    timeout: 900_000,
+  });
+}
+
+for (const arch of arches) {
+  for (const [suite, stride] of Object.entries(strides)) {
+    test(`every ${stride}th ${suite} test of Go's suite passes on ${arch}`, () => {
+      const script = join(root, "scripts/conformance.ts");
+      const { status, stdout, stderr } = offline(
+        [process.execPath, "--import=tsx", script, suite, `--every=${stride}`],
+        arch,
+      );
+      assert.match(stdout, /^[1-9]\d* passed, 0 failed$/m, stdout + stderr);
+      assert.is(status, 0);
+    });
+  }
+
+  test(`the tests of ${packages.length} standard packages pass on ${arch}`, () => {
+    const { status, stdout, stderr } = offline([process.execPath, entry, "test", "-short", ...packages], arch);
+    assert.equal(stdout.match(/(?<=^ok\s+)\S+/gm), packages, stdout + stderr);
+    assert.is(status, 0);
+  });
+}
+
+test.run();
