@@ -1,12 +1,12 @@
 // Where `string(bytes)` needs no copy: the string is used at once, with no call in between, and is not kept.
 
-import { type Expr, type IndexExpr, unparen } from "../../frontend/ast.ts";
+import { type CallExpr, type Expr, type IndexExpr, unparen } from "../../frontend/ast.ts";
 import { under } from "../../frontend/type-ops.ts";
 import type { Type } from "../../frontend/types.ts";
 import { isArray, isByteSlice, isString, underAs } from "../types/kinds.ts";
 import type { Operand } from "./builder.ts";
 import { membersOf } from "./composite.ts";
-import { readValue } from "./expr.ts";
+import { readValue, staticFunction } from "./expr.ts";
 import type { Frame } from "./frame.ts";
 
 /** Lets the expression share the bytes that it converts, if it is such a conversion. */
@@ -33,4 +33,10 @@ function borrowWithin(f: Frame, expr: Expr, type: Type): boolean {
 /** For a lookup, the conversion may also be part of a struct or an array. Reports whether there is one. */
 export function borrowKey(f: Frame, { x, indices: [key] }: IndexExpr): boolean {
   return borrowWithin(f, key, underAs(f.typeOf(x), "map").key);
+}
+
+/** `unique.Make` copies a string if it keeps it. */
+export function borrowArgument(f: Frame, { fun, args }: CallExpr): void {
+  const isConversion = args.length === 1 && args[0].kind === "Call" && args[0].fun.isType;
+  if (isConversion && staticFunction(f, fun)?.symbol === "unique.Make[string]") borrow(f, args[0]);
 }

@@ -19,7 +19,7 @@ import { elemOf, isArray, isInterface, isNil, isPointer, isString, underAs } fro
 import { isBoxedByValue, keyPassing } from "../types/passing.ts";
 import { shapeOf } from "../types/shape.ts";
 import { isComparison } from "./arithmetic.ts";
-import { borrowKey } from "./borrowing.ts";
+import { borrowArgument, borrowKey } from "./borrowing.ts";
 import { membersOf } from "./composite.ts";
 import { readValue, readValues } from "./expr.ts";
 import type { Frame } from "./frame.ts";
@@ -105,8 +105,18 @@ function literalType(f: Frame, lit: CompositeLit): Type {
 
 function hoistArguments(f: Frame, call: CallExpr): void {
   hoist(f, call.fun);
+  borrowArgument(f, call);
+  pinKnownReceiver(f, unparen(call.fun));
   for (const [index, arg] of call.args.entries())
     hoist(f, arg, arg.kind === "Ident" ? null : parameterType(f, call, index));
+}
+
+/** gc turns `I(x).M()` into `I(x).(T).M()`, and so reads x as it would assert. */
+function pinKnownReceiver(f: Frame, method: Expr): void {
+  const receiver = method.kind === "Selector" && method.selection?.obj.kind === "func" ? unparen(method.x) : null;
+  if (receiver?.kind !== "Call" || !receiver.fun.isType || !isInterface(f.typeOf(receiver))) return;
+  const type = f.typeOf(receiver.args[0]);
+  if (!isNil(type) && !isInterface(type) && !shapeOf(type).isDirect) pin(f, receiver);
 }
 
 /** Null for the builtins whose arguments no call can follow once converted. */

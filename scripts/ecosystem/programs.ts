@@ -75,7 +75,7 @@ export const programs: readonly Program[] = [
   },
   {
     name: "cue",
-    main: "cuelang.org/go/cmd/cue@v0.17.1",
+    main: "cuelang.org/go/cmd/cue@v0.14.1",
     files: "cue",
     async work(job) {
       for (const format of ["json", "yaml", "toml"]) await job.run(["export", "--out", format, "fleet.cue"]);

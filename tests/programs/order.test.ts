@@ -113,6 +113,8 @@ const others = [
   "return s.ptr.at(change())",
   "return s.outer.plus(change())",
   "return count(s.n).plus(change())",
+  "return interface{ plus(int) int }(count(s.n)).plus(change())",
+  "return interface{ at(int) int }(s.ptr).at(change())",
   "return s.fn(change())",
   "return s.getter.(interface{ plus(int) int }).plus(change())",
   "return pair{s.n, 5} == pair{change() - 3, 5}",
