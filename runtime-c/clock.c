@@ -78,6 +78,6 @@ void fv_clock_init(uintptr_t image) {
 
 int64_t fv_clock(int32_t clock) {
   int64_t time[2];
-  read_clock(clock, time);
+  if (read_clock(clock, time) < 0) fv_die("runtime: cannot read the clock");
   return time[0] * 1000000000 + time[1];
 }

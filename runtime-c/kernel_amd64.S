@@ -68,6 +68,25 @@ FUNCTION(runtime.cloneThread)
 	ud2
 END(runtime.cloneThread)
 
+FUNCTION(runtime.exitThread)
+	mov	%rax, %rdi
+	mov	%rbx, %rsi
+	mov	$11, %eax	// munmap, whose failure would only leave the stack behind
+	syscall
+	xor	%edi, %edi
+	mov	$60, %eax	// exit
+	syscall
+	ud2
+END(runtime.exitThread)
+
+FUNCTION(runtime.trap)
+	push	%rbp
+	mov	%rsp, %rbp
+	int3
+	pop	%rbp
+	ret
+END(runtime.trap)
+
 // Returning from the signal restores every register, so none is saved.
 FUNCTION(runtime.signalEntry)
 	mov	16(%rdx), %r14	// the alternate stack, whose lowest word is its g

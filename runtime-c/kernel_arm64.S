@@ -68,6 +68,23 @@ FUNCTION(runtime.cloneThread)
 	brk	#0
 END(runtime.cloneThread)
 
+FUNCTION(runtime.exitThread)
+	mov	x8, #215	// munmap, whose failure would only leave the stack behind
+	svc	#0
+	mov	x0, #0
+	mov	x8, #93	// exit
+	svc	#0
+	brk	#0
+END(runtime.exitThread)
+
+FUNCTION(runtime.trap)
+	stp	x29, x30, [sp, #-16]!
+	mov	x29, sp
+	brk	#0
+	ldp	x29, x30, [sp], #16
+	ret
+END(runtime.trap)
+
 // Returning from the signal restores every register, so none is saved.
 FUNCTION(runtime.signalEntry)
 	ldr	x28, [x2, #16]	// the alternate stack, whose lowest word is its g

@@ -3,11 +3,14 @@
 
 #if defined(__x86_64__)
 enum { SYS_WRITE = 1, SYS_MMAP = 9, SYS_MUNMAP = 11, SYS_MADVISE = 28, SYS_FUTEX = 202, SYS_EXIT_GROUP = 231 };
+enum { SYS_MPROTECT = 10, SYS_SIGPROCMASK = 14 };
 #else
 enum { SYS_WRITE = 64, SYS_MMAP = 222, SYS_MUNMAP = 215, SYS_MADVISE = 233, SYS_FUTEX = 98, SYS_EXIT_GROUP = 94 };
+enum { SYS_MPROTECT = 226, SYS_SIGPROCMASK = 135 };
 #endif
 
-enum { PROT_READ_WRITE = 3, MAP_PRIVATE_ANONYMOUS = 0x22, MAP_NORESERVE = 0x4000 };
+enum { EAGAIN = 11, SIG_UNBLOCK = 1, SIGILL = 4, SIGTRAP = 5 };
+enum { PROT_NONE = 0, PROT_READ_WRITE = 3, MAP_PRIVATE_ANONYMOUS = 0x22, MAP_NORESERVE = 0x4000 };
 enum { MADV_DONTNEED = 4, MADV_HUGEPAGE = 14, MADV_NOHUGEPAGE = 15 };
 enum { FUTEX_WAIT_PRIVATE = 128, FUTEX_WAKE_PRIVATE = 129 };
 
@@ -27,42 +30,77 @@ long fv_syscall(long number, long a, long b, long c, long d, long e, long f) {
 #endif
 }
 
+// There is nobody to tell if this fails.
 static void write_error(const char *text) {
   const char *end = text;
   while (*end) end++;
   fv_syscall(SYS_WRITE, 2, (long)text, end - text, 0, 0, 0);
 }
 
+static bool traps_failures;
+static const char *failure;
+
+void fv_trap_failures(void) { traps_failures = true; }
+const char *fv_failure(void) { return fv_load(&failure); }
+
+// C cannot call Go, as it may be using the goroutine's register. A signal handler finds its own.
 void fv_die(const char *message) {
+  if (traps_failures) {
+    uint64_t traps = (1 << SIGILL | 1 << SIGTRAP) >> 1;
+    fv_store(&failure, message);
+    fv_syscall(SYS_SIGPROCMASK, SIG_UNBLOCK, (long)&traps, 0, sizeof traps, 0, 0);
+    __builtin_trap();
+  }
   write_error("fatal error: ");
   write_error(message);
   write_error("\n");
   for (;;) fv_syscall(SYS_EXIT_GROUP, 2, 0, 0, 0, 0, 0);
 }
 
-static uintptr_t map(uintptr_t hint, size_t size, long flags) {
-  long result = fv_syscall(SYS_MMAP, hint, size, PROT_READ_WRITE, MAP_PRIVATE_ANONYMOUS | flags, -1, 0);
+static uintptr_t map(uintptr_t hint, size_t size, long protection, long flags) {
+  long result = fv_syscall(SYS_MMAP, hint, size, protection, MAP_PRIVATE_ANONYMOUS | flags, -1, 0);
+  if (result == -EAGAIN) fv_die("runtime: mmap: too much locked memory (check 'ulimit -l')");
   if (result < 0) fv_die("runtime: out of memory");
   return result;
 }
 
-static void advise(uintptr_t address, size_t size, long advice) {
-  fv_syscall(SYS_MADVISE, address, size, advice, 0, 0, 0);
+// Advice on huge pages may be refused, by a kernel that has none, without harm.
+static bool advise(uintptr_t address, size_t size, long advice) {
+  return fv_syscall(SYS_MADVISE, address, size, advice, 0, 0, 0) == 0;
 }
 
-void *fv_reserve(size_t size) {
-  uintptr_t address = map(0, size, MAP_NORESERVE);
+static void *reserve(size_t size, long protection) {
+  uintptr_t address = map(0, size, protection, MAP_NORESERVE);
   advise(address, size, MADV_NOHUGEPAGE); // reservations are used sparsely
   return (void *)address;
 }
 
-void fv_map_at(uintptr_t address, size_t size) {
-  if (map(address, size, 0) != address) fv_die("runtime: out of memory: the heap's address range is taken");
+void *fv_reserve(size_t size) { return reserve(size, PROT_READ_WRITE); }
+void *fv_reserve_addresses(size_t size) { return reserve(size, PROT_NONE); }
+
+void fv_make_usable(uintptr_t address, size_t size) {
+  if (fv_syscall(SYS_MPROTECT, address, size, PROT_READ_WRITE, 0, 0, 0) < 0) fv_die("runtime: out of memory");
 }
 
-void fv_unmap(uintptr_t address, size_t size) { fv_syscall(SYS_MUNMAP, address, size, 0, 0, 0, 0); }
-void fv_discard(uintptr_t address, size_t size) { advise(address, size, MADV_DONTNEED); }
-void fv_use_huge_pages(uintptr_t address, size_t size) { advise(address, size, MADV_HUGEPAGE); }
+void fv_map_at(uintptr_t address, size_t size) {
+  if (map(address, size, PROT_READ_WRITE, 0) != address)
+    fv_die("runtime: out of memory: the heap's address range is taken");
+}
+
+// To cut a hole in a mapping fails if the process has too many. Then only the addresses stay taken.
+void fv_unmap(uintptr_t address, size_t size) {
+  if (fv_syscall(SYS_MUNMAP, address, size, 0, 0, 0, 0) < 0) advise(address, size, MADV_DONTNEED);
+}
+
+bool fv_discard(uintptr_t address, size_t size) { return advise(address, size, MADV_DONTNEED); }
+
+static bool avoids_huge_pages;
+
+void fv_avoid_huge_pages(void) { avoids_huge_pages = true; }
+
+void fv_use_huge_pages(uintptr_t address, size_t size) {
+  advise(address, size, avoids_huge_pages ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
+}
 
 static struct {
   uint32_t lock;
@@ -88,13 +126,15 @@ void *fv_permanent(size_t size) {
 
 size_t fv_permanent_bytes(void) { return permanent.total; }
 
+// Every failure is an early return, for which callers are ready.
 void fv_futex_wait(uint32_t *word, uint32_t value, int64_t nanoseconds) {
   int64_t timeout[2] = {nanoseconds / 1000000000, nanoseconds % 1000000000};
   fv_syscall(SYS_FUTEX, (long)word, FUTEX_WAIT_PRIVATE, value, nanoseconds < 0 ? 0 : (long)timeout, 0, 0);
 }
 
 void fv_futex_wake(uint32_t *word, int32_t threads) {
-  fv_syscall(SYS_FUTEX, (long)word, FUTEX_WAKE_PRIVATE, threads, 0, 0, 0);
+  // Only a filter can refuse this, and the sleeper would then never wake.
+  if (fv_syscall(SYS_FUTEX, (long)word, FUTEX_WAKE_PRIVATE, threads, 0, 0, 0) < 0) fv_die("runtime: futex wake failed");
 }
 
 void fv_pause(int32_t times) {

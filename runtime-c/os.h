@@ -15,14 +15,22 @@ static inline size_t fv_round_up(size_t n, size_t power_of_two) { return (n + po
 
 // Returns the result, or a negated errno.
 long fv_syscall(long number, long a, long b, long c, long d, long e, long f);
+// Once the Go side has called fv_trap_failures, its signal handler reports the message that fv_failure gives.
 _Noreturn void fv_die(const char *message);
+void fv_trap_failures(void);
+const char *fv_failure(void);
 
 // Memory is always zeroed. Reserved memory is not charged to the process until it is touched.
 void *fv_reserve(size_t size);
+// Bare addresses do not even count towards the limit on data, until they are made usable.
+void *fv_reserve_addresses(size_t size);
+void fv_make_usable(uintptr_t address, size_t size);
 void fv_map_at(uintptr_t address, size_t size);
 void fv_unmap(uintptr_t address, size_t size);
-void fv_discard(uintptr_t address, size_t size);
+// After a failure, as for locked memory, any part of the range may still hold its bytes.
+__attribute__((warn_unused_result)) bool fv_discard(uintptr_t address, size_t size);
 void fv_use_huge_pages(uintptr_t address, size_t size);
+void fv_avoid_huge_pages(void);
 // Small records that are never freed.
 void *fv_permanent(size_t size);
 size_t fv_permanent_bytes(void);

@@ -5,6 +5,10 @@
 enum { GROWTH = 4 << 20, MAX_HINTED = 16 };
 // The system's pages may be as large as 64 KiB, so ours are returned in aligned groups.
 enum { RETURN_GROUP = 65536 / PAGE_SIZE };
+// The table of spans becomes usable for this many pages at a time.
+enum { TABLE_STEP = 1 << 15 };
+// In each collection. All of the heap may be locked.
+enum { MAX_REFUSALS = 256 };
 
 struct heap fv_heap __attribute__((aligned(64)));
 uint32_t fv_heap_lock;
@@ -14,14 +18,15 @@ static uint64_t *taken;
 static uint64_t *stale; // freed since the system last zeroed them; taking a page leaves its bit alone
 static size_t hints[MAX_HINTED + 1]; // no gap of n pages starts below hints[n]
 static size_t trim_from;             // no group at or above this page can be returned
+static size_t refusals_left;
 
 static size_t page_index(uintptr_t address) { return (address - HEAP_BASE) / PAGE_SIZE; }
 static uintptr_t page_address(size_t page) { return HEAP_BASE + page * PAGE_SIZE; }
 
 struct heap *fv_heap_init(void) {
   size_t pages = HEAP_LIMIT / PAGE_SIZE;
-  fv_page_spans = fv_reserve(pages * sizeof *fv_page_spans + 2 * pages / 8);
-  taken = (uint64_t *)(fv_page_spans + pages);
+  fv_page_spans = fv_reserve_addresses(pages * sizeof *fv_page_spans);
+  taken = fv_reserve(2 * pages / 8);
   stale = taken + pages / 64;
   return &fv_heap;
 }
@@ -31,6 +36,8 @@ static void grow_to(size_t pages) {
   uintptr_t end = HEAP_BASE + fv_heap.mapped;
   size_t more = fv_round_up(pages * PAGE_SIZE, GROWTH) - fv_heap.mapped;
   fv_map_at(end, more);
+  size_t covered = fv_round_up(page_index(end), TABLE_STEP), needed = fv_round_up(page_index(end + more), TABLE_STEP);
+  if (needed > covered) fv_make_usable((uintptr_t)(fv_page_spans + covered), (needed - covered) * sizeof *fv_page_spans);
   // Huge pages save most page faults and TLB misses, but would double the size of a small program.
   if (fv_heap.mapped + more > GROWTH) fv_use_huge_pages(end, more);
   fv_heap.mapped += more;
@@ -52,6 +59,21 @@ static bool can_return(size_t group) {
          stale[group / 64] >> (group % 64) & low_bits(RETURN_GROUP);
 }
 
+// The system refuses a range that has a locked page, so the halves are tried in turn. What it keeps stays stale.
+static void return_pages(size_t first, size_t end) {
+  if (refusals_left == 0) return;
+  if (fv_discard(page_address(first), (end - first) * PAGE_SIZE)) {
+    fv_heap.idle_resident -= count_bits(stale, first, end) * PAGE_SIZE;
+    fill_bits(stale, first, end, false);
+    return;
+  }
+  refusals_left--;
+  size_t middle = first + (end - first) / RETURN_GROUP / 2 * RETURN_GROUP;
+  if (middle == first) return;
+  return_pages(middle, end);
+  return_pages(first, middle);
+}
+
 // Returns idle pages, highest first, until the heap is down to its resident goal.
 static void trim(void) {
   while (trim_from > 0 && fv_heap.idle_resident > 0 && fv_heap.in_spans + fv_heap.idle_resident > fv_heap.resident_goal) {
@@ -62,9 +84,7 @@ static void trim(void) {
       trim_from -= RETURN_GROUP;
       continue;
     }
-    fv_discard(page_address(trim_from), (end - trim_from) * PAGE_SIZE);
-    fv_heap.idle_resident -= count_bits(stale, trim_from, end) * PAGE_SIZE;
-    fill_bits(stale, trim_from, end, false);
+    return_pages(trim_from, end);
   }
 }
 
@@ -72,6 +92,7 @@ static void trim(void) {
 void fv_trim_heap(void) {
   for (size_t n = 0; n <= MAX_HINTED; n++) hints[n] = 0;
   trim_from = fv_heap.mapped / PAGE_SIZE;
+  refusals_left = MAX_REFUSALS;
   trim();
 }
 
@@ -110,4 +131,6 @@ void fv_zero_pages(uintptr_t start, size_t size) {
     __builtin_memset((void *)page_address(page), 0, (fresh - page) * PAGE_SIZE);
     page = fresh;
   }
+  // Even a racy reader on another core must not find the previous occupant's pointers.
+  __atomic_thread_fence(__ATOMIC_RELEASE);
 }

@@ -10,9 +10,9 @@ const (
 	sysClose            = 3
 	sysSigaction        = 13
 	sysSigprocmask      = 14
+	sysPread            = 17
 	sysSchedYield       = 24
 	sysGetpid           = 39
-	sysExit             = 60
 	sysFcntl            = 72
 	sysSigaltstack      = 131
 	sysGettid           = 186

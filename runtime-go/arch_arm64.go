@@ -14,7 +14,7 @@ const (
 	sysClose            = 57
 	sysRead             = 63
 	sysWrite            = 64
-	sysExit             = 93
+	sysPread            = 67
 	sysExitGroup        = 94
 	sysSchedGetaffinity = 123
 	sysSchedYield       = 124

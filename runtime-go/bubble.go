@@ -1,5 +1,5 @@
 // The bubbles of testing/synctest. The goroutine that made a bubble waits until all its members are durably blocked,
-// and then wakes the caller of Wait, or else moves the bubble's clock to its next timer.
+// and then wakes the caller of Wait, or else moves the bubble's clock to the next timer that one waits for.
 
 package runtime
 
@@ -54,16 +54,32 @@ func (b *bubble) block(gp *g) {
 
 func (gp *g) unblock() {
 	if gp.isDurable {
-		gp.isDurable = false
-		gp.bubble.adjust(0, 1)
+		gp.endDurableWait()
 	}
 }
 
-// step runs when no member is active, and reports whether anything more can happen.
+// endDurableWait checks the one kind that neither a channel nor package sync guards.
+func (gp *g) endDurableWait() {
+	if gp.waitReason == "sync.Cond.Wait" && gp.bubble != getg().bubble {
+		print("semaphore wake of synctest goroutine ", gp.id, " from outside bubble\n")
+		fatal("semaphore wake of synctest goroutine from outside bubble")
+	}
+	gp.isDurable = false
+	gp.bubble.adjust(0, 1)
+}
+
+// step runs when no member is active, and reports whether anything more can happen. Timers that the clock has jumped
+// over fire late, as they do for a busy program.
 func (b *bubble) step() bool {
-	lock(&b.timers.lock)
-	fired := b.timers.fireFirst(b.now)
-	next := b.timers.earliest()
+	fired := false
+	for lock(&b.timers.lock); b.timers.fireFirst(b.now); lock(&b.timers.lock) {
+		unlock(&b.timers.lock)
+		fired = true
+	}
+	next := int64(0)
+	if !fired {
+		next = b.timers.earliestWatched()
+	}
 	unlock(&b.timers.lock)
 	switch {
 	case fired:
@@ -79,9 +95,20 @@ func (b *bubble) step() bool {
 	return true
 }
 
+// A bubbleDeadlock that ends the program has the bubble's goroutines printed.
+type bubbleDeadlock struct {
+	text   string
+	bubble uintptr // a pointer would link the descriptors of most of the runtime's types
+}
+
+func (d bubbleDeadlock) Error() string { return d.text }
+
 //go:linkname synctestRun internal/synctest.Run
 func synctestRun(fn func()) {
 	self := getg()
+	if hasAsyncTimers.Load() {
+		panic("synctest.Run not supported with asynctimerchan!=0")
+	}
 	if self.bubble != nil {
 		panic("synctest.Run called from within a synctest bubble")
 	}
@@ -104,9 +131,9 @@ func synctestRun(fn func()) {
 	}
 	self.bubble = nil
 	if b.members > 0 && b.isDone {
-		panic(plainError("deadlock: main bubble goroutine has exited but blocked goroutines remain"))
+		panic(bubbleDeadlock{"deadlock: main bubble goroutine has exited but blocked goroutines remain", addressOf(b)})
 	} else if b.members > 0 {
-		panic(plainError("deadlock: all goroutines in bubble are blocked"))
+		panic(bubbleDeadlock{"deadlock: all goroutines in bubble are blocked", addressOf(b)})
 	}
 }
 
@@ -140,7 +167,11 @@ var associations struct {
 
 //go:linkname synctestAssociate internal/synctest.associate
 func synctestAssociate(p unsafe.Pointer) int {
-	const currentBubble, otherBubble = 1, 2
+	const noBubble, currentBubble, otherBubble = 0, 1, 2
+	// A package's variable may serve one bubble after another.
+	if !inHeap(uintptr(p)) {
+		return noBubble
+	}
 	lock(&associations.lock)
 	if associations.bubbles == nil {
 		associations.bubbles = map[unsafe.Pointer]*bubble{}

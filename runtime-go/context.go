@@ -25,6 +25,12 @@ func entersyscall()
 // cloneThread starts a thread in threadMain, and gives its id or a negated errno.
 func cloneThread(system *g, stack uintptr, id *uint32) int
 
+// exitThread unmaps the stack that it runs on, and ends the thread.
+func exitThread(stacks, size uintptr)
+
+// trap runs the instruction that debuggers stop at.
+func trap()
+
 // signalEntry calls handleSignal as the thread's signal goroutine.
 func signalEntry()
 

@@ -3,6 +3,8 @@
 package runtime
 
 import (
+	"internal/abi"
+	"internal/strconv"
 	"sync/atomic"
 	"unsafe"
 )
@@ -13,10 +15,19 @@ var (
 	crashing  atomic.Bool
 	crashFD   = ^uintptr(0) // gets a copy of a crash report
 
-	traceback struct {
-		isOff, showsAll, showsRuntime, aborts bool
+	// The program can add to what the environment asks for, but not take from it.
+	traceback, leastTraceback struct {
+		isOn, showsAll, showsRuntime, aborts bool
 	}
 )
+
+// trapNativeFailures has C that cannot go on run an illegal instruction, and nativeFailure gives its message or 0.
+//
+//funcval:c fv_trap_failures
+func trapNativeFailures()
+
+//funcval:c fv_failure
+func nativeFailure() uintptr
 
 func printlock() {
 	mp := pin()
@@ -39,20 +50,50 @@ func writeErr(p unsafe.Pointer, n int) {
 		self.capture = append(self.capture, text[:min(n, cap(self.capture)-len(self.capture))]...)
 		return
 	}
-	write(2, p, int32(n))
-	if crashing.Load() && crashFD != ^uintptr(0) {
-		write(crashFD, p, int32(n))
+	writeAll(2, p, n)
+	if fd := atomic.LoadUintptr(&crashFD); getg().m.crashDepth > 0 && fd != ^uintptr(0) {
+		writeAll(fd, p, n)
 	}
 }
 
-func setCrashFD(fd uintptr) uintptr { return atomic.SwapUintptr(&crashFD, fd) }
+// setCrashFD gives the descriptor to close. That is none once a report has begun, which may be writing to it.
+func setCrashFD(fd uintptr) uintptr {
+	if !crashing.Load() {
+		if old := atomic.SwapUintptr(&crashFD, fd); !crashing.Load() {
+			return old
+		}
+	}
+	return ^uintptr(0)
+}
+
+// initTraceback keeps a privileged program, and its children, from showing their stacks to whoever started them.
+func initTraceback() {
+	if isPrivileged {
+		kept := environment[:0]
+		for _, entry := range environment {
+			if name, _ := cut(entry, '='); name != "GOTRACEBACK" {
+				kept = append(kept, entry)
+			}
+		}
+		environment = append(kept, "GOTRACEBACK=none")
+	}
+	setTraceback(getenv("GOTRACEBACK"))
+	leastTraceback = traceback
+}
 
 //go:linkname setTraceback runtime/debug.SetTraceback
 func setTraceback(level string) {
-	traceback.isOff = level == "none" || level == "0"
-	traceback.aborts = level == "crash"
-	traceback.showsRuntime = traceback.aborts || level == "system" || level == "2"
-	traceback.showsAll = traceback.showsRuntime || level == "all" || level == "1"
+	detail, _ := strconv.Atoi(level)
+	isSingle := level == "" || level == "single"
+	if isSingle || level == "all" {
+		detail = 1
+	} else if level == "system" || level == "crash" {
+		detail = 2
+	}
+	traceback.isOn = leastTraceback.isOn || detail > 0
+	traceback.showsAll = leastTraceback.showsAll || !isSingle && level != "none"
+	traceback.showsRuntime = leastTraceback.showsRuntime || detail > 1
+	traceback.aborts = leastTraceback.aborts || level == "crash"
 }
 
 // beginCrash lets only one thread report.
@@ -63,29 +104,68 @@ func beginCrash() {
 		exit(2)
 	}
 	crashing.Store(true)
+	// A thread that crashes in the middle of a print must not keep the first from its report.
+	if mp.printDepth > 0 {
+		mp.printDepth = 0
+		unlock(&printLock)
+	}
 	lock(&crashLock)
+	freezeTheWorld(mp)
 }
 
-// awaitCrash keeps the end of main from cutting a report short.
-func awaitCrash() {
-	if crashing.Load() {
-		sleepThread(forever)
+// freezeTheWorld stops what goroutines it can, so that they stay as they were and their stacks can be read. It takes
+// no lock, as this thread may hold any.
+func freezeTheWorld(own *m) {
+	const mostRounds = 100
+	atomic.StoreUint32(&sched.isStopping, 1)
+	for round, anyRuns := 0, true; anyRuns && round < mostRounds; round++ {
+		anyRuns = false
+		for _, pp := range processors[:sched.count] {
+			if mp := pp.m; pp != own.p && mp != nil && mp.current != nil && mp.crashDepth == 0 && atomic.LoadUint32(&pp.status) == pRunning {
+				requestYield(pp, true)
+				anyRuns = true
+			}
+		}
+		if anyRuns {
+			sleepThread(500e3)
+		}
 	}
 }
 
-// finishCrash prints the stack from the frame fp, which is that of gp unless that is nil.
-func finishCrash(gp *g, frames callStack, showsAll bool) {
+// awaitCrash keeps the end of main from cutting a report short. A deferred call of a panicking goroutine may be what let
+// main end, so such a goroutine gets a moment to reach its report.
+func awaitCrash() {
+	const mostYields, longestWait = 1000, 100e6
+	lock(&goroutines.lock)
+	all := goroutines.all
+	unlock(&goroutines.lock)
+	yields, deadline := 0, nanotime()+longestWait
+	for _, gp := range all {
+		for gp.panic != nil && (yields < mostYields || atomic.LoadUint32(&gp.status) != gWaiting) && nanotime() < deadline {
+			yields++
+			Gosched()
+		}
+	}
+	for crashing.Load() {
+		park("panicwait", false, nil)
+	}
+}
+
+// finishCrash prints the frames, which are those of gp unless that is nil, and the goroutines of any stuck bubble.
+func finishCrash(gp *g, frames callStack, stuck *bubble) {
 	if gp != nil && gp.fault.signal != 0 {
 		fault := &gp.fault
 		print("[signal ", crashingSignals[fault.signal], " code=", hex(fault.code), " addr=", hex(fault.address), " pc=", hex(fault.pc), "]\n")
 	}
-	if !traceback.isOff {
+	if traceback.isOn {
 		if gp != nil {
 			print("\n")
 			printGoroutine(gp, frames)
 		}
-		if showsAll || traceback.showsAll || gp == nil {
+		if traceback.showsAll || gp == nil {
 			printOtherGoroutines(gp)
+		} else if stuck != nil {
+			printMembers(stuck)
 		}
 	}
 	if traceback.aborts {
@@ -94,43 +174,89 @@ func finishCrash(gp *g, frames callStack, showsAll bool) {
 	exit(2)
 }
 
+func printMembers(b *bubble) {
+	for _, gp := range goroutines.all {
+		if gp.bubble == b {
+			print("\n")
+			printGoroutine(gp, gp.suspendedStack())
+		}
+	}
+}
+
+// showEverything overrides GOTRACEBACK, as gc does when the fault may be the runtime's.
+func showEverything() { traceback.isOn, traceback.showsAll, traceback.showsRuntime = true, true, true }
+
+// exitIfPrivileged follows the first line of a report.
+func exitIfPrivileged() {
+	if isPrivileged {
+		exit(2)
+	}
+}
+
 func hex(n uintptr) unsafe.Pointer { return unsafe.Pointer(n) }
 
 // throw is for a fault of the runtime, and fatal for one of the program. Neither can be recovered.
-func throw(message string) { fatal(message) }
+//
+//go:noinline
+func throw(message string) {
+	beginCrash()
+	showEverything()
+	finishFatal(message, getg(), stackAbove(getfp()))
+}
 
+//go:noinline
 func fatal(message string) {
 	beginCrash()
+	if p := getg().panic; p != nil {
+		dropRepeatedPanics(p)
+		if printPanics(p) {
+			print("\t")
+		}
+	}
+	finishFatal(message, getg(), stackAbove(getfp()))
+}
+
+func finishFatal(message string, gp *g, frames callStack) {
 	print("fatal error: ")
 	printIndented(message)
 	print("\n")
-	self := getg()
-	if self.segment == nil {
-		self = nil
+	exitIfPrivileged()
+	if gp != nil && gp.segment == nil {
+		gp = nil
 	}
-	finishCrash(self, stackAbove(getfp()), false)
+	finishCrash(gp, frames, nil)
 }
 
 func crashFromPanic(p *panicRecord) {
+	deadlock, _ := p.value.(bubbleDeadlock)
+	dropRepeatedPanics(p)
 	describePanics(p)
 	beginCrash()
 	printPanics(p)
-	finishCrash(getg(), stackAbove(getfp()), false)
+	finishCrash(getg(), stackAbove(getfp()), (*bubble)(unsafe.Pointer(deadlock.bubble)))
 }
 
-// describePanics calls the values' methods while the program still runs. A panic that repeats the value of the one
-// before is dropped, and that one is marked.
-func describePanics(p *panicRecord) {
-	defer func() {
-		if value := recover(); value != nil {
-			text, _ := value.(string)
-			fatal("panic while printing panic value: " + text)
-		}
-	}()
+// dropRepeatedPanics keeps one of a run of panics with the same value, and marks it.
+func dropRepeatedPanics(p *panicRecord) {
 	for ; p != nil; p = p.link {
 		for p.link != nil && *(*[2]uintptr)(unsafe.Pointer(&p.link.value)) == *(*[2]uintptr)(unsafe.Pointer(&p.value)) {
 			p.isRepeated, p.link = true, p.link.link
 		}
+	}
+}
+
+// describePanics calls the values' methods while the program still runs.
+func describePanics(p *panicRecord) {
+	defer func() {
+		if value := recover(); value != nil {
+			text, isText := value.(string)
+			if !isText {
+				text = "type " + typeString(abi.TypeOf(value))
+			}
+			throw("panic while printing panic value: " + text)
+		}
+	}()
+	for ; p != nil; p = p.link {
 		switch value := p.value.(type) {
 		case error:
 			p.value = value.Error()
@@ -159,12 +285,22 @@ func printPanics(p *panicRecord) (printed bool) {
 	return true
 }
 
-func crashFromSignal(name string, info *signalInfo, context *signalContext, gp *g) {
+func crashFromSignal(signal uint32, info *signalInfo, context *signalContext, gp *g) {
 	beginCrash()
-	print(name, "\nPC=", hex(context.pc), " sigcode=", info.code, " addr=", hex(info.address), "\n")
+	showEverything()
 	frames := callStack{pc: context.pc + 1, fp: context.fp}
 	if gp != nil && gp.status == gInSyscall {
 		frames = gp.suspendedStack()
 	}
-	finishCrash(gp, frames, true)
+	if message := nativeFailure(); message != 0 {
+		finishFatal(cString(message), gp, frames)
+	}
+	print(crashingSignals[signal], "\n")
+	exitIfPrivileged()
+	print("PC=", hex(context.pc), " m=", getg().m.number, " sigcode=", uint64(info.code))
+	if signal == sigSEGV || signal == sigBUS {
+		print(" addr=", hex(info.address))
+	}
+	print("\n")
+	finishCrash(gp, frames, nil)
 }

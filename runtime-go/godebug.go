@@ -3,6 +3,7 @@
 package runtime
 
 import (
+	"internal/strconv"
 	"sync/atomic"
 	_ "unsafe" // for go:linkname
 )
@@ -10,7 +11,21 @@ import (
 var (
 	changedGodebug atomic.Pointer[string]
 	updateGodebug  func(defaults, environment string)
+
+	// The settings that are read too often to look up.
+	preemptsBySignal bool
+	hasAsyncTimers   atomic.Bool
 )
+
+func initDebugSettings() {
+	preemptsBySignal = debugNumber("asyncpreemptoff", 0) == 0
+	if debugNumber("disablethp", 0) != 0 {
+		avoidHugePages()
+	}
+	readChangeableSettings()
+}
+
+func readChangeableSettings() { hasAsyncTimers.Store(debugNumber("asynctimerchan", 0) != 0) }
 
 func currentGodebug() string {
 	if changed := changedGodebug.Load(); changed != nil {
@@ -19,18 +34,27 @@ func currentGodebug() string {
 	return getenv("GODEBUG")
 }
 
-// debugSetting gives the last value for the name.
+// debugSetting gives the last number that the name is set to, as text, or nothing. The runtime has no other kind of value.
 func debugSetting(name string) (value string) {
 	for _, list := range [...]string{godebugDefault, currentGodebug()} {
 		for list != "" {
 			var setting string
 			setting, list = cut(list, ',')
 			if key, given := cut(setting, '='); key == name {
-				value = given
+				if _, err := strconv.Atoi(given); err == nil {
+					value = given
+				}
 			}
 		}
 	}
 	return value
+}
+
+func debugNumber(name string, usual int) int {
+	if number, err := strconv.Atoi(debugSetting(name)); err == nil {
+		return number
+	}
+	return usual
 }
 
 //go:linkname godebugSetUpdate internal/godebug.setUpdate
@@ -50,6 +74,7 @@ func syscallSetenv(key, value string) {
 		return
 	}
 	changedGodebug.Store(new(value))
+	readChangeableSettings()
 	if updateGodebug != nil {
 		updateGodebug(godebugDefault, value)
 	}

@@ -1,5 +1,6 @@
 // The monitor thread takes processors from long system calls, preempts goroutines that keep others waiting, and
-// looks at timers and the network when every processor is too busy to. A program with one goroutine has none.
+// looks at timers and the network when every processor is too busy to. It also starts threads for locked ones. A program
+// that has one goroutine and locks no thread has no monitor.
 
 package runtime
 
@@ -9,27 +10,50 @@ const (
 	timeSlice            = 10e6
 	shortestMonitorSleep = 50e3
 	longestMonitorSleep  = 5e6
+	idleBeforeDeepSleep  = 10e6
+	countReviewInterval  = 1e9
 )
 
-var monitorStarted uint32
+var monitoring struct {
+	isWanted            atomic.Bool
+	isRunning, isAsleep bool // under sched.lock
+	hasThreadsToStart   atomic.Bool
+	wake                event
+}
 
+// startMonitor is called pinned.
 func startMonitor() {
-	if atomic.LoadUint32(&monitorStarted) == 0 && atomic.SwapUint32(&monitorStarted, 1) == 0 {
+	if !monitoring.isWanted.Load() && !monitoring.isWanted.Swap(true) {
+		spawnCountUpdater()
 		lock(&sched.lock)
 		startThread(monitor, nil, false)
+		monitoring.isRunning = true
 		unlock(&sched.lock)
 	}
 }
 
 func monitor() {
 	sleep := int64(shortestMonitorSleep)
+	busyAt, reviewedAt := nanotime(), startTime
 	for {
-		sleepThread(sleep)
+		if monitoring.hasThreadsToStart.Swap(false) {
+			startUnbornThreads()
+		}
+		if nanotime()-reviewedAt >= countReviewInterval {
+			reviewProcessorCount()
+			reviewedAt = nanotime()
+		}
+		monitoring.wake.waitAtMost(sleep)
 		sleep = min(sleep+sleep/4, longestMonitorSleep)
+		now := nanotime()
 		if atomic.LoadInt32(&sched.idleCount) == sched.count {
+			if now-busyAt >= idleBeforeDeepSleep {
+				sleepWhileIdle()
+				busyAt = nanotime()
+			}
 			continue
 		}
-		now := nanotime()
+		busyAt = now
 		if atomic.LoadUint32(&watcher.isActive) == 0 && needsWatcher() {
 			watchForBusyProcessors()
 		}
@@ -38,6 +62,20 @@ func monitor() {
 				sleep = shortestMonitorSleep
 			}
 		}
+	}
+}
+
+// sleepWhileIdle first has the watcher look again, as what it waits for may be gone or of use to nobody.
+func sleepWhileIdle() {
+	lock(&sched.lock)
+	isIdle := sched.idleCount == sched.count
+	if monitoring.isAsleep = isIdle; isIdle && sched.unattended == 0 && !hasPollWaiters() {
+		watcher.suspectsDeadlock = true
+		interruptWatcher()
+	}
+	unlock(&sched.lock)
+	if isIdle {
+		monitoring.wake.wait()
 	}
 }
 

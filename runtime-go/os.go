@@ -32,8 +32,8 @@ func reserve(size uintptr) uintptr
 //funcval:c fv_unmap
 func unmap(address, size uintptr)
 
-//funcval:c fv_discard
-func discard(address, size uintptr)
+//funcval:c fv_avoid_huge_pages
+func avoidHugePages()
 
 // permanent gives zeroed memory that is never freed, and that the collector does not scan.
 //
@@ -45,6 +45,8 @@ const (
 	clockMonotonic = 1
 
 	forever = -1
+
+	errInterrupted, errBadDescriptor, errAgain = 4, 9, 11
 )
 
 //go:nosplit
@@ -52,6 +54,18 @@ func systemCall(number, a1, a2, a3, a4 uintptr) int {
 	result, _ := syscall6(number, a1, a2, a3, a4, 0, 0)
 	return int(result)
 }
+
+// restartedCall is for calls that a signal can interrupt even though its handler asks for a restart.
+func restartedCall(number, a1, a2, a3, a4 uintptr) int {
+	for {
+		if result := systemCall(number, a1, a2, a3, a4); result != -errInterrupted {
+			return result
+		}
+	}
+}
+
+// yieldThread cannot fail on Linux.
+func yieldThread() { systemCall(sysSchedYield, 0, 0, 0, 0) }
 
 func addressOf[T any](p *T) uintptr { return uintptr(unsafe.Pointer(p)) }
 
@@ -70,21 +84,10 @@ func write(fd uintptr, p unsafe.Pointer, n int32) int32 {
 	return int32(systemCall(sysWrite, fd, uintptr(p), uintptr(n), 0))
 }
 
+// sleepThread may return early.
 func sleepThread(nanoseconds int64) {
 	var word uint32
 	futexWait(&word, 0, nanoseconds)
-}
-
-// readFile gives the start of a file, or nothing. The path ends in NUL.
-func readFile(path string, buffer []byte) string {
-	const currentDirectory, closeOnExec = ^uintptr(99), 0x80000
-	fd := systemCall(sysOpenat, currentDirectory, uintptr(stringBytes(path)), closeOnExec, 0)
-	if fd < 0 {
-		return ""
-	}
-	n := systemCall(sysRead, uintptr(fd), uintptr(sliceBytes(buffer)), uintptr(len(buffer)), 0)
-	systemCall(sysClose, uintptr(fd), 0, 0, 0)
-	return string(buffer[:max(n, 0)])
 }
 
 // A mutex blocks the thread, and its holder is not preempted. The states are those of runtime-c/os.h.

@@ -12,6 +12,7 @@ const (
 	pollOK = iota
 	pollClosing
 	pollTimedOut
+	pollNotPollable
 )
 
 type pollDirection struct {
@@ -20,11 +21,14 @@ type pollDirection struct {
 	deadline            timer
 }
 
-// A pollDesc is never freed, as the kernel may still report its address. At worst its next user wakes for nothing.
+// A pollDesc is never freed, as the kernel may still report its address. The count of its uses goes with the
+// address, so that a late event is not taken for one of the next file.
 type pollDesc struct {
 	lock        mutex
 	fd          uintptr
+	uses        uint16
 	isClosing   bool
+	hasFailed   bool // the last event was an error and nothing else
 	read, write pollDirection
 }
 
@@ -44,27 +48,38 @@ const (
 
 func hasPollWaiters() bool { return poller.waiters.Load() > 0 }
 
-func epollControl(operation, fd uintptr, events uint32, pd *pollDesc) (errno int) {
-	event := epollEvent{events: events, data: [2]uint32{uint32(addressOf(pd)), uint32(addressOf(pd) >> 32)}}
+// The bits of an event's data above this many hold the count of uses.
+const addressBits = 48
+
+func epollControl(operation, fd uintptr, events uint32, data uintptr) (errno int) {
+	event := epollEvent{events: events, data: [2]uint32{uint32(data), uint32(data >> 32)}}
 	return -systemCall(sysEpollCtl, poller.epoll, operation, fd, addressOf(&event))
+}
+
+// mustPoll checks the result of a call that the poller cannot do without.
+func mustPoll(call string, result int) uintptr {
+	if result < 0 {
+		print("runtime: ", call, " failed with ", -result, "\n")
+		throw("runtime: netpoll failed")
+	}
+	return uintptr(result)
 }
 
 //go:linkname pollInit internal/poll.runtime_pollServerInit
 func pollInit() {
-	const closeOnExec, nonBlocking = 0x80000, 0x800
-	epoll, interrupt := systemCall(sysEpollCreate, closeOnExec, 0, 0, 0), systemCall(sysEventfd, 0, closeOnExec|nonBlocking, 0, 0)
-	if epoll < 0 || interrupt < 0 {
-		throw("runtime: cannot create the poller's descriptors")
-	}
-	poller.epoll, poller.interrupt = uintptr(epoll), uintptr(interrupt)
-	epollControl(epollAdd, poller.interrupt, eventIn, nil)
+	poller.epoll = mustPoll("epollcreate", systemCall(sysEpollCreate, closeOnExec, 0, 0, 0))
+	poller.interrupt = mustPoll("eventfd", systemCall(sysEventfd, 0, closeOnExec|nonBlocking, 0, 0))
+	mustPoll("epollctl", -epollControl(epollAdd, poller.interrupt, eventIn, 0))
 	poller.isOpen.Store(true)
 	interruptWatcher()
 }
 
 func interruptPoll() {
 	if one := uint64(1); poller.isOpen.Load() {
-		write(poller.interrupt, unsafe.Pointer(&one), 8)
+		// A counter that is full interrupts already.
+		if result := restartedCall(sysWrite, poller.interrupt, addressOf(&one), 8, 0); result != -errAgain {
+			mustPoll("eventfd write", result)
+		}
 	}
 }
 
@@ -79,16 +94,24 @@ func collectEvents(delay int64) (woken queue) {
 	}
 	var events [128]epollEvent
 	count := systemCall(sysEpollPwait, poller.epoll, addressOf(&events), uintptr(len(events)), uintptr(timeout))
-	for _, event := range events[:max(count, 0)] {
-		pd := (*pollDesc)(unsafe.Pointer(uintptr(event.data[0]) | uintptr(event.data[1])<<32))
+	if count == -errInterrupted {
+		return woken
+	}
+	for _, event := range events[:mustPoll("epollwait", count)] {
+		data := uintptr(event.data[0]) | uintptr(event.data[1])<<32
+		pd := (*pollDesc)(unsafe.Pointer(data & (1<<addressBits - 1)))
 		if pd == nil {
-			// The interruption is meant for the watcher.
+			// The interruption is meant for the watcher. If the read fails, it comes again.
 			if counter := uint64(0); delay != 0 {
 				systemCall(sysRead, poller.interrupt, addressOf(&counter), 8, 0)
 			}
 			continue
 		}
-		lock(&pd.lock)
+		if lock(&pd.lock); pd.uses != uint16(data>>addressBits) {
+			unlock(&pd.lock)
+			continue
+		}
+		pd.hasFailed = event.events == eventError
 		if event.events&(eventIn|eventReadHangUp|eventHangUp|eventError) != 0 {
 			pd.read.isReady = true
 			pd.read.wake(&woken)
@@ -146,8 +169,12 @@ func pollOpen(fd uintptr) (pd *pollDesc, errno int) {
 		pd = newPollDesc()
 	}
 	unlock(&poller.lock)
-	pd.fd, pd.isClosing, pd.read.hasExpired, pd.write.hasExpired = fd, false, false, false
-	if errno = epollControl(epollAdd, fd, eventIn|eventOut|eventReadHangUp|eventOnEdge, pd); errno != 0 {
+	lock(&pd.lock)
+	pd.uses++
+	pd.fd, pd.isClosing, pd.hasFailed, pd.read.hasExpired, pd.write.hasExpired = fd, false, false, false, false
+	unlock(&pd.lock)
+	data := addressOf(pd) | uintptr(pd.uses)<<addressBits
+	if errno = epollControl(epollAdd, fd, eventIn|eventOut|eventReadHangUp|eventOnEdge, data); errno != 0 {
 		pd.free()
 		return nil, errno
 	}
@@ -162,7 +189,8 @@ func (pd *pollDesc) free() {
 
 //go:linkname pollClose internal/poll.runtime_pollClose
 func pollClose(pd *pollDesc) {
-	epollControl(epollDelete, pd.fd, 0, nil)
+	// This fails only if the program has closed the descriptor by other means.
+	epollControl(epollDelete, pd.fd, 0, 0)
 	pollSetDeadline(pd, 0, 'r'+'w')
 	pd.free()
 }
@@ -172,6 +200,8 @@ func (pd *pollDesc) state(d *pollDirection) int {
 		return pollClosing
 	} else if d.hasExpired {
 		return pollTimedOut
+	} else if pd.hasFailed && d == &pd.read {
+		return pollNotPollable
 	}
 	return pollOK
 }

@@ -54,6 +54,9 @@ var sched struct {
 	threadCount int
 	runnable    runQueue
 	stopped     event
+
+	unbornThreads, endedThreads *m
+	lastThreadNumber            int
 }
 
 // takeIdleProcessor, putIdleProcessor, passOn and startProcessor need sched.lock.
@@ -62,6 +65,10 @@ func takeIdleProcessor() *p {
 	if pp != nil {
 		sched.idle = pp.nextIdle
 		atomic.AddInt32(&sched.idleCount, -1)
+		if monitoring.isAsleep {
+			monitoring.isAsleep = false
+			monitoring.wake.set()
+		}
 	}
 	return pp
 }
@@ -212,18 +219,3 @@ func withWorldStopped(fn func()) {
 	startTheWorld(sched.count)
 	semrelease(&worldSemaphore)
 }
-
-// GOMAXPROCS sets how many goroutines may run at once, if n is positive, and returns the earlier setting.
-func GOMAXPROCS(n int) int {
-	old := int(sched.count)
-	if n > 0 && n != old {
-		semacquire(&worldSemaphore)
-		stopTheWorld()
-		startTheWorld(int32(min(n, maxProcessors)))
-		semrelease(&worldSemaphore)
-	}
-	return old
-}
-
-// SetDefaultGOMAXPROCS sets GOMAXPROCS from the processors and the CPU quota that the process has.
-func SetDefaultGOMAXPROCS() { GOMAXPROCS(defaultProcessorCount()) }

@@ -1,10 +1,10 @@
-// Signals: faults that become panics, preemption, fatal signals, and those that package os/signal asks for.
+// Signals: faults that become panics, preemption, and fatal signals. Reading or setting an action or a mask fails
+// only for a bad number or address, or for a signal that an emulator keeps to itself.
 
 package runtime
 
 import (
 	"internal/abi"
-	"math/bits"
 	"sync/atomic"
 	"unsafe"
 )
@@ -13,42 +13,59 @@ const (
 	sigHUP         = 1
 	sigINT         = 2
 	sigQUIT        = 3
+	sigILL         = 4
 	sigTRAP        = 5
 	sigABRT        = 6
 	sigBUS         = 7
 	sigFPE         = 8
+	sigKILL        = 9
 	sigSEGV        = 11
 	sigPIPE        = 13
 	sigTERM        = 15
+	sigSTKFLT      = 16
+	sigCHLD        = 17
+	sigCONT        = 18
+	sigSTOP        = 19
+	sigTTOU        = 22
 	sigURG         = 23
+	sigPROF        = 27
 	sigSYS         = 31
 	sigEveryThread = 33
 	signalCount    = 65
 
 	defaultAction = 0
 	ignoreAction  = 1
+)
+
+// Sets of signals, as the kernel has them.
+const (
 	allSignals    = ^uint64(0)
+	endingSignals = (1<<sigHUP | 1<<sigINT | 1<<sigTERM) >> 1
+	faultSignals  = (1<<sigBUS | 1<<sigFPE | 1<<sigSEGV) >> 1
+	// errorSignals reach os/signal only if a process sent them.
+	errorSignals = faultSignals | (1<<sigILL|1<<sigTRAP|1<<sigSTKFLT|1<<sigSYS)>>1
+	// reservedSignals never do. A C library would keep 32 to 34.
+	reservedSignals = (1<<sigKILL | 1<<sigSTOP | 1<<sigPROF | 1<<32 | 1<<sigEveryThread | 1<<34) >> 1
+	// neverBlocked are let in even if the parent had blocked them.
+	neverBlocked = endingSignals | errorSignals | reservedSignals | (1<<sigQUIT|1<<sigABRT|1<<sigCHLD)>>1
 )
 
 // crashingSignals end the program with a traceback, unless it asked for them.
 var crashingSignals = [...]string{
-	sigQUIT: "SIGQUIT: quit",
-	4:       "SIGILL: illegal instruction",
-	sigTRAP: "SIGTRAP: trace trap",
-	sigABRT: "SIGABRT: abort",
-	sigBUS:  "SIGBUS: bus error",
-	sigFPE:  "SIGFPE: floating-point exception",
-	sigSEGV: "SIGSEGV: segmentation violation",
-	16:      "SIGSTKFLT: stack fault",
-	sigSYS:  "SIGSYS: bad system call",
+	sigQUIT:   "SIGQUIT: quit",
+	sigILL:    "SIGILL: illegal instruction",
+	sigTRAP:   "SIGTRAP: trace trap",
+	sigABRT:   "SIGABRT: abort",
+	sigBUS:    "SIGBUS: bus error",
+	sigFPE:    "SIGFPE: floating-point exception",
+	sigSEGV:   "SIGSEGV: segmentation violation",
+	sigSTKFLT: "SIGSTKFLT: stack fault",
+	sigSYS:    "SIGSYS: bad system call",
 }
 
 var signals struct {
-	isHandled, isIgnored, wasIgnored [signalCount]bool
-	wanted, pending                  atomic.Uint64 // one bit for each signal, from 1
-	isReceiverIdle                   atomic.Bool
-	arrived                          event
-	ignoresSIGSYS                    atomic.Bool
+	isHandled, staysIgnored [signalCount]bool
+	ignoresSIGSYS           atomic.Int32
 }
 
 var usualSignalMask uint64
@@ -81,47 +98,64 @@ func setHandler(signal uint32, handler uintptr) uintptr {
 	return old.handler
 }
 
-func handle(signal uint32) uintptr {
-	signals.isHandled[signal], signals.isIgnored[signal] = true, false
-	return setHandler(signal, abi.FuncPCABIInternal(signalEntry))
+// handle notes whether a program runs under nohup or in the background, which leave it deaf to SIGHUP and SIGINT.
+func handle(signal uint32) {
+	signals.isHandled[signal] = true
+	signals.staysIgnored[signal] = setHandler(signal, abi.FuncPCABIInternal(signalEntry)) == ignoreAction && signal <= sigINT
+}
+
+func ignore(signal uint32) {
+	signals.isHandled[signal] = false
+	setHandler(signal, ignoreAction)
 }
 
 // keepsDefault holds for SIGKILL, SIGSTOP, the signals of job control, and those that a C library would reserve.
 func keepsDefault(signal uint32) bool {
-	return signal == 9 || signal >= 18 && signal <= 22 || signal == 32 || signal == 34
+	return signal == sigKILL || signal >= sigCONT && signal <= sigTTOU || signal == 32 || signal == 34
 }
 
 func initSignals() {
-	firstThread.installSignalStack()
-	needed := signalBit(sigURG) | signalBit(sigEveryThread) | signalBit(sigSEGV) | signalBit(sigBUS) | signalBit(sigFPE)
-	usualSignalMask = setSignalMask(allSignals) &^ needed
+	firstThread.installSignalStack(reserve(signalStackSize))
+	if usualSignalMask = setSignalMask(allSignals) &^ neverBlocked; preemptsBySignal {
+		usualSignalMask &^= signalBit(sigURG)
+	}
 	for signal := uint32(1); signal < signalCount; signal++ {
-		// A program started under nohup, or in the background, stays deaf to these two.
-		if !keepsDefault(signal) && handle(signal) == ignoreAction && signal <= sigINT {
-			signals.wasIgnored[signal] = true
-			signalIgnore(signal)
+		if keepsDefault(signal) {
+			continue
+		}
+		if handle(signal); signals.staysIgnored[signal] {
+			signalQueue.ignored.Or(signalBit(signal))
+			ignore(signal)
 		}
 	}
 	setSignalMask(usualSignalMask)
+	trapNativeFailures()
 }
 
 // installSignalStack puts the signal context's address in the stack's lowest word, where signalEntry finds it.
-func (mp *m) installSignalStack() {
+func (mp *m) installSignalStack(low uintptr) {
 	mp.signalContext.m = mp
-	stack := [3]uintptr{reserve(signalStackSize), 0, signalStackSize}
-	*(*uintptr)(unsafe.Pointer(stack[0])) = addressOf(&mp.signalContext)
-	systemCall(sysSigaltstack, addressOf(&stack), 0, 0, 0)
+	stack := [3]uintptr{low, 0, signalStackSize}
+	*(*uintptr)(unsafe.Pointer(low)) = addressOf(&mp.signalContext)
+	if systemCall(sysSigaltstack, addressOf(&stack), 0, 0, 0) < 0 {
+		throw("runtime: cannot install a signal stack")
+	}
 }
 
-func signalThread(mp *m, signal uint32) bool {
-	return systemCall(sysTgkill, uintptr(systemCall(sysGetpid, 0, 0, 0, 0)), uintptr(atomic.LoadUint32(&mp.id)), uintptr(signal), 0) == 0
+// signalThread gives 0 or a negated errno. A request to yield needs no check, as it is repeated.
+func signalThread(mp *m, signal uint32) int {
+	if signal == sigURG && !preemptsBySignal {
+		return 0
+	}
+	return systemCall(sysTgkill, uintptr(systemCall(sysGetpid, 0, 0, 0, 0)), uintptr(atomic.LoadUint32(&mp.id)), uintptr(signal), 0)
 }
 
+// dieFromSignal exits if the signal does nothing, as it does in the first process of a container.
 func dieFromSignal(signal uint32) {
+	mp := pin()
 	setHandler(signal, defaultAction)
 	setSignalMask(^signalBit(signal))
-	signalThread(getg().m, signal)
-	sleepThread(1e9)
+	signalThread(mp, signal)
 	exit(2)
 }
 
@@ -131,16 +165,17 @@ func handleSignal(signal uint32, info *signalInfo, context *signalContext) {
 	if gp != nil && !gp.segment.contains(context.sp) {
 		gp = nil
 	}
-	fromKernel := info.code > 0
+	const byKill, byTgkill, bySeccomp = 0, -6, 1
+	bit, fromKernel, wasSent := signalBit(signal), info.code > 0, info.code == byKill || info.code == byTgkill
 	switch {
 	case signal == sigEveryThread:
-		_, _, errno := makeSharedSyscall()
-		everyThread.errno.Store(errno)
-		everyThread.done.set()
+		mp.joinSharedSyscall()
+		return
+	case signal == sigPROF:
 		return
 	case signal == sigURG && gp != nil:
 		preemptAt(gp, context)
-	case fromKernel && (signal == sigSEGV || signal == sigBUS || signal == sigFPE) && gp != nil && mp.locks == 0 && gp.status == gRunning:
+	case fromKernel && bit&faultSignals != 0 && gp != nil && mp.locks == 0 && gp.status == gRunning:
 		gp.fault.signal, gp.fault.code, gp.fault.address, gp.fault.pc = uintptr(signal), uintptr(info.code), info.address, context.pc
 		if lacksFrame(context.pc) {
 			context.linkFrame()
@@ -149,16 +184,13 @@ func handleSignal(signal uint32, info *signalInfo, context *signalContext) {
 		context.callInstead(abi.FuncPCABIInternal(sigpanic))
 		return
 	}
-	crashes := int(signal) < len(crashingSignals) && crashingSignals[signal] != ""
 	switch {
-	case signal == sigSYS && signals.ignoresSIGSYS.Load():
-	case signals.wanted.Load()&signalBit(signal) != 0 && !(crashes && fromKernel && signal != sigQUIT):
-		signals.pending.Or(signalBit(signal))
-		signals.arrived.set()
-	case crashes:
-		crashFromSignal(crashingSignals[signal], info, context, gp)
-	case signal == sigHUP || signal == sigINT || signal == sigTERM:
+	case (wasSent || bit&errorSignals == 0) && (queueSignal(signal) || isIgnored(signal)):
+	case signal == sigSYS && info.code == bySeccomp && signals.ignoresSIGSYS.Load() > 0:
+	case bit&endingSignals != 0:
 		dieFromSignal(signal)
+	case int(signal) < len(crashingSignals) && crashingSignals[signal] != "":
+		crashFromSignal(signal, info, context, gp)
 	}
 }
 
@@ -172,81 +204,11 @@ func preemptAt(gp *g, context *signalContext) {
 	}
 }
 
-// Breakpoint raises SIGTRAP.
-func Breakpoint() { signalThread(getg().m, sigTRAP) }
-
-//go:linkname signalEnable os/signal.signal_enable
-func signalEnable(signal uint32) {
-	if signal > 0 && signal < signalCount {
-		signals.wanted.Or(signalBit(signal))
-		handle(signal)
-	}
-}
-
-//go:linkname signalDisable os/signal.signal_disable
-func signalDisable(signal uint32) {
-	if signal == 0 || signal >= signalCount {
-		return
-	}
-	signals.wanted.And(^signalBit(signal))
-	if signals.wasIgnored[signal] {
-		signalIgnore(signal)
-	} else if keepsDefault(signal) {
-		signals.isHandled[signal] = false
-		setHandler(signal, defaultAction)
-	}
-}
-
-//go:linkname signalIgnore os/signal.signal_ignore
-func signalIgnore(signal uint32) {
-	if signal == 0 || signal >= signalCount {
-		return
-	}
-	signals.wanted.And(^signalBit(signal))
-	signals.isIgnored[signal] = true
-	if signal != sigURG && signal != sigEveryThread && signal != sigSEGV && signal != sigBUS && signal != sigFPE {
-		signals.isHandled[signal] = false
-		setHandler(signal, ignoreAction)
-	}
-}
-
-//go:linkname signalIsIgnored os/signal.signal_ignored
-func signalIsIgnored(signal uint32) bool { return signal < signalCount && signals.isIgnored[signal] }
-
-//go:linkname signalReceive os/signal.signal_recv
-func signalReceive() uint32 {
-	for {
-		signals.isReceiverIdle.Store(false)
-		if pending := signals.pending.Load(); pending != 0 {
-			signal := uint32(bits.TrailingZeros64(pending) + 1)
-			signals.pending.And(^signalBit(signal))
-			return signal
-		}
-		signals.isReceiverIdle.Store(true)
-		entersyscall()
-		signals.arrived.wait()
-		exitsyscall()
-	}
-}
-
-//go:linkname signalWaitUntilIdle os/signal.signalWaitUntilIdle
-func signalWaitUntilIdle() {
-	for signals.pending.Load() != 0 || !signals.isReceiverIdle.Load() {
-		Gosched()
-	}
-}
-
-// osSigpipe follows a failed write to standard output or standard error.
-//
-//go:linkname osSigpipe os.sigpipe
-func osSigpipe() {
-	if !signals.isIgnored[sigPIPE] && signals.wanted.Load()&signalBit(sigPIPE) == 0 {
-		dieFromSignal(sigPIPE)
-	}
-}
+// Breakpoint stops in a debugger, and otherwise ends the program with SIGTRAP.
+func Breakpoint() { trap() }
 
 //go:linkname osIgnoreSIGSYS os.ignoreSIGSYS
-func osIgnoreSIGSYS() { signals.ignoresSIGSYS.Store(true) }
+func osIgnoreSIGSYS() { signals.ignoresSIGSYS.Add(1) }
 
 //go:linkname osRestoreSIGSYS os.restoreSIGSYS
-func osRestoreSIGSYS() { signals.ignoresSIGSYS.Store(false) }
+func osRestoreSIGSYS() { signals.ignoresSIGSYS.Add(-1) }

@@ -16,20 +16,26 @@ const (
 	stackSlack = 16 << 10
 	// A later segment keeps its own record at its top.
 	segmentRecordSize = 64
+	// A goroutine may go this much deeper than it was when the maximum was set.
+	stackGrace = 32 << 10
+	// No setting lets a stack grow beyond this.
+	stackCeiling = 2e9
 	// askToYield, as a limit, fails every stack check.
 	askToYield = ^uintptr(0)
 )
 
 type segment struct {
 	low, high  uintptr
+	limit      uintptr // for stack checks
 	outerSP    uintptr // how far the previous segment is in use
 	prev, next *segment
 	total      uintptr // the size of this one and all before it
 }
 
 var (
-	maxStackSize uintptr = 1e9
-	stackSlab    struct{ next, end uintptr }
+	maxStackSetting         = int(1e9)
+	maxStackSize    uintptr = 1e9
+	stackSlab       struct{ next, end uintptr }
 )
 
 func (s *segment) contains(address uintptr) bool { return s.low <= address && address <= s.high }
@@ -49,13 +55,22 @@ func (gp *g) setStack(low, size uintptr) {
 	// Staggered tops keep the busy ends of many stacks from falling into the same cache sets.
 	stagger := low / goroutineStackSize % 16 * 64
 	gp.stack = segment{low: low, high: low + size - stagger, total: size}
+	gp.stack.setLimit(gp.stack.high)
 	gp.useSegment(&gp.stack)
+}
+
+// setLimit keeps back the part of the segment that lies beyond the maximum, but not what is in use above sp.
+//
+//go:nosplit
+func (s *segment) setLimit(sp uintptr) {
+	excess := s.total - min(s.total, maxStackSize)
+	s.limit = max(s.low+stackSlack, min(s.low+excess, sp-stackGrace))
 }
 
 //go:nosplit
 func (gp *g) useSegment(s *segment) {
 	gp.segment = s
-	gp.stackLimit = s.low + stackSlack
+	gp.stackLimit = s.limit
 }
 
 // stackCheckFailed is called by fv_morestack. It gives 0 to have the function tried again, or else a stack pointer
@@ -72,7 +87,7 @@ func stackCheckFailed(frameSize, argumentSize, sp uintptr) uintptr {
 	current := self.segment
 	needed := frameSize + argumentSize + 4*stackSlack
 	if current.total+needed > maxStackSize {
-		self.stackLimit = 0
+		current.limit, self.stackLimit = 0, 0
 		stackOverflow()
 	}
 	if current.next != nil && current.next.high-current.next.low < needed {
@@ -84,6 +99,7 @@ func stackCheckFailed(frameSize, argumentSize, sp uintptr) uintptr {
 		record := low + size - segmentRecordSize
 		fresh := (*segment)(unsafe.Pointer(record))
 		*fresh = segment{low: low, high: record, prev: current, total: current.total + size}
+		fresh.setLimit(record)
 		current.next = fresh
 	}
 	current.next.outerSP = sp
@@ -117,6 +133,29 @@ func stackOverflow() {
 
 //go:linkname setMaxStack runtime/debug.setMaxStack
 func setMaxStack(size int) (old int) {
-	old, maxStackSize = int(maxStackSize), uintptr(size)
+	self := getg()
+	withWorldStopped(func() {
+		old, maxStackSetting, maxStackSize = maxStackSetting, size, min(uintptr(size), stackCeiling)
+		self.sp = getfp()
+		for _, gp := range goroutines.all {
+			gp.applyMaxStack()
+		}
+		self.useSegment(self.segment)
+	})
 	return old
+}
+
+func (gp *g) applyMaxStack() {
+	isInUse := gp.status != gDead
+	for s := &gp.stack; s != nil; s = s.next {
+		switch {
+		case !isInUse:
+			s.setLimit(s.high)
+		case s == gp.segment:
+			s.setLimit(gp.sp)
+			isInUse = false
+		case s.next != nil:
+			s.setLimit(s.next.outerSP)
+		}
+	}
 }

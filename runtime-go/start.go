@@ -5,8 +5,6 @@ package runtime
 import (
 	"internal/goarch"
 	"internal/goos"
-	"internal/strconv"
-	"math/bits"
 	"unsafe"
 )
 
@@ -36,6 +34,7 @@ var (
 	cpuCount               int
 	startTime              int64
 	mainGoroutine          *g
+	isPrivileged           bool // by set-user-ID, set-group-ID or file capabilities
 )
 
 func boot(stack *uintptr) {
@@ -53,15 +52,13 @@ func boot(stack *uintptr) {
 	environment, words = readStrings(words)
 	readAuxiliaryVector(words)
 	startTime = nanotime()
+	initTraceback()
+	openStandardFiles()
+	initDebugSettings()
 	cpuCount = countCPUs()
-	count, err := strconv.Atoi(getenv("GOMAXPROCS"))
-	if err != nil || count <= 0 {
-		count = defaultProcessorCount()
-	}
-	setProcessorCount(int32(min(count, maxProcessors)))
+	setProcessorCount(firstProcessorCount())
 	initCollector()
 	initSignals()
-	setTraceback(getenv("GOTRACEBACK"))
 
 	mainGoroutine = newGoroutine(mainStackSize)
 	mainGoroutine.prepare(mp.p, main)
@@ -71,11 +68,12 @@ func boot(stack *uintptr) {
 }
 
 func main() {
-	LockOSThread()
+	isInitialising, getg().lockedTo, firstThread.lockedG = true, &firstThread, getg()
 	for _, initialise := range initTasks {
 		initialise()
 	}
-	UnlockOSThread()
+	isInitialising = false
+	releaseThreadIfUnlocked()
 	mainMain()
 	awaitCrash()
 	exit(0)
@@ -99,7 +97,7 @@ func cString(address uintptr) string {
 }
 
 func readAuxiliaryVector(words []uintptr) {
-	const atPageSize, atCapabilities, atRandom, atVDSO = 6, 16, 25, 33
+	const atPageSize, atCapabilities, atSecure, atRandom, atVDSO = 6, 16, 23, 25, 33
 	var capabilities uintptr
 	n := 0
 	for ; words[n] != 0; n += 2 {
@@ -108,6 +106,8 @@ func readAuxiliaryVector(words []uintptr) {
 			pageSize = value
 		case atCapabilities:
 			capabilities = value
+		case atSecure:
+			isPrivileged = value != 0
 		case atRandom:
 			initRandom((*[16]byte)(unsafe.Pointer(value)))
 		case atVDSO:
@@ -131,44 +131,11 @@ func cut(s string, separator byte) (before, after string) {
 
 func getenv(name string) string {
 	for _, entry := range environment {
-		if key, value := cut(entry, '='); key == name {
+		if key, value := cut(entry, '='); key == name && key != entry {
 			return value
 		}
 	}
 	return ""
-}
-
-func countCPUs() int {
-	var mask [128]uint64
-	systemCall(sysSchedGetaffinity, 0, unsafe.Sizeof(mask), addressOf(&mask), 0)
-	count := 0
-	for _, word := range mask {
-		count += bits.OnesCount64(word)
-	}
-	return max(count, 1)
-}
-
-// defaultProcessorCount heeds a CPU quota at the root of the cgroup mount, which is where a container has its own.
-func defaultProcessorCount() int {
-	if cpuCount <= 2 || debugSetting("containermaxprocs") == "0" {
-		return cpuCount
-	}
-	var buffer [64]byte
-	firstLine := func(path string) string {
-		line, _ := cut(readFile(path, buffer[:]), '\n')
-		return line
-	}
-	quotaText, periodText := cut(firstLine("/sys/fs/cgroup/cpu.max\x00"), ' ')
-	if quotaText == "" {
-		quotaText = firstLine("/sys/fs/cgroup/cpu/cpu.cfs_quota_us\x00")
-		periodText = firstLine("/sys/fs/cgroup/cpu/cpu.cfs_period_us\x00")
-	}
-	quota, _ := strconv.Atoi(quotaText)
-	period, _ := strconv.Atoi(periodText)
-	if quota <= 0 || period <= 0 {
-		return cpuCount
-	}
-	return min(cpuCount, max((quota+period-1)/period, 2))
 }
 
 // NumCPU returns how many logical CPUs the process could use when it started.

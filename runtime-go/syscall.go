@@ -2,10 +2,7 @@
 
 package runtime
 
-import (
-	"sync/atomic"
-	_ "unsafe" // for go:linkname
-)
+import _ "unsafe" // for go:linkname
 
 //go:linkname linuxSyscall6 internal/runtime/syscall/linux.Syscall6
 //go:nosplit
@@ -82,6 +79,10 @@ func afterForkInChild() {
 			setHandler(signal, defaultAction)
 		}
 	}
+	// The parent needs its handler even then.
+	if isIgnored(sigURG) {
+		setHandler(sigURG, ignoreAction)
+	}
 	setSignalMask(getg().m.signalMask)
 }
 
@@ -94,9 +95,9 @@ func beforeExec() { lock(&sched.lock) }
 func afterExec() { unlock(&sched.lock) }
 
 var everyThread struct {
-	arguments [7]uintptr
-	errno     atomic.Uintptr
-	done      event
+	arguments     [7]uintptr
+	result, errno uintptr // of the thread that went last
+	done          event
 }
 
 func makeSharedSyscall() (r1, r2, errno uintptr) {
@@ -104,6 +105,32 @@ func makeSharedSyscall() (r1, r2, errno uintptr) {
 	return linuxSyscall6(a[0], a[1], a[2], a[3], a[4], a[5], a[6])
 }
 
+// joinSharedSyscall does nothing if the signal came from outside.
+func (mp *m) joinSharedSyscall() {
+	if mp.owesSyscall.Swap(false) {
+		everyThread.result, _, everyThread.errno = makeSharedSyscall()
+		everyThread.done.set()
+	}
+}
+
+// askForSharedSyscall waits a while if the user's queue of signals is full. To skip a thread could leave it privileged.
+func (mp *m) askForSharedSyscall() {
+	const mostTries = 5000
+	mp.owesSyscall.Store(true)
+	result := signalThread(mp, sigEveryThread)
+	for try := 1; result == -errAgain && try < mostTries; try++ {
+		sleepThread(1e6)
+		result = signalThread(mp, sigEveryThread)
+	}
+	if result < 0 {
+		print("runtime: cannot signal a thread (errno=", -result, ")\n")
+		fatal("AllThreadsSyscall6 cannot reach every thread")
+	}
+	everyThread.done.wait()
+}
+
+// A thread that is not born yet has no id. It will inherit the call's effect from the monitor.
+//
 //go:linkname syscallOnAllThreads syscall.runtime_doAllThreadsSyscall
 func syscallOnAllThreads(number, a1, a2, a3, a4, a5, a6 uintptr) (r1, r2, errno uintptr) {
 	withWorldStopped(func() {
@@ -111,11 +138,11 @@ func syscallOnAllThreads(number, a1, a2, a3, a4, a5, a6 uintptr) (r1, r2, errno 
 		everyThread.arguments = [...]uintptr{number, a1, a2, a3, a4, a5, a6}
 		r1, r2, errno = makeSharedSyscall()
 		for mp := sched.threads; mp != nil && errno == 0; mp = mp.nextThread {
-			if mp == getg().m || !signalThread(mp, sigEveryThread) {
+			if mp == getg().m || mp.id == 0 {
 				continue
 			}
-			if everyThread.done.wait(); everyThread.errno.Load() != 0 {
-				fatal("AllThreadsSyscall6 results differ between threads")
+			if mp.askForSharedSyscall(); everyThread.result != r1 || everyThread.errno != 0 {
+				fatal("AllThreadsSyscall6 results differ between threads; runtime corrupted")
 			}
 		}
 		unlock(&sched.lock)

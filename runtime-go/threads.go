@@ -24,7 +24,7 @@ type m struct {
 
 	run        func() // static, as the collector does not see it
 	wake       event
-	nextIdle   *m
+	nextIdle   *m // or the next that is unborn, or has ended
 	nextThread *m
 	isSpinning bool
 	isRetiring bool
@@ -32,13 +32,14 @@ type m struct {
 	crashDepth int
 	signalMask uint64 // saved around a fork
 
+	number      int // in the order of creation, for reports
+	stacks      uintptr
+	owesSyscall atomic.Bool // the one in everyThread
+
 	systemContext, signalContext g
 }
 
 const (
-	systemStackSize = 256 << 10
-	signalStackSize = 64 << 10
-
 	spinRounds = 20
 	spinPauses = 60
 )
@@ -46,35 +47,7 @@ const (
 var (
 	firstSystemG g
 	firstThread  m
-	maxThreads   = 10000
 )
-
-// startThread needs sched.lock.
-func startThread(run func(), pp *p, isSpinning bool) {
-	if sched.threadCount++; sched.threadCount > maxThreads {
-		print("runtime: program exceeds ", maxThreads, "-thread limit\n")
-		throw("thread exhaustion")
-	}
-	mp := (*m)(permanent(unsafe.Sizeof(m{})))
-	mp.run, mp.isSpinning, mp.system = run, isSpinning, &mp.systemContext
-	mp.system.m = mp
-	mp.acquire(pp)
-	mp.nextThread, sched.threads = sched.threads, mp
-	old := setSignalMask(allSignals)
-	result := cloneThread(mp.system, reserve(systemStackSize)+systemStackSize, &mp.id)
-	setSignalMask(old)
-	if result < 0 {
-		print("runtime: failed to create new OS thread (errno=", -result, ")\n")
-		throw("newosproc")
-	}
-}
-
-func threadMain() {
-	mp := getg().m
-	mp.installSignalStack()
-	setSignalMask(usualSignalMask)
-	mp.run()
-}
 
 func (mp *m) acquire(pp *p) {
 	if mp.p = pp; pp != nil {
@@ -90,7 +63,7 @@ func scheduleForever() {
 		next := mp.nextGoroutine()
 		for spins := 0; atomic.LoadUint32(&next.onThread) != 0; spins++ {
 			if pause(4); spins > 100 {
-				systemCall(sysSchedYield, 0, 0, 0, 0)
+				yieldThread()
 			}
 		}
 		mp.locks = 1
@@ -107,8 +80,8 @@ func (mp *m) nextGoroutine() *g {
 	}
 	if mp.lockedG != nil {
 		mp.handOff()
-		if mp.isRetiring && mp != &firstThread {
-			systemCall(sysExit, 0, 0, 0, 0)
+		if mp.isRetiring {
+			mp.retire()
 		}
 		mp.wake.wait()
 		return mp.lockedG
@@ -129,7 +102,7 @@ func (mp *m) nextGoroutine() *g {
 		}
 		// The owner may not have given up its old processor yet.
 		for atomic.LoadPointer((*unsafe.Pointer)(unsafe.Pointer(&owner.p))) != nil {
-			systemCall(sysSchedYield, 0, 0, 0, 0)
+			yieldThread()
 		}
 		pp := mp.p
 		mp.p = nil
@@ -227,6 +200,12 @@ func (mp *m) rest() {
 		unlock(&sched.lock)
 		return
 	}
+	if watcher.suspectsDeadlock {
+		// Timers that nobody waits for need a watcher, but will wake nothing.
+		if watcher.suspectsDeadlock = false; isAtRest() && !hasPollWaiters() && realTimers.earliestWatched() == 0 {
+			checkDeadlock()
+		}
+	}
 	if watcher.isActive == 0 && needsWatcher() {
 		atomic.StoreUint32(&watcher.isActive, 1)
 		unlock(&sched.lock)
@@ -243,6 +222,8 @@ var watcher struct {
 	isActive uint32
 	until    int64 // when it wakes at the latest; 0 for never
 	wake     event
+
+	suspectsDeadlock bool // set by the monitor, under sched.lock
 }
 
 func needsWatcher() bool { return nextTimer() != 0 || hasPollWaiters() }
@@ -287,38 +268,20 @@ func interruptWatcher() {
 	interruptPoll()
 }
 
+// isAtRest needs sched.lock. While that is held and this is true, no thread touches a goroutine or a timer.
+func isAtRest() bool {
+	return sched.idleCount == sched.count && sched.unattended == 0 && watcher.isActive == 0 && !anyWork()
+}
+
 // checkDeadlock needs sched.lock.
 func checkDeadlock() {
-	if sched.idleCount < sched.count || sched.unattended > 0 || watcher.isActive != 0 || anyWork() {
+	if !isAtRest() {
 		return
 	}
-	if mainGoroutine.id != 1 || mainGoroutine.status == gDead {
-		fatal("no goroutines (main called runtime.Goexit) - deadlock!")
+	for _, gp := range goroutines.all {
+		if gp.status != gDead && !gp.isSystem {
+			fatal("all goroutines are asleep - deadlock!")
+		}
 	}
-	fatal("all goroutines are asleep - deadlock!")
-}
-
-// LockOSThread binds the goroutine to its thread, which runs no other, until as many calls of UnlockOSThread.
-func LockOSThread() {
-	self := getg()
-	mp := pin()
-	self.locks++
-	self.lockedTo, mp.lockedG = mp, self
-	unpin()
-}
-
-// UnlockOSThread undoes one call of LockOSThread.
-func UnlockOSThread() {
-	self := getg()
-	mp := pin()
-	if self.locks = max(self.locks-1, 0); self.locks == 0 {
-		self.lockedTo, mp.lockedG = nil, nil
-	}
-	unpin()
-}
-
-//go:linkname setMaxThreads runtime/debug.setMaxThreads
-func setMaxThreads(count int) (old int) {
-	old, maxThreads = maxThreads, count
-	return old
+	fatal("no goroutines (main called runtime.Goexit) - deadlock!")
 }

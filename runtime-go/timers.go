@@ -9,7 +9,8 @@ import (
 
 type timer struct {
 	when, period int64
-	position     int // in the heap, from 1; 0 when it is not there
+	nextTick     int64 // of a resting ticker, whose when is later than this; otherwise 0
+	position     int   // in the heap, from 1; 0 when it is not there
 	fn           func(argument any, sequence uintptr, delay int64)
 	argument     any
 	channel      *hchan
@@ -72,13 +73,16 @@ func (h *timerHeap) remove(t *timer) {
 	t.position = 0
 }
 
-// hideUnwatched takes out the timers that only a later receive could notice, for the length of a collection. A channel
-// points to its timer, so one that goes unmarked is of use to nobody.
+// isWatched is false of a timer that only a later receive could notice.
+func (t *timer) isWatched() bool { return t.channel == nil || t.channel.receivers.first != nil }
+
+// hideUnwatched takes those out for the length of a collection. A channel points to its timer, so one that goes unmarked
+// is of use to nobody.
 func (h *timerHeap) hideUnwatched() (hidden uintptr) {
 	kept := h.timers[:0]
 	for i, t := range h.timers {
 		h.timers[i] = nil
-		if t.channel != nil && t.channel.receivers.first == nil {
+		if !t.isWatched() {
 			t.nextHidden, hidden = hidden, addressOf(t)
 		} else {
 			kept = append(kept, t)
@@ -115,13 +119,41 @@ func (h *timerHeap) earliest() int64 {
 	return h.timers[0].when
 }
 
+// earliestWatched gives the first time that can wake or start a goroutine, or 0. None may be running.
+func (h *timerHeap) earliestWatched() int64 { return h.soonerWatched(1, 0) }
+
+// soonerWatched looks at and below a position for a time before the best so far.
+func (h *timerHeap) soonerWatched(position int, best int64) int64 {
+	if position > len(h.timers) {
+		return best
+	}
+	t := h.timers[position-1]
+	if best != 0 && t.when >= best {
+		return best
+	}
+	if t.isWatched() {
+		return t.when
+	}
+	return h.soonerWatched(2*position+1, h.soonerWatched(2*position, best))
+}
+
+// A ticker whose last tick is unread rests until the next receive, so that it costs next to nothing. It does not rest
+// for ever, as a receiver may have been just about to block.
+const tickerRest = 500e6
+
 func (h *timerHeap) fire(t *timer, now int64) {
+	if t.nextTick != 0 {
+		t.when, t.nextTick = t.nextTick, 0
+	}
 	delay := now - t.when
-	if t.period == 0 {
+	if t.period == 0 || now == noLimit {
 		h.remove(t)
 	} else {
 		if t.when += t.period * (1 + delay/t.period); t.when < 0 {
 			t.when = noLimit
+		}
+		if h.bubble == nil && t.channel != nil && t.channel.count > 0 && t.when < now+tickerRest {
+			t.when, t.nextTick = now+tickerRest, t.when
 		}
 		h.settle(t, t.position)
 	}
@@ -139,12 +171,34 @@ func (h *timerHeap) fireFirst(now int64) bool {
 
 // fireIfDue comes before a receive, which must see a time that has passed.
 func (t *timer) fireIfDue() {
-	if now := t.heap.now(); t.position != 0 && t.when <= now {
-		lock(&t.heap.lock)
-		if t.position != 0 && t.when <= now {
-			t.heap.fire(t, now)
+	h, self := t.heap, getg()
+	now := h.now()
+	if t.nextTick == 0 && (t.position == 0 || t.when > now) {
+		return
+	}
+	lock(&h.lock)
+	if t.position != 0 && (t.when <= now || t.nextTick != 0 && t.nextTick <= now) {
+		// The time that is sent is that of the timer's clock, which a goroutine in a bubble may not share.
+		own := self.bubble
+		if h.bubble == nil {
+			self.bubble = nil
 		}
-		unlock(&t.heap.lock)
+		h.fire(t, now)
+		self.bubble = own
+	}
+	if t.nextTick != 0 {
+		t.when, t.nextTick = t.nextTick, 0
+		h.settle(t, t.position)
+	}
+	h.release()
+}
+
+// release unlocks the heap after a change.
+func (h *timerHeap) release() {
+	when, isSooner := h.earliest(), h == &realTimers && publishWakeTime()
+	unlock(&h.lock)
+	if isSooner {
+		alertWatcher(when)
 	}
 }
 
@@ -160,15 +214,11 @@ func (t *timer) set(when, period int64) (wasPending bool) {
 		wasPending, c.count = wasPending || c.count > 0, 0
 		unlock(&c.lock)
 	}
-	if t.when, t.period = when, period; when != 0 {
+	if t.when, t.period, t.nextTick = when, period, 0; when != 0 {
 		h.timers = append(h.timers, t)
 		h.settle(t, len(h.timers))
 	}
-	isSooner := h == &realTimers && publishWakeTime()
-	unlock(&h.lock)
-	if isSooner {
-		alertWatcher(when)
-	}
+	h.release()
 	return wasPending
 }
 
@@ -258,12 +308,23 @@ type timeTimer struct {
 
 //go:linkname timeNewTimer time.newTimer
 func timeNewTimer(when, period int64, fn func(any, uintptr, int64), argument any, c *hchan) *timeTimer {
+	if hasAsyncTimers.Load() {
+		c = nil
+	}
 	t := &timeTimer{isInitialised: true, timer: timer{fn: fn, argument: argument, channel: c, heap: currentTimers()}}
 	if c != nil {
 		c.timer = &t.timer
 	}
-	t.set(when, period)
+	t.start(when, period)
 	return t
+}
+
+// start fires at once in a bubble if the time has come, as nothing else would until all its goroutines block.
+func (t *timeTimer) start(when, period int64) (wasPending bool) {
+	if wasPending = t.set(when, period); t.heap.bubble != nil && t.heap.bubble == getg().bubble {
+		t.fireIfDue()
+	}
+	return wasPending
 }
 
 func (t *timeTimer) checkBubble(action string) {
@@ -281,7 +342,7 @@ func timeStopTimer(t *timeTimer) bool {
 //go:linkname timeResetTimer time.resetTimer
 func timeResetTimer(t *timeTimer, when, period int64) bool {
 	t.checkBubble("reset")
-	return t.set(when, period)
+	return t.start(when, period)
 }
 
 //go:linkname timeNow time.now
