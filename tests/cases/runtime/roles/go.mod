@@ -1,0 +1,3 @@
+module roles
+
+go 1.26
