@@ -42,7 +42,7 @@ export interface Ident extends ExprNode {
   obj: Obj | null;
   /** Checked: the name is declared here. `:=` may also assign to names that exist. */
   declares: boolean;
-  /** Checked: all type arguments, written or inferred, where this names a generic function. */
+  /** Checked: all type arguments, written or inferred, where this names a generic function or method. */
   typeArgs: readonly Type[] | null;
 }
 export interface BasicLit extends ExprNode {
@@ -78,7 +78,7 @@ export interface SelectorExpr extends ExprNode {
   /** Checked: null for a qualified identifier, whose object and type arguments are on `name`. */
   selection: Selection | null;
 }
-/** Indexing, or the instantiation of a generic function or type. */
+/** Indexing, or the instantiation of a generic function, method or type. */
 export interface IndexExpr extends ExprNode {
   readonly kind: "Index";
   readonly x: Expr;
@@ -380,6 +380,12 @@ export function unparen(expr: Expr): Expr {
   let inner = expr;
   while (inner.kind === "Paren") inner = inner.x;
   return inner;
+}
+
+/** A checked expression without the parentheses and the type arguments around the function or method that it names. */
+export function withoutTypeArgs(expr: Expr): Expr {
+  const inner = unparen(expr);
+  return inner.kind === "Index" && inner.indices[0].isType ? unparen(inner.x) : inner;
 }
 
 /** The position of the expression's first token. */

@@ -35,8 +35,12 @@ export interface FuncObj extends Declared {
   readonly kind: "func";
   /** A concrete method's type has its receiver. */
   readonly type: FuncType;
-  /** For a method of an instantiated type, the generic method that was declared. */
+  /** For a method of an instantiated type, or an instance of a generic method, the method that was declared. */
   readonly origin: FuncObj | null;
+  /** How many type parameters a method declares after its name. With any, it is in no method set. */
+  readonly ownTypeParams: number;
+  /** In an instance of a generic method, the arguments for those. */
+  readonly typeArgs: readonly Type[];
   readonly directives: readonly Directive[];
   /** The symbol that a two-argument `//go:linkname` gives the function. */
   readonly linkname: string | null;

@@ -168,7 +168,7 @@ function containsTypeSyntax(expr: Expr): boolean {
 }
 
 // FunctionDecl = "func" FunctionName [ TypeParameters ] Signature [ FunctionBody ] .
-// MethodDecl = "func" Receiver MethodName Signature [ FunctionBody ] .
+// MethodDecl = "func" Receiver MethodName [ TypeParameters ] Signature [ FunctionBody ] .
 function parseFunction(p: Cursor, skipBody: boolean): FuncDecl {
   const head = { start: p.pos, directives: p.takeDirectives() };
   p.next();
@@ -182,7 +182,8 @@ function parseFunction(p: Cursor, skipBody: boolean): FuncDecl {
     p.expected("name");
     p.skipTo(Token.OpenBrace, Token.Semicolon);
   }
-  const typeParams = !isMethod && p.accept(Token.OpenBracket) ? parseTypeParameters(p, null) : [];
+  const mayBeGeneric = !isMethod || p.file.release >= 27;
+  const typeParams = mayBeGeneric && p.accept(Token.OpenBracket) ? parseTypeParameters(p, null) : [];
   const signature = parseSignature(p, isMethod ? "method" : "function");
   const body = !skipBody && p.at(Token.OpenBrace) ? parseFunctionBody(p) : null;
   const decl = node.funcDecl(head, pos, receiver, name, typeParams, signature, body);

@@ -70,7 +70,7 @@ export class Scanner {
 
   /** The first call of `next` reads the token at `start`. */
   constructor(
-    private readonly file: SourceFile,
+    readonly file: SourceFile,
     start: Pos,
     readonly report: Report,
   ) {
@@ -259,7 +259,7 @@ export class Scanner {
     if (this.byteAt(body) === Char.Space) return;
     if (spells(bytes, body, "go:") || spells(bytes, body, "funcval:")) {
       if (!this.onlyBlanksBefore(start)) this.report(this.pos, "misplaced compiler directive");
-      else this.directives.push(readDirective(this.pos, bytes.toString("utf8", body, end)));
+      else this.directives.push(readDirective(this.file, this.pos, bytes.toString("utf8", body, end)));
     } else if (spells(bytes, body, "line ") && this.startsLine(start)) {
       this.lineDirective(bytes.toString("utf8", body, end).replace(/\r$/, ""), end + 1);
     }
@@ -276,7 +276,7 @@ export class Scanner {
 
   private lineDirective(comment: string, appliesFrom: number): void {
     const currentFile = this.lineDirectives.at(-1)?.file ?? this.file.name;
-    const directive = readLineDirective(this.base + appliesFrom, comment.slice("line ".length), currentFile);
+    const directive = readLineDirective(this.file, this.base + appliesFrom, comment.slice("line ".length), currentFile);
     if (typeof directive === "string") this.report(this.pos, directive);
     else if (directive !== null) this.lineDirectives.push(directive);
   }

@@ -10,7 +10,7 @@ import { unsafePackage } from "./check/universe.ts";
 import { isScript, translateScript } from "./gscript/translate.ts";
 import type { FuncObj, Package } from "./objects.ts";
 import { isSyntaxError, parseFile } from "./parser.ts";
-import { CompileError, FileSet, formatDiagnostic, type Pos, type SourceFile } from "./source.ts";
+import { CompileError, everyRelease, FileSet, formatDiagnostic, type Pos, type SourceFile } from "./source.ts";
 import type { Namespace } from "./types/entities.ts";
 
 export type { ExportData, NamedSource };
@@ -32,16 +32,21 @@ export interface CheckedPackage {
   readonly exportData: ExportData;
 }
 
-const newestMinor = 26;
 /** From this version on, a `//go:build` line sets its file's language version. */
 const firstVersionedFile = 21;
 
 export class Session {
-  readonly fileSet = new FileSet();
+  readonly fileSet: FileSet;
   private readonly imports = new Map<string, Namespace>([["unsafe", unsafePackage]]);
   private readonly minors = new Map<SourceFile, number>();
 
-  constructor(private readonly readExportData: (path: string) => ExportData | null) {}
+  constructor(
+    private readonly readExportData: (path: string) => ExportData | null,
+    /** The N of the Go 1.N whose compiler to agree with. A file's language version may be older. */
+    readonly release = everyRelease,
+  ) {
+    this.fileSet = new FileSet(release);
+  }
 
   /** Throws a `CompileError` for mistakes in the source. */
   check(input: PackageInput): CheckedPackage {
@@ -62,7 +67,7 @@ export class Session {
       const own = constraint === undefined ? null : minorOfConstraint(constraint.text);
       const minor = own === null ? packageMinor : Math.max(own, firstVersionedFile);
       const scope = new Scope(new FileState(pkg, minor));
-      if (minor > newestMinor) scope.error(tree.packageName, `file requires newer Go version go1.${minor}`);
+      if (minor > this.release) scope.error(tree.packageName, `file requires newer Go version go1.${minor}`);
       this.minors.set(sources[i], minor);
       return { tree, scope };
     });
@@ -94,7 +99,7 @@ export class Session {
   /** The N of the language version go1.N that holds where `fn` is declared. */
   languageMinor(pkg: Package | null, pos: Pos): number {
     const imported = pkg instanceof ImportedPackage ? pkg.scopeAt(pos)?.file.minor : undefined;
-    return imported ?? this.minors.get(this.fileSet.fileAt(pos)) ?? newestMinor;
+    return imported ?? this.minors.get(this.fileSet.fileAt(pos)) ?? this.release;
   }
 
   private load(path: string): Namespace | null {

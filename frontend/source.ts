@@ -6,6 +6,9 @@ import type { LineDirective } from "./scanner-comments.ts";
 /** A file's base plus a byte offset, or 0 for no position. */
 export type Pos = number;
 
+/** In place of a release of Go, for a reader that takes the syntax of them all. */
+export const everyRelease = Number.POSITIVE_INFINITY;
+
 export interface Position {
   readonly file: string;
   readonly line: number;
@@ -52,6 +55,8 @@ export class SourceFile {
     readonly name: string,
     readonly base: Pos,
     readonly bytes: Uint8Array,
+    /** The N of the Go 1.N whose syntax and directives it may use. */
+    readonly release = everyRelease,
   ) {
     this.buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   }
@@ -111,8 +116,10 @@ export class FileSet {
   private nextBase: Pos = 1;
   private lastFile: SourceFile | null = null;
 
+  constructor(readonly release = everyRelease) {}
+
   add(name: string, bytes: Uint8Array): SourceFile {
-    const file = new SourceFile(name, this.nextBase, bytes);
+    const file = new SourceFile(name, this.nextBase, bytes, this.release);
     this.files.push(file);
     this.bases.push(file.base);
     this.nextBase += bytes.length + 1;

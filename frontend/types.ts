@@ -71,7 +71,7 @@ export interface StructType {
 export interface FuncType {
   readonly kind: "func";
   readonly receiver: VarObj | null;
-  /** The function's own, or for a method those that its receiver declares. Empty once instantiated. */
+  /** The function's own, after any that its receiver declares. Each is dropped once it has an argument. */
   readonly typeParams: readonly TypeParam[];
   /** A variadic last parameter has its slice type. */
   readonly params: readonly VarObj[];

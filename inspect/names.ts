@@ -1,6 +1,9 @@
 // Symbols as people write them, and finding the functions that a name on the command line means.
 
-/** Splits `main.Map[int,[]string].func1` into `main.Map.func1` and the two arguments. */
+/**
+ * Splits `main.Map[int,[]string].func1` into `main.Map.func1` and the two arguments. A generic method's follow those of
+ * its receiver.
+ */
 export function splitTypeArgs(symbol: string): { readonly bare: string; readonly args: readonly string[] } {
   const open = symbol.indexOf("[");
   const args: string[] = [];
@@ -14,7 +17,9 @@ export function splitTypeArgs(symbol: string): { readonly bare: string; readonly
       args.push(symbol.slice(start, index));
       start = index + 1;
     }
-    if (depth === 0) return { bare: symbol.slice(0, open) + symbol.slice(start), args };
+    if (depth > 0) continue;
+    const rest = splitTypeArgs(symbol.slice(start));
+    return { bare: symbol.slice(0, open) + rest.bare, args: [...args, ...rest.args] };
   }
   return { bare: symbol, args: [] };
 }
@@ -58,10 +63,13 @@ export function nearestSymbols(name: string, symbols: readonly string[], count: 
   return scored.slice(0, count).map(({ symbol }) => symbol);
 }
 
-/** Whether the symbol is that function, or a closure or wrapper in it. gc names an inlined closure `f.g.func1`. */
+/**
+ * Whether the symbol is that function, or a closure or wrapper in it. gc names an inlined closure `f.g.func1`, and from
+ * Go 1.27 `g.func1#hash#`.
+ */
 export function isWithin(symbol: string, outer: string): boolean {
   return (
     symbol.startsWith(outer) &&
-    /^($|[.-](.*[.-])?(func|range|gowrap|deferwrap)?\d+$|-fm$)/.test(symbol.slice(outer.length))
+    /^($|[.-](.*[.-])?(func|range|gowrap|deferwrap)?\d+$|-fm$)/.test(symbol.slice(outer.length).replace(/#[^#]*#/g, ""))
   );
 }

@@ -8,7 +8,7 @@ import { asInterface, coreType, everyType, hasNil, isBasic, isInvalid } from "..
 import type { FuncType, Type } from "../types.ts";
 import { assign, spreadResults, whyUnassignable } from "./assign.ts";
 import { checkBuiltin } from "./builtins.ts";
-import { anyExpr, asValue, requireInstance, useAll, value } from "./expr.ts";
+import { anyExpr, asValue, requireInstance, useAll, valueFor } from "./expr.ts";
 import { inferCall } from "./infer.ts";
 import { constant, invalid, Mode, Operand, plainValue } from "./operand.ts";
 import { type Scope, say } from "./scope.ts";
@@ -86,7 +86,7 @@ function checkConversion(c: Scope, call: CallExpr, type: Type): Operand {
     const what = call.args.length > 1 ? "too many arguments" : "invalid use of ...";
     return c.fail(call.args[call.args.length - 1], say`${what} in conversion to ${type}`);
   }
-  const x = value(c, call.args[0]);
+  const x = valueFor(c, call.args[0], c.release < 27 ? null : type);
   if (x.isInvalid || isInvalid(type)) return invalid(call);
   requireValueType(c, call.fun, type);
   const refuse = () =>

@@ -2,12 +2,13 @@
 
 import type { CompositeLit, Element, Expr } from "../ast.ts";
 import { type Constant, constantString } from "../constant.ts";
-import type { VarObj } from "../objects.ts";
+import type { Selection, VarObj } from "../objects.ts";
 import { invalidType } from "../types/basic.ts";
 import { arrayOf } from "../types/construct.ts";
 import { identical } from "../types/identical.ts";
-import { hasName, isExported } from "../types/names.ts";
-import { coreType, isInvalid } from "../types/predicates.ts";
+import { lookupMember } from "../types/lookup.ts";
+import { isExported } from "../types/names.ts";
+import { coreType, isInvalid, under } from "../types/predicates.ts";
 import type { MapType, StructType, Type } from "../types.ts";
 import { assign, assignExpr } from "./assign.ts";
 import { anyExpr, asValue, useAll } from "./expr.ts";
@@ -46,38 +47,88 @@ export function checkCompositeLit(c: Scope, lit: CompositeLit, elided: Type | nu
 }
 
 function checkElement(c: Scope, expr: Expr, type: Type, context: string): Operand {
-  return assign(c, asValue(c, anyExpr(c, expr, type), null), type, context);
+  return assign(c, asValue(c, anyExpr(c, expr, type), c.release < 27 ? null : type), type, context);
 }
 
-function checkStruct(c: Scope, lit: CompositeLit, { fields }: StructType, type: Type): void {
+/** The field that a key names, or what is wrong with the key. From Go 1.27 it may be a promoted field. */
+function fieldNamed(c: Scope, key: Expr, struct: StructType, type: Type): Selection | string {
+  if (key.kind !== "Ident") return c.format(say`invalid field name ${key} in struct literal`);
+  const member = lookupMember(struct, c.pkg, key.name);
+  const isUnknown = member === null || member === "ambiguous";
+  if (isUnknown || (c.release < 27 && (member.obj.kind !== "var" || member.path.length > 1))) {
+    return c.format(say`unknown field ${key} in struct literal of type ${type}`);
+  }
+  if (member.obj.kind !== "var") return `${key.name} is not a field`;
+  if (member.path.length > 1 && c.file.minor < 27) {
+    const names = fieldsAlong(struct, member.path).map(({ name }) => name);
+    return c.needsVersion(
+      27,
+      c.format(say`use of promoted field ${names.join(".")} in struct literal of type ${type}`),
+    );
+  }
+  if (member.indirect) return `invalid implicit pointer indirection to reach ${key.name}`;
+  key.obj = member.obj;
+  return member;
+}
+
+function fieldsAlong(struct: StructType, path: readonly number[]): VarObj[] {
+  const fields: VarObj[] = [];
+  for (const index of path) {
+    const outer = fields.at(-1)?.type ?? struct;
+    const holder = under(outer.kind === "pointer" ? outer.elem : outer);
+    if (holder.kind === "struct") fields.push(holder.fields[index]);
+  }
+  return fields;
+}
+
+/** The fields that a literal has set. No two may overlap, as an embedded field does with those promoted from it. */
+class SetFields {
+  /** By the first step of their paths. */
+  private readonly fields = new Map<number, Selection[]>();
+
+  /** Gives what is wrong with setting this one too, if anything. */
+  add(field: Selection): string | null {
+    const { path, obj } = field;
+    const near = this.fields.get(path[0]) ?? [];
+    const other = near.find((earlier) => earlier.path.every((index, i) => index === (path[i] ?? index)));
+    if (other === undefined) {
+      this.fields.set(path[0], [...near, field]);
+      return null;
+    }
+    if (other.path.length === path.length) return `duplicate field name ${obj.name} in struct literal`;
+    return other.path.length < path.length
+      ? `cannot specify promoted field ${obj.name} and enclosing embedded field ${other.obj.name}`
+      : `cannot specify embedded field ${obj.name} and enclosed promoted field ${other.obj.name}`;
+  }
+}
+
+function checkStruct(c: Scope, lit: CompositeLit, struct: StructType, type: Type): void {
   const { elements } = lit;
+  const { fields } = struct;
   if (elements.length === 0) return;
   const keyed = elements[0].key !== null;
-  const seen = new Set<VarObj>();
-  /** The field that an element sets, or what is wrong with it. */
-  const fieldFor = (key: Expr | null, position: number): VarObj | string => {
+  const set = new SetFields();
+  const where = () => c.format(say`in struct literal of type ${type}`);
+  /** The type of the field that an element sets, or what is wrong with it. */
+  const typeFor = (key: Expr | null, position: number): Type | string => {
     if ((key !== null) !== keyed) return "mixture of field:value and value elements in struct literal";
-    if (key !== null && key.kind !== "Ident") return c.format(say`invalid field name ${key} in struct literal`);
-    const field =
-      key === null ? fields.at(position) : fields.find((other) => key.name !== "_" && hasName(other, c.pkg, key.name));
-    const where = () => c.format(say`in struct literal of type ${type}`);
-    if (field === undefined)
-      return key === null ? `too many values ${where()}` : `unknown field ${key.name} ${where()}`;
-    if (seen.has(field)) return `duplicate field name ${field.name} in struct literal`;
-    seen.add(field);
-    if (key !== null) key.obj = field;
+    if (key !== null) {
+      const named = fieldNamed(c, key, struct, type);
+      return typeof named === "string" ? named : (set.add(named) ?? named.obj.type);
+    }
+    const field = fields.at(position);
+    if (field === undefined) return `too many values ${where()}`;
     const isHidden = !isExported(field.name) && field.pkg?.path !== c.pkg.path;
-    return isHidden ? `implicit assignment to unexported field ${field.name} ${where()}` : field;
+    return isHidden ? `implicit assignment to unexported field ${field.name} ${where()}` : field.type;
   };
   for (const [position, { key, value }] of elements.entries()) {
-    const field = fieldFor(key, position);
-    if (typeof field !== "string") assignExpr(c, value, field.type, "struct literal");
+    const wanted = typeFor(key, position);
+    if (typeof wanted !== "string") assignExpr(c, value, wanted, "struct literal");
     else if (useAll(c, [value]) || keyed) {
-      if (keyed || position <= fields.length) c.error(key ?? value, field);
+      if (keyed || position <= fields.length) c.error(key ?? value, wanted);
     }
   }
-  if (!keyed && elements.length < fields.length)
-    c.error(lit.end, say`too few values in struct literal of type ${type}`);
+  if (!keyed && elements.length < fields.length) c.error(lit.end, `too few values ${where()}`);
 }
 
 /** Gives the length that the elements need. */

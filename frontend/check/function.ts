@@ -24,18 +24,15 @@ export function makeFunction(outer: Scope, decl: FuncDecl): Func {
     guardCycle(outer, obj, () => {
       const c = outer.enter();
       const head = decl.receiver === null ? null : receiverOf(c, decl.receiver);
-      type = signature(
-        c,
-        decl.signature,
-        head?.receiver ?? null,
-        head?.typeParams ?? declareTypeParams(c, decl.typeParams),
-      );
+      const own = declareTypeParams(c, decl.typeParams, head === null ? undefined : [27, "generic method"]);
+      type = signature(c, decl.signature, head?.receiver ?? null, head === null ? own : [...head.typeParams, ...own]);
     });
     return type;
   });
   obj.directives = pkg.directivesOf(decl);
   obj.hasBody = decl.body !== null;
   if (decl.receiver === null) obj.linkname = pkg.linknames.get(obj.name) ?? null;
+  else obj.ownTypeParams = decl.typeParams.length;
   decl.obj = obj;
   pkg.functions.set(obj, { decl, scope: outer });
   return obj;

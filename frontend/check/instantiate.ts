@@ -3,7 +3,7 @@
 import type { Expr, IndexExpr } from "../ast.ts";
 import { invalidType } from "../types/basic.ts";
 import { whyUnsatisfied } from "../types/implements.ts";
-import { instantiate } from "../types/named.ts";
+import { instantiate, TypeParameter } from "../types/named.ts";
 import { forEachComponent } from "../types/predicates.ts";
 import { Substitution } from "../types/substitute.ts";
 import type { FuncType, Type, TypeParam } from "../types.ts";
@@ -73,7 +73,8 @@ function verify(c: Scope, params: readonly TypeParam[], args: readonly Type[], a
       const constraint = substitution.apply(params[i].constraint);
       const why = whyUnsatisfied(arg, constraint, c.pkg, c.file.minor < 20);
       if (why !== null) return c.error(at(i), say`${arg} does not satisfy ${constraint}${why}`);
-      recordFlows(c, params[i], arg, arg, at(i));
+      const param = params[i];
+      recordFlows(c, (param instanceof TypeParameter && param.origin) || param, arg, arg, at(i));
     }
   });
 }

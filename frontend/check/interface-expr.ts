@@ -105,8 +105,12 @@ function constraint(c: Scope, expr: Expr): Type {
 }
 
 /** Declares the parameters in `c`. Their constraints are worked out when first read. */
-export function declareTypeParams(c: Scope, fields: readonly Field[]): TypeParameter[] {
-  if (fields.length > 0) c.requireVersion(18, fields[0].pos, "a type parameter");
+export function declareTypeParams(
+  c: Scope,
+  fields: readonly Field[],
+  [minor, feature]: readonly [number, string] = [18, "a type parameter"],
+): TypeParameter[] {
+  if (fields.length > 0) c.requireVersion(minor, fields[0].pos, feature);
   const known = new Map<Expr, Type>();
   return fields.map(({ name, pos, typeExpr: written }) => {
     const param = new TypeParameter(name?.name ?? "_", c.pkg, pos, () => {

@@ -20,17 +20,18 @@ function iterationTypes(c: Scope, x: Operand): readonly Type[] | string {
   if (core.kind === "map") return [core.key, core.elem];
   if (core.kind === "chan") return core.dir === "send" ? ": receive from send-only channel" : [core.elem];
   if (isBasic(core, Class.String)) return [intType, runeType];
-  if (core.kind === "func") return c.file.minor < 23 ? ": requires go1.23 or later" : yieldedTypes(core);
+  if (core.kind === "func") return c.file.minor < 23 ? ": requires go1.23 or later" : yieldedTypes(c, core);
   if (!isBasic(core, Class.Integer)) return "";
   return c.file.minor < 22 ? ": requires go1.22 or later" : [x.type];
 }
 
-function yieldedTypes(iterator: FuncType): readonly Type[] | string {
+function yieldedTypes(c: Scope, iterator: FuncType): readonly Type[] | string {
   const step = iterator.params.length === 1 && iterator.results.length === 0 ? coreType(iterator.params[0].type) : null;
   const result = step?.kind === "func" && step.results.length === 1 ? step.results[0].type : null;
   if (step?.kind !== "func" || step.params.length > 2 || result?.kind !== "basic" || !isBasic(result, Class.Boolean)) {
     return ": func must be func(yield func(...) bool)";
   }
+  if (step.variadic && c.release >= 27) return c.format(say`: yield func of type ${step} cannot be variadic`);
   return step.params.map((param) => param.type);
 }
 

@@ -44,6 +44,11 @@ export class Scope {
     this.iota = parent?.iota ?? null;
   }
 
+  /** The N of the Go 1.N whose compiler to agree with, where a rule changed for every language version. */
+  get release(): number {
+    return this.pkg.fileSet.release;
+  }
+
   enter(): Scope {
     return new Scope(this.file, this);
   }
@@ -131,7 +136,11 @@ export class Scope {
   /** Reports a feature that the file's language version lacks. */
   requireVersion(minor: number, at: Operand | Expr | Pos, feature: string): boolean {
     if (this.file.minor >= minor) return true;
-    this.error(at, `${feature} requires go1.${minor} or later (the language version is go1.${this.file.minor})`);
+    this.error(at, this.needsVersion(minor, feature));
     return false;
+  }
+
+  needsVersion(minor: number, feature: string): string {
+    return `${feature} requires go1.${minor} or later (the language version is go1.${this.file.minor})`;
   }
 }

@@ -39,10 +39,11 @@ export function checkSelector(c: Scope, expr: SelectorExpr): Operand {
     if (x.mode !== Mode.Type) return c.fail(name, say`cannot call pointer method ${name} on ${x.type}`);
     return c.fail(name, say`invalid method expression ${expr} (needs pointer receiver (*${x.type}).${name})`);
   }
-  if (x.mode !== Mode.Type) return plainValue(expr, plainSignature(obj.type));
-  const { params, results, variadic } = obj.type;
-  const receiver = new Variable("", c.pkg, expr.pos, "param", x.type);
-  return plainValue(expr, signatureOf(null, none, [receiver, ...params], results, variadic));
+  if (x.mode !== Mode.Type && obj.ownTypeParams === 0) return plainValue(expr, plainSignature(obj.type));
+  const { typeParams, params, results, variadic } = obj.type;
+  const own = obj.ownTypeParams === 0 ? none : typeParams;
+  const receiver = x.mode === Mode.Type ? [new Variable("", c.pkg, expr.pos, "param", x.type)] : none;
+  return plainValue(expr, signatureOf(null, own, [...receiver, ...params], results, variadic));
 }
 
 function whyMissing(c: Scope, type: Type, name: string): string {

@@ -72,6 +72,8 @@ export class TypeName implements TypeNameObj {
 export class Func implements FuncObj {
   readonly kind = "func";
   origin: FuncObj | null = null;
+  ownTypeParams = 0;
+  typeArgs: readonly Type[] = none;
   directives: readonly Directive[] = none;
   linkname: string | null = null;
   hasBody = false;

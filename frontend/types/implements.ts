@@ -15,7 +15,8 @@ export function missingMethod(type: Type, iface: InterfaceType, equivalent: Equi
   for (const method of iface.methods) {
     const member = lookupMember(type, method.pkg, method.name);
     if (member === null || member === "ambiguous" || member.obj.kind !== "func") return method;
-    if (needsAddress(member) || !equivalent(member.obj.type, method.type)) return method;
+    if (needsAddress(member) || member.obj.ownTypeParams > 0 || !equivalent(member.obj.type, method.type))
+      return method;
   }
   return null;
 }

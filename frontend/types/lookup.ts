@@ -65,28 +65,39 @@ function deeper(level: readonly Embedding[], seen: NamedType[]): Embedding[] {
   return next;
 }
 
-function directMember({ type, path, indirect }: Embedding, pkg: Package | null, name: string): Member | null {
+function directMember(
+  { type, path, indirect }: Embedding,
+  pkg: Package | null,
+  name: string,
+  seesGeneric: boolean,
+): Member | null {
   const fields = fieldsOf(type);
   for (let i = 0; i < fields.length; i++) {
     if (hasName(fields[i], pkg, name)) return { obj: fields[i], path: [...path, i], indirect };
   }
   for (const method of methodsOf(type)) {
-    if (hasName(method, pkg, name)) return { obj: method, path, indirect };
+    if (hasName(method, pkg, name) && (seesGeneric || method.ownTypeParams === 0))
+      return { obj: method, path, indirect };
   }
   return null;
 }
 
 /** The field or method `name` of `type`, whatever its receiver. */
-export function lookupMember(type: Type, pkg: Package | null, name: string): Member | "ambiguous" | null {
+export function lookupMember(
+  type: Type,
+  pkg: Package | null,
+  name: string,
+  seesGeneric = true,
+): Member | "ambiguous" | null {
   const root = rootOf(type);
   if (root === null || name === "_") return null;
-  let found = directMember(root, pkg, name);
+  let found = directMember(root, pkg, name, seesGeneric);
   const seen: NamedType[] = [];
   let level = [root];
   while (found === null && level.length > 0) {
     level = deeper(level, seen);
     for (const embedding of level) {
-      const member = directMember(embedding, pkg, name);
+      const member = directMember(embedding, pkg, name, seesGeneric);
       if (member === null) continue;
       if (found !== null || embedding.repeated) return "ambiguous";
       found = member;
@@ -121,13 +132,16 @@ export function reachableMembers(type: Type): (VarObj | FuncObj)[] {
   return members;
 }
 
-/** The method set that the specification gives the type, in descriptor order. */
+/**
+ * The methods that the type has at run time, in descriptor order. As with gc, generic methods do not exist by then, so
+ * one that hides a promoted method from the checker does not hide it here.
+ */
 export function methodSet(type: Type): Selection[] {
   const candidates = new Map<string, FuncObj>();
   for (const member of reachableMembers(type)) if (member.kind === "func") candidates.set(nameKey(member), member);
   const methods: Selection[] = [];
   for (const { pkg, name } of [...candidates.values()].sort(compareNames)) {
-    const member = lookupMember(type, pkg, name);
+    const member = lookupMember(type, pkg, name, false);
     if (member !== null && member !== "ambiguous" && member.obj.kind === "func" && !needsAddress(member)) {
       methods.push(member);
     }

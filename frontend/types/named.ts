@@ -3,8 +3,9 @@
 
 import type { FuncObj, Package, TypeNameObj } from "../objects.ts";
 import type { Pos } from "../source.ts";
-import type { NamedType, Type, TypeParam, UnderlyingType } from "../types.ts";
+import type { FuncType, NamedType, Type, TypeParam, UnderlyingType } from "../types.ts";
 import { invalidType } from "./basic.ts";
+import { signatureOf } from "./construct.ts";
 import { Func, none, TypeName } from "./entities.ts";
 import { Substitution } from "./substitute.ts";
 
@@ -71,17 +72,41 @@ class Instance implements NamedType {
   }
 
   get methods(): readonly FuncObj[] {
-    this.knownMethods ??= this.origin.methods.map((generic) => {
-      const method = new Func(generic.name, generic.pkg, generic.pos, () =>
-        new Substitution(generic.type.typeParams, this.typeArgs).applySignature(generic.type),
-      );
-      method.origin = generic;
-      method.directives = generic.directives;
-      method.hasBody = generic.hasBody;
-      return method;
-    });
+    this.knownMethods ??= this.origin.methods.map((generic) =>
+      deriveMethod(generic, () => withReceiverArgs(generic, this.typeArgs)),
+    );
     return this.knownMethods;
   }
+}
+
+function deriveMethod(from: FuncObj, resolve: () => FuncType): Func {
+  const method = new Func(from.name, from.pkg, from.pos, resolve);
+  method.origin = from.origin ?? from;
+  method.ownTypeParams = from.ownTypeParams;
+  method.directives = from.directives;
+  method.hasBody = from.hasBody;
+  return method;
+}
+
+/** A method's own type parameters are made anew, since their constraints may mention the receiver's. */
+function withReceiverArgs({ type, ownTypeParams }: FuncObj, args: readonly Type[]): FuncType {
+  if (ownTypeParams === 0) return new Substitution(type.typeParams, args).applySignature(type);
+  const own = type.typeParams.slice(-ownTypeParams);
+  const fresh = own.map((param): TypeParameter => {
+    const { name, pkg, pos } = param.obj;
+    return new TypeParameter(name, pkg, pos, () => substitution.apply(param.constraint), param);
+  });
+  const substitution = new Substitution([...own, ...type.typeParams.slice(0, -ownTypeParams)], [...fresh, ...args]);
+  const { receiver, params, results, variadic } = substitution.applySignature(type);
+  return signatureOf(receiver, fresh, params, results, variadic);
+}
+
+/** Gives a generic method, as a selector finds it, arguments for its own type parameters. */
+export function instantiateMethod(generic: FuncObj, typeArgs: readonly Type[]): FuncObj {
+  const { type } = generic;
+  const method = deriveMethod(generic, () => new Substitution(type.typeParams, typeArgs).applySignature(type));
+  method.typeArgs = typeArgs;
+  return method;
 }
 
 /** Instances by origin and then by each argument. Arguments count as equal only if they are one object. */
@@ -117,6 +142,8 @@ export class TypeParameter implements TypeParam {
     pkg: Package | null,
     pos: Pos,
     private readonly resolveConstraint: () => Type,
+    /** For one of a generic method of an instantiated type, the parameter that was declared. */
+    readonly origin: TypeParam | null = null,
   ) {
     this.obj = new TypeName(name, pkg, pos);
     this.obj.type = this;

@@ -1,7 +1,7 @@
 // Calls. A call is first prepared, which evaluates its operands, and then made: at once, or for `go` and `defer`
 // in a wrapper.
 
-import { builtinName, type CallExpr, unparen } from "../../frontend/ast.ts";
+import { builtinName, type CallExpr, withoutTypeArgs } from "../../frontend/ast.ts";
 import type { FuncObj } from "../../frontend/objects.ts";
 import { arrayOf } from "../../frontend/type-ops.ts";
 import type { FuncType, Type } from "../../frontend/types.ts";
@@ -42,7 +42,7 @@ export function lowerCall(f: Frame, call: CallExpr): readonly Operand[] {
 /** `isPutOff` for `go` and `defer`. */
 export function prepareCall(f: Frame, call: CallExpr, isPutOff: boolean): PreparedCall {
   if (builtinName(call) !== null) return prepareBuiltin(f, call);
-  const fun = unparen(call.fun);
+  const fun = withoutTypeArgs(call.fun);
   const type = underAs(f.typeOf(fun), "func");
   const results = resultTypes(type);
   const code = staticFunction(f, fun);

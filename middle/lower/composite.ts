@@ -2,11 +2,12 @@
 
 import { type CompositeLit, type Expr, unparen } from "../../frontend/ast.ts";
 import { toInt } from "../../frontend/constant.ts";
+import type { VarObj } from "../../frontend/objects.ts";
 import type { Pos } from "../../frontend/source.ts";
-import { arrayOf, fieldOffsets, under } from "../../frontend/type-ops.ts";
+import { arrayOf, fieldOffsets, lookupMember, under } from "../../frontend/type-ops.ts";
 import type { MapType, Type } from "../../frontend/types.ts";
 import { elemOf, isInterface, isPointer, underAs } from "../types/kinds.ts";
-import { displayName, memberName } from "../types/names.ts";
+import { displayName } from "../types/names.ts";
 import { shapeOf } from "../types/shape.ts";
 import { isReflectHeader, releaseAddress } from "./addresses.ts";
 import { isBlock, type Operand, operandOf, type Place, placeAt, within } from "./builder.ts";
@@ -23,9 +24,16 @@ export interface Member {
   readonly offset: number;
   readonly type: Type;
   readonly value: Expr;
-  /** The index of the field or element. */
+  /** The index of the element, or of the field that it is in. */
   readonly index: number;
   readonly isBlank: boolean;
+}
+
+/** A key may name a promoted field, but not one that lies behind a pointer. */
+function pathTo(struct: Type, { pkg, name }: VarObj): readonly number[] {
+  const member = lookupMember(struct, pkg, name);
+  if (member === null || member === "ambiguous") throw new Error(`${displayName(struct)} has no field ${name}`);
+  return member.path;
 }
 
 /** The elements of a literal of a struct, array or slice type. */
@@ -34,12 +42,21 @@ export function membersOf(lit: CompositeLit, type: Type): Member[] {
   if (struct.kind === "struct") {
     return lit.elements.map(({ key, value }, position) => {
       const named = key?.kind === "Ident" && key.obj?.kind === "var" ? key.obj : null;
-      const index =
-        named === null
-          ? position
-          : struct.fields.findIndex((field) => field.name === named.name && memberName(field) === memberName(named));
-      const { name, type: fieldType } = struct.fields[index];
-      return { offset: fieldOffsets(struct)[index], type: fieldType, value, index, isBlank: name === "_" };
+      const path = named === null ? [position] : pathTo(struct, named);
+      let offset = 0;
+      let fieldType = type;
+      for (const index of path) {
+        const holder = underAs(fieldType, "struct");
+        offset += fieldOffsets(holder)[index];
+        fieldType = holder.fields[index].type;
+      }
+      return {
+        offset,
+        type: fieldType,
+        value,
+        index: path[0],
+        isBlank: named === null && struct.fields[position].name === "_",
+      };
     });
   }
   const elem = elemOf(type);

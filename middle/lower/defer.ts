@@ -1,7 +1,7 @@
 // `defer` and `go`. Both take a func(): any other call is wrapped in a closure that holds its operands.
 // docs/runtime-interface.md describes the defer frame and its nodes.
 
-import { builtinName, type CallStmt, unparen } from "../../frontend/ast.ts";
+import { builtinName, type CallStmt, unparen, withoutTypeArgs } from "../../frontend/ast.ts";
 import type { Pos } from "../../frontend/source.ts";
 import type { Variable } from "../closures/captures.ts";
 import { layOutFuncval } from "../closures/rewrite.ts";
@@ -62,7 +62,7 @@ function asFuncval(f: Frame, stmt: CallStmt): Value {
   const { b } = f;
   const call = unparen(stmt.call);
   if (call.kind !== "Call") throw new Error(`${stmt.kind} without a call`);
-  const fun = unparen(call.fun);
+  const fun = withoutTypeArgs(call.fun);
   if (builtinName(call) === null && (fun.kind !== "Selector" || fun.selection?.obj.kind !== "func")) {
     const { params, results } = underAs(f.typeOf(fun), "func");
     if (params.length + results.length === 0) return evaluate(f, fun).parts[0];

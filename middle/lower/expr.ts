@@ -3,6 +3,7 @@
 
 import { type Expr, type Ident, type SelectorExpr, type UnaryExpr, unparen } from "../../frontend/ast.ts";
 import type { FuncObj, Selection } from "../../frontend/objects.ts";
+import { instantiateMethod } from "../../frontend/type-ops.ts";
 import type { Type } from "../../frontend/types.ts";
 import { isLogical, leftChain } from "../closures/operands.ts";
 import type { Block, Value } from "../ssa/ir.ts";
@@ -66,7 +67,7 @@ export function locate(f: Frame, expr: Expr): Location {
     case "Paren":
       return locate(f, expr.x);
     case "Index":
-      return staticFunction(f, expr) === null ? locateElement(f, expr) : locate(f, expr.x);
+      return expr.indices[0].isType ? locate(f, expr.x) : locateElement(f, expr);
     case "Unary":
       return locateUnary(f, expr);
     case "Binary":
@@ -114,10 +115,13 @@ export function staticFunction(f: Frame, expr: Expr): { readonly fn: FuncObj; re
   return { fn: expr.obj, symbol: functionSymbol(symbols, expr.obj, typeArgs) };
 }
 
-/** In an instance the method is that of the type argument. */
+/** In an instance the method is that of the type argument. A generic method comes instantiated. */
 export function methodOf(f: Frame, expr: SelectorExpr): Selection {
   if (expr.selection?.obj.kind !== "func") throw new Error(`${expr.name.name} is not a method`);
-  return f.declaration.substitution === null ? expr.selection : findMethod(f.typeOf(expr.x), expr.selection.obj);
+  const { obj, path } =
+    f.declaration.substitution === null ? expr.selection : findMethod(f.typeOf(expr.x), expr.selection.obj);
+  const typeArgs = expr.name.typeArgs?.map((type) => f.declaration.concrete(type));
+  return { obj: typeArgs === undefined ? obj : instantiateMethod(obj as FuncObj, typeArgs), path };
 }
 
 function locateSelector(f: Frame, expr: SelectorExpr): Location {

@@ -26,7 +26,7 @@ export function declaredMethod(symbols: Symbols, method: FuncObj): string {
   const base = receiver.kind === "pointer" ? receiver.elem : receiver;
   return method.origin === null || base.kind !== "named"
     ? name
-    : requestInstance(symbols, name, method.origin, base.typeArgs);
+    : requestInstance(symbols, name, method.origin, [...base.typeArgs, ...method.typeArgs]);
 }
 
 /** What the selected method takes as its receiver. */

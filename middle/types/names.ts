@@ -122,12 +122,12 @@ export function globalSymbol(obj: VarObj | FuncObj): string {
   return obj.linkname ?? `${obj.pkg === null ? "go:builtin" : symbolPrefix(obj.pkg)}.${obj.name}`;
 }
 
-/** `main.T.M` or `main.(*T).M`, whether the method is declared for that receiver or reached through a wrapper. */
+/** `main.T.M`, `main.(*T).M` or `main.T.M[int]`, whether the method is declared for that receiver or reached through a wrapper. */
 export function methodSymbol(receiver: Type, method: FuncObj): string {
   const base = receiver.kind === "pointer" ? receiver.elem : receiver;
   const pkg = base.kind === "named" ? base.obj.pkg : null;
   const name = base.kind === "named" ? localName(base, true) : linkName(base);
   const prefix = pkg === null ? "go:" : `${symbolPrefix(pkg)}.`;
   const member = pkg?.path === method.pkg?.path ? method.name : memberName(method);
-  return `${prefix}${base === receiver ? name : `(*${name})`}.${member}`;
+  return `${prefix}${base === receiver ? name : `(*${name})`}.${member}${typeArgList(method.typeArgs)}`;
 }
