@@ -105,7 +105,7 @@ async function attemptBuild<T>(given: BuildFlags, suspect: boolean, use: (contex
       listFlags: flags.mod === undefined ? [] : [`-mod=${flags.mod}`],
       linkerFlags: parseLinkerFlags(flags.ldflags ?? ""),
       trimsPaths: flags.trimpath ?? false,
-      flagRules: (flags.gcflags ?? []).map(parseFlagRule),
+      flagRules: (flags.gcflags ?? []).map((rule) => parseFlagRule(rule, go.release)),
       parallelism: flags.p ?? availableParallelism(),
       pool,
       progress,

@@ -2,7 +2,6 @@
 
 import { relative, resolve } from "node:path";
 import { UsageError } from "./errors.ts";
-import { goMinor } from "./go-env.ts";
 import { parseFlagWord, splitWords, switchValue } from "./words.ts";
 
 export interface CompilerFlags {
@@ -39,16 +38,16 @@ const defaults: CompilerFlags = {
   language: null,
 };
 
-/** Reads `[pattern=]flag list`. */
-export function parseFlagRule(argument: string): FlagRule {
+/** Reads `[pattern=]flag list`. `release` bounds -lang. */
+export function parseFlagRule(argument: string, release: number): FlagRule {
   const text = argument.trim();
-  if (text === "" || text.startsWith("-")) return { pattern: null, flags: parseFlags(text) };
+  if (text === "" || text.startsWith("-")) return { pattern: null, flags: parseFlags(text, release) };
   const equals = text.indexOf("=");
   if (equals <= 0) throw new UsageError(`invalid value "${text}" for -gcflags: write -gcflags='[pattern=]-flag ...'`);
-  return { pattern: text.slice(0, equals).trim(), flags: parseFlags(text.slice(equals + 1)) };
+  return { pattern: text.slice(0, equals).trim(), flags: parseFlags(text.slice(equals + 1), release) };
 }
 
-function parseFlags(text: string): CompilerFlags {
+function parseFlags(text: string, release: number): CompilerFlags {
   const flags = { ...defaults };
   const words = splitWords(text, "-gcflags");
   for (let at = 0; at < words.length; at++) {
@@ -70,7 +69,7 @@ function parseFlags(text: string): CompilerFlags {
         flags.allErrors = switchValue(flag);
         break;
       case "lang":
-        flags.language = parseLanguage(flag.value ?? words[++at] ?? "");
+        flags.language = parseLanguage(flag.value ?? words[++at] ?? "", release);
         break;
       default:
         throw new UsageError(
@@ -81,11 +80,11 @@ function parseFlags(text: string): CompilerFlags {
   return flags;
 }
 
-function parseLanguage(version: string): string {
+function parseLanguage(version: string, release: number): string {
   const match = /^go1(?:\.(0|[1-9]\d*))?$/.exec(version);
   const minor = Number(match?.[1] ?? 0);
-  if (match === null || minor > goMinor) {
-    throw new UsageError(`-gcflags: invalid value "${version}" for -lang: use a version from go1.0 to go1.${goMinor}`);
+  if (match === null || minor > release) {
+    throw new UsageError(`-gcflags: invalid value "${version}" for -lang: use a version from go1.0 to go1.${release}`);
   }
   return `go1.${minor}`;
 }

@@ -57,7 +57,7 @@ func probe[K uint64 | string](t *abi.MapType, m *mapHeader, key K, hash uintptr)
 		controls := *(*uint64)(group)
 		differences := controls ^ wanted
 		for marks := (differences - eachByte) &^ differences & eachTopBit; marks != 0; marks &= marks - 1 {
-			if slot = unsafe.Add(group, 8+firstIndex(marks)*t.SlotSize); *(*K)(slot) == key {
+			if slot = unsafe.Add(group, 8+firstIndex(marks)*slotSize(t)); *(*K)(slot) == key {
 				return slot, nil, nil, 0
 			}
 		}
@@ -88,7 +88,7 @@ func placeEntry[K uint64 | string](t *abi.MapType, m *mapHeader, key K, hash uin
 		}
 		m.used++
 		*(*uint8)(unsafe.Add(group, firstIndex(empty))) = uint8(hash & 0x7f)
-		slot = unsafe.Add(group, 8+firstIndex(empty)*t.SlotSize)
+		slot = unsafe.Add(group, 8+firstIndex(empty)*slotSize(t))
 	}
 	m.writing = 0
 	if slot == nil {

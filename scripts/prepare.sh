@@ -25,23 +25,38 @@ need_programs() {
     give_up "cannot install$missing: run 'sudo apt-get update && sudo apt-get install$missing'"
 }
 
-is_go_126() {
-  case $(go env GOVERSION 2>/dev/null) in go1.26*) return 0 ;; *) return 1 ;; esac
+# Whether go is one of the releases, which are given as in 1.26.
+is_go() {
+  version=$(go env GOVERSION 2>/dev/null) || return 1
+  for release in "$@"; do
+    case $version in go"$release"*) return 0 ;; esac
+  done
+  return 1
 }
 
+# Takes the releases that will do, and by default each that funcval supports.
 # Tries the go on PATH, then the toolchain that it can fetch, then conda-forge.
 need_go() {
+  [ $# -gt 0 ] || set -- 1.26 1.27
   PATH="$root/.tools/go/bin:$PATH"
-  is_go_126 && return 0
-  if have go && fetched=$(GOTOOLCHAIN=go1.26.0 go env GOROOT 2>/dev/null); then
+  is_go "$@" && return 0
+  if have go && fetched=$(GOTOOLCHAIN="go$1.0" go env GOROOT 2>/dev/null); then
     PATH="$fetched/bin:$PATH"
-    is_go_126 && return 0
+    is_go "$@" && return 0
   fi
   if have micromamba; then
-    echo "funcval: installing Go 1.26 in .tools/go" >&2
-    micromamba create -qy -p "$root/.tools/go" -c conda-forge 'go-nocgo=1.26' >/dev/null && hash -r && is_go_126 && return 0
+    echo "funcval: installing Go $1 in .tools/go" >&2
+    micromamba create -qy -p "$root/.tools/go" -c conda-forge "go-nocgo=$1" >/dev/null && hash -r && is_go "$@" && return 0
   fi
-  give_up "Go 1.26 is needed: install it from https://go.dev/dl/, or run 'micromamba create -p $root/.tools/go -c conda-forge go-nocgo=1.26'"
+  give_up "Go $1 is needed: install it from https://go.dev/dl/, or run 'micromamba create -p $root/.tools/go -c conda-forge go-nocgo=$1'"
+}
+
+# The tests run under the oldest release, and a sample of them under the newest, whose root this sets.
+need_both_releases() {
+  unset GOTOOLCHAIN
+  need_go 1.26
+  newest_goroot=$(GOTOOLCHAIN=go1.27.3 go env GOROOT) ||
+    give_up "cannot fetch Go 1.27: run 'GOTOOLCHAIN=go1.27.3 go version' where GOPROXY is in reach"
 }
 
 need_build() {

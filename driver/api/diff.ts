@@ -21,6 +21,8 @@ export interface DiffOptions extends InspectionOptions {
 
 export interface Difference {
   readonly arch: Arch;
+  /** The version of gc, as in `go1.27.3`. */
+  readonly goVersion: string;
   readonly pairs: readonly Pair[];
   /** The lines of gc's listing that were not understood. */
   readonly unparsed: readonly string[];
@@ -43,6 +45,7 @@ export async function diff(packages: readonly string[], options: DiffOptions = {
     const inspection = await inspectPackages(context, packages, request, refuseScript);
     const comparison = await compare(inspection, options.func, options.registers ?? false);
     if (page !== undefined) await writePage(page, inspection, comparison);
-    return { arch: context.go.arch, pairs: comparison.pairs, unparsed: comparison.unparsed };
+    const { arch, settings } = context.go;
+    return { arch, goVersion: settings.GOVERSION, pairs: comparison.pairs, unparsed: comparison.unparsed };
   });
 }

@@ -9,6 +9,7 @@ import { UsageError, UserError } from "../errors.ts";
 import { readGoEnv } from "../go-env.ts";
 import type { InspectionFlags } from "../inspect/inspection.ts";
 import { printJson, printSections, standardView } from "../inspect/view.ts";
+import { minorOf } from "../releases.ts";
 import { Tools } from "../tools.ts";
 
 interface DiffFlags extends InspectionFlags, DiffOptions {
@@ -47,12 +48,12 @@ export async function diff(patterns: readonly string[], flags: DiffFlags): Promi
     if (earlier.arch !== arch)
       throw new UserError(`${against} is for ${earlier.arch}, not ${arch}: set GOARCH to match`);
   }
-  const { arch, pairs, unparsed } = await compareWithGc(patterns, { ...flags, progress: true });
+  const { arch, goVersion, pairs, unparsed } = await compareWithGc(patterns, { ...flags, progress: true });
   const view = standardView();
-  if (flags.json) printJson({ arch, functions: pairs.map((pair) => pairAsJson(pair, !summary)), unparsed });
+  if (flags.json) printJson({ arch, goVersion, functions: pairs.map((pair) => pairAsJson(pair, !summary)), unparsed });
   else
     printSections([
-      printSummary(pairs, view),
+      printSummary(pairs, minorOf(goVersion), view),
       ...(summary || html !== undefined ? [] : pairs.map((pair) => printPair(pair, view))),
     ]);
 

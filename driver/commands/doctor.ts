@@ -3,7 +3,7 @@
 import { type Arch, architectures, hostArch } from "../architectures.ts";
 import { Cache, cacheDirectory } from "../cache.ts";
 import { UserError } from "../errors.ts";
-import { readGoEnv } from "../go-env.ts";
+import { readGoEnv, toolchainCommand } from "../go-env.ts";
 import { cCommandFor, findCCompiler } from "../link/c-compiler.ts";
 import { Tools } from "../tools.ts";
 import { emulatorFor } from "./run.ts";
@@ -21,8 +21,8 @@ async function report(subject: string, find: () => string | Promise<string>): Pr
 export async function doctor(): Promise<void> {
   const tools = new Tools(false);
   await report("Go", async () => {
-    const { command, settings } = await readGoEnv(tools);
-    return `${settings.GOVERSION} at ${command}`;
+    const { settings } = await readGoEnv(tools);
+    return `${settings.GOVERSION} at ${toolchainCommand(settings)}`;
   });
   await report("cache", () => new Cache() && cacheDirectory());
   for (const arch of Object.keys(architectures) as Arch[]) {

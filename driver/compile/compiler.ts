@@ -9,6 +9,7 @@ import { CompileError } from "../../frontend/source.ts";
 import { Recorder } from "../../inspect/record/recorder.ts";
 import { lowerPackage } from "../../middle/lower/package.ts";
 import { optimisePackage } from "../../middle/optimise.ts";
+import { checkLibraryLayouts } from "../../middle/types/library-layouts.ts";
 import type { Dependencies } from "../../middle/unit.ts";
 import { DamagedEntry, Entry, writeEntry } from "../entry.ts";
 import { isSystemError, messageOf, traceOf, UserError } from "../errors.ts";
@@ -31,7 +32,8 @@ export class Compiler {
   /** By import path. Within one build, a path always means the same artifact. */
   private readonly artifacts = new Map<string, Artifact>();
   private readonly symbols = new SymbolIndex();
-  private readonly session = new Session((path) => this.artifacts.get(path)?.readExportData() ?? null);
+  /** Made for the first job. All the jobs of a build are for one release. */
+  private session: Session | null = null;
   /** The stage that is at work, for the report of a fault. */
   private activity = "";
   private stages = new Timings();
@@ -79,9 +81,11 @@ export class Compiler {
   }
 
   private compile(job: Job, imported: Dependencies): void {
-    const { arch, optimise, inline, listing, verify } = job.options;
+    const { arch, release, optimise, inline, listing, verify } = job.options;
     this.enter("front end");
+    this.session ??= new Session((path) => this.artifacts.get(path)?.readExportData() ?? null, release);
     const checked = this.session.check(job.input);
+    if (job.input.standard) checkLibraryLayouts(this.session, checked);
 
     this.enter("lowering");
     const questioner = canBeSpared(job, checked) ? new Questioner(imported) : null;

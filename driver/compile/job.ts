@@ -10,6 +10,8 @@ import type { PhaseTimes } from "../timings.ts";
 /** With the input and the dependencies, these determine a package's artifact. */
 export interface CompileOptions {
   readonly arch: Arch;
+  /** The N of Go 1.N. */
+  readonly release: number;
   readonly optimise: boolean;
   readonly inline: boolean;
   readonly listing: boolean;

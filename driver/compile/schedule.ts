@@ -81,7 +81,8 @@ function inputOf({ path, sources, listed, importMap, embeds, languageVersion }: 
 }
 
 function optionsOf(context: BuildContext, { flags: { optimise, inline, listing } }: Package): CompileOptions {
-  return { arch: context.go.arch, optimise, inline, listing, verify: process.env.FUNCVAL_VERIFY === "1" };
+  const { arch, release } = context.go;
+  return { arch, release, optimise, inline, listing, verify: process.env.FUNCVAL_VERIFY === "1" };
 }
 
 /**

@@ -6,7 +6,6 @@ import { hashOf } from "../cache.ts";
 import type { BuildContext, LoadContext } from "../context.ts";
 import { SourceErrors, UserError } from "../errors.ts";
 import { type CompilerFlags, flagsFor } from "../gcflags.ts";
-import { goMinor } from "../go-env.ts";
 import { linkerBuild } from "../installation.ts";
 import { type Embeds, readEmbeds } from "./embeds.ts";
 import { type Listed, type Listing, listStandard } from "./go-list.ts";
@@ -110,9 +109,9 @@ function flagsOf(context: BuildContext, listed: Listed): CompilerFlags {
 }
 
 /** A go.mod without a version means 1.16. Outside a module, the version is the toolchain's. */
-function languageVersionOf({ Module }: Listed): string {
-  const minor = Module === undefined ? goMinor : Number(/^1\.(\d+)/.exec(Module.GoVersion ?? "1.16")?.[1] ?? 0);
-  return `go1.${Math.min(minor, goMinor)}`;
+function languageVersionOf({ Module }: Listed, release: number): string {
+  const minor = Module === undefined ? release : Number(/^1\.(\d+)/.exec(Module.GoVersion ?? "1.16")?.[1] ?? 0);
+  return `go1.${Math.min(minor, release)}`;
 }
 
 /** A file's name under -trimpath: its import path, with the version of its module. */
@@ -143,7 +142,7 @@ class Loader {
     const listed = await this.listingOf(importPath);
     const plain = { ...listed, ImportPath: withoutVariant(importPath) };
     refuseUnsupported(plain);
-    const reselected = reselectFiles(plain, this.context.go.arch);
+    const reselected = reselectFiles(plain, this.context.go.arch, this.context.go.release);
     const files = readSources(reselected ?? (listed.GoFiles ?? []).map((name) => resolve(listed.Dir ?? "", name)));
     const sources = this.context.trimsPaths
       ? files.map(({ name, bytes }) => ({ name: trimmedPath(listed, name), bytes }))
@@ -169,7 +168,7 @@ class Loader {
       importMap,
       embeds,
       flags,
-      languageVersion: flags.language ?? languageVersionOf(listed),
+      languageVersion: flags.language ?? languageVersionOf(listed, this.context.go.release),
     };
     this.loaded.set(importPath, pkg);
     return pkg;
@@ -185,7 +184,7 @@ class Loader {
     const listed = this.listings.get(importPath);
     if (listed?.Dir === undefined) {
       throw new UserError(
-        `${this.context.go.settings.GOROOT} lacks package ${importPath}: install Go 1.${goMinor} again`,
+        `${this.context.go.settings.GOROOT} lacks package ${importPath}: install Go 1.${this.context.go.release} again`,
       );
     }
     return listed;

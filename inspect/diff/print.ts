@@ -50,13 +50,20 @@ function printTable(pairs: readonly Pair[], view: View): string[] {
   ];
 }
 
-export function printSummary(pairs: readonly Pair[], view: View): string[] {
+export function printSummary(pairs: readonly Pair[], release: number, view: View): string[] {
   const only = (title: string, side: "gc" | "funcval"): string[] => {
     const alone = pairs.filter((pair) => pair[side === "gc" ? "funcval" : "gc"] === null);
     const lines = alone.flatMap((pair) => wrap(`${pair.name}: ${pair[side]?.measures.bytes} bytes`, 2, view.width));
     return alone.length === 0 ? [] : ["", paint(view, "bold", title), ...lines];
   };
-  return [...printTable(pairs, view), ...only("Only gc has", "gc"), ...only("Only funcval has", "funcval")];
+  const version = paint(view, "dim", `gc is that of Go 1.${release}`);
+  return [
+    ...printTable(pairs, view),
+    ...only("Only gc has", "gc"),
+    ...only("Only funcval has", "funcval"),
+    "",
+    version,
+  ];
 }
 
 export function printPair(pair: Pair, view: View): string[] {

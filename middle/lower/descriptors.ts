@@ -28,6 +28,7 @@ import {
   uintptrType,
   underAs,
 } from "../types/kinds.ts";
+import { abi, abiConstants, mapTypeLayout } from "../types/library-layouts.ts";
 import { displayName, linkName, methodKey, utf8 } from "../types/names.ts";
 import { pointerWords, shapeOf } from "../types/shape.ts";
 import { equalFunc, hashFunc } from "./equality.ts";
@@ -35,28 +36,30 @@ import { methodCode } from "./methods.ts";
 import { type DataWriter, digest, type Symbols } from "./symbols.ts";
 
 /** The number in `reflect.Kind`, and where the part for the kind ends. */
-const kinds: Record<UnderlyingType["kind"], { readonly code: number; readonly end: number }> = {
-  basic: { code: 0, end: 48 },
-  array: { code: 17, end: 72 },
-  chan: { code: 18, end: 64 },
-  func: { code: 19, end: 56 },
-  interface: { code: 20, end: 80 },
-  map: { code: 21, end: 112 },
-  pointer: { code: 22, end: 56 },
-  slice: { code: 23, end: 56 },
-  struct: { code: 25, end: 80 },
+const kinds = {
+  array: { code: abiConstants.Array, end: abi.ArrayType.end },
+  chan: { code: abiConstants.Chan, end: abi.ChanType.end },
+  func: { code: abiConstants.Func, end: abi.FuncType.end },
+  interface: { code: abiConstants.Interface, end: abi.InterfaceType.end },
+  pointer: { code: abiConstants.Pointer, end: abi.PtrType.end },
+  slice: { code: abiConstants.Slice, end: abi.SliceType.end },
+  struct: { code: abiConstants.Struct, end: abi.StructType.end },
 };
-const typeFlags = { methodTable: 1, named: 4, plainMemory: 8, maskOnDemand: 16, direct: 32 };
+
+function kindOf({ session }: Symbols, type: UnderlyingType): { readonly code: number; readonly end: number } {
+  if (type.kind === "basic") return { code: type.basic, end: abi.Type.end };
+  return type.kind === "map" ? { code: abiConstants.Map, end: mapTypeLayout(session.release).end } : kinds[type.kind];
+}
+
 /** In words. The runtime builds a longer one when it needs it. */
 const longestArrayMask = 2 ** 14;
 const nameFlags = { exported: 1, tagged: 2, qualified: 4, embedded: 8 };
-const mapFlags = { updatesKey: 1, hashMayPanic: 2, indirectKey: 4, indirectElem: 8 };
-const chanDirs = { recv: 1, send: 2, both: 3 };
+const chanDirs = { recv: abiConstants.RecvDir, send: abiConstants.SendDir, both: abiConstants.BothDir };
 
 /** Maps keep larger keys and elements behind pointers. */
-export const maxInlineMapEntry = 128;
-export const itabTypeOffset = 8;
-export const itabMethodOffset = (index: number): number => 24 + 8 * index;
+export const maxInlineMapEntry = abiConstants.MapMaxElemBytes;
+export const itabTypeOffset = abi.ITab.Type;
+export const itabMethodOffset = (index: number): number => abi.ITab.Fun + 8 * index;
 
 /** Long names are cut, as nested type arguments can make them enormous. */
 const shorten = (name: string): string => (name.length <= 160 ? name : `${name.slice(0, 120)}#${digest(name)}`);
@@ -71,9 +74,9 @@ export function descriptor(symbols: Symbols, type: Type): string {
 
 export function itab(symbols: Symbols, type: Type, iface: Type): string {
   return symbols.constant(`go:itab.${shorten(`${linkName(type)},${linkName(iface)}`)}`, 8, (out) => {
-    out.address(0, descriptor(symbols, iface));
+    out.address(abi.ITab.Inter, descriptor(symbols, iface));
     out.address(itabTypeOffset, descriptor(symbols, type));
-    out.integer(16, 4, hashOf(linkName(type)));
+    out.integer(abi.ITab.Hash, 4, hashOf(linkName(type)));
     const { methods } = underAs(iface, "interface");
     const receiver = interfaceReceiver(type);
     for (const [index, method] of methods.entries()) {
@@ -103,23 +106,23 @@ function writeDescriptor(symbols: Symbols, out: DataWriter, type: Type): number 
   const isNamed = type.kind === "named" || type.kind === "basic";
   const hasTable = isNamed || methods.length > 0;
   const flags =
-    (hasTable ? typeFlags.methodTable : 0) |
-    (isNamed ? typeFlags.named : 0) |
-    (isPlainMemory(type) ? typeFlags.plainMemory : 0);
+    (hasTable ? abiConstants.TFlagUncommon : 0) |
+    (isNamed ? abiConstants.TFlagNamed : 0) |
+    (isPlainMemory(type) ? abiConstants.TFlagRegularMemory : 0);
   writeHeader(symbols, out, type, displayName(type), flags);
-  if (isComparable(type)) out.address(24, symbols.funcval(equalFunc(symbols, type)));
+  if (isComparable(type)) out.address(abi.Type.Equal, symbols.funcval(equalFunc(symbols, type)));
   // reflect can make any other pointer type itself.
   if ((type.kind === "named" || type.kind === "struct") && methodSet(pointerTo(type)).length > 0) {
-    out.address(44, descriptor(symbols, pointerTo(type)), 0, 4);
+    out.address(abi.Type.PtrToThis, descriptor(symbols, pointerTo(type)), 0, 4);
   }
-  const table = kinds[underlying.kind].end;
-  let end = writeKind(symbols, out, type, hasTable ? table + 16 : table);
+  const table = kindOf(symbols, underlying).end;
+  let end = writeKind(symbols, out, type, hasTable ? table + abi.UncommonType.end : table);
   if (!hasTable) return end;
 
-  out.address(table, packageName(symbols, packagePathOf(type)), 0, 4);
-  out.integer(table + 4, 2, methods.length);
-  out.integer(table + 6, 2, methods.filter(({ obj }) => isExported(obj.name)).length);
-  out.integer(table + 8, 4, end - table);
+  out.address(table + abi.UncommonType.PkgPath, packageName(symbols, packagePathOf(type)), 0, 4);
+  out.integer(table + abi.UncommonType.Mcount, 2, methods.length);
+  out.integer(table + abi.UncommonType.Xcount, 2, methods.filter(({ obj }) => isExported(obj.name)).length);
+  out.integer(table + abi.UncommonType.Moff, 4, end - table);
   for (const selection of methods) {
     const method = selection.obj as FuncObj;
     const targets = [
@@ -140,68 +143,68 @@ function writeHeader(symbols: Symbols, out: DataWriter, type: Type, name: string
   const { size, stride, pointers: repeated } = shape.layout;
   const words = shape.hasPointers ? (size - stride) / 8 + repeated[repeated.length - 1] + 1 : 0;
   const hasMask = words > 0 && (underlying.kind !== "array" || words <= longestArrayMask);
-  out.integer(0, 8, shape.size);
-  out.integer(8, 8, 8 * words);
-  out.integer(16, 4, hashOf(linkName(type)));
-  out.integer(
-    20,
-    1,
-    flags | (shape.isDirect ? typeFlags.direct : 0) | (words > 0 && !hasMask ? typeFlags.maskOnDemand : 0),
-  );
-  out.integer(21, 1, shape.align);
-  out.integer(22, 1, shape.align);
-  out.integer(23, 1, underlying.kind === "basic" ? underlying.basic : kinds[underlying.kind].code);
+  const direct = shape.isDirect ? abiConstants.TFlagDirectIface : 0;
+  const onDemand = words > 0 && !hasMask ? abiConstants.TFlagGCMaskOnDemand : 0;
+  out.integer(abi.Type.Size_, 8, shape.size);
+  out.integer(abi.Type.PtrBytes, 8, 8 * words);
+  out.integer(abi.Type.Hash, 4, hashOf(linkName(type)));
+  out.integer(abi.Type.TFlag, 1, flags | direct | onDemand);
+  out.integer(abi.Type.Align_, 1, shape.align);
+  out.integer(abi.Type.FieldAlign_, 1, shape.align);
+  out.integer(abi.Type.Kind_, 1, kindOf(symbols, underlying).code);
   if (hasMask) {
     const mask = Buffer.alloc(8 * Math.ceil(words / 64));
     for (const word of pointerWords(shape.layout, 0)) mask[Math.floor(word / 8)] |= 1 << (word % 8);
     const maskName = `go:mask.${shorten(mask.toString("hex"))}`;
     out.address(
-      32,
+      abi.Type.GCData,
       symbols.constant(maskName, 8, (maskOut) => maskOut.bytes(0, mask.toString("latin1"))),
     );
   }
   const base = type.kind === "pointer" ? type.elem : type;
   const nameFlag = base.kind === "named" && isExported(base.obj.name) ? nameFlags.exported : 0;
-  out.address(40, encodedName(symbols, nameFlag, name), 0, 4);
+  out.address(abi.Type.Str, encodedName(symbols, nameFlag, name), 0, 4);
 }
 
 /** Writes the part for the kind, and its arrays from `start`. Returns where those end. */
 function writeKind(symbols: Symbols, out: DataWriter, named: Type, start: number): number {
   const type = under(named);
   const writeType = (offset: number, of: Type): number => out.address(offset, descriptor(symbols, of));
-  const writeList = (path: string | null, length: number): void => {
-    out.address(48, packageName(symbols, path));
-    out.address(56, descriptor(symbols, named), start);
-    out.integer(64, 8, length);
-    out.integer(72, 8, length);
+  const writeList = (offset: number, length: number): void => {
+    out.address(offset, descriptor(symbols, named), start);
+    out.integer(offset + 8, 8, length);
+    out.integer(offset + 16, 8, length);
   };
   let end = start;
   switch (type.kind) {
     case "basic":
       break;
     case "pointer":
+      writeType(abi.PtrType.Elem, type.elem);
+      break;
     case "slice":
-      writeType(48, type.elem);
+      writeType(abi.SliceType.Elem, type.elem);
       break;
     case "array":
-      writeType(48, type.elem);
-      writeType(56, sliceOf(type.elem));
-      out.integer(64, 8, type.length);
+      writeType(abi.ArrayType.Elem, type.elem);
+      writeType(abi.ArrayType.Slice, sliceOf(type.elem));
+      out.integer(abi.ArrayType.Len, 8, type.length);
       break;
     case "chan":
-      writeType(48, type.elem);
-      out.integer(56, 8, chanDirs[type.dir]);
+      writeType(abi.ChanType.Elem, type.elem);
+      out.integer(abi.ChanType.Dir, 8, chanDirs[type.dir]);
       break;
     case "map":
       writeMap(symbols, out, type);
       break;
     case "func":
-      out.integer(48, 2, type.params.length);
-      out.integer(50, 2, type.results.length + (type.variadic ? 0x8000 : 0));
+      out.integer(abi.FuncType.InCount, 2, type.params.length);
+      out.integer(abi.FuncType.OutCount, 2, type.results.length + (type.variadic ? 0x8000 : 0));
       for (const variable of [...type.params, ...type.results]) end = writeType(end, variable.type);
       break;
     case "interface":
-      writeList(packagePathOf(named), type.methods.length);
+      out.address(abi.InterfaceType.PkgPath, packageName(symbols, packagePathOf(named)));
+      writeList(abi.InterfaceType.Methods, type.methods.length);
       for (const method of type.methods) {
         end = out.address(end, methodName(symbols, method, packagePathOf(named)), 0, 4);
         end = out.address(end, descriptor(symbols, withoutReceiver(method)), 0, 4);
@@ -209,7 +212,9 @@ function writeKind(symbols: Symbols, out: DataWriter, named: Type, start: number
       break;
     case "struct": {
       const offsets = fieldOffsets(type);
-      writeList(type.fields.find((field) => !isExported(field.name))?.pkg?.path ?? null, type.fields.length);
+      const path = type.fields.find((field) => !isExported(field.name))?.pkg?.path ?? null;
+      out.address(abi.StructType.PkgPath, packageName(symbols, path));
+      writeList(abi.StructType.Fields, type.fields.length);
       for (const [index, field] of type.fields.entries()) {
         const flags = (isExported(field.name) ? nameFlags.exported : 0) | (field.embedded ? nameFlags.embedded : 0);
         end = out.address(end, encodedName(symbols, flags, field.name, field.tag));
@@ -235,7 +240,7 @@ export function mapStorage(type: MapType) {
   );
   const group = structOf([
     { name: "ctrl", type: uintptrType },
-    { name: "slots", type: arrayOf(slot, 8) },
+    { name: "slots", type: arrayOf(slot, abiConstants.MapGroupSlots) },
   ]);
   return { slot, group };
 }
@@ -249,18 +254,29 @@ function writeMap(symbols: Symbols, out: DataWriter, type: MapType): void {
   });
   const equalKeysDiffer = (of: Type): boolean => isFloat(of) || isComplex(of) || isString(of) || isInterface(of);
   const flags =
-    (contains(type.key, equalKeysDiffer) ? mapFlags.updatesKey : 0) |
-    (contains(type.key, isInterface) ? mapFlags.hashMayPanic : 0) |
-    (isIndirect(type.key) ? mapFlags.indirectKey : 0) |
-    (isIndirect(type.elem) ? mapFlags.indirectElem : 0);
-  out.address(48, descriptor(symbols, type.key));
-  out.address(56, descriptor(symbols, type.elem));
-  out.address(64, groupSymbol);
-  out.address(72, symbols.funcval(hashFunc(symbols, type.key)));
-  out.integer(80, 8, shapeOf(group).size);
-  out.integer(88, 8, shapeOf(slot).size);
-  out.integer(96, 8, fieldOffsets(slot)[1]);
-  out.integer(104, 4, flags);
+    (contains(type.key, equalKeysDiffer) ? abiConstants.MapNeedKeyUpdate : 0) |
+    (contains(type.key, isInterface) ? abiConstants.MapHashMightPanic : 0) |
+    (isIndirect(type.key) ? abiConstants.MapIndirectKey : 0) |
+    (isIndirect(type.elem) ? abiConstants.MapIndirectElem : 0);
+  const at = mapTypeLayout(symbols.session.release);
+  const slotSize = shapeOf(slot).size;
+  const elemOffset = fieldOffsets(slot)[1];
+  out.address(at.Key, descriptor(symbols, type.key));
+  out.address(at.Elem, descriptor(symbols, type.elem));
+  out.address(at.Group, groupSymbol);
+  out.address(at.Hasher, symbols.funcval(hashFunc(symbols, type.key)));
+  out.integer(at.GroupSize, 8, shapeOf(group).size);
+  out.integer(at.ElemOff, 8, elemOffset);
+  out.integer(at.Flags, 4, flags);
+  if ("SlotSize" in at) {
+    out.integer(at.SlotSize, 8, slotSize);
+    return;
+  }
+  const slotsOffset = fieldOffsets(underAs(group, "struct"))[1];
+  out.integer(at.KeysOff, 8, slotsOffset);
+  out.integer(at.KeyStride, 8, slotSize);
+  out.integer(at.ElemsOff, 8, slotsOffset + elemOffset);
+  out.integer(at.ElemStride, 8, slotSize);
 }
 
 function withoutReceiver({ type }: FuncObj): Type {

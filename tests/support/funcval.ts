@@ -9,6 +9,8 @@ import { fileURLToPath } from "node:url";
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const entry = join(root, "dist/funcval.js");
 export const arches = ["amd64", "arm64"];
+/** scripts/prepare.sh fetches it. */
+export const newestToolchain = "go1.27.3";
 
 const scratch = mkdtempSync(join(tmpdir(), "funcval-test-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
