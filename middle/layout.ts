@@ -42,3 +42,8 @@ export function layoutSymbol({ size, stride, pointers }: Layout): DataSymbol[] {
   ]);
   return [record, mask];
 }
+
+/** The size that such a record describes. */
+export function sizeInLayout({ contents: [first] }: DataSymbol): number {
+  return first.kind === "bytes" ? Number(Buffer.from(first.bytes, "latin1").readBigUInt64LE()) : 0;
+}

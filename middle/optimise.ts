@@ -4,6 +4,7 @@
 
 import { componentsBottomUp } from "./call-graph.ts";
 import { analyseComponent, analyseEscapes, type Escapes } from "./escape/analyse.ts";
+import { settleConstantObjects } from "./escape/constant-objects.ts";
 import { Placer } from "./escape/place.ts";
 import type { EscapeRecord } from "./escape/record.ts";
 import { measure, type Refusal } from "./inline/cost.ts";
@@ -141,6 +142,7 @@ class Optimiser {
       this.assess(fn);
     }
     for (const fn of inline ? component : []) symbols.func(fn.name).callbacks = findCallbacks(fn, symbols);
+    if (this.options.optimise) for (const fn of component) settleConstantObjects(fn, symbols);
     const found = analyseComponent(
       component,
       (symbol) => symbols.func(symbol).escapes,

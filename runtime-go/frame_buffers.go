@@ -12,6 +12,15 @@ func growsliceIn(buf *buffer, old unsafe.Pointer, oldLen, oldCap, newLen int, el
 	return growsliceTo(old, oldLen, oldCap, newLen, elem)
 }
 
+// makesliceExact is makesliceIn with room, unless it is nil, for the whole capacity.
+func makesliceExact(room unsafe.Pointer, elem *layout, len, cap int) unsafe.Pointer {
+	if room == nil || uint(len) > uint(cap) {
+		return makesliceIn(nil, elem, len, cap)
+	}
+	memclr(room, elem.size*uintptr(cap))
+	return room
+}
+
 // stringtoslicebyteExact converts a constant. The room, unless it is nil, has the constant's size.
 func stringtoslicebyteExact(room unsafe.Pointer, s string) []byte {
 	if room == nil {
@@ -61,17 +70,39 @@ func countrunes(s string) (count int) {
 
 func panicmakeslicelen() { panic(errorString("makeslice: len out of range")) }
 
-// allocWord gives the data word of an interface that holds an integer. The layout is that of one word.
-//
+// These three give the data word of an interface that holds a number, a string or a slice, whose layout is l.
+
 //go:nosplit
 func allocWord(l *layout, value uint64) unsafe.Pointer {
 	if value < uint64(len(staticuint64s)) {
 		return unsafe.Pointer(&staticuint64s[value])
 	}
+	return boxed(l, value)
+}
+
+//go:nosplit
+func allocString(l *layout, value string) unsafe.Pointer {
+	if value == "" {
+		return unsafe.Pointer(&zeroVal)
+	}
+	return boxed(l, value)
+}
+
+//go:nosplit
+func allocSlice(l *layout, value []byte) unsafe.Pointer {
+	if value == nil {
+		return unsafe.Pointer(&zeroVal)
+	}
+	return boxed(l, value)
+}
+
+//go:nosplit
+//funcval:inline
+func boxed[T any](l *layout, value T) unsafe.Pointer {
 	p := bump(l.handle)
 	if p == nil {
 		p = allocSlowly(l)
 	}
-	*(*uint64)(p) = value
+	*(*T)(p) = value
 	return p
 }

@@ -2,36 +2,36 @@
 
 import type { DataSymbol } from "../data.ts";
 import { layoutSymbol } from "../layout.ts";
-import type { Block, CallInfo, Func, Layout, Value } from "../ssa/ir.ts";
+import type { AllocInfo, Block, CallInfo, Func, Layout, Value } from "../ssa/ir.ts";
 import { isFloatTy, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import { type Arch, scalarSignature } from "../ssa/signature.ts";
+import { integerTy, plainLayout } from "../types/shape.ts";
 import type { Escapes } from "./analyse.ts";
 import { shareBytes } from "./share-bytes.ts";
 
 const isAbstract = ({ op }: Value): boolean => op === Op.Alloc || op === Op.Leak;
 
-const wordLayout: Layout = { size: 8, align: 8, pointers: [], stride: 8 };
+const wordLayout = plainLayout(8, 8);
 
-function boxesInteger({ alloc, id }: Value, next: Value | undefined): boolean {
-  if (alloc.kind !== "box" || next?.op !== Op.Store || next.args[0].id !== id) return false;
-  const { type } = next.args[1];
-  return type !== Ty.Ptr && !isFloatTy(type) && sizeOfTy(type) === alloc.layout.size;
+/** The runtime has boxes ready for small numbers, the empty string and nil slices. Gives its function for this one. */
+function boxingFunction({ kind, name, layout }: AllocInfo, first: Ty): { name: string; words: number } | null {
+  if (kind !== "box") return null;
+  if (first !== Ty.Ptr) return sizeOfTy(first) === layout.size ? { name: "allocWord", words: 1 } : null;
+  if (name === "string") return { name: "allocString", words: 2 };
+  return name.startsWith("[]") ? { name: "allocSlice", words: 3 } : null;
 }
 
 export class Placer {
   private readonly allocator: CallInfo;
-  private readonly wordAllocator: CallInfo;
   private readonly layoutNames = new Map<Layout, string>();
 
   /** `define` is told of the data symbols that the code needs, some of them more than once. */
   constructor(
-    arch: Arch,
+    private readonly arch: Arch,
     private readonly define: (symbol: DataSymbol) => void,
   ) {
     const signature = scalarSignature(arch, [Ty.Ptr], [Ty.Ptr]);
     this.allocator = { signature, callee: "runtime.alloc", context: false, leaks: "none" };
-    const takesWord = scalarSignature(arch, [Ty.Ptr, Ty.I64], [Ty.Ptr]);
-    this.wordAllocator = { ...this.allocator, signature: takesWord, callee: "runtime.allocWord" };
   }
 
   place(fn: Func, { onHeap, onlyRead }: Escapes): void {
@@ -44,20 +44,36 @@ export class Placer {
         const value = values[i];
         if (value.op === Op.Leak || shared.has(value)) continue;
         if (value.op !== Op.Alloc) block.values.push(value);
-        else if (onHeap.has(value) && boxesInteger(value, values[i + 1]))
-          this.boxInteger(fn, block, value, values[++i]);
-        else this.placeOne(fn, block, value, onHeap.has(value));
+        else {
+          const stores = onHeap.has(value) ? this.box(fn, block, value, values.slice(i + 1, i + 4)) : 0;
+          if (stores === 0) this.placeOne(fn, block, value, onHeap.has(value));
+          i += stores;
+        }
       }
     }
   }
 
-  /** The runtime has boxes ready for small integers. */
-  private boxInteger(fn: Func, block: Block, box: Value, { args: [, integer] }: Value): void {
+  /** Has the runtime fill the box, if it can. Gives the number of the following values that this replaces. */
+  private box(fn: Func, block: Block, box: Value, following: readonly Value[]): number {
+    const fills = (store: Value | undefined, word: number) =>
+      store?.op === Op.Store && store.args[0] === box && store.aux === 8 * word;
+    const entry = fills(following[0], 0) ? boxingFunction(box.alloc, following[0].args[1].type) : null;
+    const stores = following.slice(0, entry?.words);
+    if (entry === null || stores.length < entry.words || !stores.every(fills)) return 0;
     const { pos } = box;
-    const record = fn.append(block, Op.Addr, Ty.Ptr, [], pos, 0, this.layoutName(wordLayout));
-    const word = integer.type === Ty.I64 ? integer : fn.append(block, Op.ZeroExtend, Ty.I64, [integer], pos);
-    box.become(Op.Result, [fn.append(block, Op.Call, Ty.Void, [record, word], pos, 0, this.wordAllocator)]);
+    const widen = (part: Value): Value => {
+      if (part.type === Ty.Ptr || part.type === Ty.I64) return part;
+      if (!isFloatTy(part.type)) return fn.append(block, Op.ZeroExtend, Ty.I64, [part], pos);
+      return widen(fn.append(block, Op.Bitcast, integerTy(sizeOfTy(part.type)), [part], pos));
+    };
+    const layout = this.layoutName(entry.words === 1 ? wordLayout : box.alloc.layout);
+    const args = [fn.append(block, Op.Addr, Ty.Ptr, [], pos, 0, layout), ...stores.map(({ args }) => widen(args[1]))];
+    const types = args.map(({ type }) => type);
+    const signature = scalarSignature(this.arch, types, [Ty.Ptr]);
+    const call = { ...this.allocator, signature, callee: `runtime.${entry.name}` };
+    box.become(Op.Result, [fn.append(block, Op.Call, Ty.Void, args, pos, 0, call)]);
     block.values.push(box);
+    return stores.length;
   }
 
   private placeOne(fn: Func, block: Block, object: Value, escapes: boolean): void {

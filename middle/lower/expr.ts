@@ -14,7 +14,7 @@ import { lowerCall } from "./calls.ts";
 import { receive } from "./channels.ts";
 import { closureValue, defineLiteral } from "./closures.ts";
 import { compositeValue, newComposite } from "./composite.ts";
-import { constantOperand, constantStruct } from "./constants.ts";
+import { constantOperand } from "./constants.ts";
 import { findMethod } from "./descriptors.ts";
 import type { Frame } from "./frame.ts";
 import { functionSymbol } from "./function.ts";
@@ -79,7 +79,7 @@ export function locate(f: Frame, expr: Expr): Location {
     case "Call":
       return lowerCall(f, expr)[0];
     case "CompositeLit":
-      return constantStruct(f, expr) ?? compositeValue(f, expr);
+      return compositeValue(f, expr);
     case "FuncLit":
       b.at(expr.pos);
       return closureValue(f, defineLiteral(f.declaration, expr), f.typeOf(expr));

@@ -1,5 +1,5 @@
 // Which memory operations may touch the same bytes. It knows objects and offsets, and of types only that a pointer
-// is never written as a float or as a narrow integer.
+// is never written as a float or as a narrow integer. It may be read as one.
 
 import type { Func, Value } from "../ssa/ir.ts";
 import { hasTrait, Op, sizeOfTy, Trait, Ty } from "../ssa/ops.ts";
@@ -65,9 +65,7 @@ export class Aliases {
     if (a.root === b.root) return true;
     if (a.root.op === Op.Addr && b.root.op === Op.Addr) return a.root.symbol === b.root.symbol;
     if (this.isPrivate(a.root) || this.isPrivate(b.root)) return false;
-    if (isLocal(a.root) ? isLocal(b.root) || isForeign(b.root) : isLocal(b.root) && isForeign(a.root)) return false;
-    const [pointer, other] = a.type === Ty.Ptr ? [a, b] : [b, a];
-    return pointer.type !== Ty.Ptr || other.type === Ty.Void || other.type === Ty.I64 || other.type === Ty.Ptr;
+    return !(isLocal(a.root) ? isLocal(b.root) || isForeign(b.root) : isLocal(b.root) && isForeign(a.root));
   }
 
   /** Gives a test for the regions that the value may change, or null if it writes nothing. */
@@ -76,6 +74,8 @@ export class Aliases {
     if (!hasTrait(value.op, Trait.Writes)) return null;
     if (!isPlainWrite(value)) return (region) => !this.isPrivate(region.root);
     const written = regionOf(value);
-    return (region) => this.overlap(written, region);
+    const mayBePointer = written.type === Ty.Void || written.type === Ty.I64 || written.type === Ty.Ptr;
+    return (region) =>
+      (mayBePointer || region.type !== Ty.Ptr || region.root === written.root) && this.overlap(written, region);
   }
 }

@@ -29,6 +29,7 @@ var (
 	boxed  any
 	kept   string
 	bytes  []byte
+	none   []int
 )
 
 func count(name string, f func()) {
@@ -143,6 +144,11 @@ func main() {
 	count("a small integer in an interface", func() { boxed = few })
 	count("a large integer in an interface", func() { boxed = few << 20 })
 	count("a constant struct in an interface", func() { boxed = failure{text: "no"} })
+	count("a constant variable in an interface", func() { n, s := 1000, "text"; boxed = n; boxed = s })
+	count("zero values in an interface", func() { boxed = text[:few-3]; boxed = none; boxed = float64(few - 3) })
+	count("other values in an interface", func() { boxed = text; boxed = raw; boxed = float32(few) })
+	println(boxed.(float32))
+	count("a make of a constant variable", func() { n := 100; sink += sum(make([]byte, n)) })
 	count("appending to an entry", func() { groups["a"] = append(groups["a"], 1) })
 	count("appending nils", func() { sink += len(append(room, make([]*int, 20*few)...)) })
 	count("a first append", func() { sink += int(append([]int16(nil), 1, 2, int16(few))[few-1]) })

@@ -1,5 +1,5 @@
 // A pointer that passes through a uintptr within one expression, or through a reflect header, keeps its object.
-// Package unsafe forbids the last three, and gc loses their objects, but libraries have them.
+// Package unsafe forbids a header that is a copy or a literal, and gc loses those objects, but libraries have them.
 package main
 
 import (
@@ -53,6 +53,15 @@ func embeddedHeader() (s []int) {
 }
 
 //go:noinline
+func bytesOfPointer(p **int64, view *[8]byte) byte {
+	pair := new([2]int64)
+	*p = &pair[0]
+	before := view[0]
+	*p = &pair[1]
+	return view[0] - before
+}
+
+//go:noinline
 func scribble(depth int) int {
 	var pad [64]int
 	for i := range pad {
@@ -68,5 +77,6 @@ func main() {
 	a, b, c, d, e, f := tagged(), shifted(), roundedUp(), copiedHeader(), literalHeader(), embeddedHeader()
 	scribble(4)
 	runtime.KeepAlive(scribble(1))
-	println(*a, *b, *c, d[0], e, f[0])
+	var p *int64
+	println(*a, *b, *c, d[0], e, f[0], bytesOfPointer(&p, (*[8]byte)(unsafe.Pointer(&p))))
 }
