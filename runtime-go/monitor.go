@@ -70,8 +70,9 @@ func sleepWhileIdle() {
 	lock(&sched.lock)
 	isIdle := sched.idleCount == sched.count
 	if monitoring.isAsleep = isIdle; isIdle && sched.unattended == 0 && !hasPollWaiters() {
-		watcher.suspectsDeadlock = true
-		interruptWatcher()
+		if watcher.suspectsDeadlock = true; watcher.isActive != 0 {
+			interruptWatcher()
+		}
 	}
 	unlock(&sched.lock)
 	if isIdle {

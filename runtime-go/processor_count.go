@@ -60,7 +60,11 @@ func changeProcessorCount(choose func() int32) (old int32) {
 	count := choose()
 	unlock(&cpuLimit.lock)
 	if count != old {
+		start := nanotime()
 		stopTheWorld()
+		pause := nanotime() - start
+		otherPauses.stopping.add(pause)
+		otherPauses.total.add(pause)
 		startTheWorld(count)
 	}
 	semrelease(&worldSemaphore)

@@ -33,7 +33,6 @@ var (
 	pageSize               uintptr
 	cpuCount               int
 	startTime              int64
-	mainGoroutine          *g
 	isPrivileged           bool // by set-user-ID, set-group-ID or file capabilities
 )
 
@@ -60,7 +59,7 @@ func boot(stack *uintptr) {
 	initCollector()
 	initSignals()
 
-	mainGoroutine = newGoroutine(mainStackSize)
+	mainGoroutine := newGoroutine(mainStackSize)
 	mainGoroutine.prepare(mp.p, main)
 	mp.p.goroutineCount++
 	mp.chosen = mainGoroutine

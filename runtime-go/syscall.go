@@ -133,7 +133,7 @@ func (mp *m) askForSharedSyscall() {
 //
 //go:linkname syscallOnAllThreads syscall.runtime_doAllThreadsSyscall
 func syscallOnAllThreads(number, a1, a2, a3, a4, a5, a6 uintptr) (r1, r2, errno uintptr) {
-	withWorldStopped(func() {
+	pauseWorld(func() {
 		lock(&sched.lock)
 		everyThread.arguments = [...]uintptr{number, a1, a2, a3, a4, a5, a6}
 		r1, r2, errno = makeSharedSyscall()
