@@ -119,7 +119,7 @@ func setHeapGoal() {
 	// Even beyond the limit, the program gets to allocate a little between collections.
 	room := uintptr(collector.memoryLimit) / 100 * 95
 	goal = max(min(goal, room-min(room, collector.stackSize)), live+live/16+64<<10)
-	heap.residentGoal = goal + goal/8
+	heap.residentGoal = max(min(goal+goal/8, room), goal)
 	if collector.stressInterval != 0 {
 		goal = live + max(collector.stressInterval, live/16)
 	}

@@ -173,6 +173,10 @@ func (gp *g) suspendedStack() callStack {
 	if gp.status == gInSyscall {
 		return callStack{gp.syscallPC, gp.syscallFP}
 	}
+	// One that has not begun stands at the entry of its function.
+	if start := gp.start; start != nil {
+		return callStack{pc: abi.FuncPCABIInternal(start) + 1}
+	}
 	saved := (*savedContext)(unsafe.Pointer(gp.sp))
 	return callStack{saved.pc, saved.fp}
 }

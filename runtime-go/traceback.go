@@ -82,23 +82,40 @@ func (c *callStack) elide() {
 	}
 }
 
-func printGoroutine(gp *g, frames callStack) {
-	printHeading(gp)
-	for printed := 0; ; printed++ {
+func printFrame(pc uintptr, s *scope) {
+	if printName(s); s.callerAddress == 0 {
+		print("()")
+	} else {
+		print("(...)")
+	}
+	printPosition(pc)
+}
+
+func printFrames(frames callStack) (printed int) {
+	for ; ; printed++ {
 		if printed == framesAtEachEnd {
 			frames.elide()
 		}
 		pc, s := frames.nextShown(printed == 0)
 		if s == nil {
-			break
+			return printed
 		}
-		if printName(s); s.callerAddress == 0 {
-			print("()")
-		} else {
-			print("(...)")
-		}
-		printPosition(pc)
+		printFrame(pc, s)
 	}
+}
+
+// printGoroutine shows a frame that it would hide rather than none, since parsers expect one.
+func printGoroutine(gp *g, frames callStack) {
+	printHeading(gp)
+	if printFrames(frames) == 0 {
+		if s, _ := findScope(frames.pc - 1); s != nil {
+			printFrame(frames.pc, s)
+		}
+	}
+	printCreator(gp)
+}
+
+func printCreator(gp *g) {
 	if s, _ := findScope(gp.createdAt - 1); s != nil {
 		print("created by ")
 		printName(s)
@@ -116,8 +133,9 @@ func printOtherGoroutines(except *g) {
 		}
 		print("\n")
 		if gp.onThread != 0 && gp.status != gInSyscall {
-			printGoroutine(gp, callStack{})
+			printHeading(gp)
 			print("\tgoroutine running on other thread; stack unavailable\n")
+			printCreator(gp)
 		} else {
 			printGoroutine(gp, gp.suspendedStack())
 		}

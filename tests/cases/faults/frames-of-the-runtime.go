@@ -1,4 +1,5 @@
-// The runtime's frames lie where programs look for gc's, and a deep stack shows both of its ends.
+// The runtime's frames lie where programs look for gc's, a deep stack shows both of its ends, and a goroutine
+// that has not begun shows its function.
 package main
 
 import (
@@ -15,7 +16,18 @@ func descend(depth int) string {
 	return string(buffer[:runtime.Stack(buffer, false)])
 }
 
+func idle() {}
+
 func main() {
+	runtime.GOMAXPROCS(1)
+	dump := make([]byte, 1<<12)
+	found := false
+	for attempt := 0; attempt < 100 && !found; attempt++ {
+		go idle()
+		found = strings.Contains(string(dump[:runtime.Stack(dump, true)]), " [runnable]:\nmain.idle()\n\t")
+	}
+	println("not begun", found)
+
 	pcs := make([]uintptr, 8)
 	frames := runtime.CallersFrames(pcs[:runtime.Callers(0, pcs)])
 	for more := true; more; {
