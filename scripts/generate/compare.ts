@@ -1,48 +1,48 @@
-// Builds generated programs with gc and with funcval, and compares what they print.
+// Judges funcval by gc's optimised build, which is what users ship. A program proves nothing if gc fails on it, or gives
+// another result with `-N -l`. That second build is made only of the programs that differ.
 
-import { spawnSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { type Program, source } from "./program.ts";
+import { type Compiler, type Configuration, gc } from "./compilers.ts";
+import { isSame, type Outcome, Outcomes } from "./outcomes.ts";
+import type { Program } from "./program.ts";
 
-export interface Configuration {
-  readonly arch: string;
-  readonly gcflags: string;
-}
-
-export const configurations: readonly Configuration[] = ["amd64", "arm64"].flatMap((arch) =>
+export const configurations: readonly Configuration[] = (["amd64", "arm64"] as const).flatMap((arch) =>
   ["", "-N -l"].map((gcflags) => ({ arch, gcflags })),
 );
 
-export class Comparer {
-  constructor(
-    /** funcval's entry file. */
-    private readonly entry: string,
-    private readonly folder: string,
-    private readonly verifies = true,
-  ) {}
+export interface Verdict {
+  readonly program: Program;
+  readonly kind: "agrees" | "differs" | "gc disagrees with itself" | "gc fails";
+  /** funcval's, unless gc fails. */
+  readonly outcome: Outcome;
+}
 
-  private lines(command: readonly string[], env: Record<string, string> = {}): string[] {
-    const options = { cwd: this.folder, encoding: "utf8", timeout: 600_000, env: { ...process.env, ...env } } as const;
-    return spawnSync(command[0], command.slice(1), options).stderr.trimEnd().split("\n");
+export class Oracle {
+  readonly gc: Compiler;
+  private readonly optimised: Outcomes;
+  private readonly unoptimised: Outcomes;
+
+  constructor(folder: string) {
+    this.gc = gc(folder, []);
+    this.optimised = new Outcomes(this.gc);
+    this.unoptimised = new Outcomes(gc(folder, ["-N", "-l"]));
   }
 
-  /** Gives what gc's build prints, or null if gc rejects the programs. */
-  expect(programs: readonly Program[]): string[] | null {
-    writeFileSync(join(this.folder, "main.go"), source(programs));
-    const lines = this.lines(["go", "run", "-gcflags=-N -l", "main.go"]);
-    return lines.length === programs.length && lines.every((line) => /^\d+ \d+$/.test(line)) ? lines : null;
-  }
-
-  /** The indexes of the programs last given to `expect` whose lines differ. */
-  differences(expected: readonly string[], { arch, gcflags }: Configuration): number[] {
-    const env = { GOARCH: arch, FUNCVAL_VERIFY: this.verifies ? "1" : "" };
-    const actual = this.lines([process.execPath, this.entry, "run", `-gcflags=${gcflags}`, "main.go"], env);
-    return [...expected.keys()].filter((i) => actual[i] !== expected[i]);
-  }
-
-  disagrees(programs: readonly Program[], configuration: Configuration): boolean {
-    const expected = this.expect(programs);
-    return expected !== null && this.differences(expected, configuration).length > 0;
+  judge(compiler: Compiler, programs: readonly Program[], isolates = false): Verdict[] {
+    const { optimised, unoptimised } = this;
+    const actual = new Outcomes(compiler, isolates);
+    optimised.learn(programs);
+    const valid = programs.filter((program) => optimised.of(program).kind === "finished");
+    actual.learn(valid);
+    const agrees = (other: Outcomes, program: Program) => isSame(other.of(program), optimised.of(program));
+    unoptimised.learn(valid.filter((program) => !agrees(actual, program)));
+    return programs.map((program) => {
+      if (optimised.of(program).kind !== "finished")
+        return { program, kind: "gc fails", outcome: optimised.of(program) };
+      const outcome = actual.of(program);
+      if (agrees(actual, program)) return { program, kind: "agrees", outcome };
+      // No order of evaluation excuses a crash.
+      const counts = outcome.kind !== "finished" || agrees(unoptimised, program);
+      return { program, kind: counts ? "differs" : "gc disagrees with itself", outcome };
+    });
   }
 }

@@ -1,57 +1,69 @@
-// Tests the generator: plants one fault at a time in a copy of the compiler, and sees whether generated programs
-// then differ from gc. The verifier is off, so only a wrong result counts.
+// Usage: planted-faults.ts [WORDS]
+// Tests the generator: plants one fault at a time in a copy of the compiler, and counts the generated programs that then
+// differ from gc. WORDS chooses the faults whose names have them.
+//
+// Each program counts only by its own wrong result: the verifier is off, the runtime and the library are compiled without
+// the fault, each program has its own process, and one that is not built, or differs anyway, does not count.
+// None counts if the fault spoils the prelude that they share, which empty programs show.
 
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-import { Comparer } from "./compare.ts";
-import { generate } from "./program.ts";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { type Arch, hostArch } from "../../driver/architectures.ts";
+import { Oracle } from "./compare.ts";
+import { funcval } from "./compilers.ts";
+import { faults } from "./faults.ts";
+import { emptyProgram, generate } from "./program.ts";
 
-const faults: readonly (readonly [name: string, file: string, right: string, wrong: string])[] = [
-  ["a reassigned variable is captured by value", "middle/closures/captures.ts", " && this.reassigned === 0", ""],
-  [
-    "a range has one variable for all iterations",
-    "middle/lower/loops.ts",
-    "!define || f.declaration.hasPerIterationVariables(pos)",
-    "!define",
-  ],
-  [
-    "a variable whose address is taken is captured by value",
-    "middle/closures/captures.ts",
-    "this.addressTaken === 0 && ",
-    "",
-  ],
-  [
-    "a truncated extension always extends with zeros",
-    "middle/passes/integer-rules.ts",
-    "? Op.Truncate : a.op",
-    "? Op.Truncate : Op.ZeroExtend",
-  ],
-  [
-    "narrow signed division extends with zeros",
-    "middle/passes/division-rules.ts",
-    "isSigned ? Op.SignExtend : Op.ZeroExtend",
-    "Op.ZeroExtend",
-  ],
-];
+const programs = Array.from({ length: 100 }, (_, seed) => generate(seed));
+const controls = [0, 1, 2, 3].map(emptyProgram);
+const fewestCatches = 20;
+const chosen = faults.filter(({ name }) => name.includes(process.argv[2] ?? ""));
+if (chosen.length === 0) throw new Error(`no fault's name has "${process.argv[2]}"`);
 
+const root = fileURLToPath(new URL("../..", import.meta.url));
 const copy = mkdtempSync(join(tmpdir(), "funcval-planted-"));
-for (const name of readdirSync(".").filter((entry) => !/^(\.|node_modules|dist)/.test(entry)))
-  cpSync(name, join(copy, name), { recursive: true });
-symlinkSync(resolve("node_modules"), join(copy, "node_modules"));
-const comparer = new Comparer(join(copy, "dist/funcval.js"), mkdtempSync(join(copy, "programs-")), false);
-const expected = comparer.expect(Array.from({ length: 100 }, (_, seed) => generate(seed)));
-if (expected === null) throw new Error("gc rejects the generated programs");
+process.on("exit", () => rmSync(copy, { recursive: true }));
+for (const name of readdirSync(root).filter((entry) => !/^(\.|node_modules|dist|tests|bench|docs)/.test(entry)))
+  cpSync(join(root, name), join(copy, name), { recursive: true });
+symlinkSync(join(root, "node_modules"), join(copy, "node_modules"));
+const build = () => execFileSync(process.execPath, [join(copy, "scripts/build.mjs")]);
+build();
 
-for (const [name, file, right, wrong] of faults) {
-  const source = readFileSync(file, "utf8");
-  if (!source.includes(right)) throw new Error(`${file} no longer has: ${right}`);
-  writeFileSync(join(copy, file), source.replace(right, wrong));
-  execFileSync(process.execPath, [join(copy, "scripts/build.mjs")]);
-  const { length } = comparer.differences(expected, { arch: "amd64", gcflags: "" });
-  console.log(`${length} of ${expected.length} programs differ when ${name}`);
-  if (length === 0) process.exitCode = 1;
-  writeFileSync(join(copy, file), source);
+// The command holds the hash of the compiler that goes into the cache's keys. With the sound compiler's command, a
+// faulty one finds the library already built.
+const commandFiles = ["dist/command.js", "dist/command.bytecode"].map((name) => join(copy, name));
+const soundCommand = commandFiles.map((path) => readFileSync(path));
+
+const folder = join(copy, "programs");
+mkdirSync(folder);
+const oracle = new Oracle(folder);
+
+/** To be called while the compiler is sound. It gives a count of the programs that have gone wrong since. */
+function counterFor(arch: Arch): () => number {
+  const compiler = funcval(folder, join(copy, "dist/funcval.js"), { arch, gcflags: "" }, false);
+  const before = oracle.judge(compiler, programs);
+  return () => {
+    const after = oracle.judge(compiler, [...programs, ...controls], true);
+    if (after.slice(programs.length).some(({ kind }) => kind !== "agrees")) return 0;
+    const sound = after.filter((_, i) => before[i]?.kind === "agrees");
+    return sound.filter(({ kind, outcome }) => kind === "differs" && outcome.kind !== "not built").length;
+  };
 }
-rmSync(copy, { recursive: true });
+
+const targets = new Set(chosen.map(({ arch }) => arch ?? hostArch));
+for (const [target, countCatches] of [...targets].map((arch) => [arch, counterFor(arch)] as const)) {
+  for (const { name, file, right, wrong } of chosen.filter(({ arch }) => (arch ?? hostArch) === target)) {
+    const source = readFileSync(join(copy, file), "utf8");
+    if (!source.includes(right)) throw new Error(`${file} no longer has: ${right}`);
+    writeFileSync(join(copy, file), source.replace(right, wrong));
+    build();
+    writeFileSync(join(copy, file), source);
+    for (const [i, path] of commandFiles.entries()) writeFileSync(path, soundCommand[i]);
+    const catches = countCatches();
+    console.log(`${catches} of ${programs.length} programs differ on ${target} when ${name}`);
+    if (catches < fewestCatches) process.exitCode = 1;
+  }
+}

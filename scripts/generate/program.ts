@@ -1,40 +1,42 @@
-// Whole generated programs. Several share one file, and each prints one line: its seed and a hash of all that it saw.
+// One generated program: a function, and the declarations that only it uses. The same seed gives the same text.
 
-import { readFileSync } from "node:fs";
+import { declaration } from "./forms/assignments.ts";
+import { programMark } from "./forms/functions.ts";
+import { statement, unmarked } from "./marks.ts";
+import { withPrelude } from "./prelude.ts";
 import { Random } from "./random.ts";
-import { type Statement, Statements } from "./statements.ts";
+import { type Draft, Scope } from "./scope.ts";
 
 export interface Program {
+  /** It also decides the values that the prelude's state starts with. */
   readonly seed: number;
-  readonly body: Statement[];
+  /** With the marks of marks.ts. */
+  readonly text: string;
 }
 
-const statementCount = 40;
-const prelude = readFileSync(new URL("prelude.go", import.meta.url), "utf8");
+/** What a program costs to compile is in proportion to this. */
+const room = 130;
+
+const withBody = (body: string) => `func program${programMark}() (r int) {\n${body}return\n}\n`;
+
+/** It does only what the prelude does for every program. */
+export const emptyProgram = (seed: number): Program => ({ seed, text: withBody("") });
 
 export function generate(seed: number): Program {
-  return { seed, body: new Statements(new Random(seed)).program(statementCount) };
+  const draft: Draft = { random: new Random(seed), declarations: [], names: 0, room };
+  const scope = new Scope(draft, [{ name: "r", type: "int" }]);
+  const body = draft.random.some(2, 4, () => scope.statement([[1, declaration]]));
+  body.unshift(statement("r = g.i"));
+  while (draft.room > 0) body.push(scope.statement());
+  return { seed, text: withBody(body.join("") + scope.observe(scope.variables)) + draft.declarations.join("") };
 }
 
-function print(list: readonly Statement[]): string {
-  return list
-    .map((statement) => `${statement.map((part) => (typeof part === "string" ? part : print(part))).join("")}\n`)
-    .join("");
-}
+/** As the `index`th of a file, where its function is `program_INDEX`. */
+export const declarationsOf = ({ text }: Program, index: number): string =>
+  unmarked(text).replaceAll(programMark, `_${index}`);
 
+/** A file for a person to read and run: it prints each value that the programs see. */
 export function source(programs: readonly Program[]): string {
-  const functions = programs.map(({ body }, i) => `func program${i}() (r int) {\n${print(body)}return\n}\n`);
-  const calls = programs.map(({ seed }, i) => `run(${seed}, program${i})\n`);
-  return `${prelude}\n${functions.join("\n")}\nfunc main() {\n${calls.join("")}}\n`;
-}
-
-/** Drops statements, outermost and last first, for as long as the program still `fails`. */
-export function shrink(program: Program, fails: () => boolean, list = program.body): void {
-  for (let length = Math.ceil(list.length / 2); length >= 1; length = Math.floor(length / 2)) {
-    for (let start = list.length - length; start >= 0; start -= length) {
-      const dropped = list.splice(start, length);
-      if (!fails()) list.splice(start, 0, ...dropped);
-    }
-  }
-  for (const part of list.flat()) if (typeof part !== "string") shrink(program, fails, part);
+  const calls = programs.map(({ seed }, i) => `run(${seed}, program_${i})\n`).join("");
+  return withPrelude(`${programs.map(declarationsOf).join("\n")}\nfunc main() {\ntracing = true\n${calls}}`);
 }

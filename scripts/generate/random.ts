@@ -17,4 +17,18 @@ export class Random {
   pick<T>(items: readonly T[]): T {
     return items[this.below(items.length)];
   }
+
+  weighted<T>(items: readonly (readonly [weight: number, item: T])[]): T {
+    let rest = this.below(items.reduce((sum, [weight]) => sum + weight, 0));
+    for (const [weight, item] of items) {
+      if (rest < weight) return item;
+      rest -= weight;
+    }
+    throw new Error("nothing to choose from");
+  }
+
+  /** Between `fewest` and `most` things, inclusive. */
+  some<T>(fewest: number, most: number, make: (index: number) => T): T[] {
+    return Array.from({ length: fewest + this.below(most - fewest + 1) }, (_, i) => make(i));
+  }
 }

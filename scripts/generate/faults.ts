@@ -1,0 +1,78 @@
+// Mistakes that one might really make in the compiler, each as an edit of its source. planted-faults.ts tries them.
+
+import type { Arch } from "../../driver/architectures.ts";
+
+export interface Fault {
+  readonly name: string;
+  readonly file: string;
+  /** It occurs once in the file. */
+  readonly right: string;
+  readonly wrong: string;
+  /** If it shows on only one target. */
+  readonly arch?: Arch;
+}
+
+export const faults: readonly Fault[] = [
+  {
+    name: "a reassigned variable is captured by value",
+    file: "middle/closures/captures.ts",
+    right: " && this.reassigned === 0",
+    wrong: "",
+  },
+  {
+    name: "a variable whose address is taken is captured by value",
+    file: "middle/closures/captures.ts",
+    right: "this.addressTaken === 0 && this.reassigned",
+    wrong: "this.reassigned",
+  },
+  {
+    name: "a range has one variable for all iterations",
+    file: "middle/lower/loops.ts",
+    right: "!define || f.declaration.hasPerIterationVariables(pos)",
+    wrong: "!define",
+  },
+  {
+    name: "slice bounds are read after a later call",
+    file: "middle/lower/order.ts",
+    right: "pinUnlessName(f, bound);",
+    wrong: "",
+  },
+  {
+    name: "a truncated extension always extends with zeros",
+    file: "middle/passes/integer-rules.ts",
+    right: "? Op.Truncate : a.op",
+    wrong: "? Op.Truncate : Op.ZeroExtend",
+  },
+  {
+    name: "narrow signed division extends with zeros",
+    file: "middle/passes/division-rules.ts",
+    right: "isSigned ? Op.SignExtend : Op.ZeroExtend",
+    wrong: "Op.ZeroExtend",
+  },
+  {
+    name: "a load is reused after a branch or loop that may store there",
+    file: "middle/passes/forward-loads.ts",
+    right: "for (const value of block.values) known = forget(known, value, aliases);",
+    wrong: "for (const value of block.values) if (value.op !== Op.Store) known = forget(known, value, aliases);",
+  },
+  {
+    name: "an inline copy leaves out the bytes after its last whole piece",
+    file: "backend/block-moves.ts",
+    right: "Math.ceil(size / width)",
+    wrong: "Math.floor(size / width)",
+  },
+  {
+    name: "a narrow unsigned value is shifted right without clearing the bits above it",
+    file: "backend-amd64/integers.ts",
+    right: "own < size && value.op !== Op.Shl",
+    wrong: "own < size && value.op === Op.ShrS",
+    arch: "amd64",
+  },
+  {
+    name: "a narrow value is taken to be extended already in a signed comparison",
+    file: "backend-arm64/conditions.ts",
+    right: "(!signed && s.target.selection.clearsUpperBits(a))",
+    wrong: "s.target.selection.clearsUpperBits(a)",
+    arch: "arm64",
+  },
+];

@@ -1,0 +1,57 @@
+// Function literals and deferred calls. A literal that may be called again spends fuel, so every program ends.
+
+import { statement } from "../marks.ts";
+import type { Forms, Scope } from "../scope.ts";
+import { closureType } from "../types.ts";
+import { change } from "./effects.ts";
+
+function literal(s: Scope): string {
+  const own = [s.name(), s.name()].map((name) => ({ name, type: "int" }));
+  const inner = s.inner(own, ["return"]);
+  const head = `func(${own[0].name} int) (${own[1].name} int)`;
+  return `${head} {\nif spend() { return }\n${inner.statements()}return ${inner.of("int", 1)}\n}`;
+}
+
+function recursive(s: Scope): string {
+  const name = s.name();
+  s.variables.push({ name, type: closureType });
+  return `var ${name} ${closureType}; ${name} = ${literal(s)}; see(${name}(2))`;
+}
+
+/** A variable is captured, and then changes in just one of the ways that a copy would miss. */
+function changedAfterCapture(s: Scope): string {
+  const { random } = s;
+  const [name, other] = [s.name(), s.name()];
+  const [type, before, after] = random.pick([
+    () => ["int", `${other} := &${name}`, `*${other}++`],
+    () => ["int", "", `bump(&${name})`],
+    () => ["Pair", "", `${name}.Grow(1)`],
+    () => ["Pair", `${other} := ${name}.Grow`, `${other}(1)`],
+    () => ["Key", `${other} := &${name}.n`, `*${other}--`],
+    () => ["[4]int", `${other} := ${name}[1:]`, `${other}[0]++`],
+    () => ["int", "", `for ${name} = range 2 {}`],
+    () => ["[7]uint8", "", `${name}[2]++`],
+    () => ["string", "", `func() { ${change(s, { name, type: "string" })} }()`],
+  ])();
+  const reader = `func() { see(${name}) }`;
+  const closure = s.name();
+  const [capture, use] = random.pick([
+    [`keep(${reader})`, ""],
+    [`defer ${reader}()`, ""],
+    [`${closure} := ${reader}`, `${closure}()`],
+  ]);
+  return `{\n${name} := ${s.of(type, 0)}\n${before}\n${capture}\n${statement(after)}${use}\n}`;
+}
+
+export const closures: Forms = [
+  [2, (s) => s.declare(closureType, literal(s))],
+  [1, (s) => s.declare(closureType, s.of(closureType, 2))],
+  [1, (s) => `${s.place(closureType)} = ${literal(s)}`],
+  [1, (s) => `see(${literal(s)}(${s.of("int", 1)}))`],
+  [1, (s) => `see(twice(${literal(s)}, ${s.of("int", 1)}))`],
+  [1, recursive],
+  [1, (s) => `keep(func() ${s.block([], ["return"])})`],
+  [1, (s) => `defer func() ${s.block([], ["return"])}()`],
+  [1, (s) => `defer ${s.of(closureType, 1)}(${s.of("int", 1)})`],
+  [8, changedAfterCapture],
+];
