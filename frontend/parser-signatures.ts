@@ -56,6 +56,13 @@ export function parseTypeParameters(p: Cursor, first: Entry | null): Field[] {
   return resolveNames(p, entries, "type parameter name", "type constraint");
 }
 
+/** What follows `name[` in an interface: the arguments of an embedded type, or null for a method's type parameters. */
+export function parseArgumentsOrParameters(p: Cursor): Expr[] | null {
+  const entries = parseEntries(p, Token.CloseBracket, []);
+  checkDots(p, entries, false);
+  return entries.some(({ name }) => name !== null) ? null : entries.map(({ type }) => type);
+}
+
 function parseEntries(p: Cursor, close: Token, entries: Entry[]): Entry[] {
   p.list(Token.Comma, close, "parameter list", () => {
     const entry = parseEntry(p, p.at(Token.Name) ? p.name() : null, close);

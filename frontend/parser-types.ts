@@ -4,7 +4,7 @@ import type { BasicLit, Expr, Field, Ident } from "./ast.ts";
 import type { Cursor } from "./parser-cursor.ts";
 import { parseBasicLit, parseBracketed, parseTypeArgumentsAfter } from "./parser-expressions.ts";
 import * as node from "./parser-nodes.ts";
-import { parseSignature } from "./parser-signatures.ts";
+import { parseArgumentsOrParameters, parseSignature } from "./parser-signatures.ts";
 import { Token } from "./scanner-tokens.ts";
 import type { Pos } from "./source.ts";
 
@@ -184,7 +184,17 @@ function parseInterfaceElement(p: Cursor): Field {
   if (!p.at(Token.Name)) return node.field(pos, null, parseUnionAfter(p, parseTerm(p)), null);
   const name = p.name();
   if (p.at(Token.OpenParen)) return node.field(pos, name, parseSignature(p, "interface method"), null);
-  return node.field(pos, null, parseUnionAfter(p, parseTypeName(p, name)), null);
+  const bracket = p.pos;
+  if (!p.accept(Token.OpenBracket)) return node.field(pos, null, parseUnionAfter(p, parseTypeName(p, name)), null);
+  if (p.at(Token.CloseBracket)) p.expected("type argument list");
+  const first = p.pos;
+  const args = parseArgumentsOrParameters(p);
+  if (args !== null) {
+    const type = args.length === 0 ? node.bad(bracket) : node.index(bracket, name, args);
+    return node.field(pos, null, parseUnionAfter(p, type), null);
+  }
+  p.report(first, "interface method must have no type parameters");
+  return node.field(pos, name, parseSignature(p, "interface method"), null);
 }
 
 // TypeElem = TypeTerm { "|" TypeTerm } .

@@ -37,7 +37,9 @@ export function checkCall(c: Scope, call: CallExpr): Operand {
 export function argumentValues(c: Scope, exprs: readonly Expr[]): Operand[] {
   const args = exprs.map((expr) => anyExpr(c, expr));
   const spread = args.length === 1 ? spreadResults(args[0]) : null;
-  return spread ?? args.map((x) => (x.isGenericFunction ? x : asValue(c, x, null)));
+  // Before Go 1.21, the type arguments that are written must determine the rest by themselves.
+  const isLeft = (x: Operand) => x.isGenericFunction && (x.typeArgs === null || c.file.minor >= 21);
+  return spread ?? args.map((x) => (isLeft(x) ? x : asValue(c, x, null)));
 }
 
 /** The type of the parameter that takes each argument, or null if the counts do not fit. */

@@ -13,7 +13,7 @@ import type { MapType, StructType, Type } from "../types.ts";
 import { assign, assignExpr } from "./assign.ts";
 import { anyExpr, asValue, useAll } from "./expr.ts";
 import { checkIndexValue } from "./index.ts";
-import { invalid, type Operand, plainValue } from "./operand.ts";
+import { constant, invalid, type Operand, plainValue } from "./operand.ts";
 import { type Scope, say } from "./scope.ts";
 import { typeExpr, valueType } from "./type-expr.ts";
 import { checkTypeSize } from "./type-validity.ts";
@@ -156,9 +156,11 @@ function checkIndexed(c: Scope, elements: readonly Element[], elem: Type, length
   return needed;
 }
 
+/** Equal numbers have one key, whatever their kinds. */
 function keyOf(value: Constant): string {
-  if (value.kind === "float") return `${value.num}/${value.den}`;
-  if (value.kind === "complex") return `${keyOf(value.re)}+${keyOf(value.im)}`;
+  if (value.kind === "float") return value.den === 1n ? `${value.num}` : `${value.num}/${value.den}`;
+  if (value.kind === "complex")
+    return keyOf(value.im) === "0" ? keyOf(value.re) : `${keyOf(value.re)}+${keyOf(value.im)}`;
   return value.kind === "unknown" ? "" : String(value.value);
 }
 
@@ -184,8 +186,10 @@ function checkMap(c: Scope, elements: readonly Element[], map: MapType): void {
       c.error(value, "missing key in map literal");
     } else {
       const x = checkElement(c, key, map.key, "map literal");
-      if (x.value !== null && !isInvalid(map.key) && keys.add(x) !== null) {
-        c.error(key, `duplicate key ${constantString(x.value)} in map literal`);
+      // A constant that is converted to a type parameter has its value only in the tree.
+      const known = x.isInvalid ? null : (x.value ?? key.value);
+      if (known !== null && !isInvalid(map.key) && keys.add(constant(key, x.type, known)) !== null) {
+        c.error(key, `duplicate key ${constantString(known)} in map literal`);
       }
     }
     checkElement(c, value, map.elem, "map literal");

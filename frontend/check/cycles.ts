@@ -64,7 +64,7 @@ export function initialisationOrder(c: Scope, globals: readonly Variable[]): Ini
   return [...order.values()];
 }
 
-function shortestCycle(start: Entity, referencesOf: (entity: Entity) => Iterable<Entity>): Entity[] {
+export function shortestCycle(start: Entity, referencesOf: (entity: Entity) => Iterable<Entity>): Entity[] {
   const paths = new Map([[start, [start]]]);
   for (const [entity, path] of paths) {
     for (const next of referencesOf(entity)) {

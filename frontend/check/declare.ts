@@ -8,6 +8,7 @@ import { DeclaredType } from "../types/named.ts";
 import { isBasic, isInvalid, under } from "../types/predicates.ts";
 import type { Type, UnderlyingType } from "../types.ts";
 import { assign, initialise, newLocal } from "./assign.ts";
+import { shortestCycle } from "./cycles.ts";
 import { value } from "./expr.ts";
 import { declareTypeParams } from "./interface-expr.ts";
 import { type Scope, say } from "./scope.ts";
@@ -19,7 +20,11 @@ export function guardCycle(c: Scope, entity: Entity, work: () => void): void {
   const { resolving } = c.pkg;
   const start = resolving.indexOf(entity);
   if (start >= 0) {
-    const cycle = resolving.slice(start);
+    // A type's size may need itself by way of declarations that were complete enough to be mentioned.
+    const isIndirect = start === resolving.length - 1 && entity.kind === "typeName";
+    const cycle = isIndirect
+      ? shortestCycle(entity, (from) => c.pkg.mentions.get(from) ?? none)
+      : resolving.slice(start);
     const ofValues = cycle.every(({ kind }) => kind === "var" || kind === "const");
     const first = cycle.reduce((a, b) => (b.pos < a.pos ? b : a));
     const other = first.kind === "typeName" ? "invalid recursive type" : "invalid cycle in declaration of";
@@ -121,12 +126,20 @@ export function makeType(outer: Scope, decl: TypeDecl): TypeName {
   let underlying: UnderlyingType | null = null;
   const resolveUnderlying = () => {
     guardCycle(c, obj, () => {
-      underlying = under(written());
+      type.definition = written();
+      underlying = under(type.definition);
     });
     return underlying ?? invalidType;
   };
   const methods = () => (outer.fn === null ? pkg.methodsOf(obj.name) : none);
-  obj.type = new DeclaredType(obj, obj.typeParams, outer.fn?.typeParams ?? none, resolveUnderlying, methods);
+  const type: DeclaredType = new DeclaredType(
+    obj,
+    obj.typeParams,
+    outer.fn?.typeParams ?? none,
+    resolveUnderlying,
+    methods,
+  );
+  obj.type = type;
   return obj;
 }
 
@@ -149,7 +162,10 @@ export function checkLocalDeclarations(c: Scope, { decls }: DeclStmt): void {
       const obj = makeType(c, decl);
       if (!decl.alias) c.pkg.declareLocalType(obj);
       c.declare(decl.name, obj);
+      // What is put off until the type is complete must not see the names that are declared after it.
+      const waiting = c.pkg.delayed.length;
       checkType(c, obj);
+      for (const check of c.pkg.delayed.splice(waiting)) check();
       continue;
     }
     const objects = decl.kind === "Const" ? makeConstants(c, decl, earlier) : makeLocals(c, decl);

@@ -135,6 +135,7 @@ function checkIdent(c: Scope, ident: Ident): Operand {
 
 export function entityOperand(c: Scope, ident: Ident, entity: Entity): Operand {
   ident.obj = entity;
+  c.pkg.noteMention(entity);
   resolve(entity);
   switch (entity.kind) {
     case "var":

@@ -2,7 +2,7 @@
 
 import { type BlockStmt, type Expr, type Field, type FuncDecl, type FuncLit, unparen } from "../ast.ts";
 import { invalidType } from "../types/basic.ts";
-import { funcOf, pointerTo } from "../types/construct.ts";
+import { funcOf, pointerTo, signatureOf } from "../types/construct.ts";
 import { Func, none, TypeName, Variable } from "../types/entities.ts";
 import { instantiate, renameTypeParams } from "../types/named.ts";
 import { hasBasicKind, isInvalid } from "../types/predicates.ts";
@@ -19,12 +19,15 @@ import { genericName, signature, valueType } from "./type-expr.ts";
 
 export function makeFunction(outer: Scope, decl: FuncDecl): Func {
   const { pkg } = outer;
+  let own: readonly TypeParam[] = none;
   const obj: Func = new Func(decl.name.name, pkg, decl.name.pos, () => {
+    // In its own signature a function can only be an operand of the likes of unsafe.Sizeof, for which any will do.
+    if (pkg.resolving.at(-1) === obj && decl.receiver === null) return signatureOf(null, own, none, none, false);
     let type = funcOf(none, [invalidType], false);
     guardCycle(outer, obj, () => {
       const c = outer.enter();
       const head = decl.receiver === null ? null : receiverOf(c, decl.receiver);
-      const own = declareTypeParams(c, decl.typeParams, head === null ? undefined : [27, "generic method"]);
+      own = declareTypeParams(c, decl.typeParams, head === null ? undefined : [27, "generic method"]);
       type = signature(c, decl.signature, head?.receiver ?? null, head === null ? own : [...head.typeParams, ...own]);
     });
     return type;
@@ -63,11 +66,12 @@ function genericReceiver(
   base: Expr,
   written: readonly Expr[],
 ): { type: Type; typeParams: readonly TypeParam[] } {
+  c.requireVersion(18, base, "type instantiation");
   const x = anyExpr(c, base);
   const generic = genericName(base);
   const names = written.filter((name) => name.kind === "Ident");
   const refuse = (at: Expr, message: string) => {
-    if (!x.isInvalid) c.error(at, message);
+    if (!isInvalid(x.type.kind === "pointer" ? x.type.elem : x.type)) c.error(at, message);
     for (const name of names) c.declare(name, new TypeName(name.name, c.pkg, name.pos));
     return { type: invalidType, typeParams: none };
   };
@@ -123,8 +127,8 @@ export function checkFuncLit(c: Scope, lit: FuncLit): Operand {
   const type = signature(c, lit.signature, null, none);
   lit.signature.type = type;
   const { effects } = c.pkg;
-  // At package level the body may refer to the very variable that is being given its type.
-  if (c.fn === null) c.later(() => checkBody(c, type, lit.body));
+  // The body may refer to the very variable or type that is being declared.
+  if (c.fn === null || c.pkg.resolving.at(-1)?.kind === "typeName") c.later(() => checkBody(c, type, lit.body));
   else checkBody(c, type, lit.body);
   c.pkg.effects = effects;
   return plainValue(lit, type);

@@ -64,6 +64,7 @@ export function inferCall(
 /** Instantiates a generic function that is not being called, from the type that it is assigned to if there is one. */
 export function instantiateValue(c: Scope, x: Operand, target: Type | null): Operand {
   if (x.type.kind !== "func") return x;
+  if (target !== null && isInvalid(target)) return invalid(x.expr);
   const wanted = target === null ? null : c.release < 27 ? under(target) : coreType(target);
   if (wanted?.kind !== "func" && x.typeArgs === null) {
     return c.fail(x, say`cannot use generic function ${x.expr} without instantiation`);

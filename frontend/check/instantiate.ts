@@ -37,6 +37,7 @@ export function instantiateType(c: Scope, expr: IndexExpr): Type {
   const { type } = generic;
   if (type.kind !== "named" || type.obj !== generic) return new Substitution(generic.typeParams, args).apply(type);
   const instance = instantiate(type, args, type.outerTypeArgs);
+  if (!c.pkg.isImported && !c.pkg.instancePlaces.has(instance)) c.pkg.instancePlaces.set(instance, expr.x.pos);
   c.later(() => checkFinite(c, instance));
   return instance;
 }

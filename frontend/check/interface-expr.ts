@@ -48,7 +48,9 @@ function checkMethodNames(
   }
   for (const { at, terms } of embedded) {
     const iface = terms.length === 1 ? asInterface(terms[0].type) : null;
-    if (!isInvalid(terms[0].type) && (iface === null || !isMethodSet(iface)))
+    // One that this package declares has been reported there.
+    const isOwn = iface !== null && terms[0].type.kind === "named" && terms[0].type.obj.pkg === c.pkg;
+    if (!isInvalid(terms[0].type) && !isOwn && (iface === null || !isMethodSet(iface)))
       c.requireVersion(18, at, "a type constraint");
     for (const method of iface?.methods ?? none) {
       const earlier = seen.get(nameKey(method));
@@ -58,6 +60,9 @@ function checkMethodNames(
     }
   }
 }
+
+/** gc's limit. */
+const mostTerms = 100;
 
 function union(c: Scope, expr: Expr): Term[] {
   const written: Expr[] = [];
@@ -72,7 +77,15 @@ function union(c: Scope, expr: Expr): Term[] {
     return { tilde, type: c.fail(term, "cannot use a type parameter as a constraint or a term of one").type };
   });
   c.later(() => {
-    for (const [i, at] of written.entries()) checkTerm(c, at, terms, i);
+    const isTooLong =
+      terms.length > 1 &&
+      (terms.length > mostTerms || (new Interface(none, [terms], true).terms?.length ?? 0) > mostTerms);
+    if (isTooLong) {
+      c.error(
+        written[mostTerms] ?? expr,
+        `cannot handle more than ${mostTerms} union terms (implementation limitation)`,
+      );
+    } else for (const [i, at] of written.entries()) checkTerm(c, at, terms, i);
   });
   return terms;
 }

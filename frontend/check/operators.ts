@@ -137,12 +137,14 @@ function applyShift(c: Scope, expr: Expr, op: "<<" | ">>", x: Operand, y: Operan
   }
   const count = y.value === null ? null : toInt(y.value);
   if (count !== null && count < 0n) return c.fail(y, say`invalid operation: negative shift count ${y}`);
+  // Between two constants, gc takes a whole number of any type as the count.
+  const isWhole = allBasic(y.type, Class.Integer) || (shifted !== null && count !== null);
   if (isUntyped(y.type)) {
     const fits =
       y.value === null ? !y.isNil && adopt(c, y, uintType) !== null : representIn(y.value, uintType) !== null;
     if (!fits) return c.fail(y, say`invalid operation: invalid shift count ${y}`);
     settle(c, y.expr, uintType);
-  } else if (!allBasic(y.type, Class.Integer)) {
+  } else if (!isWhole) {
     return c.fail(y, say`invalid operation: shift count ${y} must be integer`);
   } else if (!allBasic(y.type, Class.Unsigned) && !c.requireVersion(13, y, "a signed shift count")) {
     return invalid(expr);

@@ -8,7 +8,7 @@ import { checkType, makeConstants, makeGlobals, makeType } from "./declare.ts";
 import { checkDirectives, collectLinknames } from "./directives.ts";
 import { checkBody, makeFunction, splitReceiver } from "./function.ts";
 import { checkImports, declareImports, type ResolveImport } from "./imports.ts";
-import type { Scope } from "./scope.ts";
+import { type Scope, say } from "./scope.ts";
 import type { Initialiser, PackageState } from "./state.ts";
 
 export interface CheckedFile {
@@ -103,7 +103,7 @@ function collectMethods(pkg: PackageState, files: readonly CheckedFile[]): void 
   for (const { tree } of files)
     for (const decl of tree.decls) if (decl.kind === "Type") types.set(decl.name.name, decl);
   for (const [obj, { decl, scope }] of pkg.functions) {
-    const base = receiverBase(decl, types);
+    const base = receiverBase(scope, decl, types);
     const entity = decl.name.obj as Func;
     if (base === null || obj.name === "_") continue;
     const methods = pkg.methods.get(base) ?? [];
@@ -115,13 +115,22 @@ function collectMethods(pkg: PackageState, files: readonly CheckedFile[]): void 
 }
 
 /** The name of the defined type that a method belongs to, found through aliases. */
-function receiverBase({ receiver }: FuncDecl, types: ReadonlyMap<string, TypeDecl>): string | null {
-  let base = receiver === null ? null : unparen(splitReceiver(receiver.typeExpr).base);
-  for (let steps = 0; base?.kind === "Ident" && steps <= types.size; steps++) {
-    const decl = types.get(base.name);
-    if (decl === undefined) return null;
-    if (!decl.alias) return base.name;
-    base = splitReceiver(decl.typeExpr).base;
+function receiverBase(c: Scope, { receiver }: FuncDecl, types: ReadonlyMap<string, TypeDecl>): string | null {
+  if (receiver === null) return null;
+  let pointers = 0;
+  for (let written = receiver.typeExpr, steps = 0; steps <= types.size; steps++) {
+    const { isPointer, base, params } = splitReceiver(written);
+    const name = unparen(base);
+    const decl = name.kind === "Ident" ? types.get(name.name) : undefined;
+    pointers += Number(isPointer);
+    if (decl === undefined || pointers > 1) return null;
+    if (!decl.alias) return decl.name.name;
+    // The receiver's type has no trace of an alias, so this one mistake is found here.
+    if (steps > 0 && params.length > 0) {
+      c.error(receiver.typeExpr, say`cannot define new methods on instantiated type ${written}`);
+      return null;
+    }
+    written = decl.typeExpr;
   }
   return null;
 }
@@ -147,10 +156,8 @@ function checkFunction(pkg: PackageState, obj: Func): void {
   pkg.references.set(obj, c.references);
   if (decl.body !== null) checkBody(c, obj.type, decl.body);
   else if (decl.typeParams.length > 0) c.error(decl.name, "generic function is missing function body");
-  else if (
-    (!pkg.allowsBodiless && !pkg.linknamed.has(obj.name) && obj.name !== "_") ||
-    (obj.name === "init" && decl.receiver === null)
-  ) {
+  else if (obj.name === "init" && decl.receiver === null) c.error(decl.name, "func init must have a body");
+  else if (!pkg.allowsBodiless && !pkg.linknamed.has(obj.name) && obj.name !== "_") {
     c.finally(() => c.error(decl.name, "missing function body"));
   }
 }

@@ -5,7 +5,7 @@ import type { Directive, Expr, FuncDecl } from "../ast.ts";
 import type { FuncObj } from "../objects.ts";
 import type { FileSet, Pos } from "../source.ts";
 import type { Entity, Func, Namespace, PackageName, TypeName, Variable } from "../types/entities.ts";
-import type { FuncType, TypeParam } from "../types.ts";
+import type { FuncType, Type, TypeParam } from "../types.ts";
 import type { Scope } from "./scope.ts";
 
 export interface Mistake {
@@ -44,6 +44,10 @@ export class PackageState implements Namespace {
   readonly clashing = new Set<object>();
   /** The declarations being resolved, outermost first. */
   readonly resolving: Entity[] = [];
+  /** The package's own names that each declaration mentioned while it was being resolved. */
+  readonly mentions = new Map<Entity, Set<Entity>>();
+  /** Where each instance of a generic type is first written. */
+  readonly instancePlaces = new Map<Type, Pos>();
   /** Checks that need complete types. */
   readonly delayed: (() => void)[] = [];
   /** Checks that gc makes only of a package without type errors. */
@@ -74,6 +78,12 @@ export class PackageState implements Namespace {
 
   methodsOf(typeName: string): readonly Func[] {
     return this.methods.get(typeName) ?? [];
+  }
+
+  noteMention(entity: Entity): void {
+    const from = this.resolving.at(-1);
+    if (from === undefined || this.isImported || entity.pkg !== this) return;
+    this.mentions.get(from)?.add(entity) ?? this.mentions.set(from, new Set([entity]));
   }
 
   declareLocalType(obj: TypeName): void {

@@ -13,7 +13,7 @@ import {
   unparen,
 } from "../ast.ts";
 import * as node from "../parser-nodes.ts";
-import { Class } from "../types/basic.ts";
+import { Class, invalidType } from "../types/basic.ts";
 import { allBasic, isInvalid } from "../types/predicates.ts";
 import { assign, assignExpr, checkAssignment, checkShortDeclaration, requireAssignable, valuesFor } from "./assign.ts";
 import { checkLocalDeclarations } from "./declare.ts";
@@ -159,10 +159,8 @@ function checkReturn(c: Scope, stmt: ReturnStmt): void {
   const types = results.map((result) => result.type);
   const mismatch = (count: number) => {
     const at = exprs[Math.min(types.length, exprs.length - 1)];
-    c.error(
-      at,
-      say`${count < types.length ? "not enough" : "too many"} return values\n\twant ${{ kind: "tuple", types }}`,
-    );
+    const want = c.format(say`${{ kind: "tuple", types }}`).replaceAll(invalidType.name, "unknown type");
+    c.error(at, `${count < types.length ? "not enough" : "too many"} return values\n\twant ${want}`);
   };
   for (const [i, x] of valuesFor(c, types, exprs, false, mismatch).entries())
     assign(c, x, types[i], "return statement");

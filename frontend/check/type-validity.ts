@@ -2,19 +2,20 @@
 
 import type { Expr } from "../ast.ts";
 import type { Obj } from "../objects.ts";
-import { identical } from "../types/identical.ts";
+import type { Pos } from "../source.ts";
+import { invalidType } from "../types/basic.ts";
 import { DeclaredType } from "../types/named.ts";
 import { forEachComponent } from "../types/predicates.ts";
 import { hasVariableSize, sizeOf } from "../types/sizes.ts";
 import type { InterfaceType, NamedType, Type } from "../types.ts";
 import { type Scope, say } from "./scope.ts";
 
+/** Declared types that are known not to contain themselves. */
 const finite = new WeakSet<Type>();
+/** The parameters of generic types that hold a value of the parameter's type, and not just a reference to one. */
+const contained = new WeakSet<Type>();
 
-/** Instances that nest deeper than this are taken to nest for ever. */
-const deepestInstance = 100;
-
-/** Reports and cuts a type that contains itself. */
+/** Reports and cuts a type that contains itself. It follows types as they were declared, so it ends on any. */
 export function checkFinite(c: Scope, type: Type, path: NamedType[] = []): boolean {
   switch (type.kind) {
     case "array":
@@ -23,44 +24,63 @@ export function checkFinite(c: Scope, type: Type, path: NamedType[] = []): boole
       return type.fields.every((field) => checkFinite(c, field.type, path));
     case "interface":
       return type.embedded.every((union) => union.every((term) => checkFinite(c, term.type, path)));
+    case "typeParam":
+      if (path.at(-1)?.typeParams.includes(type)) contained.add(type);
+      return true;
     case "named":
-      break;
+      return (
+        checkDeclaration(c, type, path) &&
+        type.typeArgs.every((arg, i) => !contained.has(type.typeParams[i]) || checkFinite(c, arg, path))
+      );
     default:
       return true;
   }
-  if (finite.has(type)) return true;
-  const alike = path.filter((outer) => outer.origin === type.origin);
-  const repeated = alike.length > deepestInstance ? alike[0] : alike.find((outer) => identical(outer, type));
-  if (repeated !== undefined) {
-    const cycle = [...new Set(path.slice(path.indexOf(repeated)).map((member) => member.origin))];
-    const own = cycle.filter(({ obj }) => obj.pkg === c.pkg);
-    reportCycle(
-      c,
-      own.map(({ obj }) => obj),
-      "invalid recursive type",
-    );
-    for (const member of own) if (member instanceof DeclaredType) member.invalidate();
+}
+
+/** What follows the name in the type's declaration. */
+function definitionOf({ origin }: NamedType): Type {
+  const { underlying } = origin;
+  return (underlying !== invalidType && origin instanceof DeclaredType && origin.definition) || underlying;
+}
+
+function checkDeclaration(c: Scope, type: NamedType, path: NamedType[]): boolean {
+  if (finite.has(type.origin)) return true;
+  const start = path.findIndex((outer) => outer.origin === type.origin);
+  if (start >= 0) {
+    // As gc does, blame a generic type's cycle on the first type that its declaration mentions.
+    cutCycle(c, type.typeParams.length === 0 ? path.slice(start) : [...path.slice(start + 1), type]);
     return false;
   }
   path.push(type);
-  const valid = checkFinite(c, type.underlying, path);
+  const valid = checkFinite(c, definitionOf(type), path);
   path.pop();
-  if (valid) finite.add(type);
+  if (valid) finite.add(type.origin);
   return valid;
+}
+
+function cutCycle(c: Scope, cycle: readonly NamedType[]): void {
+  const [first] = cycle;
+  const members = cycle.map(({ obj }) => obj);
+  describeCycle(c, members, "invalid recursive type", c.pkg.instancePlaces.get(first) ?? first.obj.pos);
+  // A type that is defined as another has a copy of that one's underlying type, which must go too.
+  const cut = cycle.filter((member) => member === first || definitionOf(member).kind === "named");
+  for (const { origin } of cut) if (origin instanceof DeclaredType) origin.invalidate();
 }
 
 /** Reports at the member that comes first in the source, functions aside. */
 export function reportCycle(c: Scope, cycle: readonly Obj[], what: string): void {
-  if (cycle.length === 0) return;
   const rank = ({ kind, pos }: Obj) => (kind === "func" ? Number.MAX_SAFE_INTEGER : pos);
   const start = cycle.reduce((first, member, i) => (rank(member) < rank(cycle[first]) ? i : first), 0);
-  const members = [...cycle.slice(start), ...cycle.slice(0, start)];
+  describeCycle(c, [...cycle.slice(start), ...cycle.slice(0, start)], what, cycle[start].pos);
+}
+
+function describeCycle(c: Scope, members: readonly Obj[], what: string, at: Pos): void {
   const steps = members.map(
     ({ name, pos }, i) => `\n\t${c.place(pos)}: ${name} refers to ${members[(i + 1) % members.length].name}`,
   );
-  const { name, pos } = members[0];
+  const { name } = members[0];
   c.pkg.mistakes.push({
-    pos,
+    pos: at,
     message: members.length === 1 ? `${what}: ${name} refers to itself` : `${what} ${name}${steps.join("")}`,
   });
 }

@@ -23,7 +23,8 @@ export function missingMethod(type: Type, iface: InterfaceType, equivalent: Equi
 
 /** Whether an embedded field had an error, and so might have supplied any member. */
 export function hasInvalidEmbedding(type: Type): boolean {
-  return reachableMembers(type).some((member) => member.kind === "var" && member.embedded && isInvalid(member.type));
+  const isBroken = (field: Type) => isInvalid(field.kind === "pointer" ? field.elem : field);
+  return reachableMembers(type).some((member) => member.kind === "var" && member.embedded && isBroken(member.type));
 }
 
 /** Says in parentheses why `type` lacks `method`. */

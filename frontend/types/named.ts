@@ -14,6 +14,8 @@ export class DeclaredType implements NamedType {
   readonly kind = "named";
   readonly origin: NamedType = this;
   readonly typeArgs: readonly Type[] = none;
+  /** The type as written in the declaration, once the underlying type is known. */
+  definition: Type | null = null;
   private knownUnderlying: UnderlyingType | null = null;
   private knownMethods: readonly FuncObj[] | null = null;
 

@@ -127,7 +127,8 @@ function comparable(type: Type, interfaces: boolean, visited: Set<Type> | null):
     case "struct":
       return underlying.fields.every((field) => comparable(field.type, interfaces, seen));
     case "interface":
-      return underlying.terms?.every((term) => comparable(term.type, false, seen)) ?? false;
+      if (underlying.terms === null || underlying.terms.length === 0) return false;
+      return underlying.terms.every((term) => comparable(term.type, false, seen));
   }
 }
 

@@ -11,7 +11,7 @@ import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, syml
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Arch, hostArch } from "../../driver/architectures.ts";
+import { type Arch, hostArch, isArch } from "../../driver/architectures.ts";
 import { Oracle } from "./compare.ts";
 import { funcval } from "./compilers.ts";
 import { faults } from "./faults.ts";
@@ -53,7 +53,7 @@ function counterFor(arch: Arch): () => number {
   };
 }
 
-const targets = new Set(chosen.map(({ arch }) => arch ?? hostArch));
+const targets = new Set(chosen.map(({ arch }) => arch ?? hostArch).filter(isArch));
 for (const [target, countCatches] of [...targets].map((arch) => [arch, counterFor(arch)] as const)) {
   for (const { name, file, right, wrong } of chosen.filter(({ arch }) => (arch ?? hostArch) === target)) {
     const source = readFileSync(join(copy, file), "utf8");
