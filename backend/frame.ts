@@ -1,7 +1,7 @@
 // The stack frame. From the frame pointer down it holds callee-saved registers, spill slots, the function's own slots
 // and outgoing arguments. The last two are placed before selection, at fixed distances from the stack pointer.
 
-import { CompileError } from "../frontend/source.ts";
+import { CompileError } from "../frontend/syntax/source.ts";
 import { type Func, FuncFlag } from "../middle/ssa/ir.ts";
 import { hasTrait, Op, Trait } from "../middle/ssa/ops.ts";
 import { alignUp } from "../middle/ssa/signature.ts";

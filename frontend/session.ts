@@ -1,17 +1,17 @@
 // The front end's entry point. A session checks one package after another, and keeps the imports that it has read.
 
-import type { File, FuncDecl } from "./ast.ts";
-import { minorOfConstraint } from "./build-constraint.ts";
 import { buildIndex, type ExportData, ImportedPackage, type NamedSource } from "./check/export-data.ts";
 import { checkPackage } from "./check/package.ts";
 import { Scope } from "./check/scope.ts";
 import { FileState, type Initialiser, type Mistake, PackageState } from "./check/state.ts";
 import { unsafePackage } from "./check/universe.ts";
 import { isScript, translateScript } from "./gscript/translate.ts";
-import type { FuncObj, Package } from "./objects.ts";
-import { isSyntaxError, parseFile } from "./parser.ts";
-import { CompileError, everyRelease, FileSet, formatDiagnostic, type Pos, type SourceFile } from "./source.ts";
+import type { File, FuncDecl } from "./syntax/ast.ts";
+import { minorOfConstraint } from "./syntax/build-constraint.ts";
+import { isSyntaxError, parseFile } from "./syntax/parser/file.ts";
+import { CompileError, everyRelease, FileSet, formatDiagnostic, type Pos, type SourceFile } from "./syntax/source.ts";
 import type { Namespace } from "./types/entities.ts";
+import type { FuncObj, Package } from "./types/objects.ts";
 
 export type { ExportData, NamedSource };
 

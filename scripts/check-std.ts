@@ -2,7 +2,7 @@
 
 import { minorOf } from "../driver/releases.ts";
 import { type ExportData, Session } from "../frontend/session.ts";
-import { CompileError } from "../frontend/source.ts";
+import { CompileError } from "../frontend/syntax/source.ts";
 import { go, inputOf, listPackages } from "./go-library.ts";
 
 const release = minorOf(go(["env", "GOVERSION"]));

@@ -9,7 +9,7 @@ import { basename, dirname, join } from "node:path";
 import { outline, readSources } from "../driver/load/sources.ts";
 import { minorOf } from "../driver/releases.ts";
 import { Session } from "../frontend/session.ts";
-import { CompileError } from "../frontend/source.ts";
+import { CompileError } from "../frontend/syntax/source.ts";
 import { go, listPackages, unpatchedLibrary } from "./go-library.ts";
 
 const release = minorOf(go(["env", "GOVERSION"]));

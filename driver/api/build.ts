@@ -1,6 +1,6 @@
 // Builds packages, or only looks for mistakes in them.
 
-import type { Diagnostic } from "../../frontend/source.ts";
+import type { Diagnostic } from "../../frontend/syntax/source.ts";
 import { compilePackages } from "../compile/schedule.ts";
 import { withBuildContext } from "../context.ts";
 import { SourceErrors } from "../errors.ts";

@@ -1,7 +1,7 @@
 // The package's library interface, which docs/api.md describes. The commands of the same names print what it gives.
 
 export { LinkError } from "../../backend/link/reachability.ts";
-export type { Diagnostic } from "../../frontend/source.ts";
+export type { Diagnostic } from "../../frontend/syntax/source.ts";
 export type { Pair } from "../../inspect/diff/pairs.ts";
 export type { Measures, Side } from "../../inspect/diff/sides.ts";
 export type { CaptureReport, ClosureReport, FunctionReport, Report } from "../../inspect/explain/report.ts";

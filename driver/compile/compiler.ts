@@ -5,7 +5,7 @@ import { compileFunc } from "../../backend/compile.ts";
 import { amd64 } from "../../backend-amd64/target.ts";
 import { arm64 } from "../../backend-arm64/target.ts";
 import { Session } from "../../frontend/session.ts";
-import { CompileError } from "../../frontend/source.ts";
+import { CompileError } from "../../frontend/syntax/source.ts";
 import { Recorder } from "../../inspect/record/recorder.ts";
 import { lowerPackage } from "../../middle/lower/package.ts";
 import { optimisePackage } from "../../middle/optimise.ts";

@@ -1,7 +1,7 @@
 // The messages between the scheduler and the threads that compile.
 
 import type { PackageInput } from "../../frontend/session.ts";
-import type { Diagnostic } from "../../frontend/source.ts";
+import type { Diagnostic } from "../../frontend/syntax/source.ts";
 import type { RecordRequest } from "../../inspect/record/facts.ts";
 import type { Arch } from "../architectures.ts";
 import type { Embeds } from "../load/embeds.ts";

@@ -2,10 +2,10 @@
 // them from their source, so it reaches one only through a name in its own text or in a declaration that it reached
 // before. Following every word that could be such a name finds a few too many, and never too few.
 
-import type { Decl } from "../../frontend/ast.ts";
 import { PackageState } from "../../frontend/check/state.ts";
 import type { CheckedPackage } from "../../frontend/session.ts";
-import type { FileSet, Pos } from "../../frontend/source.ts";
+import type { Decl } from "../../frontend/syntax/ast.ts";
+import type { FileSet, Pos } from "../../frontend/syntax/source.ts";
 import { hashOf } from "../cache.ts";
 import type { Job } from "./job.ts";
 

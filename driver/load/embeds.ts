@@ -3,10 +3,10 @@
 
 import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { fromLiteral } from "../../frontend/constant.ts";
-import { parseFile } from "../../frontend/parser.ts";
+import { fromLiteral } from "../../frontend/constant/index.ts";
 import type { NamedSource } from "../../frontend/session.ts";
-import { FileSet } from "../../frontend/source.ts";
+import { parseFile } from "../../frontend/syntax/parser/file.ts";
+import { FileSet } from "../../frontend/syntax/source.ts";
 import type { EmbeddedFile } from "../../middle/lower/embed.ts";
 import type { Listed } from "./go-list.ts";
 

@@ -1,9 +1,9 @@
 // Reads source files, and parses them in the few cases where loading cannot rely on `go list`.
 
 import { readFileSync } from "node:fs";
-import { parseFile } from "../../frontend/parser.ts";
 import type { NamedSource } from "../../frontend/session.ts";
-import { type Diagnostic, FileSet } from "../../frontend/source.ts";
+import { parseFile } from "../../frontend/syntax/parser/file.ts";
+import { type Diagnostic, FileSet } from "../../frontend/syntax/source.ts";
 import { hashOf } from "../cache.ts";
 
 export const readSources = (paths: readonly string[]): NamedSource[] =>

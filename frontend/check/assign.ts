@@ -1,12 +1,12 @@
 // Assignments, in every form: statements, initialisers, arguments and results.
 
-import { type AssignStmt, type Expr, type Ident, unparen } from "../ast.ts";
+import { type AssignStmt, type Expr, type Ident, unparen } from "../syntax/ast.ts";
 import { isAssignable } from "../types/assignable.ts";
 import { defaultType, invalidType, isUntyped, untypedBool } from "../types/basic.ts";
 import { Variable } from "../types/entities.ts";
 import { explainMissingMethod, missingMethod } from "../types/implements.ts";
+import type { Type } from "../types/model.ts";
 import { asInterface } from "../types/predicates.ts";
-import type { Type } from "../types.ts";
 import { anyExpr, asValue, useAll, value, valueFor } from "./expr.ts";
 import { invalid, Mode, Operand, plainValue } from "./operand.ts";
 import { type Scope, say } from "./scope.ts";

@@ -1,6 +1,6 @@
 // Labels, and the targets of `break`, `continue`, `goto` and `fallthrough`, within one function.
 
-import type { BlockStmt, BranchStmt, LabeledStmt, Stmt } from "../ast.ts";
+import type { BlockStmt, BranchStmt, LabeledStmt, Stmt } from "../syntax/ast.ts";
 import type { Scope } from "./scope.ts";
 
 /** A place in a list of statements, with the places of the statements around that list. */

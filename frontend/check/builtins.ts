@@ -1,7 +1,7 @@
 // The built-in functions, and those of package unsafe. Each is a row of one table.
 
-import { builtinName, type CallExpr, type Expr, unparen } from "../ast.ts";
-import { compare, imag, makeComplex, makeInt, real, sign, toFloat } from "../constant.ts";
+import { compare, imag, makeComplex, makeInt, real, sign, toFloat } from "../constant/index.ts";
+import { builtinName, type CallExpr, type Expr, unparen } from "../syntax/ast.ts";
 import {
   basicType,
   byteType,
@@ -16,10 +16,10 @@ import {
 } from "../types/basic.ts";
 import { funcOf, pointerTo, sliceOf } from "../types/construct.ts";
 import { identical } from "../types/identical.ts";
+import { BasicKind, type Type, type UnderlyingType } from "../types/model.ts";
 import { emptyInterface } from "../types/predeclared.ts";
 import { allBasic, coreType, everyUnderlying, hasBasicKind, isBasic, isSliceOf, under } from "../types/predicates.ts";
 import { alignOf, fieldOffsets, hasVariableSize, sizeOf } from "../types/sizes.ts";
-import { BasicKind, type Type, type UnderlyingType } from "../types.ts";
 import { assign } from "./assign.ts";
 import { argumentValues, checkArguments } from "./call.ts";
 import { asValue, useAll, valueOrType } from "./expr.ts";

@@ -1,11 +1,11 @@
 // Calls and conversions.
 
-import type { CallExpr, Expr } from "../ast.ts";
-import { type Constant, encodeRune, makeString, toInt } from "../constant.ts";
+import { type Constant, encodeRune, makeString, toInt } from "../constant/index.ts";
+import type { CallExpr, Expr } from "../syntax/ast.ts";
 import { isConvertible } from "../types/assignable.ts";
 import { Class, defaultType, invalidType, isUntyped } from "../types/basic.ts";
+import type { FuncType, Type } from "../types/model.ts";
 import { asInterface, coreType, everyType, hasNil, isBasic, isInvalid } from "../types/predicates.ts";
-import type { FuncType, Type } from "../types.ts";
 import { assign, spreadResults, whyUnassignable } from "./assign.ts";
 import { checkBuiltin } from "./builtins.ts";
 import { anyExpr, asValue, requireInstance, useAll, valueFor } from "./expr.ts";

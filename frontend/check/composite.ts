@@ -1,15 +1,15 @@
 // Composite literals.
 
-import type { CompositeLit, Element, Expr } from "../ast.ts";
-import { type Constant, constantString } from "../constant.ts";
-import type { Selection, VarObj } from "../objects.ts";
+import { type Constant, constantString } from "../constant/index.ts";
+import type { CompositeLit, Element, Expr } from "../syntax/ast.ts";
 import { invalidType } from "../types/basic.ts";
 import { arrayOf } from "../types/construct.ts";
 import { identical } from "../types/identical.ts";
 import { lookupMember } from "../types/lookup.ts";
+import type { MapType, StructType, Type } from "../types/model.ts";
 import { isExported } from "../types/names.ts";
+import type { Selection, VarObj } from "../types/objects.ts";
 import { coreType, isInvalid, under } from "../types/predicates.ts";
-import type { MapType, StructType, Type } from "../types.ts";
 import { assign, assignExpr } from "./assign.ts";
 import { anyExpr, asValue, useAll } from "./expr.ts";
 import { checkIndexValue } from "./index.ts";

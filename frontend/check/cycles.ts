@@ -1,7 +1,7 @@
 // The two whole-package checks on graphs: the order of initialisation, and instantiation without end.
 
 import type { Entity, Variable } from "../types/entities.ts";
-import type { TypeParam } from "../types.ts";
+import type { TypeParam } from "../types/model.ts";
 import type { Scope } from "./scope.ts";
 import type { Initialiser, TypeFlow } from "./state.ts";
 import { reportCycle } from "./type-validity.ts";

@@ -1,12 +1,12 @@
 // Makes the objects of constant, variable and type declarations. Each is resolved when first needed: at package
 // level that allows any order, and in a function the caller resolves it at once.
 
-import type { ConstDecl, DeclStmt, Expr, TypeDecl, VarDecl } from "../ast.ts";
+import type { ConstDecl, DeclStmt, Expr, TypeDecl, VarDecl } from "../syntax/ast.ts";
 import { Class, invalidType } from "../types/basic.ts";
 import { Const, type Entity, none, resolve, TypeName, Variable } from "../types/entities.ts";
+import type { Type, UnderlyingType } from "../types/model.ts";
 import { DeclaredType } from "../types/named.ts";
 import { isBasic, isInvalid, under } from "../types/predicates.ts";
-import type { Type, UnderlyingType } from "../types.ts";
 import { assign, initialise, newLocal } from "./assign.ts";
 import { shortestCycle } from "./cycles.ts";
 import { value } from "./expr.ts";

@@ -1,9 +1,9 @@
 // The meaning of `//go:linkname` and `//go:embed`. The parser has checked where directives stand.
 
-import type { File, VarDecl } from "../ast.ts";
+import type { File, VarDecl } from "../syntax/ast.ts";
 import { Class } from "../types/basic.ts";
+import { BasicKind } from "../types/model.ts";
 import { isBasic, isSliceOf } from "../types/predicates.ts";
-import { BasicKind } from "../types.ts";
 import { type Scope, say } from "./scope.ts";
 import type { PackageState } from "./state.ts";
 

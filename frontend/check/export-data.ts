@@ -1,11 +1,11 @@
 // A package's export data is its source with an index of the declarations. An importer parses and checks only the
 // declarations that it uses, with the same code that checked them first, and has generic bodies for instantiating.
 
-import type { Directive, FuncDecl } from "../ast.ts";
-import type { FuncObj } from "../objects.ts";
-import { parseDeclaration } from "../parser.ts";
-import type { FileSet, Pos, SourceFile } from "../source.ts";
+import type { Directive, FuncDecl } from "../syntax/ast.ts";
+import { parseDeclaration } from "../syntax/parser/file.ts";
+import type { FileSet, Pos, SourceFile } from "../syntax/source.ts";
 import { type Entity, type Func, type Namespace, PackageName, type TypeName } from "../types/entities.ts";
+import type { FuncObj } from "../types/objects.ts";
 import { checkBody } from "./function.ts";
 import { type CheckedFile, forEachObject } from "./package.ts";
 import { Scope } from "./scope.ts";

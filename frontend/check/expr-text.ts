@@ -1,6 +1,6 @@
 // Expressions as messages show them: bodies and long operands are left out.
 
-import type { Expr, Field } from "../ast.ts";
+import type { Expr, Field } from "../syntax/ast.ts";
 
 const deepestShown = 12;
 

@@ -1,13 +1,13 @@
 // The entry points for checking an expression. They dispatch on its kind and record the result in the tree.
 
-import type { AssertExpr, BasicLit, Expr, Ident } from "../ast.ts";
-import { fromLiteral, makeInt } from "../constant.ts";
+import { fromLiteral, makeInt } from "../constant/index.ts";
+import type { AssertExpr, BasicLit, Expr, Ident } from "../syntax/ast.ts";
 import { basicType, invalidType, untypedNil } from "../types/basic.ts";
 import { plainSignature } from "../types/construct.ts";
 import { type Entity, resolve } from "../types/entities.ts";
 import { explainMissingMethod, hasInvalidEmbedding, missingMethod } from "../types/implements.ts";
+import { BasicKind, type Type } from "../types/model.ts";
 import { asInterface, isInvalid, under } from "../types/predicates.ts";
-import { BasicKind, type Type } from "../types.ts";
 import { checkCall } from "./call.ts";
 import { checkCompositeLit } from "./composite.ts";
 import { checkFuncLit } from "./function.ts";

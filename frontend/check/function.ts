@@ -1,12 +1,12 @@
 // Function declarations, methods and literals: their signatures, and the scope of their bodies.
 
-import { type BlockStmt, type Expr, type Field, type FuncDecl, type FuncLit, unparen } from "../ast.ts";
+import { type BlockStmt, type Expr, type Field, type FuncDecl, type FuncLit, unparen } from "../syntax/ast.ts";
 import { invalidType } from "../types/basic.ts";
 import { funcOf, pointerTo, signatureOf } from "../types/construct.ts";
 import { Func, none, TypeName, Variable } from "../types/entities.ts";
+import { BasicKind, type FuncType, type Type, type TypeParam } from "../types/model.ts";
 import { instantiate, renameTypeParams } from "../types/named.ts";
 import { hasBasicKind, isInvalid } from "../types/predicates.ts";
-import { BasicKind, type FuncType, type Type, type TypeParam } from "../types.ts";
 import { checkBranches } from "./branches.ts";
 import { guardCycle } from "./declare.ts";
 import { anyExpr } from "./expr.ts";

@@ -1,7 +1,7 @@
 // Import declarations.
 
-import type { ImportDecl } from "../ast.ts";
-import { fromLiteral } from "../constant.ts";
+import { fromLiteral } from "../constant/index.ts";
+import type { ImportDecl } from "../syntax/ast.ts";
 import { type Namespace, PackageName } from "../types/entities.ts";
 import { isExported } from "../types/names.ts";
 import type { Scope } from "./scope.ts";

@@ -1,10 +1,11 @@
 // Index and slice expressions.
 
-import type { Expr, IndexExpr, SliceExpr } from "../ast.ts";
-import { toInt } from "../constant.ts";
+import { toInt } from "../constant/index.ts";
+import type { Expr, IndexExpr, SliceExpr } from "../syntax/ast.ts";
 import { byteType, Class, defaultType, intType, isUntyped, stringType } from "../types/basic.ts";
 import { sliceOf } from "../types/construct.ts";
 import { identical } from "../types/identical.ts";
+import { BasicKind, type Type } from "../types/model.ts";
 import {
   allBasic,
   coreType,
@@ -15,7 +16,6 @@ import {
   specificTypes,
   under,
 } from "../types/predicates.ts";
-import { BasicKind, type Type } from "../types.ts";
 import { assignExpr } from "./assign.ts";
 import { anyExpr, asValue, typeOperand, useAll, value } from "./expr.ts";
 import { instantiateFunction, instantiateType } from "./instantiate.ts";

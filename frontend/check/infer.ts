@@ -1,14 +1,14 @@
 // Type inference, as the specification describes it: equations from typed operands and from constraints come
 // first, and untyped constants decide only what those leave open.
 
-import type { CallExpr } from "../ast.ts";
-import type { Pos } from "../source.ts";
+import type { CallExpr } from "../syntax/ast.ts";
+import type { Pos } from "../syntax/source.ts";
 import { defaultType, isUntyped, joinUntyped } from "../types/basic.ts";
+import type { FuncType, Type, TypeParam } from "../types/model.ts";
 import { renameTypeParams } from "../types/named.ts";
 import { asInterface, coreType, isInvalid, typeParamsIn, under } from "../types/predicates.ts";
 import { Substitution } from "../types/substitute.ts";
 import { Matching, Unifier } from "../types/unify.ts";
-import type { FuncType, Type, TypeParam } from "../types.ts";
 import { parameterTypes } from "./call.ts";
 import { finishInstance } from "./instantiate.ts";
 import { invalid, type Operand, plainValue } from "./operand.ts";

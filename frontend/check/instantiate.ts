@@ -1,12 +1,12 @@
 // Instantiation of generic types and functions with type arguments, written or inferred.
 
-import type { Expr, IndexExpr } from "../ast.ts";
+import type { Expr, IndexExpr } from "../syntax/ast.ts";
 import { invalidType } from "../types/basic.ts";
 import { whyUnsatisfied } from "../types/implements.ts";
+import type { FuncType, Type, TypeParam } from "../types/model.ts";
 import { instantiate, TypeParameter } from "../types/named.ts";
 import { forEachComponent } from "../types/predicates.ts";
 import { Substitution } from "../types/substitute.ts";
-import type { FuncType, Type, TypeParam } from "../types.ts";
 import { useAll } from "./expr.ts";
 import { invalid, type Operand, plainValue } from "./operand.ts";
 import { type Scope, say } from "./scope.ts";

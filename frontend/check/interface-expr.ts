@@ -1,17 +1,17 @@
 // Interface types, unions and the constraints of type parameters.
 
-import type { Expr, Field, InterfaceTypeExpr } from "../ast.ts";
-import type { FuncObj } from "../objects.ts";
+import type { Expr, Field, InterfaceTypeExpr } from "../syntax/ast.ts";
 import { invalidType } from "../types/basic.ts";
 import { Func, none } from "../types/entities.ts";
 import { identical } from "../types/identical.ts";
 import { Interface, isMethodSet } from "../types/interface.ts";
+import type { Term, Type } from "../types/model.ts";
 import { TypeParameter } from "../types/named.ts";
 import { nameKey } from "../types/names.ts";
+import type { FuncObj } from "../types/objects.ts";
 import { emptyInterface } from "../types/predeclared.ts";
 import { asInterface, isInvalid, under } from "../types/predicates.ts";
 import { termIncludes } from "../types/terms.ts";
-import type { Term, Type } from "../types.ts";
 import { type Scope, say } from "./scope.ts";
 import { signature, typeExpr } from "./type-expr.ts";
 

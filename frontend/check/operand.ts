@@ -1,11 +1,11 @@
 // What checking an expression yields, and how messages describe it.
 
-import type { Expr } from "../ast.ts";
-import { type Constant, constantString } from "../constant.ts";
-import type { Package } from "../objects.ts";
+import { type Constant, constantString } from "../constant/index.ts";
+import type { Expr } from "../syntax/ast.ts";
 import { invalidType, isUntyped, untypedNil } from "../types/basic.ts";
+import type { Type } from "../types/model.ts";
+import type { Package } from "../types/objects.ts";
 import { typeString } from "../types/print.ts";
-import type { Type } from "../types.ts";
 import { exprString } from "./expr-text.ts";
 
 export const enum Mode {

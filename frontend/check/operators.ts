@@ -1,14 +1,21 @@
 // Unary and binary operators.
 
-import { type BinaryExpr, type BinaryOp, type ComparisonOp, type Expr, type UnaryExpr, unparen } from "../ast.ts";
-import { binaryOp, compare, makeBool, makeInt, shift, sign, toInt, unaryOp } from "../constant.ts";
+import { binaryOp, compare, makeBool, makeInt, shift, sign, toInt, unaryOp } from "../constant/index.ts";
+import {
+  type BinaryExpr,
+  type BinaryOp,
+  type ComparisonOp,
+  type Expr,
+  type UnaryExpr,
+  unparen,
+} from "../syntax/ast.ts";
 import { isAssignable } from "../types/assignable.ts";
 import { basicType, Class, defaultType, isUntyped, untypedBool, untypedInt } from "../types/basic.ts";
 import { pointerTo } from "../types/construct.ts";
 import { identical } from "../types/identical.ts";
+import { BasicKind, type ChanType, type Type } from "../types/model.ts";
 import { allBasic, asInterface, coreType, hasNil, isBasic, isComparable, isInvalid } from "../types/predicates.ts";
 import { sizeOf } from "../types/sizes.ts";
-import { BasicKind, type ChanType, type Type } from "../types.ts";
 import { typeOperand, value, valueOrType } from "./expr.ts";
 import { constant, invalid, Mode, Operand, plainValue } from "./operand.ts";
 import { type Scope, say } from "./scope.ts";

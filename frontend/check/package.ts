@@ -1,6 +1,14 @@
 // Checks a package from its parsed files: collects the declarations, resolves them, and then checks the bodies.
 
-import { type ConstDecl, type Decl, type File, type FuncDecl, type Ident, type TypeDecl, unparen } from "../ast.ts";
+import {
+  type ConstDecl,
+  type Decl,
+  type File,
+  type FuncDecl,
+  type Ident,
+  type TypeDecl,
+  unparen,
+} from "../syntax/ast.ts";
 import { type Entity, type Func, resolve, type Variable } from "../types/entities.ts";
 import { under } from "../types/predicates.ts";
 import { checkInstantiationEnds, initialisationOrder } from "./cycles.ts";

@@ -1,9 +1,9 @@
 // `for ... range`.
 
-import type { RangeStmt } from "../ast.ts";
+import type { RangeStmt } from "../syntax/ast.ts";
 import { Class, defaultType, intType, invalidType, isUntyped, runeType } from "../types/basic.ts";
+import type { FuncType, Type } from "../types/model.ts";
 import { coreType, isBasic, isInvalid, under } from "../types/predicates.ts";
-import type { FuncType, Type } from "../types.ts";
 import { assign, isBlank, newLocal, targetType } from "./assign.ts";
 import { value } from "./expr.ts";
 import { type Operand, plainValue } from "./operand.ts";

@@ -1,12 +1,12 @@
 // A block's names, and with them everything else that checking a piece of source depends on.
 
-import { type Expr, type Ident, startOf } from "../ast.ts";
-import type { Pos } from "../source.ts";
+import { type Expr, type Ident, startOf } from "../syntax/ast.ts";
+import type { Pos } from "../syntax/source.ts";
 import { invalidType } from "../types/basic.ts";
 import type { Entity } from "../types/entities.ts";
+import type { Type } from "../types/model.ts";
 import { isExported } from "../types/names.ts";
 import { typeString } from "../types/print.ts";
-import type { Type } from "../types.ts";
 import { exprString } from "./expr-text.ts";
 import { invalid, Operand } from "./operand.ts";
 import type { FileState, FunctionState, PackageState } from "./state.ts";

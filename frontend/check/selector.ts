@@ -1,13 +1,13 @@
 // `x.f`: qualified identifiers, fields, method values and method expressions.
 
-import type { SelectorExpr } from "../ast.ts";
+import type { SelectorExpr } from "../syntax/ast.ts";
 import { plainSignature, signatureOf } from "../types/construct.ts";
 import { Func, none, type PackageName, Variable } from "../types/entities.ts";
 import { hasInvalidEmbedding } from "../types/implements.ts";
 import { lookupMember, needsAddress, reachableMembers } from "../types/lookup.ts";
+import type { Type } from "../types/model.ts";
 import { isExported } from "../types/names.ts";
 import { isInvalid, under } from "../types/predicates.ts";
-import type { Type } from "../types.ts";
 import { entityOperand, record, valueOrType } from "./expr.ts";
 import { invalid, Mode, Operand, plainValue } from "./operand.ts";
 import { type Scope, say } from "./scope.ts";

@@ -1,11 +1,11 @@
 // What the checker keeps for a package, a file and a function while it works. Declarations are resolved when first
 // needed, so an imported package has this state too, and only the parts that are used get checked.
 
-import type { Directive, Expr, FuncDecl } from "../ast.ts";
-import type { FuncObj } from "../objects.ts";
-import type { FileSet, Pos } from "../source.ts";
+import type { Directive, Expr, FuncDecl } from "../syntax/ast.ts";
+import type { FileSet, Pos } from "../syntax/source.ts";
 import type { Entity, Func, Namespace, PackageName, TypeName, Variable } from "../types/entities.ts";
-import type { FuncType, Type, TypeParam } from "../types.ts";
+import type { FuncType, Type, TypeParam } from "../types/model.ts";
+import type { FuncObj } from "../types/objects.ts";
 import type { Scope } from "./scope.ts";
 
 export interface Mistake {

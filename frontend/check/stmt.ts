@@ -11,8 +11,8 @@ import {
   type Stmt,
   type UpdateStmt,
   unparen,
-} from "../ast.ts";
-import * as node from "../parser-nodes.ts";
+} from "../syntax/ast.ts";
+import * as node from "../syntax/parser/nodes.ts";
 import { Class, invalidType } from "../types/basic.ts";
 import { allBasic, isInvalid } from "../types/predicates.ts";
 import { assign, assignExpr, checkAssignment, checkShortDeclaration, requireAssignable, valuesFor } from "./assign.ts";

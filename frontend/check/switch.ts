@@ -1,12 +1,12 @@
 // Expression switches and type switches.
 
-import { type Expr, type SwitchStmt, type TypeSwitchStmt, unparen } from "../ast.ts";
-import * as node from "../parser-nodes.ts";
+import { type Expr, type SwitchStmt, type TypeSwitchStmt, unparen } from "../syntax/ast.ts";
+import * as node from "../syntax/parser/nodes.ts";
 import { boolType, invalidType } from "../types/basic.ts";
 import { Variable } from "../types/entities.ts";
 import { identical } from "../types/identical.ts";
+import type { Type } from "../types/model.ts";
 import { hasNil, isComparable } from "../types/predicates.ts";
-import type { Type } from "../types.ts";
 import { assign } from "./assign.ts";
 import { ConstantSet } from "./composite.ts";
 import { checkPossible, requireInterface, value } from "./expr.ts";

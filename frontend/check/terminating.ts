@@ -1,6 +1,6 @@
 // The specification's terminating statements. Calls and branches have been resolved.
 
-import { builtinName, type Stmt, unparen } from "../ast.ts";
+import { builtinName, type Stmt, unparen } from "../syntax/ast.ts";
 import { lastStatement } from "./branches.ts";
 
 export function endsInTerminator(stmts: readonly Stmt[]): boolean {

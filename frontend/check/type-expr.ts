@@ -1,15 +1,15 @@
 // Expressions that denote types. Nothing here reads the underlying type of a defined type, which may be the one
 // being declared: checks that need it are put off with `later`.
 
-import { type ArrayTypeExpr, type Expr, type Field, type FuncTypeExpr, type Ident, unparen } from "../ast.ts";
-import { fromLiteral, toInt } from "../constant.ts";
-import type { VarObj } from "../objects.ts";
+import { fromLiteral, toInt } from "../constant/index.ts";
+import { type ArrayTypeExpr, type Expr, type Field, type FuncTypeExpr, type Ident, unparen } from "../syntax/ast.ts";
 import { Class, invalidType, isUntyped } from "../types/basic.ts";
 import { arrayOf, pointerTo, signatureOf, sliceOf } from "../types/construct.ts";
 import { none, TypeName, Variable } from "../types/entities.ts";
 import { isMethodSet } from "../types/interface.ts";
+import { BasicKind, type FuncType, type Type, type TypeParam } from "../types/model.ts";
+import type { VarObj } from "../types/objects.ts";
 import { asInterface, hasBasicKind, isBasic, isComparable, under } from "../types/predicates.ts";
-import { BasicKind, type FuncType, type Type, type TypeParam } from "../types.ts";
 import { anyExpr, record, requireInstance, typeOperand, value } from "./expr.ts";
 import { interfaceType } from "./interface-expr.ts";
 import { Mode } from "./operand.ts";

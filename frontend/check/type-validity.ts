@@ -1,13 +1,13 @@
 // Types that cannot exist: those that contain themselves, and those too large for memory.
 
-import type { Expr } from "../ast.ts";
-import type { Obj } from "../objects.ts";
-import type { Pos } from "../source.ts";
+import type { Expr } from "../syntax/ast.ts";
+import type { Pos } from "../syntax/source.ts";
 import { invalidType } from "../types/basic.ts";
+import type { InterfaceType, NamedType, Type } from "../types/model.ts";
 import { DeclaredType } from "../types/named.ts";
+import type { Obj } from "../types/objects.ts";
 import { forEachComponent } from "../types/predicates.ts";
 import { hasVariableSize, sizeOf } from "../types/sizes.ts";
-import type { InterfaceType, NamedType, Type } from "../types.ts";
 import { type Scope, say } from "./scope.ts";
 
 /** Declared types that are known not to contain themselves. */

@@ -1,11 +1,11 @@
 // The predeclared names, and package unsafe.
 
-import { makeBool, makeInt } from "../constant.ts";
-import type { Package } from "../objects.ts";
+import { makeBool, makeInt } from "../constant/index.ts";
 import { basicType, byteType, runeType, untypedBool, untypedInt } from "../types/basic.ts";
 import { Const, type Entity, type Namespace, TypeName } from "../types/entities.ts";
+import { BasicKind, type Type } from "../types/model.ts";
+import type { Package } from "../types/objects.ts";
 import { comparableName, emptyInterface, errorName } from "../types/predeclared.ts";
-import { BasicKind, type Type } from "../types.ts";
 
 function typeName(name: string, type: Type, pkg: Package | null = null): Entity {
   return Object.assign(new TypeName(name, pkg, 0), { type });

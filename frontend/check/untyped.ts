@@ -1,7 +1,6 @@
 // Untyped values take their type from the context. Until then the tree holds the untyped type; `settle` replaces it,
 // in the operands too, which is how the 1 of `var x int64 = 1 << s` becomes an int64.
 
-import type { BinaryOp, Expr } from "../ast.ts";
 import {
   bitLength,
   type Constant,
@@ -15,10 +14,11 @@ import {
   toFloat32,
   toFloat64,
   toInt,
-} from "../constant.ts";
+} from "../constant/index.ts";
+import type { BinaryOp, Expr } from "../syntax/ast.ts";
 import { basicHas, basicSize, Class, defaultType, isUntyped, joinUntyped } from "../types/basic.ts";
+import { BasicKind, type BasicType, type Type } from "../types/model.ts";
 import { allBasic, asInterface, everyType, hasNil, isInvalid, under } from "../types/predicates.ts";
-import { BasicKind, type BasicType, type Type } from "../types.ts";
 import { constant, Mode, Operand } from "./operand.ts";
 import { type Scope, say } from "./scope.ts";
 

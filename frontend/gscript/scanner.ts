@@ -1,8 +1,8 @@
 // Splits GScript source into tokens, all at once, since telling a declaration from a call takes unbounded lookahead.
 // The text is read with one character for each byte, so an index is an offset and a string's value is its bytes.
 
-import { checkEncoding, startsWithByteOrderMark } from "../scanner-encoding.ts";
-import type { Pos, SourceFile } from "../source.ts";
+import { checkEncoding, startsWithByteOrderMark } from "../syntax/scanner/encoding.ts";
+import type { Pos, SourceFile } from "../syntax/source.ts";
 
 export interface Token {
   /** A `symbol` is a keyword or punctuation. */

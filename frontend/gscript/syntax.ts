@@ -1,6 +1,6 @@
 // GScript's syntax tree, as written. Runs of operators and of `else if` are lists, so that only nesting adds depth.
 
-import type { Pos } from "../source.ts";
+import type { Pos } from "../syntax/source.ts";
 
 type Node<Kind extends string, Parts = unknown> = Readonly<{ kind: Kind; pos: Pos } & Parts>;
 

@@ -1,8 +1,8 @@
 // GScript's entry point: from a `.gs` file to the syntax tree of a Go main package, with the positions of that file.
 // The tree is then checked as any other, which annotates it for the middle end.
 
-import type { File } from "../ast.ts";
-import { CompileError, type Pos, SourceFile } from "../source.ts";
+import type { File } from "../syntax/ast.ts";
+import { CompileError, type Pos, SourceFile } from "../syntax/source.ts";
 import { checkProgram } from "./check/statements.ts";
 import { libraryClasses, libraryFunctions, libraryPrefix } from "./library.ts";
 import { lowerProgram } from "./lower/program.ts";

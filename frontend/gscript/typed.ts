@@ -1,7 +1,7 @@
 // The program as the checker leaves it: names are resolved, overloads chosen, conversions and varargs spelled out.
 // An operation lists its operands in the order of evaluation, so one rule in the lowering keeps that order.
 
-import type { Pos } from "../source.ts";
+import type { Pos } from "../syntax/source.ts";
 import type { ArithmeticOp, ComparisonOp } from "./syntax.ts";
 import type { ClassType, Entity, Names, Type } from "./types.ts";
 

@@ -1,6 +1,6 @@
 // GScript's types, and the things that its names stand for.
 
-import type { Pos } from "../source.ts";
+import type { Pos } from "../syntax/source.ts";
 
 /** The packages of runtime-gscript/. */
 export type LibraryPackage = "core" | "json" | "system" | "clock" | "web";

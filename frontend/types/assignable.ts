@@ -1,10 +1,10 @@
 // Assignability and convertibility between typed values. Constants and untyped values have rules of their own, in
 // the checker.
 
-import { BasicKind, type Type } from "../types.ts";
 import { Class } from "./basic.ts";
 import { identical, identicalIgnoringTags } from "./identical.ts";
 import { hasInvalidEmbedding, implementsInterface } from "./implements.ts";
+import { BasicKind, type Type } from "./model.ts";
 import { asInterface, everyType, hasBasicKind, isBasic, isInvalid, isNamed, isSliceOf, under } from "./predicates.ts";
 
 export function isAssignable(from: Type, to: Type): boolean {

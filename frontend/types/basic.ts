@@ -1,6 +1,6 @@
 // The basic types, in one table with their classes and sizes.
 
-import { BasicKind, type BasicType, type Type } from "../types.ts";
+import { BasicKind, type BasicType, type Type } from "./model.ts";
 
 /** The classes of basic types that operators are defined on, as bits. */
 export const enum Class {

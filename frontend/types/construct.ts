@@ -1,8 +1,8 @@
 // Constructors of composite types. Going through them gives each kind of type one shape.
 
-import type { VarObj } from "../objects.ts";
-import type { ArrayType, FuncType, PointerType, SliceType, StructType, Type, TypeParam } from "../types.ts";
 import { none, Variable } from "./entities.ts";
+import type { ArrayType, FuncType, PointerType, SliceType, StructType, Type, TypeParam } from "./model.ts";
+import type { VarObj } from "./objects.ts";
 
 export function pointerTo(elem: Type): PointerType {
   return { kind: "pointer", elem };

@@ -1,20 +1,11 @@
 // The classes behind the interfaces of objects.ts, with what only the checker needs to know about each object.
 
-import type { Directive } from "../ast.ts";
-import type { Constant } from "../constant.ts";
-import type {
-  BuiltinObj,
-  ConstObj,
-  FuncObj,
-  NilObj,
-  Package,
-  PackageNameObj,
-  TypeNameObj,
-  VarObj,
-} from "../objects.ts";
-import type { Pos } from "../source.ts";
-import type { FuncType, Type, TypeParam } from "../types.ts";
+import type { Constant } from "../constant/index.ts";
+import type { Directive } from "../syntax/ast.ts";
+import type { Pos } from "../syntax/source.ts";
 import { invalidType } from "./basic.ts";
+import type { FuncType, Type, TypeParam } from "./model.ts";
+import type { BuiltinObj, ConstObj, FuncObj, NilObj, Package, PackageNameObj, TypeNameObj, VarObj } from "./objects.ts";
 
 /** Shared by every empty list. */
 export const none: readonly never[] = [];

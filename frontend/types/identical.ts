@@ -1,8 +1,8 @@
 // Type identity, as the specification defines it.
 
-import type { VarObj } from "../objects.ts";
-import type { InterfaceType, Type } from "../types.ts";
+import type { InterfaceType, Type } from "./model.ts";
 import { hasName } from "./names.ts";
+import type { VarObj } from "./objects.ts";
 import { sameTerms } from "./terms.ts";
 
 /** The pairs of interfaces being compared. Only through an interface can a type literal reach itself. */

@@ -1,9 +1,9 @@
 // Whether a type implements an interface or satisfies a constraint, and if not, why.
 
-import type { FuncObj, Package } from "../objects.ts";
-import type { InterfaceType, Type } from "../types.ts";
 import { identical } from "./identical.ts";
 import { lookupMember, needsAddress, reachableMembers } from "./lookup.ts";
+import type { InterfaceType, Type } from "./model.ts";
+import type { FuncObj, Package } from "./objects.ts";
 import { asInterface, isComparable, isInvalid, isStrictlyComparable, under } from "./predicates.ts";
 import { signatureString, termsString, typeString } from "./print.ts";
 import { termHas, termsInclude } from "./terms.ts";

@@ -1,10 +1,10 @@
 // Interfaces and their type sets. A set is worked out when first read, as the embedded types may be declared later.
 
-import type { FuncObj } from "../objects.ts";
-import type { InterfaceType, Term } from "../types.ts";
 import { invalidType } from "./basic.ts";
 import { none } from "./entities.ts";
+import type { InterfaceType, Term } from "./model.ts";
 import { compareNames, nameKey } from "./names.ts";
+import type { FuncObj } from "./objects.ts";
 import { isStrictlyComparable } from "./predicates.ts";
 import { intersectTerms, type Terms, uniteTerms } from "./terms.ts";
 

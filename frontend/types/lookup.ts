@@ -1,11 +1,11 @@
 // Finds fields and methods, promoted ones too. The search is breadth first over embedded fields: a name must occur
 // exactly once at the shallowest depth where it occurs at all.
 
-import type { FuncObj, Package, Selection, VarObj } from "../objects.ts";
-import type { NamedType, Type } from "../types.ts";
 import { none } from "./entities.ts";
 import { identical } from "./identical.ts";
+import type { NamedType, Type } from "./model.ts";
 import { compareNames, hasName, nameKey } from "./names.ts";
+import type { FuncObj, Package, Selection, VarObj } from "./objects.ts";
 import { under } from "./predicates.ts";
 
 export interface Member extends Selection {

@@ -1,12 +1,12 @@
 // Defined types and type parameters. Their parts are worked out when first read, which is what lets declarations
 // refer to each other in any order and keeps the instantiation of a recursive type finite.
 
-import type { FuncObj, Package, TypeNameObj } from "../objects.ts";
-import type { Pos } from "../source.ts";
-import type { FuncType, NamedType, Type, TypeParam, UnderlyingType } from "../types.ts";
+import type { Pos } from "../syntax/source.ts";
 import { invalidType } from "./basic.ts";
 import { signatureOf } from "./construct.ts";
 import { Func, none, TypeName } from "./entities.ts";
+import type { FuncType, NamedType, Type, TypeParam, UnderlyingType } from "./model.ts";
+import type { FuncObj, Package, TypeNameObj } from "./objects.ts";
 import { Substitution } from "./substitute.ts";
 
 /** A defined type as it was declared. */

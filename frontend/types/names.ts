@@ -1,6 +1,6 @@
 // When two field or method names are the same name, and how methods are ordered.
 
-import type { Package } from "../objects.ts";
+import type { Package } from "./objects.ts";
 
 interface Name {
   readonly name: string;

@@ -1,10 +1,10 @@
 // The predeclared interfaces.
 
-import type { InterfaceType, NamedType } from "../types.ts";
 import { stringType } from "./basic.ts";
 import { funcOf } from "./construct.ts";
 import { Func, none, TypeName } from "./entities.ts";
 import { Interface } from "./interface.ts";
+import type { InterfaceType, NamedType } from "./model.ts";
 import { DeclaredType } from "./named.ts";
 
 function predeclare(name: string, underlying: InterfaceType): TypeName {

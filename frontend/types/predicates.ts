@@ -1,8 +1,8 @@
 // Questions about one type. A type parameter has a property when every type in its set has it.
 
-import { BasicKind, type InterfaceType, type Type, type TypeParam, type UnderlyingType } from "../types.ts";
 import { basicHas, type Class, invalidType } from "./basic.ts";
 import { identical } from "./identical.ts";
+import { BasicKind, type InterfaceType, type Type, type TypeParam, type UnderlyingType } from "./model.ts";
 
 /** A type parameter gives the interface of its constraint. */
 export function under(type: Type): UnderlyingType {

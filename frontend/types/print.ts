@@ -1,8 +1,8 @@
 // Types as messages show them. Names of packages other than `from` are qualified.
 
-import { quote } from "../constant.ts";
-import type { Package, VarObj } from "../objects.ts";
-import type { ChanType, FuncType, InterfaceType, Term, Type } from "../types.ts";
+import { quote } from "../constant/index.ts";
+import type { ChanType, FuncType, InterfaceType, Term, Type } from "./model.ts";
+import type { Package, VarObj } from "./objects.ts";
 
 export function typeString(type: Type, from: Package | null = null): string {
   switch (type.kind) {

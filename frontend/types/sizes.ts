@@ -1,7 +1,7 @@
 // Sizes, alignments and field offsets as gc lays them out. They are the same on both targets.
 
-import { BasicKind, type StructType, type Type } from "../types.ts";
 import { basicSize } from "./basic.ts";
+import { BasicKind, type StructType, type Type } from "./model.ts";
 import { under } from "./predicates.ts";
 
 const wordSize = 8;

@@ -1,12 +1,12 @@
 // Replaces type parameters with types. It never looks inside a defined type, only at its arguments, so it ends on
 // recursive types too.
 
-import type { FuncObj, VarObj } from "../objects.ts";
-import type { FuncType, InterfaceType, Term, Type, TypeParam, UnderlyingType } from "../types.ts";
 import { arrayOf, pointerTo, signatureOf, sliceOf } from "./construct.ts";
 import { Func, Variable } from "./entities.ts";
 import { Interface } from "./interface.ts";
+import type { FuncType, InterfaceType, Term, Type, TypeParam, UnderlyingType } from "./model.ts";
 import { instantiate } from "./named.ts";
+import type { FuncObj, VarObj } from "./objects.ts";
 
 /** Like `map`, but returns `items` itself if no item changes. */
 function mapShared<T>(items: readonly T[], change: (item: T) => T): readonly T[] {

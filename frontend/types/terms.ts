@@ -1,7 +1,7 @@
 // Sets of types as unions of disjoint terms. Two terms are either disjoint, or one includes the other.
 
-import type { Term, Type } from "../types.ts";
 import { identical } from "./identical.ts";
+import type { Term, Type } from "./model.ts";
 import { under } from "./predicates.ts";
 
 /** Null is the set of all types. */

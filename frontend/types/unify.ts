@@ -1,11 +1,11 @@
 // Type unification, after the specification's appendix: solves equations between types for a set of bound type
 // parameters.
 
-import type { VarObj } from "../objects.ts";
-import type { InterfaceType, Type, TypeParam } from "../types.ts";
 import { identical, sameFieldName } from "./identical.ts";
 import { missingMethod } from "./implements.ts";
+import type { InterfaceType, Type, TypeParam } from "./model.ts";
 import { hasName } from "./names.ts";
+import type { VarObj } from "./objects.ts";
 import { asInterface, coreType } from "./predicates.ts";
 import { sameTerms } from "./terms.ts";
 

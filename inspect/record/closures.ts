@@ -1,8 +1,8 @@
 // Copies out what capture analysis and closure rewriting decided.
 
-import type { Package } from "../../frontend/objects.ts";
-import type { FileSet, Pos } from "../../frontend/source.ts";
-import { typeString } from "../../frontend/type-ops.ts";
+import type { FileSet, Pos } from "../../frontend/syntax/source.ts";
+import { typeString } from "../../frontend/types/index.ts";
+import type { Package } from "../../frontend/types/objects.ts";
 import { isClosureObject } from "../../middle/calls.ts";
 import type { FunctionScope } from "../../middle/closures/captures.ts";
 import { layOutFuncval } from "../../middle/closures/rewrite.ts";

@@ -1,7 +1,7 @@
 // What is kept of one package's compilation for inspection. It is plain data, which outlives the compiler's own
 // structures and is cached. Everything else in inspect/ reads only this.
 
-import type { Position as Place } from "../../frontend/source.ts";
+import type { Position as Place } from "../../frontend/syntax/source.ts";
 import type { Access, ClosurePlan } from "../../middle/closures/rewrite.ts";
 import type { Step } from "../../middle/escape/record.ts";
 import type { CaptureLeak } from "../../middle/escape/summary.ts";

@@ -3,9 +3,9 @@
 
 import type { CompiledFunc } from "../../backend/compile.ts";
 import type { CheckedPackage } from "../../frontend/session.ts";
-import type { FileSet } from "../../frontend/source.ts";
-import { under } from "../../frontend/type-ops.ts";
-import type { Type } from "../../frontend/types.ts";
+import type { FileSet } from "../../frontend/syntax/source.ts";
+import { under } from "../../frontend/types/index.ts";
+import type { Type } from "../../frontend/types/model.ts";
 import type { FunctionScope, Variable } from "../../middle/closures/captures.ts";
 import { type Chain, type Step, stepsOf } from "../../middle/escape/record.ts";
 import { toHeap } from "../../middle/escape/summary.ts";

@@ -1,9 +1,9 @@
 // Shows in Go which of a function's variables moved to the heap. Where Go can say so, the variable becomes a pointer
 // to a `new` object. A result, a loop variable or one of several declared together gets a comment instead.
 
-import { type Expr, type Stmt, startOf } from "../../frontend/ast.ts";
-import type { Obj } from "../../frontend/objects.ts";
-import type { Pos, SourceFile } from "../../frontend/source.ts";
+import { type Expr, type Stmt, startOf } from "../../frontend/syntax/ast.ts";
+import type { Pos, SourceFile } from "../../frontend/syntax/source.ts";
+import type { Obj } from "../../frontend/types/objects.ts";
 import type { FunctionScope, Variable } from "../../middle/closures/captures.ts";
 import { indentAt, type Splice, sourceText } from "./splices.ts";
 import { walkSyntax } from "./syntax-walk.ts";

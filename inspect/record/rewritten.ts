@@ -3,12 +3,12 @@
 // funcval's layout, so that a method value stands for the funcval and the result still compiles.
 // A generic declaration is shown once, with the plans of its first instance.
 
-import type { Decl, FuncLit, Ident, RangeStmt } from "../../frontend/ast.ts";
-import type { Obj } from "../../frontend/objects.ts";
 import type { CheckedPackage } from "../../frontend/session.ts";
-import type { FileSet, Pos, SourceFile } from "../../frontend/source.ts";
-import { typeString } from "../../frontend/type-ops.ts";
-import type { Type } from "../../frontend/types.ts";
+import type { Decl, FuncLit, Ident, RangeStmt } from "../../frontend/syntax/ast.ts";
+import type { FileSet, Pos, SourceFile } from "../../frontend/syntax/source.ts";
+import { typeString } from "../../frontend/types/index.ts";
+import type { Type } from "../../frontend/types/model.ts";
+import type { Obj } from "../../frontend/types/objects.ts";
 import type { FunctionScope, Variable } from "../../middle/closures/captures.ts";
 import { type Capture, type ClosurePlan, layOutFuncval } from "../../middle/closures/rewrite.ts";
 import type { ClosureRecord } from "../../middle/lower/symbols.ts";

@@ -1,6 +1,6 @@
 // Editing source text while remembering which line each part of the result came from.
 
-import type { Pos, SourceFile } from "../../frontend/source.ts";
+import type { Pos, SourceFile } from "../../frontend/syntax/source.ts";
 import type { RewrittenLine } from "./facts.ts";
 
 /** Replaces the source from `start` up to `end`. */

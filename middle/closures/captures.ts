@@ -12,11 +12,11 @@ import {
   type SelectorExpr,
   type Stmt,
   unparen,
-} from "../../frontend/ast.ts";
-import type { VarObj } from "../../frontend/objects.ts";
-import type { Pos } from "../../frontend/source.ts";
-import { structOf, under } from "../../frontend/type-ops.ts";
-import type { FuncType, Type } from "../../frontend/types.ts";
+} from "../../frontend/syntax/ast.ts";
+import type { Pos } from "../../frontend/syntax/source.ts";
+import { structOf, under } from "../../frontend/types/index.ts";
+import type { FuncType, Type } from "../../frontend/types/model.ts";
+import type { VarObj } from "../../frontend/types/objects.ts";
 import { intType, isArray, isPointer, rawPointerType, uintptrType, underAs } from "../types/kinds.ts";
 import { shapeOf } from "../types/shape.ts";
 import { findBackwardTargets } from "./gotos.ts";

@@ -1,6 +1,6 @@
 // Finds the loops that `goto` makes, which capture analysis must treat like any other loop.
 
-import type { Stmt } from "../../frontend/ast.ts";
+import type { Stmt } from "../../frontend/syntax/ast.ts";
 
 /** The labeled statements that a `goto` at or after them jumps to. */
 export function findBackwardTargets(body: readonly Stmt[]): Set<Stmt> {

@@ -1,9 +1,9 @@
 // Closure rewriting: turns each literal into a plain function and decides how its captures reach it. The result is a
 // plan for each literal, which lowering follows without deciding anything more. docs/closures.md states the rules.
 
-import type { Pos } from "../../frontend/source.ts";
-import { pointerTo } from "../../frontend/type-ops.ts";
-import type { Type } from "../../frontend/types.ts";
+import type { Pos } from "../../frontend/syntax/source.ts";
+import { pointerTo } from "../../frontend/types/index.ts";
+import type { Type } from "../../frontend/types/model.ts";
 import type { Layout } from "../ssa/ir.ts";
 import { alignUp } from "../ssa/signature.ts";
 import { pointerWords, shapeOf } from "../types/shape.ts";

@@ -1,7 +1,7 @@
 // Pointers that pass through a uintptr, in the ways that package unsafe allows. Escape analysis and alias analysis
 // follow only pointers, so each such way is turned back into operations on them.
 
-import type { Type } from "../../frontend/types.ts";
+import type { Type } from "../../frontend/types/model.ts";
 import type { Value } from "../ssa/ir.ts";
 import { hasTrait, Op, Trait, Ty } from "../ssa/ops.ts";
 import type { Builder } from "./builder.ts";

@@ -1,9 +1,9 @@
 // `append` as an expression, and the assignments `x = append(x, ...)` that update x where it is.
 
-import { builtinName, type CallExpr, type Expr, unparen } from "../../frontend/ast.ts";
-import { compare } from "../../frontend/constant.ts";
-import { identical, under } from "../../frontend/type-ops.ts";
-import type { Type } from "../../frontend/types.ts";
+import { compare } from "../../frontend/constant/index.ts";
+import { builtinName, type CallExpr, type Expr, unparen } from "../../frontend/syntax/ast.ts";
+import { identical, under } from "../../frontend/types/index.ts";
+import type { Type } from "../../frontend/types/model.ts";
 import { isLogical } from "../closures/operands.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";

@@ -1,6 +1,6 @@
 // Arithmetic, shifts, concatenation and comparison.
 
-import type { ArithmeticOp, BinaryExpr, BinaryOp, Expr, UnaryOp } from "../../frontend/ast.ts";
+import type { ArithmeticOp, BinaryExpr, BinaryOp, Expr, UnaryOp } from "../../frontend/syntax/ast.ts";
 import { leftChain } from "../closures/operands.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";

@@ -1,9 +1,9 @@
 // Assignments and declarations. As the specification says, the operands on the left and the values on the right
 // are evaluated first, and the variables then change from left to right.
 
-import { type Expr, type UpdateStmt, unparen } from "../../frontend/ast.ts";
-import { makeInt } from "../../frontend/constant.ts";
-import type { Type } from "../../frontend/types.ts";
+import { makeInt } from "../../frontend/constant/index.ts";
+import { type Expr, type UpdateStmt, unparen } from "../../frontend/syntax/ast.ts";
+import type { Type } from "../../frontend/types/model.ts";
 import { declaredBy } from "../closures/captures.ts";
 import type { Value } from "../ssa/ir.ts";
 import { isArray, isPointer, underAs } from "../types/kinds.ts";

@@ -1,7 +1,7 @@
 // Package testing promises that the body of `for b.Loop() { ... }` is not optimised away: the arguments and results of
 // its calls, and the variables that it assigns, are kept alive.
 
-import { type Expr, unparen } from "../../frontend/ast.ts";
+import { type Expr, unparen } from "../../frontend/syntax/ast.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import type { Operand } from "./builder.ts";
 import type { Frame } from "./frame.ts";

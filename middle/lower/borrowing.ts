@@ -1,8 +1,8 @@
 // Where `string(bytes)` needs no copy: the string is used at once, with no call in between, and is not kept.
 
-import { type CallExpr, type Expr, type IndexExpr, unparen } from "../../frontend/ast.ts";
-import { under } from "../../frontend/type-ops.ts";
-import type { Type } from "../../frontend/types.ts";
+import { type CallExpr, type Expr, type IndexExpr, unparen } from "../../frontend/syntax/ast.ts";
+import { under } from "../../frontend/types/index.ts";
+import type { Type } from "../../frontend/types/model.ts";
 import { isArray, isByteSlice, isString, underAs } from "../types/kinds.ts";
 import type { Operand } from "./builder.ts";
 import { membersOf } from "./composite.ts";

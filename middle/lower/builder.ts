@@ -1,8 +1,8 @@
 // Appends SSA to one function, in terms of whole Go values. It knows types but no syntax, so the functions that the
 // compiler makes up use it too.
 
-import type { Pos } from "../../frontend/source.ts";
-import type { Type } from "../../frontend/types.ts";
+import type { Pos } from "../../frontend/syntax/source.ts";
+import type { Type } from "../../frontend/types/model.ts";
 import {
   type AllocInfo,
   type Block,

@@ -1,8 +1,8 @@
 // The built-in functions. Those that can be statements work on operands alone, so that `go` and `defer` can wrap them.
 
-import { builtinName, type CallExpr, type Expr, unparen } from "../../frontend/ast.ts";
-import { emptyInterface, fieldOffsets, under } from "../../frontend/type-ops.ts";
-import { BasicKind, type Type } from "../../frontend/types.ts";
+import { builtinName, type CallExpr, type Expr, unparen } from "../../frontend/syntax/ast.ts";
+import { emptyInterface, fieldOffsets, under } from "../../frontend/types/index.ts";
+import { BasicKind, type Type } from "../../frontend/types/model.ts";
 import { FuncFlag, type Value } from "../ssa/ir.ts";
 import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import {

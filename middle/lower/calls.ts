@@ -1,10 +1,10 @@
 // Calls. A call is first prepared, which evaluates its operands, and then made: at once, or for `go` and `defer`
 // in a wrapper.
 
-import { builtinName, type CallExpr, withoutTypeArgs } from "../../frontend/ast.ts";
-import type { FuncObj } from "../../frontend/objects.ts";
-import { arrayOf } from "../../frontend/type-ops.ts";
-import type { FuncType, Type } from "../../frontend/types.ts";
+import { builtinName, type CallExpr, withoutTypeArgs } from "../../frontend/syntax/ast.ts";
+import { arrayOf } from "../../frontend/types/index.ts";
+import type { FuncType, Type } from "../../frontend/types/model.ts";
+import type { FuncObj } from "../../frontend/types/objects.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import { elemOf, isInterface, rawPointerType, underAs } from "../types/kinds.ts";
 import { shapeOf } from "../types/shape.ts";

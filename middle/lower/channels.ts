@@ -1,6 +1,6 @@
 // Sends, receives and `select`.
 
-import { type CommClause, type Expr, type SelectStmt, type SendStmt, unparen } from "../../frontend/ast.ts";
+import { type CommClause, type Expr, type SelectStmt, type SendStmt, unparen } from "../../frontend/syntax/ast.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import { elemOf } from "../types/kinds.ts";

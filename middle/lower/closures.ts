@@ -1,7 +1,7 @@
 // Function literals, following the plans that closure rewriting made.
 
-import type { Expr, FuncLit, RangeStmt } from "../../frontend/ast.ts";
-import type { Type } from "../../frontend/types.ts";
+import type { Expr, FuncLit, RangeStmt } from "../../frontend/syntax/ast.ts";
+import type { Type } from "../../frontend/types/model.ts";
 import type { FunctionScope } from "../closures/captures.ts";
 import { type ClosurePlan, layOutFuncval } from "../closures/rewrite.ts";
 import { FuncFlag, type Value } from "../ssa/ir.ts";

@@ -1,11 +1,11 @@
 // Composite literals. One whose elements are all known at compile time is copied from data if it is large.
 
-import { type CompositeLit, type Expr, unparen } from "../../frontend/ast.ts";
-import { toInt } from "../../frontend/constant.ts";
-import type { VarObj } from "../../frontend/objects.ts";
-import type { Pos } from "../../frontend/source.ts";
-import { arrayOf, fieldOffsets, lookupMember, under } from "../../frontend/type-ops.ts";
-import type { MapType, Type } from "../../frontend/types.ts";
+import { toInt } from "../../frontend/constant/index.ts";
+import { type CompositeLit, type Expr, unparen } from "../../frontend/syntax/ast.ts";
+import type { Pos } from "../../frontend/syntax/source.ts";
+import { arrayOf, fieldOffsets, lookupMember, under } from "../../frontend/types/index.ts";
+import type { MapType, Type } from "../../frontend/types/model.ts";
+import type { VarObj } from "../../frontend/types/objects.ts";
 import { elemOf, isInterface, isPointer, underAs } from "../types/kinds.ts";
 import { displayName } from "../types/names.ts";
 import { shapeOf } from "../types/shape.ts";

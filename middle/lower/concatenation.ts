@@ -1,8 +1,8 @@
 // Concatenation of strings. A whole sum is one call of the runtime.
 
-import { type BinaryExpr, type Expr, unparen } from "../../frontend/ast.ts";
-import { arrayOf } from "../../frontend/type-ops.ts";
-import type { Type } from "../../frontend/types.ts";
+import { type BinaryExpr, type Expr, unparen } from "../../frontend/syntax/ast.ts";
+import { arrayOf } from "../../frontend/types/index.ts";
+import type { Type } from "../../frontend/types/model.ts";
 import { leftChain } from "../closures/operands.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Ty } from "../ssa/ops.ts";

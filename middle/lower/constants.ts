@@ -1,7 +1,7 @@
 // Constants as machine values.
 
-import { type Constant, imag, real, toFloat32, toFloat64, toInt } from "../../frontend/constant.ts";
-import type { Type } from "../../frontend/types.ts";
+import { type Constant, imag, real, toFloat32, toFloat64, toInt } from "../../frontend/constant/index.ts";
+import type { Type } from "../../frontend/types/model.ts";
 import { isFloatTy, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import { shapeOf } from "../types/shape.ts";
 import { type Builder, floatBits, type Operand, operandOf } from "./builder.ts";

@@ -1,8 +1,8 @@
 // Explicit conversions.
 
-import { type CallExpr, unparen } from "../../frontend/ast.ts";
-import { under } from "../../frontend/type-ops.ts";
-import type { Type } from "../../frontend/types.ts";
+import { type CallExpr, unparen } from "../../frontend/syntax/ast.ts";
+import { under } from "../../frontend/types/index.ts";
+import type { Type } from "../../frontend/types/model.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Bound, isFloatTy, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import {

@@ -1,8 +1,8 @@
 // `defer` and `go`. Both take a func(): any other call is wrapped in a closure that holds its operands.
 // docs/runtime-interface.md describes the defer frame and its nodes.
 
-import { builtinName, type CallStmt, unparen, withoutTypeArgs } from "../../frontend/ast.ts";
-import type { Pos } from "../../frontend/source.ts";
+import { builtinName, type CallStmt, unparen, withoutTypeArgs } from "../../frontend/syntax/ast.ts";
+import type { Pos } from "../../frontend/syntax/source.ts";
 import type { Variable } from "../closures/captures.ts";
 import { layOutFuncval } from "../closures/rewrite.ts";
 import { Exit, FuncFlag, type Layout, type Value } from "../ssa/ir.ts";

@@ -2,7 +2,6 @@
 // A descriptor is a common header, a part that depends on the kind, the header of the method table, any arrays of the
 // kind (fields, parameters, interface methods), and the methods.
 
-import type { FuncObj, Package, Selection } from "../../frontend/objects.ts";
 import {
   arrayOf,
   fieldOffsets,
@@ -15,8 +14,9 @@ import {
   sliceOf,
   structOf,
   under,
-} from "../../frontend/type-ops.ts";
-import { BasicKind, type MapType, type Type, type UnderlyingType } from "../../frontend/types.ts";
+} from "../../frontend/types/index.ts";
+import { BasicKind, type MapType, type Type, type UnderlyingType } from "../../frontend/types/model.ts";
+import type { FuncObj, Package, Selection } from "../../frontend/types/objects.ts";
 import {
   contains,
   interfaceReceiver,

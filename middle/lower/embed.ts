@@ -1,9 +1,9 @@
 // The value of a variable under `//go:embed`.
 
 import { createHash } from "node:crypto";
-import type { VarObj } from "../../frontend/objects.ts";
-import { CompileError } from "../../frontend/source.ts";
-import { under } from "../../frontend/type-ops.ts";
+import { CompileError } from "../../frontend/syntax/source.ts";
+import { under } from "../../frontend/types/index.ts";
+import type { VarObj } from "../../frontend/types/objects.ts";
 import { isString } from "../types/kinds.ts";
 import { utf8 } from "../types/names.ts";
 import { plainLayout } from "../types/shape.ts";

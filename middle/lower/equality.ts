@@ -1,8 +1,8 @@
 // `==` for every comparable type, and the equality and hash functions that descriptors point at. Fields and elements
 // are compared in order, stopping at the first difference, since comparing interfaces can panic.
 
-import { under } from "../../frontend/type-ops.ts";
-import type { Type } from "../../frontend/types.ts";
+import { under } from "../../frontend/types/index.ts";
+import type { Type } from "../../frontend/types/model.ts";
 import type { Block, Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import {

@@ -1,10 +1,10 @@
 // Expressions. `evaluate` is for one that stands alone; the other entry points assume that order.ts has already run
 // what must run early in the whole statement.
 
-import { type Expr, type Ident, type SelectorExpr, type UnaryExpr, unparen } from "../../frontend/ast.ts";
-import type { FuncObj, Selection } from "../../frontend/objects.ts";
-import { instantiateMethod } from "../../frontend/type-ops.ts";
-import type { Type } from "../../frontend/types.ts";
+import { type Expr, type Ident, type SelectorExpr, type UnaryExpr, unparen } from "../../frontend/syntax/ast.ts";
+import { instantiateMethod } from "../../frontend/types/index.ts";
+import type { Type } from "../../frontend/types/model.ts";
+import type { FuncObj, Selection } from "../../frontend/types/objects.ts";
 import { isLogical, leftChain } from "../closures/operands.ts";
 import type { Block, Value } from "../ssa/ir.ts";
 import { boolType, elemOf } from "../types/kinds.ts";

@@ -1,9 +1,9 @@
 // The state of lowering one function: where its variables are, and where its jumps go.
 
-import type { Expr, Stmt } from "../../frontend/ast.ts";
-import type { VarObj } from "../../frontend/objects.ts";
-import { defaultType, type Substitution } from "../../frontend/type-ops.ts";
-import type { Type } from "../../frontend/types.ts";
+import type { Expr, Stmt } from "../../frontend/syntax/ast.ts";
+import { defaultType, type Substitution } from "../../frontend/types/index.ts";
+import type { Type } from "../../frontend/types/model.ts";
+import type { VarObj } from "../../frontend/types/objects.ts";
 import type { CaptureContext, Captures, FunctionScope, Variable } from "../closures/captures.ts";
 import { type ClosurePlan, rewriteClosures } from "../closures/rewrite.ts";
 import type { Block, Value } from "../ssa/ir.ts";

@@ -1,10 +1,10 @@
 // Declared functions, instances of generic ones, and what every body has: a prologue and returns.
 
-import type { Expr } from "../../frontend/ast.ts";
-import type { FuncObj } from "../../frontend/objects.ts";
-import type { Pos } from "../../frontend/source.ts";
-import { Substitution } from "../../frontend/type-ops.ts";
-import type { Type } from "../../frontend/types.ts";
+import type { Expr } from "../../frontend/syntax/ast.ts";
+import type { Pos } from "../../frontend/syntax/source.ts";
+import { Substitution } from "../../frontend/types/index.ts";
+import type { Type } from "../../frontend/types/model.ts";
+import type { FuncObj } from "../../frontend/types/objects.ts";
 import { analyseFunction } from "../closures/captures.ts";
 import { FuncFlag } from "../ssa/ir.ts";
 import { globalSymbol, typeArgList } from "../types/names.ts";

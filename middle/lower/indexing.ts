@@ -1,8 +1,8 @@
 // Index and slice expressions, with their bounds checks.
 
-import type { Expr, IndexExpr, SliceExpr } from "../../frontend/ast.ts";
-import { under } from "../../frontend/type-ops.ts";
-import type { Type } from "../../frontend/types.ts";
+import type { Expr, IndexExpr, SliceExpr } from "../../frontend/syntax/ast.ts";
+import { under } from "../../frontend/types/index.ts";
+import type { Type } from "../../frontend/types/model.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Bound, Op, Ty, unsignedBound } from "../ssa/ops.ts";
 import { byteType, elemOf, isSigned, isString, underAs } from "../types/kinds.ts";

@@ -1,8 +1,8 @@
 // Interface values: a type word (a descriptor, or an itab if the interface has methods) and a data word. The data word
 // is the value itself if that is one pointer, and otherwise points at a copy that never changes.
 
-import { identical, under } from "../../frontend/type-ops.ts";
-import type { Type } from "../../frontend/types.ts";
+import { identical, under } from "../../frontend/types/index.ts";
+import type { Type } from "../../frontend/types/model.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import { isEmptyInterface, isInterface, isNil } from "../types/kinds.ts";

@@ -1,8 +1,8 @@
 // Functions that become a few operations instead of a call. Each also gets a body made of the same operations, for
 // use as a value.
 
-import type { FuncObj } from "../../frontend/objects.ts";
-import type { Type } from "../../frontend/types.ts";
+import type { Type } from "../../frontend/types/model.ts";
+import type { FuncObj } from "../../frontend/types/objects.ts";
 import { FuncFlag, type Value } from "../ssa/ir.ts";
 import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import { shapeOf } from "../types/shape.ts";

@@ -2,8 +2,8 @@
 // library's own uses are trusted.
 
 import { PackageState } from "../../frontend/check/state.ts";
-import type { FuncObj, VarObj } from "../../frontend/objects.ts";
 import type { CheckedPackage } from "../../frontend/session.ts";
+import type { FuncObj, VarObj } from "../../frontend/types/objects.ts";
 import { sameSignature } from "../calls.ts";
 import {
   type CallShape,

@@ -1,8 +1,8 @@
 // `for` statements, and ranges over everything but functions.
 
-import type { Expr, ForStmt, RangeStmt, Stmt } from "../../frontend/ast.ts";
-import { under } from "../../frontend/type-ops.ts";
-import type { Type } from "../../frontend/types.ts";
+import type { Expr, ForStmt, RangeStmt, Stmt } from "../../frontend/syntax/ast.ts";
+import { under } from "../../frontend/types/index.ts";
+import type { Type } from "../../frontend/types/model.ts";
 import { declaredBy, type Variable } from "../closures/captures.ts";
 import { forEachOperand } from "../closures/operands.ts";
 import type { Block, Value } from "../ssa/ir.ts";

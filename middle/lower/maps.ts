@@ -1,8 +1,8 @@
 // Maps, through the entry points of upstream's internal/runtime/maps.
 
-import { type Expr, type IndexExpr, unparen } from "../../frontend/ast.ts";
-import { under } from "../../frontend/type-ops.ts";
-import type { Type } from "../../frontend/types.ts";
+import { type Expr, type IndexExpr, unparen } from "../../frontend/syntax/ast.ts";
+import { under } from "../../frontend/types/index.ts";
+import type { Type } from "../../frontend/types/model.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import { isPlainMemory, isString, underAs } from "../types/kinds.ts";

@@ -1,9 +1,9 @@
 // Calling methods, and the wrappers that adapt a method to another receiver: promoted methods, value methods
 // reached through a pointer, method expressions and method values.
 
-import type { FuncObj, Selection } from "../../frontend/objects.ts";
-import { identical, isExported, pointerTo } from "../../frontend/type-ops.ts";
-import type { FuncType, Type } from "../../frontend/types.ts";
+import { identical, isExported, pointerTo } from "../../frontend/types/index.ts";
+import type { FuncType, Type } from "../../frontend/types/model.ts";
+import type { FuncObj, Selection } from "../../frontend/types/objects.ts";
 import { layOutFuncval } from "../closures/rewrite.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import { isInterface, isPointer, rawPointerType, underAs } from "../types/kinds.ts";

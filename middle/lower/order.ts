@@ -11,9 +11,9 @@ import {
   type Expr,
   type IndexExpr,
   unparen,
-} from "../../frontend/ast.ts";
-import { under } from "../../frontend/type-ops.ts";
-import type { Type } from "../../frontend/types.ts";
+} from "../../frontend/syntax/ast.ts";
+import { under } from "../../frontend/types/index.ts";
+import type { Type } from "../../frontend/types/model.ts";
 import { forEachOperand, isLogical } from "../closures/operands.ts";
 import { elemOf, isArray, isInterface, isNil, isPointer, isString, underAs } from "../types/kinds.ts";
 import { isBoxedByValue, keyPassing } from "../types/passing.ts";

@@ -1,10 +1,10 @@
 // Lowers a checked package to SSA functions and data.
 
-import type { Expr, FuncDecl } from "../../frontend/ast.ts";
 import { PackageState } from "../../frontend/check/state.ts";
-import type { FuncObj, VarObj } from "../../frontend/objects.ts";
 import type { CheckedPackage, Session } from "../../frontend/session.ts";
-import { CompileError } from "../../frontend/source.ts";
+import type { Expr, FuncDecl } from "../../frontend/syntax/ast.ts";
+import { CompileError } from "../../frontend/syntax/source.ts";
+import type { FuncObj, VarObj } from "../../frontend/types/objects.ts";
 import { analyseExpressions } from "../closures/captures.ts";
 import { forEachOperand } from "../closures/operands.ts";
 import { FuncFlag } from "../ssa/ir.ts";

@@ -1,6 +1,6 @@
 // Parts of values. An addressable expression is a place; anything else is an operand, and both have fields.
 
-import { fieldOffsets } from "../../frontend/type-ops.ts";
+import { fieldOffsets } from "../../frontend/types/index.ts";
 import { elemOf, isPointer, underAs } from "../types/kinds.ts";
 import { shapeOf } from "../types/shape.ts";
 import { isReflectHeader } from "./addresses.ts";

@@ -1,7 +1,7 @@
 // A range over a function. The body becomes the closure `yield`. It keeps a state, by which misbehaving iterators
 // are caught, and to leave more than the loop it records a number, which the loop's function acts on afterwards.
 
-import type { RangeStmt } from "../../frontend/ast.ts";
+import type { RangeStmt } from "../../frontend/syntax/ast.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import { boolType, underAs } from "../types/kinds.ts";

@@ -1,6 +1,6 @@
 // `make`, `append`, `copy` and `clear` for slices.
 
-import type { Type } from "../../frontend/types.ts";
+import type { Type } from "../../frontend/types/model.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import { elemOf } from "../types/kinds.ts";

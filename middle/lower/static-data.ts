@@ -1,9 +1,9 @@
 // Values that are known at compile time, as data. Finding one changes nothing; only its writer defines symbols.
 
-import { type CompositeLit, type Expr, unparen } from "../../frontend/ast.ts";
-import type { VarObj } from "../../frontend/objects.ts";
-import { identical, under } from "../../frontend/type-ops.ts";
-import type { Type } from "../../frontend/types.ts";
+import { type CompositeLit, type Expr, unparen } from "../../frontend/syntax/ast.ts";
+import { identical, under } from "../../frontend/types/index.ts";
+import type { Type } from "../../frontend/types/model.ts";
+import type { VarObj } from "../../frontend/types/objects.ts";
 import { sizeOfTy } from "../ssa/ops.ts";
 import { elemOf, isInterface, isNil, isPointer, underAs } from "../types/kinds.ts";
 import { shapeOf } from "../types/shape.ts";

@@ -1,6 +1,6 @@
 // Statements.
 
-import type { BranchStmt, DeclStmt, IfStmt, Stmt } from "../../frontend/ast.ts";
+import type { BranchStmt, DeclStmt, IfStmt, Stmt } from "../../frontend/syntax/ast.ts";
 import { declaredBy } from "../closures/captures.ts";
 import { knownCondition } from "../closures/operands.ts";
 import type { Block } from "../ssa/ir.ts";

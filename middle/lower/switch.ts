@@ -1,7 +1,7 @@
 // Switches. Constant integer cases are found by a jump table or a binary search, and constant strings first by length.
 
-import type { Expr, Stmt, SwitchStmt, TypeSwitchStmt } from "../../frontend/ast.ts";
-import { toInt } from "../../frontend/constant.ts";
+import { toInt } from "../../frontend/constant/index.ts";
+import type { Expr, Stmt, SwitchStmt, TypeSwitchStmt } from "../../frontend/syntax/ast.ts";
 import { type Block, Exit, type Value } from "../ssa/ir.ts";
 import { Op } from "../ssa/ops.ts";
 import { isInteger, isInterface, isNil, isSigned, isString } from "../types/kinds.ts";

@@ -3,7 +3,7 @@
 
 import { createHash } from "node:crypto";
 import type { Session } from "../../frontend/session.ts";
-import type { Pos } from "../../frontend/source.ts";
+import type { Pos } from "../../frontend/syntax/source.ts";
 import type { FunctionScope } from "../closures/captures.ts";
 import type { ClosurePlan } from "../closures/rewrite.ts";
 import type { DataSymbol, Datum } from "../data.ts";

@@ -1,8 +1,8 @@
 // The questions that lowering asks of concrete types. The checker has accepted the program, so asking for the wrong
 // kind is a fault of ours.
 
-import { basicType, pointerTo, typeString, under } from "../../frontend/type-ops.ts";
-import { BasicKind, type Type, type UnderlyingType } from "../../frontend/types.ts";
+import { basicType, pointerTo, typeString, under } from "../../frontend/types/index.ts";
+import { BasicKind, type Type, type UnderlyingType } from "../../frontend/types/model.ts";
 import { shapeOf } from "./shape.ts";
 
 export const boolType = basicType(BasicKind.Bool);

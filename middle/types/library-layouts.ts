@@ -2,10 +2,10 @@
 // import internal/abi has descriptors too, so they cannot be read from there. Instead each is compared with the library's
 // declaration when that is compiled, which every program needs, and a difference is an error.
 
-import type { Obj } from "../../frontend/objects.ts";
 import type { CheckedPackage, Session } from "../../frontend/session.ts";
-import { CompileError } from "../../frontend/source.ts";
-import { fieldOffsets, under } from "../../frontend/type-ops.ts";
+import { CompileError } from "../../frontend/syntax/source.ts";
+import { fieldOffsets, under } from "../../frontend/types/index.ts";
+import type { Obj } from "../../frontend/types/objects.ts";
 import { shapeOf } from "./shape.ts";
 
 /** The offset of every field, in order, and as `end` the size. */

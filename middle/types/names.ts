@@ -2,10 +2,10 @@
 // whole program; a display name is what reflect and panics show. Both hold one character for each byte only after
 // `utf8`.
 
-import { quote } from "../../frontend/constant.ts";
-import type { FuncObj, Package, VarObj } from "../../frontend/objects.ts";
-import { isExported } from "../../frontend/type-ops.ts";
-import { BasicKind, type FuncType, type NamedType, type Type } from "../../frontend/types.ts";
+import { quote } from "../../frontend/constant/index.ts";
+import { isExported } from "../../frontend/types/index.ts";
+import { BasicKind, type FuncType, type NamedType, type Type } from "../../frontend/types/model.ts";
+import type { FuncObj, Package, VarObj } from "../../frontend/types/objects.ts";
 
 export const utf8 = (text: string): string => Buffer.from(text, "utf8").toString("latin1");
 

@@ -1,8 +1,8 @@
 // How gc hands values to its runtime. It matters to us where it shows in a program: gc reads an operand early if it
 // has to put it in memory first.
 
-import { under } from "../../frontend/type-ops.ts";
-import { BasicKind, type MapType, type Type } from "../../frontend/types.ts";
+import { under } from "../../frontend/types/index.ts";
+import { BasicKind, type MapType, type Type } from "../../frontend/types/model.ts";
 import { basicKindOf, isInteger, isPlainMemory, isString } from "./kinds.ts";
 import { shapeOf } from "./shape.ts";
 

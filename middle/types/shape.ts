@@ -1,8 +1,8 @@
 // How a Go type looks to the machine: its size, the scalars that it splits into, and where its pointers are.
 // Every type here is concrete: lowering substitutes type arguments first.
 
-import { alignOf, fieldOffsets, sizeOf, under } from "../../frontend/type-ops.ts";
-import { BasicKind, type StructType, type Type } from "../../frontend/types.ts";
+import { alignOf, fieldOffsets, sizeOf, under } from "../../frontend/types/index.ts";
+import { BasicKind, type StructType, type Type } from "../../frontend/types/model.ts";
 import type { Layout } from "../ssa/ir.ts";
 import { Ty } from "../ssa/ops.ts";
 import type { Passable, Scalar } from "../ssa/signature.ts";

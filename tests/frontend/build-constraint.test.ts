@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { minorOfConstraint } from "../../frontend/build-constraint.ts";
+import { minorOfConstraint } from "../../frontend/syntax/build-constraint.ts";
 
 // As go/build/constraint's GoVersion gives them.
 for (const [text, minor] of [

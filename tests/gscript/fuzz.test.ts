@@ -7,7 +7,7 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Session } from "../../frontend/session.ts";
-import { CompileError } from "../../frontend/source.ts";
+import { CompileError } from "../../frontend/syntax/source.ts";
 import { root } from "../support/funcval.ts";
 
 const settings = { numRuns: Number(process.env.FUZZ_RUNS ?? 2000), seed: Number(process.env.FUZZ_SEED ?? 1) };

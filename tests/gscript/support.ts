@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { translateScript } from "../../frontend/gscript/translate.ts";
-import { CompileError, FileSet } from "../../frontend/source.ts";
+import { CompileError, FileSet } from "../../frontend/syntax/source.ts";
 import { folderWith } from "../support/funcval.ts";
 import { build, execute } from "../support/programs.ts";
 

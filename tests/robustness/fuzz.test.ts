@@ -6,7 +6,7 @@ import * as assert from "uvu/assert";
 import { compileFunc } from "../../backend/compile.ts";
 import { amd64 } from "../../backend-amd64/target.ts";
 import { Session } from "../../frontend/session.ts";
-import { CompileError } from "../../frontend/source.ts";
+import { CompileError } from "../../frontend/syntax/source.ts";
 import { lowerPackage } from "../../middle/lower/package.ts";
 import { optimisePackage } from "../../middle/optimise.ts";
 import { generate, source } from "../../scripts/generate/program.ts";

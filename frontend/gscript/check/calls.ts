@@ -1,6 +1,6 @@
 // Calls: choosing among overloads, scope by scope, and the built-in functions on arrays.
 
-import type { Pos } from "../../source.ts";
+import type { Pos } from "../../syntax/source.ts";
 import type * as syntax from "../syntax.ts";
 import { type Expr, helper, operation } from "../typed.ts";
 import {

@@ -1,6 +1,6 @@
 // The implicit conversions: which exist, how overloading ranks them, and the operations that carry them out.
 
-import type { Pos } from "../../source.ts";
+import type { Pos } from "../../syntax/source.ts";
 import { type Expr, helper, literal, operation } from "../typed.ts";
 import {
   anyType,

@@ -1,6 +1,6 @@
 // Checks expressions and initialisers, and gives their typed form.
 
-import type { Pos } from "../../source.ts";
+import type { Pos } from "../../syntax/source.ts";
 import type * as syntax from "../syntax.ts";
 import { type Expr, helper, literal, operation } from "../typed.ts";
 import {

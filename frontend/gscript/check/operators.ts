@@ -1,6 +1,6 @@
 // The unary and binary operators: on basic types, on `any`, and as a class overloads them.
 
-import type { Pos } from "../../source.ts";
+import type { Pos } from "../../syntax/source.ts";
 import { type ArithmeticOp, type BinaryOp, type ComparisonOp, isComparison, type UnaryOp } from "../syntax.ts";
 import { type Expr, helper, literal, operation } from "../typed.ts";
 import {

@@ -1,6 +1,6 @@
 // A block's names, and what else the checker knows about the place where it is.
 
-import type { Pos } from "../../source.ts";
+import type { Pos } from "../../syntax/source.ts";
 import { libraryClasses, libraryFunctions } from "../library.ts";
 import { type ClassDef, type Expr, literal, operation, reference } from "../typed.ts";
 import { type ClassType, type Entity, invalidType, type Names, sameParams, type Type } from "../types.ts";

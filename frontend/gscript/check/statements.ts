@@ -1,7 +1,7 @@
 // Checks statements and blocks, and with them the program. A block's classes and functions are declared on entry,
 // and each body is checked where it stands, so it sees exactly the variables declared before it.
 
-import type { Pos } from "../../source.ts";
+import type { Pos } from "../../syntax/source.ts";
 import type * as syntax from "../syntax.ts";
 import { type Block, type Expr, literal, type Program, reference, type Stmt } from "../typed.ts";
 import { anyType, boolType, Entity, invalidType, Names, typeText, voidType } from "../types.ts";

@@ -1,9 +1,9 @@
 // Where the lowering puts Go statements, and the Go spelling of GScript's types, names and literals.
 // The checker annotates nodes, so none is used twice. Made-up names start with `#`, as none in the source can.
 
-import type * as go from "../../ast.ts";
-import * as node from "../../parser-nodes.ts";
-import type { Pos } from "../../source.ts";
+import type * as go from "../../syntax/ast.ts";
+import * as node from "../../syntax/parser/nodes.ts";
+import type { Pos } from "../../syntax/source.ts";
 import type { Expr, Literal } from "../typed.ts";
 import { type Entity, type FuncType, type LibraryPackage, type Names, nilType, type Type, voidType } from "../types.ts";
 

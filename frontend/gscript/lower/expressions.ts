@@ -2,9 +2,9 @@
 // and has no assignment inside an expression. So an operand goes into a temporary whenever a later one calls
 // something or needs statements of its own.
 
-import type * as go from "../../ast.ts";
-import * as node from "../../parser-nodes.ts";
-import type { Pos } from "../../source.ts";
+import type * as go from "../../syntax/ast.ts";
+import * as node from "../../syntax/parser/nodes.ts";
+import type { Pos } from "../../syntax/source.ts";
 import type { Assignment, Expr, Operation } from "../typed.ts";
 import { nilType, voidType } from "../types.ts";
 import { assign, discard, type Emitter, ifStmt } from "./emitter.ts";

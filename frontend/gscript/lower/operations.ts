@@ -1,8 +1,8 @@
 // The Go expression for each operation, given its operands. GScript has no constant arithmetic: where Go would work
 // a result out exactly, or refuse it while compiling, a literal is first passed through a function that returns it.
 
-import type * as go from "../../ast.ts";
-import * as node from "../../parser-nodes.ts";
+import type * as go from "../../syntax/ast.ts";
+import * as node from "../../syntax/parser/nodes.ts";
 import type { Expr, Operation } from "../typed.ts";
 import { floatType, isNumeric } from "../types.ts";
 import { call, type Emitter, select } from "./emitter.ts";

@@ -1,9 +1,9 @@
 // Lowers a program to package main. Top-level variables and functions become the package's, and the statements,
 // with the variables' initialisers in their places, become `main`.
 
-import type * as go from "../../ast.ts";
-import * as node from "../../parser-nodes.ts";
-import type { Pos } from "../../source.ts";
+import type * as go from "../../syntax/ast.ts";
+import * as node from "../../syntax/parser/nodes.ts";
+import type { Pos } from "../../syntax/source.ts";
 import { libraryPrefix } from "../library.ts";
 import type { ClassDef, FunctionDef, Program } from "../typed.ts";
 import { byteType, type Type } from "../types.ts";

@@ -1,8 +1,8 @@
 // Lowers statements. A nested function becomes a function literal in a variable of its name, so it is captured,
 // rewritten and called exactly as a Go closure is.
 
-import type * as go from "../../ast.ts";
-import * as node from "../../parser-nodes.ts";
+import type * as go from "../../syntax/ast.ts";
+import * as node from "../../syntax/parser/nodes.ts";
 import type { Block, For, FunctionDef, If, Stmt } from "../typed.ts";
 import { type Entity, voidType } from "../types.ts";
 import { assign, call, define, discard, type Emitter, ifStmt, select, stringLiteral } from "./emitter.ts";

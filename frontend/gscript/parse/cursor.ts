@@ -1,7 +1,7 @@
 // The parser's place in the tokens: looking ahead, expecting and counting depth.
 
-import { maxNesting } from "../../parser-cursor.ts";
-import type { Pos } from "../../source.ts";
+import { maxNesting } from "../../syntax/parser/cursor.ts";
+import type { Pos } from "../../syntax/source.ts";
 import { SyntaxMistake, type Token } from "../scanner.ts";
 
 export class Cursor {

@@ -1,8 +1,8 @@
 // Arithmetic and comparison on exact constants. The checker has already matched the operands' types. Numbers of
 // different kinds meet at the wider kind, in the order int, float, complex. An operation with no result is unknown.
 
-import type { BinaryOp, ComparisonOp, UnaryOp } from "./ast.ts";
-import type { Fraction } from "./constant-fraction.ts";
+import type { BinaryOp, ComparisonOp, UnaryOp } from "../syntax/ast.ts";
+import type { Fraction } from "./fraction.ts";
 import {
   type Constant,
   imag,
@@ -15,7 +15,7 @@ import {
   toFraction,
   toInt,
   unknown,
-} from "./constant-value.ts";
+} from "./value.ts";
 
 /** `unsignedBits` is the width of an unsigned operand, which `^` needs, and otherwise 0. */
 export function unaryOp(op: UnaryOp, x: Constant, unsignedBits: number): Constant {

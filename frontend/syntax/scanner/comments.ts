@@ -1,8 +1,8 @@
 // Reads the comments that speak to the compiler: `//go:name text` and `//line file:line:column`.
 
 import { posix } from "node:path";
-import type { Directive } from "./ast.ts";
-import type { Pos, SourceFile } from "./source.ts";
+import type { Directive } from "../ast.ts";
+import type { Pos, SourceFile } from "../source.ts";
 
 /** The character at `start` is at this file, line and column. */
 export interface LineDirective {

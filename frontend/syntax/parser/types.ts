@@ -1,12 +1,12 @@
 // Types, and the fields of structs and interfaces.
 
-import type { BasicLit, Expr, Field, Ident } from "./ast.ts";
-import type { Cursor } from "./parser-cursor.ts";
-import { parseBasicLit, parseBracketed, parseTypeArgumentsAfter } from "./parser-expressions.ts";
-import * as node from "./parser-nodes.ts";
-import { parseArgumentsOrParameters, parseSignature } from "./parser-signatures.ts";
-import { Token } from "./scanner-tokens.ts";
-import type { Pos } from "./source.ts";
+import type { BasicLit, Expr, Field, Ident } from "../ast.ts";
+import { Token } from "../scanner/tokens.ts";
+import type { Pos } from "../source.ts";
+import type { Cursor } from "./cursor.ts";
+import { parseBasicLit, parseBracketed, parseTypeArgumentsAfter } from "./expressions.ts";
+import * as node from "./nodes.ts";
+import { parseArgumentsOrParameters, parseSignature } from "./signatures.ts";
 
 export function parseType(p: Cursor): Expr {
   const type = parseTypeIfAny(p);

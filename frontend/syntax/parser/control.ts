@@ -1,13 +1,13 @@
 // `if`, `for`, `switch` and `select`. What a clause of a header means shows only from the token after it, so each
 // is read as a simple statement and then taken apart.
 
-import type { BlockStmt, Expr, Ident, IfStmt, Stmt } from "./ast.ts";
-import type { Cursor } from "./parser-cursor.ts";
-import { parseExpression, parseExpressionList } from "./parser-expressions.ts";
-import * as node from "./parser-nodes.ts";
-import { parseBlock, parseSimple, parseSimpleAfter, parseStatementList } from "./parser-statements.ts";
-import { Token } from "./scanner-tokens.ts";
-import type { Pos } from "./source.ts";
+import type { BlockStmt, Expr, Ident, IfStmt, Stmt } from "../ast.ts";
+import { Token } from "../scanner/tokens.ts";
+import type { Pos } from "../source.ts";
+import type { Cursor } from "./cursor.ts";
+import { parseExpression, parseExpressionList } from "./expressions.ts";
+import * as node from "./nodes.ts";
+import { parseBlock, parseSimple, parseSimpleAfter, parseStatementList } from "./statements.ts";
 
 /** Steps over the keyword. Statements are never directly in a header, so `inHeader` needs no saving. */
 function openHeader(p: Cursor): void {

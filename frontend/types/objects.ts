@@ -1,9 +1,9 @@
 // What names stand for. Each declaration has one object within a `Session`, so objects compare with `===`.
 
-import type { Directive } from "./ast.ts";
-import type { Constant } from "./constant.ts";
-import type { Pos } from "./source.ts";
-import type { FuncType, Type } from "./types.ts";
+import type { Constant } from "../constant/index.ts";
+import type { Directive } from "../syntax/ast.ts";
+import type { Pos } from "../syntax/source.ts";
+import type { FuncType, Type } from "./model.ts";
 
 export interface Package {
   /** The prefix of the package's symbols: its import path, or `main` for a command. */

@@ -2,8 +2,8 @@
 // so the scanner can pass over comments and strings without decoding them.
 
 import { isUtf8 } from "node:buffer";
+import type { SourceFile } from "../source.ts";
 import type { Report } from "./scanner.ts";
-import type { SourceFile } from "./source.ts";
 
 const byteOrderMark = Buffer.from("\ufeff");
 

@@ -1,12 +1,12 @@
 // Blocks, and the statements that have no header.
 
-import type { ArithmeticOp, BlockStmt, BranchStmt, Expr, Ident, Stmt } from "./ast.ts";
-import { parseFor, parseIf, parseSelect, parseSwitch } from "./parser-control.ts";
-import type { Cursor } from "./parser-cursor.ts";
-import { parseConstVarOrType } from "./parser-declarations.ts";
-import { parseExpression, parseExpressionList } from "./parser-expressions.ts";
-import * as node from "./parser-nodes.ts";
-import { Token } from "./scanner-tokens.ts";
+import type { ArithmeticOp, BlockStmt, BranchStmt, Expr, Ident, Stmt } from "../ast.ts";
+import { Token } from "../scanner/tokens.ts";
+import { parseFor, parseIf, parseSelect, parseSwitch } from "./control.ts";
+import type { Cursor } from "./cursor.ts";
+import { parseConstVarOrType } from "./declarations.ts";
+import { parseExpression, parseExpressionList } from "./expressions.ts";
+import * as node from "./nodes.ts";
 
 // FunctionBody = Block .
 export function parseFunctionBody(p: Cursor): BlockStmt {

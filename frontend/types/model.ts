@@ -1,7 +1,7 @@
 // Go's types as the checker hands them on. Aliases are resolved away. Types are not interned: compare them with
 // `identical`. The parts of named and imported types may be worked out when first read.
 
-import type { ChanDir } from "./ast.ts";
+import type { ChanDir } from "../syntax/ast.ts";
 import type { FuncObj, TypeNameObj, VarObj } from "./objects.ts";
 
 /** Kinds that exist at run time have the numbers of `reflect.Kind`. */

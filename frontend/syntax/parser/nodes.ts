@@ -1,8 +1,8 @@
 // One constructor for each kind of node, so that V8 gives all nodes of a kind the same shape.
 
-import type * as ast from "./ast.ts";
-import type { Expr, Field, Ident, Stmt } from "./ast.ts";
-import type { Pos } from "./source.ts";
+import type * as ast from "../ast.ts";
+import type { Expr, Field, Ident, Stmt } from "../ast.ts";
+import type { Pos } from "../source.ts";
 
 type Exprs = readonly Expr[];
 type Stmts = readonly Stmt[];

@@ -2,15 +2,15 @@
 // lookahead. After a mistake it recovers and goes on, so a tree always comes back, but only a tree that was parsed
 // without errors is fit to check.
 
-import type { Decl, File, Ident } from "./ast.ts";
-import { Cursor, NestingTooDeep } from "./parser-cursor.ts";
-import { parseTopLevelIfAny } from "./parser-declarations.ts";
-import { checkDirectivePlaces } from "./parser-directives.ts";
-import * as node from "./parser-nodes.ts";
-import type { Report } from "./scanner.ts";
-import { checkEncoding, hasOnlyCarriageReturns } from "./scanner-encoding.ts";
-import { Token } from "./scanner-tokens.ts";
-import type { Pos, SourceFile } from "./source.ts";
+import type { Decl, File, Ident } from "../ast.ts";
+import { checkEncoding, hasOnlyCarriageReturns } from "../scanner/encoding.ts";
+import type { Report } from "../scanner/scanner.ts";
+import { Token } from "../scanner/tokens.ts";
+import type { Pos, SourceFile } from "../source.ts";
+import { Cursor, NestingTooDeep } from "./cursor.ts";
+import { parseTopLevelIfAny } from "./declarations.ts";
+import { checkDirectivePlaces } from "./directives.ts";
+import * as node from "./nodes.ts";
 
 export type { Report };
 

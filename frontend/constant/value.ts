@@ -1,6 +1,6 @@
 // The representation of exact constants: making them, and converting between their kinds and to machine numbers.
 
-import { type Fraction, nearestNumber, normalise } from "./constant-fraction.ts";
+import { type Fraction, nearestNumber, normalise } from "./fraction.ts";
 
 export type Constant =
   | { readonly kind: "bool"; readonly value: boolean }

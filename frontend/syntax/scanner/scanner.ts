@@ -1,10 +1,11 @@
 // Turns bytes into tokens, one at a time, and inserts the semicolons that newlines stand for.
 // Faults of encoding are left to `checkEncoding`; the scanner steps over such bytes in silence.
 
-import type { BasicLit, Directive } from "./ast.ts";
-import { classifyNumber, numberFault, quotedFault } from "./literal-syntax.ts";
-import { type LineDirective, readDirective, readLineDirective } from "./scanner-comments.ts";
-import { characterLength, startsWithByteOrderMark } from "./scanner-encoding.ts";
+import type { BasicLit, Directive } from "../ast.ts";
+import { classifyNumber, numberFault, quotedFault } from "../literals.ts";
+import type { Pos, SourceFile } from "../source.ts";
+import { type LineDirective, readDirective, readLineDirective } from "./comments.ts";
+import { characterLength, startsWithByteOrderMark } from "./encoding.ts";
 import {
   anyLiteral,
   endAsSemicolon,
@@ -13,9 +14,8 @@ import {
   marksByFirstByte,
   newlineAsSemicolon,
   Token,
-} from "./scanner-tokens.ts";
-import { asciiWord, nameLexeme, spells } from "./scanner-words.ts";
-import type { Pos, SourceFile } from "./source.ts";
+} from "./tokens.ts";
+import { asciiWord, nameLexeme, spells } from "./words.ts";
 
 export type Report = (pos: Pos, message: string) => void;
 

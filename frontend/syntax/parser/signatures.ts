@@ -1,9 +1,11 @@
 // Signatures and lists of parameters. In `(a, b)` the words are types, but in `(a, b T)` they are names, so a list
 // is first read as loose entries and then resolved as a whole.
 
-import { type Expr, type Field, type FuncTypeExpr, type Ident, startOf } from "./ast.ts";
-import type { Cursor } from "./parser-cursor.ts";
-import * as node from "./parser-nodes.ts";
+import { type Expr, type Field, type FuncTypeExpr, type Ident, startOf } from "../ast.ts";
+import { spelling, Token } from "../scanner/tokens.ts";
+import type { Pos } from "../source.ts";
+import type { Cursor } from "./cursor.ts";
+import * as node from "./nodes.ts";
 import {
   parseNameWithBracket,
   parseTerm,
@@ -11,9 +13,7 @@ import {
   parseTypeName,
   parseTypeOr,
   parseUnionAfter,
-} from "./parser-types.ts";
-import { spelling, Token } from "./scanner-tokens.ts";
-import type { Pos } from "./source.ts";
+} from "./types.ts";
 
 /** What stands between two commas. A lone word is held as a type. */
 export interface Entry {

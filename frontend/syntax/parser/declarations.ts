@@ -12,27 +12,15 @@ import {
   type TypeDecl,
   unparen,
   type VarDecl,
-} from "./ast.ts";
-import type { Cursor } from "./parser-cursor.ts";
-import { continueExpression, parseBasicLit, parseExpressionList } from "./parser-expressions.ts";
-import type { DeclHead } from "./parser-nodes.ts";
-import * as node from "./parser-nodes.ts";
-import {
-  type Entry,
-  parseEntry,
-  parseFixedParameters,
-  parseSignature,
-  parseTypeParameters,
-} from "./parser-signatures.ts";
-import { parseFunctionBody } from "./parser-statements.ts";
-import {
-  parseArrayAfterLength,
-  parseArrayOrSlice,
-  parseNamesAfter,
-  parseType,
-  parseTypeIfAny,
-} from "./parser-types.ts";
-import { Token } from "./scanner-tokens.ts";
+} from "../ast.ts";
+import { Token } from "../scanner/tokens.ts";
+import type { Cursor } from "./cursor.ts";
+import { continueExpression, parseBasicLit, parseExpressionList } from "./expressions.ts";
+import type { DeclHead } from "./nodes.ts";
+import * as node from "./nodes.ts";
+import { type Entry, parseEntry, parseFixedParameters, parseSignature, parseTypeParameters } from "./signatures.ts";
+import { parseFunctionBody } from "./statements.ts";
+import { parseArrayAfterLength, parseArrayOrSlice, parseNamesAfter, parseType, parseTypeIfAny } from "./types.ts";
 
 // TopLevelDecl = ImportDecl | ConstDecl | TypeDecl | VarDecl | FunctionDecl | MethodDecl .
 /** Null, with nothing consumed, if no declaration starts here. */

@@ -1,13 +1,13 @@
 // Expressions. A type may stand wherever an operand may, as in `[]byte(s)` or `make(chan int)`.
 
-import type { ChanTypeExpr, Element, Expr, UnaryOp } from "./ast.ts";
-import type { Cursor } from "./parser-cursor.ts";
-import * as node from "./parser-nodes.ts";
-import { parseSignature } from "./parser-signatures.ts";
-import { parseFunctionBody } from "./parser-statements.ts";
-import { parseType, parseTypeIfAny } from "./parser-types.ts";
-import { Token } from "./scanner-tokens.ts";
-import type { Pos } from "./source.ts";
+import type { ChanTypeExpr, Element, Expr, UnaryOp } from "../ast.ts";
+import { Token } from "../scanner/tokens.ts";
+import type { Pos } from "../source.ts";
+import type { Cursor } from "./cursor.ts";
+import * as node from "./nodes.ts";
+import { parseSignature } from "./signatures.ts";
+import { parseFunctionBody } from "./statements.ts";
+import { parseType, parseTypeIfAny } from "./types.ts";
 
 // Expression = UnaryExpr | Expression binary_op Expression .
 export function parseExpression(p: Cursor): Expr {

@@ -1,7 +1,7 @@
 // Finds the lexeme of an ASCII name or keyword straight from its bytes. A word that was seen lately makes no new
 // string, and its string keeps its hash for the checker's maps. The cache changes no result.
 
-import { keywords, Lexeme, Token } from "./scanner-tokens.ts";
+import { keywords, Lexeme, Token } from "./tokens.ts";
 
 const cacheSize = 1 << 14;
 const cache: Lexeme[] = new Array<Lexeme>(cacheSize).fill(keywords[0]);

@@ -1,10 +1,10 @@
 // The syntax tree. The parser builds it; the checker fills the fields marked "Checked" and changes nothing else.
 // Types are expressions, as the grammar cannot tell them apart.
 
-import type { Constant } from "./constant.ts";
-import type { FuncObj, Obj, Selection, VarObj } from "./objects.ts";
+import type { Constant } from "../constant/index.ts";
+import type { Type } from "../types/model.ts";
+import type { FuncObj, Obj, Selection, VarObj } from "../types/objects.ts";
 import type { Pos } from "./source.ts";
-import type { Type } from "./types.ts";
 
 export type UnaryOp = "+" | "-" | "!" | "^" | "&" | "*" | "<-" | "~";
 export type ArithmeticOp = "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "&^" | "<<" | ">>";

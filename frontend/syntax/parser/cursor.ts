@@ -1,11 +1,11 @@
 // The parser's place in the tokens: expecting, reporting, recovering and counting depth.
 // The grammar itself is in plain functions that take a cursor.
 
-import type { Directive, Ident } from "./ast.ts";
-import * as node from "./parser-nodes.ts";
-import { Scanner } from "./scanner.ts";
-import { spelling, Token } from "./scanner-tokens.ts";
-import type { Pos } from "./source.ts";
+import type { Directive, Ident } from "../ast.ts";
+import { Scanner } from "../scanner/scanner.ts";
+import { spelling, Token } from "../scanner/tokens.ts";
+import type { Pos } from "../source.ts";
+import * as node from "./nodes.ts";
 
 /** The deepest tree that later stages must be able to recurse over. Chains of operators and `else if` are flat. */
 export const maxNesting = 1000;

@@ -1,9 +1,9 @@
 // Constants as text, for messages and for type descriptors.
 
-import { abs, bitLength, type Fraction } from "./constant-fraction.ts";
-import type { Constant } from "./constant-value.ts";
-import { letterEscapes } from "./literal-syntax.ts";
-import { characterLength } from "./scanner-encoding.ts";
+import { letterEscapes } from "../syntax/literals.ts";
+import { characterLength } from "../syntax/scanner/encoding.ts";
+import { abs, bitLength, type Fraction } from "./fraction.ts";
+import type { Constant } from "./value.ts";
 
 const longestString = 72;
 

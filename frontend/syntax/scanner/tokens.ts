@@ -1,6 +1,6 @@
 // The tokens of Go, and the tables of their spellings.
 
-import type { BinaryOp } from "./ast.ts";
+import type { BinaryOp } from "../ast.ts";
 
 export const enum Token {
   End,

@@ -1,9 +1,9 @@
 // The values of literals that the scanner has accepted.
 
-import type { BasicLit } from "./ast.ts";
-import { maxExponent } from "./constant-fraction.ts";
-import { type Constant, makeComplex, makeFloat, makeInt, makeString, unknown } from "./constant-value.ts";
-import { escapePattern, escapeValue, isCodePoint } from "./literal-syntax.ts";
+import type { BasicLit } from "../syntax/ast.ts";
+import { escapePattern, escapeValue, isCodePoint } from "../syntax/literals.ts";
+import { maxExponent } from "./fraction.ts";
+import { type Constant, makeComplex, makeFloat, makeInt, makeString, unknown } from "./value.ts";
 
 /** gc's limit on the characters of a number. */
 const longestNumber = 10_000;

@@ -1,7 +1,7 @@
 // Source files and positions. A position is one number; its line and column are worked out only for output.
 
-import { scanLineDirectives } from "./scanner.ts";
-import type { LineDirective } from "./scanner-comments.ts";
+import type { LineDirective } from "./scanner/comments.ts";
+import { scanLineDirectives } from "./scanner/scanner.ts";
 
 /** A file's base plus a byte offset, or 0 for no position. */
 export type Pos = number;

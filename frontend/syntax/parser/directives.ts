@@ -1,7 +1,7 @@
 // Checks that each directive which applies to a declaration stands before one of the right kind.
 
-import type { Directive, File } from "./ast.ts";
-import type { Report } from "./scanner.ts";
+import type { Directive, File } from "../ast.ts";
+import type { Report } from "../scanner/scanner.ts";
 
 const functionDirectives = new Set(
   ["noescape", "norace", "nosplit", "noinline", "nocheckptr", "systemstack", "uintptrescapes", "uintptrkeepalive"].map(
