@@ -1,6 +1,6 @@
 // Prints a data symbol as assembly, which is the same for both targets.
 
-import type { DataSymbol, Datum } from "../middle/data.ts";
+import type { DataSymbol, Datum } from "../middle/metadata/data.ts";
 import { asmBytes, asmSymbol, withOffset } from "./symbols.ts";
 
 function sectionOf(symbol: DataSymbol): string {

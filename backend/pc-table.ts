@@ -1,6 +1,6 @@
 // A function's record in section fv_funcs, with its rows and scopes; see docs/runtime-interface.md.
 
-import { originalName } from "../middle/calls.ts";
+import { originalName } from "../middle/analysis/calls.ts";
 import { type Func, FuncFlag, type InlineSite } from "../middle/ssa/ir.ts";
 import type { FrameMap } from "./frame-maps.ts";
 import type { Row } from "./printer.ts";

@@ -2,13 +2,14 @@
 // analysed for escapes. Until every function has had that turn their allocations stay abstract, so that any of them
 // can still be inlined; then each is exported, has its allocations placed and goes through the late passes.
 
-import { componentsBottomUp } from "./call-graph.ts";
+import { componentsBottomUp } from "./analysis/call-graph.ts";
 import { analyseComponent, analyseEscapes, type Escapes } from "./escape/analyse.ts";
 import { settleConstantObjects } from "./escape/constant-objects.ts";
 import { Placer } from "./escape/place.ts";
 import type { EscapeRecord } from "./escape/record.ts";
 import { measure, type Refusal } from "./inline/cost.ts";
 import { inlineCalls } from "./inline/inline.ts";
+import { KnownSymbols } from "./inline/knowledge.ts";
 import { findCallbacks, Specialiser } from "./inline/specialise.ts";
 import {
   earlyPasses,
@@ -22,7 +23,6 @@ import {
 import type { Func, InlineSite } from "./ssa/ir.ts";
 import type { Arch } from "./ssa/signature.ts";
 import { verify } from "./ssa/verify.ts";
-import { Symbols } from "./symbols.ts";
 import type { Dependencies, FuncExport, Unit } from "./unit.ts";
 
 export interface OptimiseOptions {
@@ -58,7 +58,7 @@ export interface OptimisedUnit extends Unit {
 }
 
 class Optimiser {
-  private readonly symbols: Symbols;
+  private readonly symbols: KnownSymbols;
   private readonly specialiser: Specialiser;
   private readonly inlined = new Map<Func, InlineSite[]>();
   private readonly refusals = new Map<Func, Refusal | null>();
@@ -71,7 +71,7 @@ class Optimiser {
     private readonly unit: Unit,
     private readonly options: OptimiseOptions,
   ) {
-    this.symbols = new Symbols(unit, options.dependencies);
+    this.symbols = new KnownSymbols(unit, options.dependencies);
     this.specialiser = new Specialiser(this.symbols, (copy) => {
       unit.funcs.push(copy);
       this.analyse([copy]);

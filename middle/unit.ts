@@ -1,6 +1,6 @@
 // What passes between lowering, the optimiser and the driver for one package.
 
-import type { DataSymbol } from "./data.ts";
+import type { DataSymbol } from "./metadata/data.ts";
 import type { Func } from "./ssa/ir.ts";
 
 export interface Unit {

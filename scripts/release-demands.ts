@@ -16,9 +16,9 @@ import { isExported, typeString, under } from "../frontend/types/index.ts";
 import type { Type } from "../frontend/types/model.ts";
 import type { FuncObj, Obj, VarObj } from "../frontend/types/objects.ts";
 import { intrinsicFor } from "../middle/lower/intrinsics.ts";
-import { checkLibraryLayouts } from "../middle/types/library-layouts.ts";
-import { displayName, globalSymbol } from "../middle/types/names.ts";
-import { shapeOf } from "../middle/types/shape.ts";
+import { checkLibraryLayouts } from "../middle/metadata/library-layouts.ts";
+import { displayName, globalSymbol } from "../middle/metadata/names.ts";
+import { shapeOf } from "../middle/metadata/shape.ts";
 import { go, inputOf, listPackages, unpatchedLibrary } from "./go-library.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));

@@ -7,7 +7,7 @@
 
 import { buildGraph, type LinkFunc, listSymbols, type SymbolGraph, type SymbolList } from "../../backend/link/graph.ts";
 import type { ExportData } from "../../frontend/session.ts";
-import type { DataSymbol } from "../../middle/data.ts";
+import type { DataSymbol } from "../../middle/metadata/data.ts";
 import type { FuncExport } from "../../middle/unit.ts";
 import type { Entry } from "../entry.ts";
 import { type Outline, OutlineIndex } from "./outline.ts";

@@ -1,7 +1,7 @@
 // The strings that the link step gives the runtime: Go's version and root, the GODEBUG defaults, and the description of
 // the build that runtime/debug.ReadBuildInfo parses.
 
-import { utf8 } from "../../middle/types/names.ts";
+import { utf8 } from "../../middle/metadata/names.ts";
 import type { BuildContext } from "../context.ts";
 import type { ListedModule } from "../load/go-list.ts";
 import type { Package } from "../load/packages.ts";

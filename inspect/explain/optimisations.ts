@@ -1,6 +1,6 @@
 // What the optimiser did about the calls of each closure, or why it did nothing.
 
-import { originalName } from "../../middle/calls.ts";
+import { originalName } from "../../middle/analysis/calls.ts";
 import type { FuncFacts } from "../record/facts.ts";
 
 export interface Optimisation {

@@ -1,6 +1,6 @@
 // Reads off a function's SSA what it calls, and what it defers.
 
-import { isClosureObject } from "../../middle/calls.ts";
+import { isClosureObject } from "../../middle/analysis/calls.ts";
 import { type Block, Exit, type Func, type Value } from "../../middle/ssa/ir.ts";
 import { Op } from "../../middle/ssa/ops.ts";
 import type { CallFacts, FuncFacts } from "./facts.ts";

@@ -3,13 +3,13 @@
 import type { FileSet, Pos } from "../../frontend/syntax/source.ts";
 import { typeString } from "../../frontend/types/index.ts";
 import type { Package } from "../../frontend/types/objects.ts";
-import { isClosureObject } from "../../middle/calls.ts";
+import { isClosureObject } from "../../middle/analysis/calls.ts";
 import type { FunctionScope } from "../../middle/closures/captures.ts";
 import { layOutFuncval } from "../../middle/closures/rewrite.ts";
 import type { ClosureRecord } from "../../middle/lower/symbols.ts";
+import { shapeOf } from "../../middle/metadata/shape.ts";
 import type { Func } from "../../middle/ssa/ir.ts";
 import { Op } from "../../middle/ssa/ops.ts";
-import { shapeOf } from "../../middle/types/shape.ts";
 import type { ClosureFacts } from "./facts.ts";
 
 export const symbolOf = (record: ClosureRecord, scope: FunctionScope | null): string =>

@@ -12,7 +12,7 @@ import type { Obj } from "../../frontend/types/objects.ts";
 import type { FunctionScope, Variable } from "../../middle/closures/captures.ts";
 import { type Capture, type ClosurePlan, layOutFuncval } from "../../middle/closures/rewrite.ts";
 import type { ClosureRecord } from "../../middle/lower/symbols.ts";
-import { symbolPrefix } from "../../middle/types/names.ts";
+import { symbolPrefix } from "../../middle/metadata/names.ts";
 import { localName, splitTypeArgs } from "../names.ts";
 import { symbolOf } from "./closures.ts";
 import type { FuncFacts, RewrittenFile, RewrittenLine } from "./facts.ts";

@@ -17,8 +17,8 @@ import type { Pos } from "../../frontend/syntax/source.ts";
 import { structOf, under } from "../../frontend/types/index.ts";
 import type { FuncType, Type } from "../../frontend/types/model.ts";
 import type { VarObj } from "../../frontend/types/objects.ts";
-import { intType, isArray, isPointer, rawPointerType, uintptrType, underAs } from "../types/kinds.ts";
-import { shapeOf } from "../types/shape.ts";
+import { intType, isArray, isPointer, rawPointerType, uintptrType, underAs } from "../metadata/kinds.ts";
+import { shapeOf } from "../metadata/shape.ts";
 import { findBackwardTargets } from "./gotos.ts";
 import { forEachOperand, knownCondition } from "./operands.ts";
 

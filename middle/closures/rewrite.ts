@@ -4,9 +4,9 @@
 import type { Pos } from "../../frontend/syntax/source.ts";
 import { pointerTo } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
+import { pointerWords, shapeOf } from "../metadata/shape.ts";
 import type { Layout } from "../ssa/ir.ts";
 import { alignUp } from "../ssa/signature.ts";
-import { pointerWords, shapeOf } from "../types/shape.ts";
 import type { FunctionScope, Variable } from "./captures.ts";
 
 /** How the function's prologue gets at a capture. */

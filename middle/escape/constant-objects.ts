@@ -2,12 +2,12 @@
 // before escape analysis, so that its verdicts are about what is left.
 
 import { createHash } from "node:crypto";
-import type { DataSymbol } from "../data.ts";
-import { sizeInLayout } from "../layout.ts";
 import { DataWriter } from "../lower/symbols.ts";
+import type { DataSymbol } from "../metadata/data.ts";
+import { sizeInLayout } from "../metadata/layout-records.ts";
+import { plainLayout } from "../metadata/shape.ts";
 import type { Func, Value } from "../ssa/ir.ts";
 import { Op, sizeOfTy } from "../ssa/ops.ts";
-import { plainLayout } from "../types/shape.ts";
 
 export interface DataSource {
   data(symbol: string): DataSymbol | null;

@@ -3,7 +3,7 @@
 // dereferences. A store through any other pointer goes to the heap, which is why a load needs to consider only the
 // direct stores. The fields of an object are not told apart, except for a closure's captures, which never change.
 
-import { firstArgument, isClosureObject, sameSignature } from "../calls.ts";
+import { firstArgument, isClosureObject, sameSignature } from "../analysis/calls.ts";
 import { type AllocInfo, type Block, Exit, type Func, type Position, type Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import type { Passed } from "../ssa/signature.ts";

@@ -3,9 +3,9 @@
 // from a phi of the header, or from a phi or an object that dominates it and so comes earlier in reverse postorder.
 // Listing these holders in that order reduces the question to a comparison of indexes.
 
-import { Dominators } from "../ssa/dominators.ts";
+import { Dominators } from "../analysis/dominators.ts";
+import { Loops } from "../analysis/loops.ts";
 import type { Block, Func, Value } from "../ssa/ir.ts";
-import { Loops } from "../ssa/loops.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 
 export interface Iterations {

@@ -1,11 +1,11 @@
 // Carries out the verdicts of escape analysis: each `Alloc` becomes a stack slot or a call of the allocator.
 
-import type { DataSymbol } from "../data.ts";
-import { layoutSymbol } from "../layout.ts";
+import type { DataSymbol } from "../metadata/data.ts";
+import { layoutSymbol } from "../metadata/layout-records.ts";
+import { integerTy, plainLayout } from "../metadata/shape.ts";
 import type { AllocInfo, Block, CallInfo, Func, Layout, Value } from "../ssa/ir.ts";
 import { isFloatTy, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import { type Arch, scalarSignature } from "../ssa/signature.ts";
-import { integerTy, plainLayout } from "../types/shape.ts";
 import type { Escapes } from "./analyse.ts";
 import { shareBytes } from "./share-bytes.ts";
 

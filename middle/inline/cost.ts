@@ -1,6 +1,6 @@
 // Measures a function as a candidate for inlining. The unit of cost is roughly one instruction on the usual path.
 
-import { firstArgument, isClosureObject } from "../calls.ts";
+import { firstArgument, isClosureObject } from "../analysis/calls.ts";
 import type { Decoder, Encoder } from "../ssa/encode.ts";
 import { type Block, Exit, type Func, FuncFlag, type InlineSite, type Position, type Value } from "../ssa/ir.ts";
 import { hasTrait, Op, Trait } from "../ssa/ops.ts";

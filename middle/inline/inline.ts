@@ -2,10 +2,10 @@
 // direct calls, which the next round can inline: this is how a pipeline of iterators fuses into one loop. Limits on
 // growth, nesting and total work keep that from running away.
 
-import { firstArgument, sameSignature } from "../calls.ts";
-import { Dominators } from "../ssa/dominators.ts";
+import { firstArgument, sameSignature } from "../analysis/calls.ts";
+import { Dominators } from "../analysis/dominators.ts";
+import { Loops } from "../analysis/loops.ts";
 import { type Block, type Func, FuncFlag, type InlineSite, type Value } from "../ssa/ir.ts";
-import { Loops } from "../ssa/loops.ts";
 import { Op } from "../ssa/ops.ts";
 import {
   budgets,

@@ -11,13 +11,13 @@ import {
   isClosureObject,
   sameSignature,
   specialisationMark,
-} from "../calls.ts";
+} from "../analysis/calls.ts";
 import { reversePostorder } from "../ssa/cfg.ts";
 import { cloneBody } from "../ssa/clone.ts";
 import { Func, FuncFlag, type Value } from "../ssa/ir.ts";
 import { Op } from "../ssa/ops.ts";
-import type { Symbols } from "../symbols.ts";
 import { panicPaths, sizeOfFunc } from "./cost.ts";
+import type { KnownSymbols } from "./knowledge.ts";
 
 const largestOriginal = 1500;
 /** The values and blocks that one package may copy. */
@@ -25,7 +25,7 @@ const packageBudget = 20_000;
 const deepestNesting = 8;
 
 /** The slots whose function values `fn` calls, captures, or passes to something that does. See `callbackSlot`. */
-export function findCallbacks(fn: Func, symbols: Symbols): number[] {
+export function findCallbacks(fn: Func, symbols: KnownSymbols): number[] {
   if ((fn.flags & (FuncFlag.Runtime | FuncFlag.NoSplit)) !== 0 || sizeOfFunc(fn) > largestOriginal) return [];
   const slots = new Set<number | null>();
   for (const block of fn.blocks) {
@@ -51,7 +51,7 @@ export class Specialiser {
 
   /** `optimise` takes a new function through everything that the others have been through. */
   constructor(
-    private readonly symbols: Symbols,
+    private readonly symbols: KnownSymbols,
     private readonly optimise: (fn: Func) => void,
   ) {}
 

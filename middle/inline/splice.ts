@@ -2,7 +2,7 @@
 // caller's block, and the caller's code goes on in its only returning block or in a new join. Each `Result` is left
 // behind as a `Copy`.
 
-import { firstArgument } from "../calls.ts";
+import { firstArgument } from "../analysis/calls.ts";
 import { cloneBody } from "../ssa/clone.ts";
 import {
   type AllocInfo,

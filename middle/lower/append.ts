@@ -5,9 +5,9 @@ import { builtinName, type CallExpr, type Expr, unparen } from "../../frontend/s
 import { identical, under } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
 import { isLogical } from "../closures/operands.ts";
+import { elemOf, isString, rawPointerType } from "../metadata/kinds.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
-import { elemOf, isString, rawPointerType } from "../types/kinds.ts";
 import { isComparison } from "./arithmetic.ts";
 import { targetPlace } from "./assign.ts";
 import { transientValue } from "./borrowing.ts";

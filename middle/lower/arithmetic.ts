@@ -2,9 +2,9 @@
 
 import type { ArithmeticOp, BinaryExpr, BinaryOp, Expr, UnaryOp } from "../../frontend/syntax/ast.ts";
 import { leftChain } from "../closures/operands.ts";
+import { isComplex, isFloat, isInteger, isInterface, isNil, isSigned, isString } from "../metadata/kinds.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
-import { isComplex, isFloat, isInteger, isInterface, isNil, isSigned, isString } from "../types/kinds.ts";
 import { transientValue } from "./borrowing.ts";
 import { type Builder, type Operand, operandOf } from "./builder.ts";
 import { concatenate, lowerConcatenation } from "./concatenation.ts";

@@ -3,7 +3,7 @@
 import { type CallExpr, type Expr, type IndexExpr, unparen } from "../../frontend/syntax/ast.ts";
 import { under } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
-import { isArray, isByteSlice, isString, underAs } from "../types/kinds.ts";
+import { isArray, isByteSlice, isString, underAs } from "../metadata/kinds.ts";
 import type { Operand } from "./builder.ts";
 import { membersOf } from "./composite.ts";
 import { readValue, staticFunction } from "./expr.ts";

@@ -3,6 +3,7 @@
 
 import type { Pos } from "../../frontend/syntax/source.ts";
 import type { Type } from "../../frontend/types/model.ts";
+import { plainLayout, shapeOf } from "../metadata/shape.ts";
 import {
   type AllocInfo,
   type Block,
@@ -17,7 +18,6 @@ import {
 } from "../ssa/ir.ts";
 import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import { assignSignature, type Signature, scalarSignature } from "../ssa/signature.ts";
-import { plainLayout, shapeOf } from "../types/shape.ts";
 import { integerToPointer, isReflectHeader } from "./addresses.ts";
 import { generatedPosition, type Symbols } from "./symbols.ts";
 

@@ -3,8 +3,6 @@
 import { builtinName, type CallExpr, type Expr, unparen } from "../../frontend/syntax/ast.ts";
 import { emptyInterface, fieldOffsets, under } from "../../frontend/types/index.ts";
 import { BasicKind, type Type } from "../../frontend/types/model.ts";
-import { FuncFlag, type Value } from "../ssa/ir.ts";
-import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import {
   basicKindOf,
   elemOf,
@@ -17,9 +15,11 @@ import {
   isSigned,
   isString,
   underAs,
-} from "../types/kinds.ts";
-import { displayName } from "../types/names.ts";
-import { shapeOf } from "../types/shape.ts";
+} from "../metadata/kinds.ts";
+import { displayName } from "../metadata/names.ts";
+import { shapeOf } from "../metadata/shape.ts";
+import { FuncFlag, type Value } from "../ssa/ir.ts";
+import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import { lowerAppend } from "./append.ts";
 import { less } from "./arithmetic.ts";
 import { type Builder, type Operand, operandOf, placeAt } from "./builder.ts";

@@ -5,9 +5,9 @@ import { builtinName, type CallExpr, withoutTypeArgs } from "../../frontend/synt
 import { arrayOf } from "../../frontend/types/index.ts";
 import type { FuncType, Type } from "../../frontend/types/model.ts";
 import type { FuncObj } from "../../frontend/types/objects.ts";
+import { elemOf, isInterface, rawPointerType, underAs } from "../metadata/kinds.ts";
+import { shapeOf } from "../metadata/shape.ts";
 import { Op, Ty } from "../ssa/ops.ts";
-import { elemOf, isInterface, rawPointerType, underAs } from "../types/kinds.ts";
-import { shapeOf } from "../types/shape.ts";
 import { keepInLoop } from "./benchmark-loops.ts";
 import { type Builder, type Operand, operandOf, placeAt } from "./builder.ts";
 import { lowerBuiltin, prepareBuiltin } from "./builtins.ts";

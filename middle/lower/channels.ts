@@ -1,10 +1,10 @@
 // Sends, receives and `select`.
 
 import { type CommClause, type Expr, type SelectStmt, type SendStmt, unparen } from "../../frontend/syntax/ast.ts";
+import { elemOf } from "../metadata/kinds.ts";
+import { arrayLayout } from "../metadata/shape.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
-import { elemOf } from "../types/kinds.ts";
-import { arrayLayout } from "../types/shape.ts";
 import { assignValues } from "./assign.ts";
 import type { Builder, Operand, Place } from "./builder.ts";
 import { boolOperand, evaluate, evaluateAs } from "./expr.ts";

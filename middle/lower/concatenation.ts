@@ -4,9 +4,9 @@ import { type BinaryExpr, type Expr, unparen } from "../../frontend/syntax/ast.t
 import { arrayOf } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
 import { leftChain } from "../closures/operands.ts";
+import { stringType } from "../metadata/kinds.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Ty } from "../ssa/ops.ts";
-import { stringType } from "../types/kinds.ts";
 import { borrow, transientValue } from "./borrowing.ts";
 import { type Builder, type Operand, within } from "./builder.ts";
 import { readValue } from "./expr.ts";

@@ -2,8 +2,8 @@
 
 import { type Constant, imag, real, toFloat32, toFloat64, toInt } from "../../frontend/constant/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
+import { shapeOf } from "../metadata/shape.ts";
 import { isFloatTy, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
-import { shapeOf } from "../types/shape.ts";
 import { type Builder, floatBits, type Operand, operandOf } from "./builder.ts";
 
 /** The bits of each scalar of a boolean or a number. */

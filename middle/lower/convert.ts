@@ -3,8 +3,6 @@
 import { type CallExpr, unparen } from "../../frontend/syntax/ast.ts";
 import { under } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
-import type { Value } from "../ssa/ir.ts";
-import { Bound, isFloatTy, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import {
   elemOf,
   isByteSlice,
@@ -17,8 +15,10 @@ import {
   isSigned,
   isString,
   underAs,
-} from "../types/kinds.ts";
-import { plainLayout, shapeOf } from "../types/shape.ts";
+} from "../metadata/kinds.ts";
+import { plainLayout, shapeOf } from "../metadata/shape.ts";
+import type { Value } from "../ssa/ir.ts";
+import { Bound, isFloatTy, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import { integerToPointer } from "./addresses.ts";
 import { type Builder, type Operand, operandOf, placeAt } from "./builder.ts";
 import { concatenateBytes } from "./concatenation.ts";

@@ -5,9 +5,9 @@ import { builtinName, type CallStmt, unparen, withoutTypeArgs } from "../../fron
 import type { Pos } from "../../frontend/syntax/source.ts";
 import type { Variable } from "../closures/captures.ts";
 import { layOutFuncval } from "../closures/rewrite.ts";
+import { rawPointerType, underAs } from "../metadata/kinds.ts";
 import { Exit, FuncFlag, type Layout, type Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
-import { rawPointerType, underAs } from "../types/kinds.ts";
 import { Builder, operandOf, placeAt } from "./builder.ts";
 import { prepareCall } from "./calls.ts";
 import { buildFuncval } from "./closures.ts";

@@ -4,9 +4,9 @@ import { createHash } from "node:crypto";
 import { CompileError } from "../../frontend/syntax/source.ts";
 import { under } from "../../frontend/types/index.ts";
 import type { VarObj } from "../../frontend/types/objects.ts";
-import { isString } from "../types/kinds.ts";
-import { utf8 } from "../types/names.ts";
-import { plainLayout } from "../types/shape.ts";
+import { isString } from "../metadata/kinds.ts";
+import { utf8 } from "../metadata/names.ts";
+import { plainLayout } from "../metadata/shape.ts";
 import { byteSlice, sliceHeader, stringHeader, type Writer } from "./static-data.ts";
 import { DataWriter, type Symbols } from "./symbols.ts";
 

@@ -3,8 +3,7 @@
 
 import { under } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
-import type { Block, Value } from "../ssa/ir.ts";
-import { Op, Ty } from "../ssa/ops.ts";
+import { descriptor } from "../metadata/descriptors.ts";
 import {
   boolType,
   contains,
@@ -15,11 +14,12 @@ import {
   isString,
   rawPointerType,
   uintptrType,
-} from "../types/kinds.ts";
-import { linkName } from "../types/names.ts";
-import { integerTy, shapeOf } from "../types/shape.ts";
+} from "../metadata/kinds.ts";
+import { linkName } from "../metadata/names.ts";
+import { integerTy, shapeOf } from "../metadata/shape.ts";
+import type { Block, Value } from "../ssa/ir.ts";
+import { Op, Ty } from "../ssa/ops.ts";
 import { type Builder, generateFunc, isBlock, type Operand, operandOf, type Place, placeAt } from "./builder.ts";
-import { descriptor } from "./descriptors.ts";
 import { dynamicType } from "./interfaces.ts";
 import { fieldOf, valueAt } from "./places.ts";
 import type { Symbols } from "./symbols.ts";

@@ -6,9 +6,9 @@ import type { Type } from "../../frontend/types/model.ts";
 import type { VarObj } from "../../frontend/types/objects.ts";
 import type { CaptureContext, Captures, FunctionScope, Variable } from "../closures/captures.ts";
 import { type ClosurePlan, rewriteClosures } from "../closures/rewrite.ts";
+import { globalSymbol } from "../metadata/names.ts";
+import { shapeOf } from "../metadata/shape.ts";
 import type { Block, Value } from "../ssa/ir.ts";
-import { globalSymbol } from "../types/names.ts";
-import { shapeOf } from "../types/shape.ts";
 import { type Builder, type Operand, type Place, placeAt } from "./builder.ts";
 import type { Symbols } from "./symbols.ts";
 

@@ -3,10 +3,10 @@
 import type { Expr, IndexExpr, SliceExpr } from "../../frontend/syntax/ast.ts";
 import { under } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
+import { byteType, elemOf, isSigned, isString, underAs } from "../metadata/kinds.ts";
+import { shapeOf } from "../metadata/shape.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Bound, Op, Ty, unsignedBound } from "../ssa/ops.ts";
-import { byteType, elemOf, isSigned, isString, underAs } from "../types/kinds.ts";
-import { shapeOf } from "../types/shape.ts";
 import { type Builder, type Operand, type Place, within } from "./builder.ts";
 import { toInt64 } from "./convert.ts";
 import { locate, readValue } from "./expr.ts";

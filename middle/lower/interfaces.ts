@@ -3,13 +3,13 @@
 
 import { identical, under } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
+import { descriptor, itab, itabTypeOffset } from "../metadata/descriptors.ts";
+import { isEmptyInterface, isInterface, isNil } from "../metadata/kinds.ts";
+import { displayName } from "../metadata/names.ts";
+import { shapeOf } from "../metadata/shape.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
-import { isEmptyInterface, isInterface, isNil } from "../types/kinds.ts";
-import { displayName } from "../types/names.ts";
-import { shapeOf } from "../types/shape.ts";
 import { type Builder, isBlock, type Operand, operandOf, placeAt } from "./builder.ts";
-import { descriptor, itab, itabTypeOffset } from "./descriptors.ts";
 import { DataWriter, type Symbols } from "./symbols.ts";
 
 /** A read-only table whose elements are their own indexes. */

@@ -3,9 +3,9 @@
 
 import type { Type } from "../../frontend/types/model.ts";
 import type { FuncObj } from "../../frontend/types/objects.ts";
+import { shapeOf } from "../metadata/shape.ts";
 import { FuncFlag, type Value } from "../ssa/ir.ts";
 import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
-import { shapeOf } from "../types/shape.ts";
 import { type Builder, type Operand, operandOf } from "./builder.ts";
 
 export type Intrinsic = (b: Builder, args: readonly Operand[], results: readonly Type[]) => Operand[];

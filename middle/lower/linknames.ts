@@ -4,7 +4,7 @@
 import { PackageState } from "../../frontend/check/state.ts";
 import type { CheckedPackage } from "../../frontend/session.ts";
 import type { FuncObj, VarObj } from "../../frontend/types/objects.ts";
-import { sameSignature } from "../calls.ts";
+import { sameSignature } from "../analysis/calls.ts";
 import {
   type CallShape,
   decodeRecord,
@@ -17,12 +17,12 @@ import {
   offersSymbol,
   type Pull,
   pullsSymbol,
-} from "../linknames.ts";
+} from "../metadata/linknames.ts";
+import { globalSymbol, methodSymbol } from "../metadata/names.ts";
+import { shapeOf } from "../metadata/shape.ts";
 import { type Func, FuncFlag, type Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import { type Arch, assignSignature, type Passed, type Signature } from "../ssa/signature.ts";
-import { globalSymbol, methodSymbol } from "../types/names.ts";
-import { shapeOf } from "../types/shape.ts";
 import type { Dependencies } from "../unit.ts";
 import type { Symbols } from "./symbols.ts";
 

@@ -5,8 +5,6 @@ import { under } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
 import { declaredBy, type Variable } from "../closures/captures.ts";
 import { forEachOperand } from "../closures/operands.ts";
-import type { Block, Value } from "../ssa/ir.ts";
-import { Op, Ty } from "../ssa/ops.ts";
 import {
   boolType,
   elemOf,
@@ -18,7 +16,9 @@ import {
   isString,
   runeType,
   underAs,
-} from "../types/kinds.ts";
+} from "../metadata/kinds.ts";
+import type { Block, Value } from "../ssa/ir.ts";
+import { Op, Ty } from "../ssa/ops.ts";
 import { assignValues, isBlank } from "./assign.ts";
 import { isBenchmarkLoop } from "./benchmark-loops.ts";
 import { type Operand, operandOf, placeAt } from "./builder.ts";

@@ -3,12 +3,12 @@
 import { type Expr, type IndexExpr, unparen } from "../../frontend/syntax/ast.ts";
 import { under } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
+import { mapStorage, maxInlineMapEntry } from "../metadata/descriptors.ts";
+import { isPlainMemory, isString, underAs } from "../metadata/kinds.ts";
+import { plainLayout, shapeOf } from "../metadata/shape.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
-import { isPlainMemory, isString, underAs } from "../types/kinds.ts";
-import { plainLayout, shapeOf } from "../types/shape.ts";
 import { type Builder, type Operand, type Place, placeAt } from "./builder.ts";
-import { mapStorage, maxInlineMapEntry } from "./descriptors.ts";
 import { readValue, valueAs } from "./expr.ts";
 import type { Frame } from "./frame.ts";
 import { descriptorAddress } from "./interfaces.ts";

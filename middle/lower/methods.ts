@@ -5,12 +5,12 @@ import { identical, isExported, pointerTo } from "../../frontend/types/index.ts"
 import type { FuncType, Type } from "../../frontend/types/model.ts";
 import type { FuncObj, Selection } from "../../frontend/types/objects.ts";
 import { layOutFuncval } from "../closures/rewrite.ts";
+import { itabMethodOffset } from "../metadata/descriptors.ts";
+import { isInterface, isPointer, rawPointerType, underAs } from "../metadata/kinds.ts";
+import { displayName, methodKey, methodSymbol, utf8 } from "../metadata/names.ts";
 import { Op, Ty } from "../ssa/ops.ts";
-import { isInterface, isPointer, rawPointerType, underAs } from "../types/kinds.ts";
-import { displayName, methodKey, methodSymbol, utf8 } from "../types/names.ts";
 import { type Builder, generateFunc, type Operand, operandOf, placeAt } from "./builder.ts";
 import { buildFuncval } from "./closures.ts";
-import { itabMethodOffset } from "./descriptors.ts";
 import { requestInstance } from "./function.ts";
 import { followPath, inMemory, type Location, throughPointer, valueAt } from "./places.ts";
 import type { Symbols } from "./symbols.ts";

@@ -15,9 +15,9 @@ import {
 import { under } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
 import { forEachOperand, isLogical } from "../closures/operands.ts";
-import { elemOf, isArray, isInterface, isNil, isPointer, isString, underAs } from "../types/kinds.ts";
-import { isBoxedByValue, keyPassing } from "../types/passing.ts";
-import { shapeOf } from "../types/shape.ts";
+import { elemOf, isArray, isInterface, isNil, isPointer, isString, underAs } from "../metadata/kinds.ts";
+import { isBoxedByValue, keyPassing } from "../metadata/passing.ts";
+import { shapeOf } from "../metadata/shape.ts";
 import { isComparison } from "./arithmetic.ts";
 import { borrowArgument, borrowKey } from "./borrowing.ts";
 import { membersOf } from "./composite.ts";

@@ -1,8 +1,8 @@
 // Parts of values. An addressable expression is a place; anything else is an operand, and both have fields.
 
 import { fieldOffsets } from "../../frontend/types/index.ts";
-import { elemOf, isPointer, underAs } from "../types/kinds.ts";
-import { shapeOf } from "../types/shape.ts";
+import { elemOf, isPointer, underAs } from "../metadata/kinds.ts";
+import { shapeOf } from "../metadata/shape.ts";
 import { isReflectHeader } from "./addresses.ts";
 import { type Builder, isBlock, type Operand, type Place, placeAt, within } from "./builder.ts";
 

@@ -2,9 +2,9 @@
 // are caught, and to leave more than the loop it records a number, which the loop's function acts on afterwards.
 
 import type { RangeStmt } from "../../frontend/syntax/ast.ts";
+import { boolType, underAs } from "../metadata/kinds.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
-import { boolType, underAs } from "../types/kinds.ts";
 import { assignValues } from "./assign.ts";
 import { closureValue, literalOf, openLiteral } from "./closures.ts";
 import { boolOperand, evaluate } from "./expr.ts";

@@ -1,11 +1,11 @@
 // `make`, `append`, `copy` and `clear` for slices.
 
 import type { Type } from "../../frontend/types/model.ts";
+import { elemOf } from "../metadata/kinds.ts";
+import { displayName } from "../metadata/names.ts";
+import { arrayLayout, shapeOf } from "../metadata/shape.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
-import { elemOf } from "../types/kinds.ts";
-import { displayName } from "../types/names.ts";
-import { arrayLayout, shapeOf } from "../types/shape.ts";
 import { type Builder, bufferSize, type Operand, operandOf, type Place, within } from "./builder.ts";
 
 /** A constant capacity up to this many bytes gives an object that may stay in the frame. */

@@ -4,9 +4,9 @@ import { type CompositeLit, type Expr, unparen } from "../../frontend/syntax/ast
 import { identical, under } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
 import type { VarObj } from "../../frontend/types/objects.ts";
+import { elemOf, isInterface, isNil, isPointer, underAs } from "../metadata/kinds.ts";
+import { shapeOf } from "../metadata/shape.ts";
 import { sizeOfTy } from "../ssa/ops.ts";
-import { elemOf, isInterface, isNil, isPointer, underAs } from "../types/kinds.ts";
-import { shapeOf } from "../types/shape.ts";
 import { type Builder, type Place, placeAt } from "./builder.ts";
 import { defineLiteral } from "./closures.ts";
 import { backingArray, membersOf } from "./composite.ts";

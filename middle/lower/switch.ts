@@ -2,9 +2,9 @@
 
 import { toInt } from "../../frontend/constant/index.ts";
 import type { Expr, Stmt, SwitchStmt, TypeSwitchStmt } from "../../frontend/syntax/ast.ts";
+import { isInteger, isInterface, isNil, isSigned, isString } from "../metadata/kinds.ts";
 import { type Block, Exit, type Value } from "../ssa/ir.ts";
 import { Op } from "../ssa/ops.ts";
-import { isInteger, isInterface, isNil, isSigned, isString } from "../types/kinds.ts";
 import { compareWith } from "./arithmetic.ts";
 import { transientValue } from "./borrowing.ts";
 import type { Builder, Operand } from "./builder.ts";

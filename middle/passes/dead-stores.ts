@@ -1,8 +1,8 @@
 // Drops a store whose bytes are all written again, later in its block, before anything could read them or panic.
 
+import { Aliases, type Region, regionOf } from "../analysis/aliases.ts";
 import type { Func, Value } from "../ssa/ir.ts";
 import { hasTrait, Op, Trait } from "../ssa/ops.ts";
-import { Aliases, type Region, regionOf } from "./aliases.ts";
 
 const mostRemembered = 16;
 

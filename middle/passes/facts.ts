@@ -1,8 +1,8 @@
 // What is known of integers at one point of a walk down the dominator tree: order relations from branches and
 // checks, and bounds that follow from how each value is made. All of it is about signed values.
 
+import type { Dominators } from "../analysis/dominators.ts";
 import { widthOf } from "../ssa/bits.ts";
-import type { Dominators } from "../ssa/dominators.ts";
 import { type Block, Exit, type Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import { constantOperand } from "./rewriter.ts";

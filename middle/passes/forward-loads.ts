@@ -2,12 +2,12 @@
 // What is known flows down the dominator tree; at a
 // join, whatever the paths from the dominator may write is forgotten.
 
-import { isClosureObject } from "../calls.ts";
+import { Aliases, type Region, regionOf } from "../analysis/aliases.ts";
+import { isClosureObject } from "../analysis/calls.ts";
+import { Dominators } from "../analysis/dominators.ts";
 import { isRecoveryEntry } from "../ssa/cfg.ts";
-import { Dominators } from "../ssa/dominators.ts";
 import type { Block, Func, Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
-import { Aliases, type Region, regionOf } from "./aliases.ts";
 import { original } from "./dead-code.ts";
 import { isConstant } from "./rewriter.ts";
 

@@ -1,12 +1,12 @@
 // Moves invariant arithmetic, and loads that cannot fault, out of innermost loops that make no calls. Elsewhere a
 // hoisted value would be spilled, which costs more than computing it again.
 
+import { Aliases, regionOf } from "../analysis/aliases.ts";
+import { Dominators } from "../analysis/dominators.ts";
+import { type Loop, Loops } from "../analysis/loops.ts";
 import { splitEdge } from "../ssa/cfg.ts";
-import { Dominators } from "../ssa/dominators.ts";
 import { type Block, Exit, type Func, type Value } from "../ssa/ir.ts";
-import { type Loop, Loops } from "../ssa/loops.ts";
 import { hasTrait, Op, Trait } from "../ssa/ops.ts";
-import { Aliases, regionOf } from "./aliases.ts";
 
 const mostHoisted = 8;
 

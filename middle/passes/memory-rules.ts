@@ -1,7 +1,7 @@
 // Rules about addresses, read-only data, checks and calls. Those on calls turn a known funcval or itab into a direct
 // call, which is what lets the inliner see through closures and interfaces.
 
-import { boundCode, isClosureObject } from "../calls.ts";
+import { boundCode, isClosureObject } from "../analysis/calls.ts";
 import { signed } from "../ssa/bits.ts";
 import type { Value } from "../ssa/ir.ts";
 import { isFloatTy, isIndexBound, Op, sizeOfTy, Ty } from "../ssa/ops.ts";

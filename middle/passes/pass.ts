@@ -1,6 +1,6 @@
 // What a pass is, and what it may ask of its surroundings.
 
-import type { DataSymbol } from "../data.ts";
+import type { DataSymbol } from "../metadata/data.ts";
 import type { Func } from "../ssa/ir.ts";
 import type { Arch } from "../ssa/signature.ts";
 

@@ -1,7 +1,7 @@
 // Turns objects that are only loaded and stored at constant offsets into SSA values, one for each part. Phis go on
 // the iterated dominance frontier of the stores (Cytron et al.), within the region that the allocation dominates.
 
-import { Dominators } from "../ssa/dominators.ts";
+import { Dominators } from "../analysis/dominators.ts";
 import type { AllocInfo, Block, Func, Value } from "../ssa/ir.ts";
 import { Op, sizeOfTy, type Ty } from "../ssa/ops.ts";
 import { original, skipCopies } from "./dead-code.ts";

@@ -1,7 +1,7 @@
 // Removes the checks and comparisons whose outcome the facts decide, and makes signed operations unsigned where the
 // operands cannot be negative.
 
-import { Dominators } from "../ssa/dominators.ts";
+import { Dominators } from "../analysis/dominators.ts";
 import type { Func, Value } from "../ssa/ir.ts";
 import { isIndexBound, Op, Ty } from "../ssa/ops.ts";
 import { skipCopies } from "./dead-code.ts";

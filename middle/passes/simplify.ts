@@ -1,10 +1,10 @@
 // One walk down the dominator tree that folds constants, applies the rewrite rules, merges equal values and decides
 // branches. Constants and addresses move to the entry block, where each exists once.
 
-import { isClosureObject } from "../calls.ts";
+import { isClosureObject } from "../analysis/calls.ts";
+import { Dominators } from "../analysis/dominators.ts";
 import { signed } from "../ssa/bits.ts";
 import { keepOnlyEdge, removeUnreachable } from "../ssa/cfg.ts";
-import { Dominators } from "../ssa/dominators.ts";
 import { type Block, Exit, type Func, type Position, type Value } from "../ssa/ir.ts";
 import { hasTrait, isFloatTy, Op, Trait, Ty } from "../ssa/ops.ts";
 import { original, skipCopies } from "./dead-code.ts";

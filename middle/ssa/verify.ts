@@ -1,7 +1,7 @@
 // Checks the rules of ir.ts and ops.ts: edges agree at both ends, definitions dominate their uses, and operands fit
 // their opcodes. A failure is a bug of the compiler, and names the pass, the function and the value.
 
-import { Dominators } from "./dominators.ts";
+import { Dominators } from "../analysis/dominators.ts";
 import { type Block, Exit, type Func, type Value } from "./ir.ts";
 import { Op, opInfo, Ty } from "./ops.ts";
 import { printFunc } from "./print.ts";

@@ -3,7 +3,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Session } from "../../frontend/session.ts";
-import { checkLibraryLayouts } from "../../middle/types/library-layouts.ts";
+import { checkLibraryLayouts } from "../../middle/metadata/library-layouts.ts";
 
 function check(text, { release = 27, language = release, path = "p" } = {}) {
   const session = new Session(() => null, release);

@@ -2,8 +2,8 @@
 // alone, so equal layouts of different types and packages share one symbol.
 
 import { createHash } from "node:crypto";
+import type { Layout } from "../ssa/ir.ts";
 import type { DataSymbol, Datum } from "./data.ts";
-import type { Layout } from "./ssa/ir.ts";
 
 /** size, stride, ptrWords, mask and two words of cache. */
 const recordSize = 48;

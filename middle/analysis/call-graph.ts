@@ -1,10 +1,10 @@
 // Orders a package's functions so that callees come before their callers. A function depends on those it calls and on
 // those that it may turn out to call: the code of its closures, and of the funcvals and itabs that it names.
 
-import type { DataSymbol } from "./data.ts";
-import type { Func } from "./ssa/ir.ts";
-import { Op } from "./ssa/ops.ts";
-import type { Unit } from "./unit.ts";
+import type { DataSymbol } from "../metadata/data.ts";
+import type { Func } from "../ssa/ir.ts";
+import { Op } from "../ssa/ops.ts";
+import type { Unit } from "../unit.ts";
 
 function symbolsOfFunc(fn: Func): string[] {
   const symbols: string[] = [];

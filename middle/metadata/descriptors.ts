@@ -17,6 +17,9 @@ import {
 } from "../../frontend/types/index.ts";
 import { BasicKind, type MapType, type Type, type UnderlyingType } from "../../frontend/types/model.ts";
 import type { FuncObj, Package, Selection } from "../../frontend/types/objects.ts";
+import { equalFunc, hashFunc } from "../lower/equality.ts";
+import { methodCode } from "../lower/methods.ts";
+import { type DataWriter, digest, type Symbols } from "../lower/symbols.ts";
 import {
   contains,
   interfaceReceiver,
@@ -27,13 +30,10 @@ import {
   isString,
   uintptrType,
   underAs,
-} from "../types/kinds.ts";
-import { abi, abiConstants, mapTypeLayout } from "../types/library-layouts.ts";
-import { displayName, linkName, methodKey, utf8 } from "../types/names.ts";
-import { pointerWords, shapeOf } from "../types/shape.ts";
-import { equalFunc, hashFunc } from "./equality.ts";
-import { methodCode } from "./methods.ts";
-import { type DataWriter, digest, type Symbols } from "./symbols.ts";
+} from "./kinds.ts";
+import { abi, abiConstants, mapTypeLayout } from "./library-layouts.ts";
+import { displayName, linkName, methodKey, utf8 } from "./names.ts";
+import { pointerWords, shapeOf } from "./shape.ts";
 
 /** The number in `reflect.Kind`, and where the part for the kind ends. */
 const kinds = {

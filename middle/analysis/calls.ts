@@ -1,8 +1,8 @@
 // Facts about calls that inlining and escape analysis both rely on.
 
-import type { Func, Layout, Value } from "./ssa/ir.ts";
-import { Op } from "./ssa/ops.ts";
-import type { Passed, Signature } from "./ssa/signature.ts";
+import type { Func, Layout, Value } from "../ssa/ir.ts";
+import { Op } from "../ssa/ops.ts";
+import type { Passed, Signature } from "../ssa/signature.ts";
 
 /** The index among a call's operands of its first argument. */
 export function firstArgument(call: Value): number {

@@ -1,9 +1,9 @@
 // Which memory operations may touch the same bytes. It knows objects and offsets, and of types only that a pointer
 // is never written as a float or as a narrow integer. It may be read as one.
 
+import { original } from "../passes/dead-code.ts";
 import type { Func, Value } from "../ssa/ir.ts";
 import { hasTrait, Op, sizeOfTy, Trait, Ty } from "../ssa/ops.ts";
-import { original } from "./dead-code.ts";
 
 export interface Region {
   readonly base: Value;

@@ -1,6 +1,6 @@
 // Data symbols: globals, string bytes, funcvals, descriptors. Plain records, so that they can be cached as JSON.
 
-import type { Layout } from "./ssa/ir.ts";
+import type { Layout } from "../ssa/ir.ts";
 
 export type Datum =
   /** One character for each byte. */

@@ -1,8 +1,8 @@
 // Natural loops and their nesting, found innermost first by walking backwards from each back edge. A cycle with more
 // than one entry is not a loop here; it only sets `irreducible`.
 
+import type { Block, Func } from "../ssa/ir.ts";
 import type { Dominators } from "./dominators.ts";
-import type { Block, Func } from "./ir.ts";
 
 export interface Loop {
   header: Block;

@@ -1,8 +1,8 @@
 // The dominator tree, by the iteration of Cooper, Harvey and Kennedy over reverse postorder. It is a snapshot: build
 // another after changing the graph. Unreachable blocks are outside the tree.
 
-import { reversePostorder } from "./cfg.ts";
-import type { Block, Func } from "./ir.ts";
+import { reversePostorder } from "../ssa/cfg.ts";
+import type { Block, Func } from "../ssa/ir.ts";
 
 export class Dominators {
   /** Reverse postorder. */

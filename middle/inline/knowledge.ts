@@ -1,12 +1,12 @@
 // What the optimiser knows of each symbol: first from the package being compiled, else from export data, which is
 // decoded on demand and kept. A function of the package that has not had its turn yet is unknown.
 
-import type { DataSymbol } from "./data.ts";
-import { decodeSummary, type EscapeSummary, encodeSummary } from "./escape/summary.ts";
-import { type Callees, type Candidate, decodeCandidate, encodeCandidate } from "./inline/cost.ts";
-import { Decoder, decodeFunc, Encoder, encodeFunc } from "./ssa/encode.ts";
-import type { Func } from "./ssa/ir.ts";
-import type { Dependencies, FuncExport, Unit } from "./unit.ts";
+import { decodeSummary, type EscapeSummary, encodeSummary } from "../escape/summary.ts";
+import type { DataSymbol } from "../metadata/data.ts";
+import { Decoder, decodeFunc, Encoder, encodeFunc } from "../ssa/encode.ts";
+import type { Func } from "../ssa/ir.ts";
+import type { Dependencies, FuncExport, Unit } from "../unit.ts";
+import { type Callees, type Candidate, decodeCandidate, encodeCandidate } from "./cost.ts";
 
 export interface Knowledge {
   candidate: Candidate | null;
@@ -16,7 +16,7 @@ export interface Knowledge {
   body: Func | null;
 }
 
-export class Symbols implements Callees {
+export class KnownSymbols implements Callees {
   private readonly funcs = new Map<string, Knowledge>();
   /** The package's own, in order. */
   readonly ownData = new Map<string, DataSymbol>();

@@ -1,9 +1,9 @@
 // What a package records of `//go:linkname`, so that the link step can refuse a declaration that would not work. Each
 // record is JSON in a data symbol to which nothing refers, so it is never linked.
 
+import { isFloatTy, sizeOfTy } from "../ssa/ops.ts";
+import type { Passed } from "../ssa/signature.ts";
 import type { DataSymbol } from "./data.ts";
-import { isFloatTy, sizeOfTy } from "./ssa/ops.ts";
-import type { Passed } from "./ssa/signature.ts";
 
 /** How far parameters or results reach into each kind of place. Their types do not matter. */
 export type Extent = readonly [integers: number, floats: number, stackBytes: number];
