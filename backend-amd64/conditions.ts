@@ -1,9 +1,17 @@
 // Comparisons, and the instructions that read their flags.
 
+import type { Printer } from "../backend/emit/printer.ts";
 import { Role } from "../backend/machine.ts";
-import { condition, isFloatComparison, isZero, mirror, negate, Relation, relationOf } from "../backend/patterns.ts";
-import type { Printer } from "../backend/printer.ts";
-import type { Selector } from "../backend/selector.ts";
+import {
+  condition,
+  isFloatComparison,
+  isZero,
+  mirror,
+  negate,
+  Relation,
+  relationOf,
+} from "../backend/select/patterns.ts";
+import type { Selector } from "../backend/select/selector.ts";
 import type { BoundsArguments, Branch } from "../backend/target.ts";
 import type { Value } from "../middle/ssa/ir.ts";
 import { Op, sizeOfTy } from "../middle/ssa/ops.ts";

@@ -1,8 +1,8 @@
 // Floating-point arithmetic and conversions, in SSE2.
 
+import type { Printer } from "../backend/emit/printer.ts";
 import { Bank, type Operand, Role } from "../backend/machine.ts";
-import type { Printer } from "../backend/printer.ts";
-import type { Selector } from "../backend/selector.ts";
+import type { Selector } from "../backend/select/selector.ts";
 import { floatToBits, widthOf } from "../middle/ssa/bits.ts";
 import type { Value } from "../middle/ssa/ir.ts";
 import { Op, sizeOfTy } from "../middle/ssa/ops.ts";

@@ -1,10 +1,10 @@
 // Integer arithmetic. Most instructions overwrite their first operand, so the result starts as a copy of it.
 
+import type { Printer } from "../backend/emit/printer.ts";
 import { type Operand, Role, setOf } from "../backend/machine.ts";
-import { constantCount, constantLast, scaled, variableCount } from "../backend/patterns.ts";
-import type { Printer } from "../backend/printer.ts";
-import type { Selector } from "../backend/selector.ts";
-import { smallConstant } from "../backend/usage.ts";
+import { constantCount, constantLast, scaled, variableCount } from "../backend/select/patterns.ts";
+import type { Selector } from "../backend/select/selector.ts";
+import { smallConstant } from "../backend/select/usage.ts";
 import type { Value } from "../middle/ssa/ir.ts";
 import { Op, sizeOfTy, Ty } from "../middle/ssa/ops.ts";
 import { address, immediate, inRegister, locationName, reg, registerOrSlot, source } from "./operands.ts";

@@ -1,8 +1,8 @@
 // Loads, stores, small blocks and atomic operations.
 
-import { cover } from "../backend/block-moves.ts";
 import { Bank, Role, setOf } from "../backend/machine.ts";
-import type { Place, Selector } from "../backend/selector.ts";
+import { cover } from "../backend/select/block-moves.ts";
+import type { Place, Selector } from "../backend/select/selector.ts";
 import type { Value } from "../middle/ssa/ir.ts";
 import { isFloatTy, Op, sizeOfTy, type Ty } from "../middle/ssa/ops.ts";
 import { binaryMnemonics, extension } from "./integers.ts";

@@ -1,10 +1,10 @@
 // Chooses the form of an operand: an immediate, a register, a spill slot, or memory with its addressing mode.
 
+import type { Printer } from "../backend/emit/printer.ts";
+import { withOffset } from "../backend/emit/spelling.ts";
 import { firstSlot, type Location, type Operand, Role } from "../backend/machine.ts";
-import { scaled } from "../backend/patterns.ts";
-import type { Printer } from "../backend/printer.ts";
-import type { Place, Selector } from "../backend/selector.ts";
-import { withOffset } from "../backend/symbols.ts";
+import { scaled } from "../backend/select/patterns.ts";
+import type { Place, Selector } from "../backend/select/selector.ts";
 import type { Value } from "../middle/ssa/ir.ts";
 import { isFloatTy, Op } from "../middle/ssa/ops.ts";
 import { registerName } from "./registers.ts";

@@ -1,9 +1,9 @@
 // The code that the allocator and the frame add on amd64.
 
-import { stackLimitOffset } from "../backend/frame.ts";
+import type { Printer } from "../backend/emit/printer.ts";
+import { withOffset } from "../backend/emit/spelling.ts";
+import { stackLimitOffset } from "../backend/frame/frame.ts";
 import { firstFloat, firstSlot, type Location, type Move, type Recipe } from "../backend/machine.ts";
-import type { Printer } from "../backend/printer.ts";
-import { withOffset } from "../backend/symbols.ts";
 import type { Printing } from "../backend/target.ts";
 import { sizeOfTy } from "../middle/ssa/ops.ts";
 import { extension } from "./integers.ts";

@@ -1,8 +1,8 @@
 // Vector instructions, in SSE2.
 
+import type { Printer } from "../backend/emit/printer.ts";
 import type { Operand } from "../backend/machine.ts";
-import type { Printer } from "../backend/printer.ts";
-import type { VectorPrinting } from "../backend/vectors.ts";
+import type { VectorPrinting } from "../backend/select/vectors.ts";
 import { isFloatTy, Op, sizeOfTy } from "../middle/ssa/ops.ts";
 import { reg } from "./operands.ts";
 

@@ -1,5 +1,6 @@
 // Comparisons, and the instructions that read their flags.
 
+import type { Printer } from "../backend/emit/printer.ts";
 import {
   condition,
   isFloatComparison,
@@ -9,9 +10,8 @@ import {
   Relation,
   relationOf,
   unsignedBits,
-} from "../backend/patterns.ts";
-import type { Printer } from "../backend/printer.ts";
-import type { Selector } from "../backend/selector.ts";
+} from "../backend/select/patterns.ts";
+import type { Selector } from "../backend/select/selector.ts";
 import type { BoundsArguments, Branch } from "../backend/target.ts";
 import type { Value } from "../middle/ssa/ir.ts";
 import { Op, sizeOfTy } from "../middle/ssa/ops.ts";

@@ -1,6 +1,6 @@
 // Conversions to, from and between floats. Their arithmetic needs nothing of its own.
 
-import type { Selector } from "../backend/selector.ts";
+import type { Selector } from "../backend/select/selector.ts";
 import type { Value } from "../middle/ssa/ir.ts";
 import { sizeOfTy } from "../middle/ssa/ops.ts";
 import { reg } from "./operands.ts";

@@ -1,7 +1,7 @@
 // Integer arithmetic.
 
-import { constantCount, constantLast, scaled, variableCount } from "../backend/patterns.ts";
-import type { Selector } from "../backend/selector.ts";
+import { constantCount, constantLast, scaled, variableCount } from "../backend/select/patterns.ts";
+import type { Selector } from "../backend/select/selector.ts";
 import type { Value } from "../middle/ssa/ir.ts";
 import { Op, sizeOfTy } from "../middle/ssa/ops.ts";
 import { extension, isArithmeticImmediate, isLogicalImmediate, reg, registerOrZero } from "./operands.ts";

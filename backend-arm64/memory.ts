@@ -1,8 +1,8 @@
 // Loads, stores, small blocks and atomic operations.
 
-import { cover } from "../backend/block-moves.ts";
 import { Bank } from "../backend/machine.ts";
-import type { Place, Selector } from "../backend/selector.ts";
+import { cover } from "../backend/select/block-moves.ts";
+import type { Place, Selector } from "../backend/select/selector.ts";
 import type { Value } from "../middle/ssa/ir.ts";
 import { Op, sizeOfTy, type Ty } from "../middle/ssa/ops.ts";
 import { memory, reg, registerOrZero } from "./operands.ts";

@@ -1,9 +1,9 @@
 // The code that the allocator and the frame add on arm64.
 
-import { stackLimitOffset } from "../backend/frame.ts";
+import type { Printer } from "../backend/emit/printer.ts";
+import { withOffset } from "../backend/emit/spelling.ts";
+import { stackLimitOffset } from "../backend/frame/frame.ts";
 import { firstSlot, type Location, type Move, type Recipe } from "../backend/machine.ts";
-import type { Printer } from "../backend/printer.ts";
-import { withOffset } from "../backend/symbols.ts";
 import type { Branch, Printing } from "../backend/target.ts";
 import { sizeOfTy } from "../middle/ssa/ops.ts";
 import {

@@ -1,7 +1,7 @@
 // Vector instructions, in NEON.
 
 import { firstFloat, type Operand } from "../backend/machine.ts";
-import type { VectorPrinting } from "../backend/vectors.ts";
+import type { VectorPrinting } from "../backend/select/vectors.ts";
 import { isFloatTy, Op, sizeOfTy } from "../middle/ssa/ops.ts";
 import { reg } from "./operands.ts";
 

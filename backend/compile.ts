@@ -1,16 +1,16 @@
 // Takes one function from SSA to assembly.
 
 import type { Func, Position } from "../middle/ssa/ir.ts";
-import { annotate } from "./dwarf.ts";
-import { Frame } from "./frame.ts";
-import { mapFrame } from "./frame-maps.ts";
-import { wrapFrame } from "./frame-regions.ts";
-import { printTables } from "./pc-table.ts";
-import { Printer } from "./printer.ts";
+import { annotate } from "./emit/dwarf.ts";
+import { printTables } from "./emit/pc-table.ts";
+import { Printer } from "./emit/printer.ts";
+import { asmSymbol } from "./emit/spelling.ts";
+import { Frame } from "./frame/frame.ts";
+import { mapFrame } from "./frame/maps.ts";
+import { wrapFrame } from "./frame/regions.ts";
 import { allocateRegisters } from "./regalloc/allocate.ts";
 import { checkAllocation } from "./regalloc/checker.ts";
-import { selectInstructions } from "./select.ts";
-import { asmSymbol } from "./symbols.ts";
+import { selectInstructions } from "./select/cover.ts";
 import type { Target } from "./target.ts";
 
 export interface CompileOptions {

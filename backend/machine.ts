@@ -4,7 +4,7 @@
 
 import type { Block, Exit, Position } from "../middle/ssa/ir.ts";
 import { isFloatTy, type Ty } from "../middle/ssa/ops.ts";
-import type { Printer } from "./printer.ts";
+import type { Printer } from "./emit/printer.ts";
 
 export enum Bank {
   Int,

@@ -4,10 +4,10 @@
 import type { Value } from "../middle/ssa/ir.ts";
 import type { Ty } from "../middle/ssa/ops.ts";
 import type { Arch } from "../middle/ssa/signature.ts";
+import type { Printer } from "./emit/printer.ts";
 import type { Location, MachineBlock, Move, Operand, Print, Recipe, RegisterSet, RegisterSets } from "./machine.ts";
-import type { Printer } from "./printer.ts";
-import type { Place, Selector } from "./selector.ts";
-import type { VectorPrinting } from "./vectors.ts";
+import type { Place, Selector } from "./select/selector.ts";
+import type { VectorPrinting } from "./select/vectors.ts";
 
 /** In each bank, Go's argument registers are numbered from 0 in order. The allocator tries high numbers first. */
 export interface RegisterFile {

@@ -1,7 +1,7 @@
 // The ways a command fails, and what the user sees of each: never a stack trace, unless FUNCVAL_DEBUG asks.
 
-import { LinkError } from "../backend/link/reachability.ts";
 import type { Diagnostic } from "../frontend/syntax/source.ts";
+import { LinkError } from "../link/reachability.ts";
 
 /** Something that the user can put right. The message is one line, with the cause and the remedy. */
 export class UserError extends Error {}

@@ -1,10 +1,10 @@
 // The package's library interface, which docs/api.md describes. The commands of the same names print what it gives.
 
-export { LinkError } from "../../backend/link/reachability.ts";
 export type { Diagnostic } from "../../frontend/syntax/source.ts";
 export type { Pair } from "../../inspect/diff/pairs.ts";
 export type { Measures, Side } from "../../inspect/diff/sides.ts";
 export type { CaptureReport, ClosureReport, FunctionReport, Report } from "../../inspect/explain/report.ts";
+export { LinkError } from "../../link/reachability.ts";
 export type { Arch } from "../architectures.ts";
 export { InternalError, SourceErrors, UsageError, UserError } from "../errors.ts";
 export type { BuildOptions, InspectionOptions } from "../options.ts";

@@ -2,7 +2,7 @@
 // with its test files. Those share import paths with their originals, so each test binary is a build of its own.
 
 import { basename, join, resolve } from "node:path";
-import { LinkError } from "../../backend/link/reachability.ts";
+import { LinkError } from "../../link/reachability.ts";
 import { hostArch } from "../architectures.ts";
 import { type BuildContext, withBuildContext } from "../context.ts";
 import { SourceErrors, UsageError, UserError } from "../errors.ts";

@@ -5,8 +5,8 @@
 // The header locates the export data, the symbol list and the link graph. A table of offsets locates the three blobs of
 // each symbol: its text (assembly, or a data symbol as JSON), its summary and its body.
 
-import { buildGraph, type LinkFunc, listSymbols, type SymbolGraph, type SymbolList } from "../../backend/link/graph.ts";
 import type { ExportData } from "../../frontend/session.ts";
+import { buildGraph, type LinkFunc, listSymbols, type SymbolGraph, type SymbolList } from "../../link/graph.ts";
 import type { DataSymbol } from "../../middle/metadata/data.ts";
 import type { FuncExport } from "../../middle/unit.ts";
 import type { Entry } from "../entry.ts";

@@ -1,7 +1,7 @@
 // The symbols of the packages that a thread has loaded. They are indexed once, but each package sees only its own
 // imports: what it compiles to must not depend on what the thread happened to compile before.
 
-import { SymbolFlag } from "../../backend/link/graph.ts";
+import { SymbolFlag } from "../../link/graph.ts";
 import type { Dependencies } from "../../middle/unit.ts";
 import type { Artifact } from "./artifact.ts";
 

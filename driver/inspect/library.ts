@@ -1,8 +1,8 @@
 // Finds the record of any function that a package can reach. Its package is recorded the first time it is asked for.
 
-import { SymbolFlag } from "../../backend/link/graph.ts";
 import type { Library } from "../../inspect/explain/chains.ts";
 import { type ClosureFacts, decisionsOnly, type FuncFacts, type PackageRecord } from "../../inspect/record/facts.ts";
+import { SymbolFlag } from "../../link/graph.ts";
 import { compilePackages } from "../compile/schedule.ts";
 import { type Package, withImports } from "../load/packages.ts";
 import type { Inspection, Subject } from "./inspection.ts";

@@ -3,15 +3,15 @@
 
 import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { printData } from "../../backend/data.ts";
-import { withDebugUnit } from "../../backend/dwarf.ts";
-import { SymbolFlag, stringAt } from "../../backend/link/graph.ts";
-import { orderInitialisers } from "../../backend/link/init-order.ts";
-import { LinknameCheck, type RecordedPackage } from "../../backend/link/linknames.ts";
-import { findReached, type Reached } from "../../backend/link/reachability.ts";
-import { parseRoots } from "../../backend/link/roots.ts";
-import { buildTables, tableNames } from "../../backend/link/tables.ts";
-import { fileTrailer } from "../../backend/symbols.ts";
+import { printData } from "../../backend/emit/data.ts";
+import { withDebugUnit } from "../../backend/emit/dwarf.ts";
+import { fileTrailer } from "../../backend/emit/spelling.ts";
+import { SymbolFlag, stringAt } from "../../link/graph.ts";
+import { orderInitialisers } from "../../link/init-order.ts";
+import { LinknameCheck, type RecordedPackage } from "../../link/linknames.ts";
+import { findReached, type Reached } from "../../link/reachability.ts";
+import { parseRoots } from "../../link/roots.ts";
+import { buildTables, tableNames } from "../../link/tables.ts";
 import type { DataSymbol } from "../../middle/metadata/data.ts";
 import { symbolPrefix, utf8 } from "../../middle/metadata/names.ts";
 import { hashOf } from "../cache.ts";

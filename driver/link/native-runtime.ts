@@ -2,7 +2,7 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { definedSymbols } from "../../backend/link/elf.ts";
+import { definedSymbols } from "../../link/elf.ts";
 import { architectures, isFileFor } from "../architectures.ts";
 import { hashOf } from "../cache.ts";
 import type { BuildContext } from "../context.ts";

@@ -57,7 +57,7 @@ export const faults: readonly Fault[] = [
   },
   {
     name: "an inline copy leaves out the bytes after its last whole piece",
-    file: "backend/block-moves.ts",
+    file: "backend/select/block-moves.ts",
     right: "Math.ceil(size / width)",
     wrong: "Math.floor(size / width)",
   },

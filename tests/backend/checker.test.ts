@@ -5,7 +5,7 @@ import * as assert from "uvu/assert";
 import { firstSlot, nowhere, Role } from "../../backend/machine.ts";
 import { allocateRegisters } from "../../backend/regalloc/allocate.ts";
 import { checkAllocation } from "../../backend/regalloc/checker.ts";
-import { selectInstructions } from "../../backend/select.ts";
+import { selectInstructions } from "../../backend/select/cover.ts";
 import { amd64 } from "../../backend-amd64/target.ts";
 import { arm64 } from "../../backend-arm64/target.ts";
 import { parseFunc } from "../../middle/ssa/parse.ts";

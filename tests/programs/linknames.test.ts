@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { refusedNames } from "../../backend/link/refused-names.ts";
+import { refusedNames } from "../../link/refused-names.ts";
 import { folderWith, funcval, root, run } from "../support/funcval.ts";
 
 const module = { "go.mod": "module example\n\ngo 1.26\n" };

@@ -1,8 +1,8 @@
 // The order in which blocks are printed. Cold blocks go last, and a loop's test goes to its bottom, so that an
 // iteration takes one branch.
 
-import { Exit } from "../middle/ssa/ir.ts";
-import type { MachineBlock } from "./machine.ts";
+import { Exit } from "../../middle/ssa/ir.ts";
+import type { MachineBlock } from "../machine.ts";
 
 /** Whether the block only jumps, so that others can jump past it. */
 function isEmpty(block: MachineBlock): boolean {

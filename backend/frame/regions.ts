@@ -2,9 +2,9 @@
 // calls nothing pays for neither the frame nor the stack check. It runs after register allocation, and puts the
 // instructions that make and remove the frame on the edges between the two kinds of block.
 
-import type { Value } from "../middle/ssa/ir.ts";
-import { Exit } from "../middle/ssa/ir.ts";
-import { Op } from "../middle/ssa/ops.ts";
+import type { Value } from "../../middle/ssa/ir.ts";
+import { Exit } from "../../middle/ssa/ir.ts";
+import { Op } from "../../middle/ssa/ops.ts";
 import {
   bitOf,
   firstFloat,
@@ -16,8 +16,8 @@ import {
   type Move,
   type Print,
   remade,
-} from "./machine.ts";
-import type { RegisterFile } from "./target.ts";
+} from "../machine.ts";
+import type { RegisterFile } from "../target.ts";
 
 const mostPrologues = 4;
 /** A merge runs without a frame if less than this share of its arrivals must remove one. */

@@ -1,8 +1,8 @@
 // Copying and zeroing blocks of memory: inline up to a size, and otherwise by the runtime's C.
 
-import { Ty } from "../middle/ssa/ops.ts";
+import { Ty } from "../../middle/ssa/ops.ts";
+import type { Location, Print } from "../machine.ts";
 import { emitCall } from "./calls.ts";
-import type { Location, Print } from "./machine.ts";
 import type { Place, Selector } from "./selector.ts";
 
 const largestInlineBlock = 128;

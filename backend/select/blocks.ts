@@ -1,12 +1,12 @@
 // Builds the machine blocks of a function, still empty: splits the edges that may need moves, orders the blocks so
 // that loops are contiguous, and estimates how often each one runs.
 
-import { Dominators } from "../middle/analysis/dominators.ts";
-import { type Loop, Loops } from "../middle/analysis/loops.ts";
-import { splitEdge } from "../middle/ssa/cfg.ts";
-import { type Block, Exit, type Func } from "../middle/ssa/ir.ts";
-import { Op } from "../middle/ssa/ops.ts";
-import { MachineBlock, MachineLoop } from "./machine.ts";
+import { Dominators } from "../../middle/analysis/dominators.ts";
+import { type Loop, Loops } from "../../middle/analysis/loops.ts";
+import { splitEdge } from "../../middle/ssa/cfg.ts";
+import { type Block, Exit, type Func } from "../../middle/ssa/ir.ts";
+import { Op } from "../../middle/ssa/ops.ts";
+import { MachineBlock, MachineLoop } from "../machine.ts";
 
 const iterationsPerLoop = 8;
 const coldWeight = 1 / 128;

@@ -1,8 +1,8 @@
 // What selection must know of the SSA values before it starts: which are used and how often, which nil checks a memory
 // access performs anyway, and how far a load may sink to join its user.
 
-import type { Func, Position, Value } from "../middle/ssa/ir.ts";
-import { hasTrait, Op, Trait } from "../middle/ssa/ops.ts";
+import type { Func, Position, Value } from "../../middle/ssa/ir.ts";
+import { hasTrait, Op, Trait } from "../../middle/ssa/ops.ts";
 
 /** Accesses below this address fault. */
 const nilPageSize = 4096;

@@ -1,7 +1,7 @@
 // Shapes of SSA values that both targets look for.
 
-import type { Value } from "../middle/ssa/ir.ts";
-import { Op, sizeOfTy, Ty } from "../middle/ssa/ops.ts";
+import type { Value } from "../../middle/ssa/ir.ts";
+import { Op, sizeOfTy, Ty } from "../../middle/ssa/ops.ts";
 import type { Selector } from "./selector.ts";
 import { smallConstant } from "./usage.ts";
 

@@ -1,12 +1,12 @@
 // Prints an allocated function as assembly: its prologue, blocks and out-of-line stubs. The targets' hooks write
 // through it.
 
-import type { Func, Position } from "../middle/ssa/ir.ts";
+import type { Func, Position } from "../../middle/ssa/ir.ts";
+import type { Frame } from "../frame/frame.ts";
+import { type Inst, type MachineBlock, type MachineFunc, type Move, remade } from "../machine.ts";
+import type { Branch, Printing } from "../target.ts";
+import { type BlockOrder, destinationOf, orderBlocks } from "./block-order.ts";
 import { dispatchCopies } from "./dispatch.ts";
-import type { Frame } from "./frame.ts";
-import { type BlockOrder, destinationOf, orderBlocks } from "./layout.ts";
-import { type Inst, type MachineBlock, type MachineFunc, type Move, remade } from "./machine.ts";
-import type { Branch, Printing } from "./target.ts";
 
 export interface Row {
   readonly label: string;

@@ -1,10 +1,10 @@
 // DWARF lines and unwinding, through the assembler's directives. An assembly file numbers its source files, and which
 // functions it holds is known only at link time, so until then a `.loc` names its file in quotes.
 
-import type { Position } from "../middle/ssa/ir.ts";
+import type { Position } from "../../middle/ssa/ir.ts";
+import type { Printing } from "../target.ts";
 import type { Printer } from "./printer.ts";
-import { asmText } from "./symbols.ts";
-import type { Printing } from "./target.ts";
+import { asmText } from "./spelling.ts";
 
 /** A function's lines with the directives among them. */
 export function annotate({ lines, positions, framed }: Printer, { frameRules }: Printing): string {

@@ -1,8 +1,8 @@
 // The data that only the whole program determines: the tables and strings listed in docs/runtime-interface.md.
 
-import type { DataSymbol, Datum } from "../../middle/metadata/data.ts";
-import { layoutSymbol } from "../../middle/metadata/layout-records.ts";
-import type { Layout } from "../../middle/ssa/ir.ts";
+import type { DataSymbol, Datum } from "../middle/metadata/data.ts";
+import { layoutSymbol } from "../middle/metadata/layout-records.ts";
+import type { Layout } from "../middle/ssa/ir.ts";
 import type { LinkPackage } from "./graph.ts";
 import type { Reached } from "./reachability.ts";
 

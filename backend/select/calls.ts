@@ -1,10 +1,10 @@
 // The calling convention as instructions: a function's entry, its returns and its calls.
 
-import type { Value } from "../middle/ssa/ir.ts";
-import { isFloatTy, Op } from "../middle/ssa/ops.ts";
-import type { Passed } from "../middle/ssa/signature.ts";
+import type { Value } from "../../middle/ssa/ir.ts";
+import { isFloatTy, Op } from "../../middle/ssa/ops.ts";
+import type { Passed } from "../../middle/ssa/signature.ts";
+import { firstFloat, type Inst, type Location, type Print, type RegisterSets } from "../machine.ts";
 import { copyBlock } from "./block-moves.ts";
-import { firstFloat, type Inst, type Location, type Print, type RegisterSets } from "./machine.ts";
 import type { Place, Selector } from "./selector.ts";
 
 const registerOf = ({ type, register }: Passed): Location => (isFloatTy(type) ? firstFloat + register : register);

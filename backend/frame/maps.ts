@@ -1,8 +1,7 @@
 // Tells the collector what a frame still needs at each call: callee-saved registers, spill slots and locals. It runs
 // on allocated code, so it follows locations and not values. docs/runtime-interface.md has the format.
 
-import { Exit, type Func, FuncFlag } from "../middle/ssa/ir.ts";
-import { type Frame, outgoingLocal } from "./frame.ts";
+import { Exit, type Func, FuncFlag } from "../../middle/ssa/ir.ts";
 import {
   Bank,
   bitOf,
@@ -14,8 +13,9 @@ import {
   type Move,
   registersIn,
   remade,
-} from "./machine.ts";
-import type { RegisterFile } from "./target.ts";
+} from "../machine.ts";
+import type { RegisterFile } from "../target.ts";
+import { type Frame, outgoingLocal } from "./frame.ts";
 
 /** In place of a map's address. */
 const specialMaps = { unknown: "0", empty: "1" };

@@ -1,11 +1,11 @@
 // Selects an `Op.Vector` as one instruction that prints a whole loop. Its vectors live in temporaries, so the
 // allocator and the frame never see a value wider than a word.
 
-import type { Value } from "../middle/ssa/ir.ts";
-import { Op, sizeOfTy, type Ty } from "../middle/ssa/ops.ts";
-import { bytesPerRound, type VectorStep, vectorBytes } from "../middle/ssa/vector.ts";
-import { Bank, type Operand } from "./machine.ts";
-import type { Printer } from "./printer.ts";
+import type { Value } from "../../middle/ssa/ir.ts";
+import { Op, sizeOfTy, type Ty } from "../../middle/ssa/ops.ts";
+import { bytesPerRound, type VectorStep, vectorBytes } from "../../middle/ssa/vector.ts";
+import type { Printer } from "../emit/printer.ts";
+import { Bank, type Operand } from "../machine.ts";
 import type { Selector } from "./selector.ts";
 
 /** A target's instructions on 16 bytes. `index` counts bytes. */

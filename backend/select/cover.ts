@@ -1,15 +1,15 @@
 // Drives instruction selection, from the last value of a function to the first, and selects what is alike on every
 // target: exits, checks and the dispatch of memory operations.
 
-import { Exit, type Func, type Value } from "../middle/ssa/ir.ts";
-import { hasTrait, isIndexBound, Op, Trait } from "../middle/ssa/ops.ts";
+import { Exit, type Func, type Value } from "../../middle/ssa/ir.ts";
+import { hasTrait, isIndexBound, Op, Trait } from "../../middle/ssa/ops.ts";
+import { type Locals, placeLocals } from "../frame/frame.ts";
+import { type Inst, type MachineBlock, MachineFunc } from "../machine.ts";
+import type { Target } from "../target.ts";
 import { copyBlock, zeroBlock } from "./block-moves.ts";
 import { buildBlocks } from "./blocks.ts";
 import { selectCall, selectEntry, selectReturn } from "./calls.ts";
-import { type Locals, placeLocals } from "./frame.ts";
-import { type Inst, type MachineBlock, MachineFunc } from "./machine.ts";
 import { Selector } from "./selector.ts";
-import type { Target } from "./target.ts";
 import { Usage } from "./usage.ts";
 import { selectVector } from "./vectors.ts";
 

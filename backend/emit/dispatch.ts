@@ -1,9 +1,9 @@
 // Threaded dispatch. In a loop around a jump table, each case ends with its own copy of the short way back to the table.
 // That saves a jump, and the processor predicts each copy of the indirect jump apart.
 
-import { Exit } from "../middle/ssa/ir.ts";
-import { destinationOf } from "./layout.ts";
-import type { MachineBlock } from "./machine.ts";
+import { Exit } from "../../middle/ssa/ir.ts";
+import type { MachineBlock } from "../machine.ts";
+import { destinationOf } from "./block-order.ts";
 
 /** The most instructions that one copy has. */
 const longestCopy = 12;

@@ -1,8 +1,8 @@
 // Refuses a program that can reach a `//go:linkname` declaration which would not work. One that it cannot reach may be
 // as wrong as it likes: libraries keep declarations for releases that are long gone.
 
-import { originalName } from "../../middle/analysis/calls.ts";
-import type { DataSymbol } from "../../middle/metadata/data.ts";
+import { originalName } from "../middle/analysis/calls.ts";
+import type { DataSymbol } from "../middle/metadata/data.ts";
 import {
   decodeRecord,
   findMismatch,
@@ -12,7 +12,7 @@ import {
   offersSymbol,
   type Pull,
   pullsSymbol,
-} from "../../middle/metadata/linknames.ts";
+} from "../middle/metadata/linknames.ts";
 import { type LinkPackage, SymbolFlag, stringAt } from "./graph.ts";
 import { LinkError, type Reached } from "./reachability.ts";
 import { refusedNames } from "./refused-names.ts";

@@ -1,10 +1,10 @@
 // A function's record in section fv_funcs, with its rows and scopes; see docs/runtime-interface.md.
 
-import { originalName } from "../middle/analysis/calls.ts";
-import { type Func, FuncFlag, type InlineSite } from "../middle/ssa/ir.ts";
-import type { FrameMap } from "./frame-maps.ts";
+import { originalName } from "../../middle/analysis/calls.ts";
+import { type Func, FuncFlag, type InlineSite } from "../../middle/ssa/ir.ts";
+import type { FrameMap } from "../frame/maps.ts";
 import type { Row } from "./printer.ts";
-import { asmText } from "./symbols.ts";
+import { asmText } from "./spelling.ts";
 
 const hasNoFrame = 8;
 const scopeFlags = FuncFlag.Wrapper | FuncFlag.NoSplit | FuncFlag.Runtime;

@@ -1,12 +1,12 @@
 // The stack frame. From the frame pointer down it holds callee-saved registers, spill slots, the function's own slots
 // and outgoing arguments. The last two are placed before selection, at fixed distances from the stack pointer.
 
-import { CompileError } from "../frontend/syntax/source.ts";
-import { type Func, FuncFlag } from "../middle/ssa/ir.ts";
-import { hasTrait, Op, Trait } from "../middle/ssa/ops.ts";
-import { alignUp } from "../middle/ssa/signature.ts";
-import { Bank, firstSlot, type Local, type Location, type MachineFunc, registersIn } from "./machine.ts";
-import type { Usage } from "./usage.ts";
+import { CompileError } from "../../frontend/syntax/source.ts";
+import { type Func, FuncFlag } from "../../middle/ssa/ir.ts";
+import { hasTrait, Op, Trait } from "../../middle/ssa/ops.ts";
+import { alignUp } from "../../middle/ssa/signature.ts";
+import { Bank, firstSlot, type Local, type Location, type MachineFunc, registersIn } from "../machine.ts";
+import type { Usage } from "../select/usage.ts";
 
 /** The saved frame pointer and the return address, which lie between a frame and its stack arguments. */
 export const linkSize = 16;

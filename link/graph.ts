@@ -1,8 +1,8 @@
 // What linking needs to know of a package without reading its code or data: its symbols, and what each refers to.
 // Plain records with names as indexes, so that the cache can keep them as compact JSON.
 
-import type { DataSymbol } from "../../middle/metadata/data.ts";
-import { FuncFlag, type Layout } from "../../middle/ssa/ir.ts";
+import type { DataSymbol } from "../middle/metadata/data.ts";
+import { FuncFlag, type Layout } from "../middle/ssa/ir.ts";
 
 export enum SymbolFlag {
   Function = 1,

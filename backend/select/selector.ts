@@ -2,9 +2,10 @@
 // to definitions, so a value whose every user absorbed it is never asked for a register and gets no instruction.
 // An instruction is built by naming its operands (`use`, `def`, ...) and then calling `emit`.
 
-import type { Block, Func, Position, Value } from "../middle/ssa/ir.ts";
-import { Op, Ty } from "../middle/ssa/ops.ts";
-import { type Locals, linkSize } from "./frame.ts";
+import type { Block, Func, Position, Value } from "../../middle/ssa/ir.ts";
+import { Op, Ty } from "../../middle/ssa/ops.ts";
+import { asmSymbol } from "../emit/spelling.ts";
+import { type Locals, linkSize } from "../frame/frame.ts";
 import {
   Bank,
   bankOfTy,
@@ -19,9 +20,8 @@ import {
   type Recipe,
   Role,
   type Virtual,
-} from "./machine.ts";
-import { asmSymbol } from "./symbols.ts";
-import type { Target } from "./target.ts";
+} from "../machine.ts";
+import type { Target } from "../target.ts";
 import { splitOffset, type Usage } from "./usage.ts";
 
 /** An address with its constant part split off. */

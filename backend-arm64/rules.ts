@@ -1,8 +1,8 @@
 // Which function selects each operation on arm64.
 
-import { deferFrameOffsets } from "../backend/frame.ts";
-import { isComparison } from "../backend/patterns.ts";
-import type { Selector } from "../backend/selector.ts";
+import { deferFrameOffsets } from "../backend/frame/frame.ts";
+import { isComparison } from "../backend/select/patterns.ts";
+import type { Selector } from "../backend/select/selector.ts";
 import type { Selection } from "../backend/target.ts";
 import type { Value } from "../middle/ssa/ir.ts";
 import { Op, Ty } from "../middle/ssa/ops.ts";

@@ -1,7 +1,7 @@
 // Prints a data symbol as assembly, which is the same for both targets.
 
-import type { DataSymbol, Datum } from "../middle/metadata/data.ts";
-import { asmBytes, asmSymbol, withOffset } from "./symbols.ts";
+import type { DataSymbol, Datum } from "../../middle/metadata/data.ts";
+import { asmBytes, asmSymbol, withOffset } from "./spelling.ts";
 
 function sectionOf(symbol: DataSymbol): string {
   if (symbol.readOnly) return ".section .rodata";
