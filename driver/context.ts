@@ -3,17 +3,17 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { Cache, cacheDirectory } from "./cache.ts";
+import { Cache, cacheDirectory } from "./cache/cache.ts";
+import { DamagedEntry } from "./cache/entry.ts";
 import { WorkerPool } from "./compile/pool.ts";
-import { DamagedEntry } from "./entry.ts";
 import { UserError } from "./errors.ts";
-import { type BuildFlags, withGoFlags } from "./flags.ts";
-import { type FlagRule, parseFlagRule } from "./gcflags.ts";
-import { type GoEnv, readGoEnv } from "./go-env.ts";
-import { type LinkerFlags, parseLinkerFlags } from "./ldflags.ts";
-import { Progress } from "./progress.ts";
-import { Timings } from "./timings.ts";
-import { Tools } from "./tools.ts";
+import { type BuildFlags, withGoFlags } from "./flags/build.ts";
+import { type FlagRule, parseFlagRule } from "./flags/gcflags.ts";
+import { type LinkerFlags, parseLinkerFlags } from "./flags/ldflags.ts";
+import { Progress } from "./report/progress.ts";
+import { Timings } from "./report/timings.ts";
+import { type GoEnv, readGoEnv } from "./toolchain/go-env.ts";
+import { Tools } from "./toolchain/tools.ts";
 
 /** What loading packages needs. */
 export interface LoadContext {

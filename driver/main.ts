@@ -1,7 +1,6 @@
 // The command line: the commands, their flags, and the exit status.
 
 import { Command, Option } from "commander";
-import { hostArch } from "./architectures.ts";
 import { build } from "./commands/build.ts";
 import { clean } from "./commands/clean.ts";
 import { doctor } from "./commands/doctor.ts";
@@ -10,10 +9,11 @@ import { install } from "./commands/install.ts";
 import { run } from "./commands/run.ts";
 import { test } from "./commands/test.ts";
 import { reportFailure, UsageError } from "./errors.ts";
-import { addBuildFlags, addSwitch, respell } from "./flags.ts";
+import { addBuildFlags, addSwitch, respell } from "./flags/build.ts";
 import { defineInspectionCommands, flagsFirst } from "./inspect/command-line.ts";
 import { compilerBuild, funcvalVersion, linkerBuild } from "./installation.ts";
 import { addTestFlags, arrangeTestWords } from "./testing/flags.ts";
+import { hostArch } from "./toolchain/architectures.ts";
 
 const examples: Readonly<Record<string, readonly string[]>> = {
   build: ["funcval build -o server ./cmd/server", "GOARCH=arm64 funcval build -trimpath -ldflags=-s ."],

@@ -1,6 +1,6 @@
 // What may be asked of any build, by a flag of the same name or through the library.
 
-import type { Arch } from "./architectures.ts";
+import type { Arch } from "./toolchain/architectures.ts";
 
 export interface BuildOptions {
   /** What relative paths start from. The default is the current folder. */

@@ -2,8 +2,8 @@
 
 import { closeSync, mkdirSync, openSync, readFileSync, readSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, relative, resolve } from "node:path";
+import { writeAtomically } from "./cache/files.ts";
 import { UserError } from "./errors.ts";
-import { writeAtomically } from "./files.ts";
 import type { Listed } from "./load/go-list.ts";
 import { isProgram, type Package } from "./load/packages.ts";
 

@@ -1,6 +1,6 @@
 // Runs the checker on every package of the standard library, for both targets. It must find no error.
 
-import { minorOf } from "../driver/releases.ts";
+import { minorOf } from "../driver/toolchain/releases.ts";
 import { type ExportData, Session } from "../frontend/session.ts";
 import { CompileError } from "../frontend/syntax/source.ts";
 import { go, inputOf, listPackages } from "./go-library.ts";

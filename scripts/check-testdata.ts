@@ -7,7 +7,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { outline, readSources } from "../driver/load/sources.ts";
-import { minorOf } from "../driver/releases.ts";
+import { minorOf } from "../driver/toolchain/releases.ts";
 import { Session } from "../frontend/session.ts";
 import { CompileError } from "../frontend/syntax/source.ts";
 import { go, listPackages, unpatchedLibrary } from "./go-library.ts";

@@ -4,11 +4,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Arch } from "../driver/architectures.ts";
 import { UserError } from "../driver/errors.ts";
 import type { Listed } from "../driver/load/go-list.ts";
 import { outline, readSources } from "../driver/load/sources.ts";
-import { minorOf, releases } from "../driver/releases.ts";
+import type { Arch } from "../driver/toolchain/architectures.ts";
+import { minorOf, releases } from "../driver/toolchain/releases.ts";
 import { PackageState } from "../frontend/check/state.ts";
 import { type CheckedPackage, Session } from "../frontend/session.ts";
 import { CompileError } from "../frontend/syntax/source.ts";
@@ -25,7 +25,7 @@ const root = fileURLToPath(new URL("..", import.meta.url));
 
 // The driver finds its own files through what the bundler gives it.
 Object.assign(globalThis, { FUNCVAL_COMPILER: "", FUNCVAL_LINKER: "", __dirname: join(root, "dist") });
-const { reselectFiles } = await import("../driver/load/selection.ts");
+const { reselectFiles } = await import("../driver/load/patches.ts");
 
 /** Lines of findings, by heading. */
 export type Demands = Map<string, Set<string>>;
@@ -64,7 +64,8 @@ class Survey {
     this.session = new Session((path) => this.checked.get(path)?.exportData ?? null, this.release);
     const listed = listPackages(["-tags=purego,noasm,math_big_pure_go", "std"], goroot);
     this.listings = new Map(listed.map((pkg) => [pkg.ImportPath, pkg]));
-    if (this.supported !== this.release) this.add("Release", `Go 1.${this.release} is not in driver/releases.ts`);
+    if (this.supported !== this.release)
+      this.add("Release", `Go 1.${this.release} is not in driver/toolchain/releases.ts`);
   }
 
   run(): Demands {

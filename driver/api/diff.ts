@@ -2,15 +2,15 @@
 
 import { resolve } from "node:path";
 import type { Pair } from "../../inspect/diff/pairs.ts";
-import type { Arch } from "../architectures.ts";
 import { withBuildContext } from "../context.ts";
-import { shortPath } from "../diagnostics.ts";
 import { UserError } from "../errors.ts";
 import { checkPagePath, compare, writePage } from "../inspect/comparison.ts";
 import { scriptIn } from "../inspect/gc.ts";
 import { inspectPackages } from "../inspect/inspection.ts";
 import type { Package } from "../load/packages.ts";
 import type { InspectionOptions } from "../options.ts";
+import { shortPath } from "../report/diagnostics.ts";
+import type { Arch } from "../toolchain/architectures.ts";
 
 export interface DiffOptions extends InspectionOptions {
   /** Keeps the real registers and stack offsets. */

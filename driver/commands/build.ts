@@ -1,7 +1,7 @@
 // funcval build: compiles packages, and links those that are programs.
 
 import { build as buildPackages } from "../api/build.ts";
-import type { BuildFlags } from "../flags.ts";
+import type { BuildFlags } from "../flags/build.ts";
 
 export async function build(patterns: readonly string[], flags: BuildFlags & { readonly o?: string }): Promise<void> {
   await buildPackages(patterns, { ...flags, output: flags.o, progress: true });

@@ -2,14 +2,14 @@
 
 import { rmSync } from "node:fs";
 import { basename, join } from "node:path";
-import { Cache, emptyCache } from "../cache.ts";
+import { Cache, emptyCache } from "../cache/cache.ts";
 import { SourceErrors, UsageError } from "../errors.ts";
-import { readGoEnv } from "../go-env.ts";
 import { goList } from "../load/go-list.ts";
 import { isProgram } from "../load/packages.ts";
 import { describeListError } from "../load/refusals.ts";
 import { executableName, isElfFile } from "../output.ts";
-import { Tools } from "../tools.ts";
+import { readGoEnv } from "../toolchain/go-env.ts";
+import { Tools } from "../toolchain/tools.ts";
 
 export async function clean(patterns: readonly string[], flags: { readonly cache?: boolean }): Promise<void> {
   if (flags.cache) {

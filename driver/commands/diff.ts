@@ -6,11 +6,11 @@ import { type Baseline, findRegressions, readBaseline } from "../../inspect/diff
 import { type Measure, measureNames } from "../../inspect/diff/sides.ts";
 import { diff as compareWithGc, type DiffOptions } from "../api/diff.ts";
 import { UsageError, UserError } from "../errors.ts";
-import { readGoEnv } from "../go-env.ts";
 import type { InspectionFlags } from "../inspect/inspection.ts";
 import { printJson, printSections, standardView } from "../inspect/view.ts";
-import { minorOf } from "../releases.ts";
-import { Tools } from "../tools.ts";
+import { readGoEnv } from "../toolchain/go-env.ts";
+import { minorOf } from "../toolchain/releases.ts";
+import { Tools } from "../toolchain/tools.ts";
 
 interface DiffFlags extends InspectionFlags, DiffOptions {
   readonly failOn?: string;

@@ -1,11 +1,11 @@
 // funcval doctor: checks each tool that a build or a run may need. Every refusal already names its remedy.
 
-import { type Arch, architectures, hostArch } from "../architectures.ts";
-import { Cache, cacheDirectory } from "../cache.ts";
+import { Cache, cacheDirectory } from "../cache/cache.ts";
 import { UserError } from "../errors.ts";
-import { readGoEnv, toolchainCommand } from "../go-env.ts";
-import { cCommandFor, findCCompiler } from "../link/c-compiler.ts";
-import { Tools } from "../tools.ts";
+import { type Arch, architectures, hostArch } from "../toolchain/architectures.ts";
+import { cCommandFor, findCCompiler } from "../toolchain/c-compiler.ts";
+import { readGoEnv, toolchainCommand } from "../toolchain/go-env.ts";
+import { Tools } from "../toolchain/tools.ts";
 import { emulatorFor } from "./run.ts";
 
 async function report(subject: string, find: () => string | Promise<string>): Promise<void> {

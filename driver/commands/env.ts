@@ -1,10 +1,10 @@
 // funcval env: prints the settings that a build would use. Names that are not ours are answered by go.
 
-import { hostArch } from "../architectures.ts";
-import { cacheDirectory } from "../cache.ts";
-import { readGoEnv } from "../go-env.ts";
-import { cCommandFor } from "../link/c-compiler.ts";
-import { shellQuote, Tools } from "../tools.ts";
+import { cacheDirectory } from "../cache/cache.ts";
+import { hostArch } from "../toolchain/architectures.ts";
+import { cCommandFor } from "../toolchain/c-compiler.ts";
+import { readGoEnv } from "../toolchain/go-env.ts";
+import { shellQuote, Tools } from "../toolchain/tools.ts";
 
 const usualNames = "CC CGO_ENABLED FUNCVAL_CACHE GOARCH GOFLAGS GOHOSTARCH GOOS GOROOT GOVERSION".split(" ");
 

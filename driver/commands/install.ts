@@ -1,14 +1,14 @@
 // funcval install: builds programs into the folder where `go install` would put them.
 
 import { delimiter, join } from "node:path";
-import { hostArch } from "../architectures.ts";
 import { withBuildContext } from "../context.ts";
 import { UsageError, UserError } from "../errors.ts";
-import type { BuildFlags } from "../flags.ts";
-import { readGoEnv } from "../go-env.ts";
+import type { BuildFlags } from "../flags/build.ts";
 import { prepareLinker } from "../link/link.ts";
 import { isProgram, loadPackages } from "../load/packages.ts";
 import { executableName } from "../output.ts";
+import { hostArch } from "../toolchain/architectures.ts";
+import { readGoEnv } from "../toolchain/go-env.ts";
 
 export function install(patterns: readonly string[], flags: BuildFlags): Promise<void> {
   const versioned = patterns.find((pattern) => pattern.includes("@"));

@@ -3,14 +3,14 @@
 import { readFileSync } from "node:fs";
 import { constants } from "node:os";
 import { isatty } from "node:tty";
-import { type Arch, architectures, hostArch } from "../architectures.ts";
 import { withBuildContext } from "../context.ts";
 import { UsageError, UserError } from "../errors.ts";
-import type { BuildFlags } from "../flags.ts";
+import type { BuildFlags } from "../flags/build.ts";
 import { prepareLinker } from "../link/link.ts";
 import { isProgram, loadPackages, type Package } from "../load/packages.ts";
 import { executableName } from "../output.ts";
-import { findProgram } from "../tools.ts";
+import { type Arch, architectures, hostArch } from "../toolchain/architectures.ts";
+import { findProgram } from "../toolchain/tools.ts";
 
 /** A terminal sends these to its whole foreground process group. */
 const terminalSignals: readonly NodeJS.Signals[] = ["SIGINT", "SIGQUIT", "SIGWINCH"];

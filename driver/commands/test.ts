@@ -3,16 +3,16 @@
 
 import { basename, join, resolve } from "node:path";
 import { LinkError } from "../../link/reachability.ts";
-import { hostArch } from "../architectures.ts";
 import { type BuildContext, withBuildContext } from "../context.ts";
 import { SourceErrors, UsageError, UserError } from "../errors.ts";
+import { splitWords } from "../flags/words.ts";
 import { prepareLinker } from "../link/link.ts";
 import { goList, type Listed } from "../load/go-list.ts";
 import { loadPackages } from "../load/packages.ts";
 import { installExecutable } from "../output.ts";
 import { executeTests, reportSkipped } from "../testing/execute.ts";
 import type { TestFlags } from "../testing/flags.ts";
-import { splitWords } from "../words.ts";
+import { hostArch } from "../toolchain/architectures.ts";
 import { emulatorFor } from "./run.ts";
 
 export async function test(patterns: readonly string[], flags: TestFlags): Promise<void> {

@@ -9,7 +9,7 @@ import type { ExportData } from "../../frontend/session.ts";
 import { buildGraph, type LinkFunc, listSymbols, type SymbolGraph, type SymbolList } from "../../link/graph.ts";
 import type { DataSymbol } from "../../middle/metadata/data.ts";
 import type { FuncExport } from "../../middle/unit.ts";
-import type { Entry } from "../entry.ts";
+import type { Entry } from "../cache/entry.ts";
 import { type Outline, OutlineIndex } from "./outline.ts";
 import type { Reliance } from "./reuse.ts";
 

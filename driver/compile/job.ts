@@ -3,9 +3,9 @@
 import type { PackageInput } from "../../frontend/session.ts";
 import type { Diagnostic } from "../../frontend/syntax/source.ts";
 import type { RecordRequest } from "../../inspect/record/facts.ts";
-import type { Arch } from "../architectures.ts";
 import type { Embeds } from "../load/embeds.ts";
-import type { PhaseTimes } from "../timings.ts";
+import type { PhaseTimes } from "../report/timings.ts";
+import type { Arch } from "../toolchain/architectures.ts";
 
 /** With the input and the dependencies, these determine a package's artifact. */
 export interface CompileOptions {

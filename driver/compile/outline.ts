@@ -6,7 +6,7 @@ import { PackageState } from "../../frontend/check/state.ts";
 import type { CheckedPackage } from "../../frontend/session.ts";
 import type { Decl } from "../../frontend/syntax/ast.ts";
 import type { FileSet, Pos } from "../../frontend/syntax/source.ts";
-import { hashOf } from "../cache.ts";
+import { hashOf } from "../cache/cache.ts";
 import type { Job } from "./job.ts";
 
 /** The members of a group share one, and a type's has its methods in it. */

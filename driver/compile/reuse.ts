@@ -5,7 +5,7 @@
 import { isScript } from "../../frontend/gscript/translate.ts";
 import type { CheckedPackage } from "../../frontend/session.ts";
 import type { Dependencies } from "../../middle/unit.ts";
-import { hashOf } from "../cache.ts";
+import { hashOf } from "../cache/cache.ts";
 import type { Artifact } from "./artifact.ts";
 import type { Job } from "./job.ts";
 import { declarationsReached, wordsIn } from "./outline.ts";

@@ -2,14 +2,14 @@
 // waiting behind it goes first. A package with mistakes stops only its importers, so every independent mistake is shown.
 
 import { decisionsOnly, type PackageRecord, type RecordRequest } from "../../inspect/record/facts.ts";
-import { hashOf } from "../cache.ts";
+import { hashOf } from "../cache/cache.ts";
+import { DamagedEntry } from "../cache/entry.ts";
 import type { BuildContext } from "../context.ts";
-import { describeMistakes, shortPath } from "../diagnostics.ts";
-import { DamagedEntry } from "../entry.ts";
 import { InternalError, type Mistakes, SourceErrors, UserError } from "../errors.ts";
 import { compilerBuild } from "../installation.ts";
 import { type Package, withImports } from "../load/packages.ts";
-import { finishAll } from "../tools.ts";
+import { describeMistakes, shortPath } from "../report/diagnostics.ts";
+import { finishAll } from "../toolchain/tools.ts";
 import { Artifact } from "./artifact.ts";
 import type { CompileOptions, Job, Outcome } from "./job.ts";
 

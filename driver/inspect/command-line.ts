@@ -1,8 +1,8 @@
 // The flags of explain, asm and diff. Each command is loaded only when it runs, so that builds do not pay for it.
 
 import { type Command, Option } from "commander";
-import { addBuildFlags, addSwitch } from "../flags.ts";
-import { parseFlagWord } from "../words.ts";
+import { addBuildFlags, addSwitch } from "../flags/build.ts";
+import { parseFlagWord } from "../flags/words.ts";
 
 type Define = (name: string, usage: string, description: string) => Command;
 

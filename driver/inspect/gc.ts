@@ -6,7 +6,7 @@ import { type GcListing, parseGcListing } from "../../inspect/diff/gc-listing.ts
 import type { BuildContext } from "../context.ts";
 import { UserError } from "../errors.ts";
 import type { Package } from "../load/packages.ts";
-import { oneLine } from "../tools.ts";
+import { oneLine } from "../toolchain/tools.ts";
 
 /** The same tags as in our own builds, so that both compilers see the same files. */
 const pureGoTags = ["purego", "math_big_pure_go"];

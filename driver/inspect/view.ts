@@ -2,7 +2,7 @@
 
 import { readFileSync, statSync } from "node:fs";
 import type { View } from "../../inspect/terminal.ts";
-import { shortPath } from "../diagnostics.ts";
+import { shortPath } from "../report/diagnostics.ts";
 
 const widthOfAFile = 120;
 const narrowest = 40;

@@ -3,12 +3,12 @@
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { hashOf } from "../cache.ts";
+import { hashOf } from "../cache/cache.ts";
+import { writeEntry } from "../cache/entry.ts";
 import type { BuildContext } from "../context.ts";
-import { writeEntry } from "../entry.ts";
 import { linkerBuild } from "../installation.ts";
-import { finishAll } from "../tools.ts";
-import type { CCompiler } from "./c-compiler.ts";
+import type { CCompiler } from "../toolchain/c-compiler.ts";
+import { finishAll } from "../toolchain/tools.ts";
 
 export interface AssemblyUnit {
   /** For whoever looks in the work directory. */

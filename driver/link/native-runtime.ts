@@ -3,15 +3,15 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { definedSymbols } from "../../link/elf.ts";
-import { architectures, isFileFor } from "../architectures.ts";
-import { hashOf } from "../cache.ts";
+import { hashOf } from "../cache/cache.ts";
+import { writeEntry } from "../cache/entry.ts";
 import type { BuildContext } from "../context.ts";
-import { writeEntry } from "../entry.ts";
 import { runtimeStdDirectory } from "../installation.ts";
 import type { Package } from "../load/packages.ts";
-import { nativeDirectoryOf } from "../load/selection.ts";
-import { finishAll } from "../tools.ts";
-import type { CCompiler } from "./c-compiler.ts";
+import { nativeDirectoryOf } from "../load/patches.ts";
+import { architectures, isFileFor } from "../toolchain/architectures.ts";
+import type { CCompiler } from "../toolchain/c-compiler.ts";
+import { finishAll } from "../toolchain/tools.ts";
 
 const cFlags = [
   "-O2",

@@ -1,11 +1,11 @@
 // Runs `go list`, which resolves modules, vendoring, workspaces and build constraints for us.
 // Only named fields are asked for: some of the others make it run gc.
 
-import { hashOf } from "../cache.ts";
+import { hashOf } from "../cache/cache.ts";
 import type { LoadContext } from "../context.ts";
 import { UserError } from "../errors.ts";
-import { librarySettings } from "../go-env.ts";
-import { oneLine } from "../tools.ts";
+import { librarySettings } from "../toolchain/go-env.ts";
+import { oneLine } from "../toolchain/tools.ts";
 
 export interface ListedModule {
   readonly Path: string;

@@ -2,13 +2,14 @@
 
 import { basename, resolve } from "node:path";
 import type { NamedSource } from "../../frontend/session.ts";
-import { hashOf } from "../cache.ts";
+import { hashOf } from "../cache/cache.ts";
 import type { BuildContext, LoadContext } from "../context.ts";
 import { SourceErrors, UserError } from "../errors.ts";
-import { type CompilerFlags, flagsFor } from "../gcflags.ts";
+import { type CompilerFlags, flagsFor } from "../flags/gcflags.ts";
 import { linkerBuild } from "../installation.ts";
 import { type Embeds, readEmbeds } from "./embeds.ts";
 import { type Listed, type Listing, listStandard } from "./go-list.ts";
+import { reselectFiles } from "./patches.ts";
 import {
   describeListError,
   mayNeedCgo,
@@ -20,7 +21,6 @@ import {
 } from "./refusals.ts";
 import { listOrRecall } from "./remembered-listing.ts";
 import { listScript, namesScript } from "./scripts.ts";
-import { reselectFiles } from "./selection.ts";
 import { hashSources, outline, readSources } from "./sources.ts";
 
 export interface Package {

@@ -3,11 +3,11 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { LoadContext } from "../context.ts";
-import { describeMistakes, shortPath } from "../diagnostics.ts";
 import { type Mistakes, SourceErrors, UserError } from "../errors.ts";
-import { oneLine } from "../tools.ts";
+import { describeMistakes, shortPath } from "../report/diagnostics.ts";
+import { oneLine } from "../toolchain/tools.ts";
 import { goList, type ListError, type Listed } from "./go-list.ts";
-import { hasStandIn } from "./selection.ts";
+import { hasStandIn } from "./patches.ts";
 import { outline, readSources } from "./sources.ts";
 
 const pathIn = (listed: Listed, name: string): string => resolve(listed.Dir ?? "", name);

@@ -4,7 +4,7 @@
 
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { hashOf } from "../cache.ts";
+import { hashOf } from "../cache/cache.ts";
 import type { LoadContext } from "../context.ts";
 import { isSystemError } from "../errors.ts";
 import { linkerBuild } from "../installation.ts";

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import type { NamedSource } from "../../frontend/session.ts";
 import { parseFile } from "../../frontend/syntax/parser/file.ts";
 import { type Diagnostic, FileSet } from "../../frontend/syntax/source.ts";
-import { hashOf } from "../cache.ts";
+import { hashOf } from "../cache/cache.ts";
 
 export const readSources = (paths: readonly string[]): NamedSource[] =>
   paths.map((name) => ({ name, bytes: readFileSync(name) }));

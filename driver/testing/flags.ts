@@ -2,8 +2,8 @@
 
 import type { Command } from "commander";
 import { UsageError } from "../errors.ts";
-import { addBuildFlags, addSwitch, type BuildFlags, unsupportedFlags } from "../flags.ts";
-import { parseFlagWord } from "../words.ts";
+import { addBuildFlags, addSwitch, type BuildFlags, unsupportedFlags } from "../flags/build.ts";
+import { parseFlagWord } from "../flags/words.ts";
 
 export interface TestFlags extends BuildFlags {
   readonly c?: boolean;

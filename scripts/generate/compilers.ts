@@ -3,8 +3,8 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Arch, architectures, hostArch } from "../../driver/architectures.ts";
-import { cacheDirectory } from "../../driver/cache.ts";
+import { cacheDirectory } from "../../driver/cache/cache.ts";
+import { type Arch, architectures, hostArch } from "../../driver/toolchain/architectures.ts";
 import { imports } from "./prelude.ts";
 
 export interface Configuration {

@@ -1,6 +1,6 @@
 // Mistakes that one might really make in the compiler, each as an edit of its source. planted-faults.ts tries them.
 
-import type { Arch } from "../../driver/architectures.ts";
+import type { Arch } from "../../driver/toolchain/architectures.ts";
 
 export interface Fault {
   readonly name: string;

@@ -11,7 +11,7 @@ import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, syml
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Arch, hostArch, isArch } from "../../driver/architectures.ts";
+import { type Arch, hostArch, isArch } from "../../driver/toolchain/architectures.ts";
 import { Oracle } from "./compare.ts";
 import { funcval } from "./compilers.ts";
 import { faults } from "./faults.ts";

@@ -2,10 +2,10 @@ import { chmodSync, existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { architectures } from "../../driver/architectures.ts";
-import { Cache } from "../../driver/cache.ts";
-import { cCommandFor, findCCompiler } from "../../driver/link/c-compiler.ts";
-import { findProgram, Tools } from "../../driver/tools.ts";
+import { Cache } from "../../driver/cache/cache.ts";
+import { architectures } from "../../driver/toolchain/architectures.ts";
+import { cCommandFor, findCCompiler } from "../../driver/toolchain/c-compiler.ts";
+import { findProgram, Tools } from "../../driver/toolchain/tools.ts";
 import { entry, folderWith, run } from "../support/funcval.ts";
 
 for (const name of ["gcc", "clang"]) {

@@ -2,7 +2,7 @@
 
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
-import { findProgram } from "../../driver/tools.ts";
+import { findProgram } from "../../driver/toolchain/tools.ts";
 
 /** `use` gets the page, and lists of the requests that it made and the errors that it raised. */
 export async function withPage(file, viewport, use) {

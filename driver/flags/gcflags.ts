@@ -1,7 +1,7 @@
 // -gcflags: the compiler's own flags, and the packages that each use of it applies to.
 
 import { relative, resolve } from "node:path";
-import { UsageError } from "./errors.ts";
+import { UsageError } from "../errors.ts";
 import { parseFlagWord, splitWords, switchValue } from "./words.ts";
 
 export interface CompilerFlags {

@@ -16,8 +16,8 @@ import {
 } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { isSystemError, messageOf, UserError } from "../errors.ts";
 import { Entry, readEntry, writeEntry } from "./entry.ts";
-import { isSystemError, messageOf, UserError } from "./errors.ts";
 
 const hour = 3_600_000;
 const trimInterval = 24 * hour;

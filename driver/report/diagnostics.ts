@@ -2,8 +2,8 @@
 
 import { readFileSync, statSync } from "node:fs";
 import { isAbsolute, relative } from "node:path";
-import type { Diagnostic } from "../frontend/syntax/source.ts";
-import type { Mistakes } from "./errors.ts";
+import type { Diagnostic } from "../../frontend/syntax/source.ts";
+import type { Mistakes } from "../errors.ts";
 
 const errorLimit = 10;
 /** In bytes. */

@@ -2,12 +2,12 @@
 
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute } from "node:path";
-import { type Arch, architectures, hostArch } from "../architectures.ts";
-import { type Cache, hashOf } from "../cache.ts";
-import { DamagedEntry } from "../entry.ts";
+import { type Cache, hashOf } from "../cache/cache.ts";
+import { DamagedEntry } from "../cache/entry.ts";
 import { InternalError, UserError } from "../errors.ts";
-import { findProgram, finishAll, oneLine, type Tools } from "../tools.ts";
-import { splitWords } from "../words.ts";
+import { splitWords } from "../flags/words.ts";
+import { type Arch, architectures, hostArch } from "./architectures.ts";
+import { findProgram, finishAll, oneLine, type Tools } from "./tools.ts";
 
 /** The first versions that have every flag and intrinsic that the runtime's C needs. */
 const oldestVersions = { gcc: 9, clang: 10 };

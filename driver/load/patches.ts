@@ -2,9 +2,9 @@
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { type Arch, isFileFor } from "../architectures.ts";
 import { UserError } from "../errors.ts";
 import { runtimeCDirectory, runtimeGoDirectory, runtimeStdDirectory } from "../installation.ts";
+import { type Arch, isFileFor } from "../toolchain/architectures.ts";
 import type { Listed } from "./go-list.ts";
 
 /** A change to the files of a standard package. Each of its patterns must match, or the library is not what we think. */

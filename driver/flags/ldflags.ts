@@ -1,6 +1,6 @@
 // -ldflags: the few flags of gc's linker that builds commonly pass.
 
-import { UsageError } from "./errors.ts";
+import { UsageError } from "../errors.ts";
 import { parseFlagWord, splitWords, switchValue } from "./words.ts";
 
 export interface LinkerFlags {

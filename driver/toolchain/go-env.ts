@@ -2,8 +2,8 @@
 // The answer is not cached: it takes milliseconds, and a version manager or go.mod can change it unseen.
 
 import { join } from "node:path";
+import { UserError } from "../errors.ts";
 import { type Arch, isArch } from "./architectures.ts";
-import { UserError } from "./errors.ts";
 import { isExperimentOn, minorOf, releases, supportedReleases } from "./releases.ts";
 import { findProgram, oneLine, type Tools } from "./tools.ts";
 

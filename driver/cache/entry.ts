@@ -7,7 +7,7 @@
 
 import { createHash } from "node:crypto";
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { isSystemError } from "./errors.ts";
+import { isSystemError } from "../errors.ts";
 import { writeAtomically } from "./files.ts";
 
 const blockSize = 32 * 1024;

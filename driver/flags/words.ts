@@ -1,6 +1,6 @@
 // Splits GOFLAGS, CC and the value of -gcflags as go does: at spaces, except in a word that is wholly in quotes.
 
-import { UsageError } from "./errors.ts";
+import { UsageError } from "../errors.ts";
 
 export function splitWords(text: string, where: string): string[] {
   return [...text.matchAll(/'([^']*)'|"([^"]*)"|\S+/g)].map(([word, single, double]) => {

@@ -1,8 +1,8 @@
 // Flags as go spells them. commander wants two dashes and has no `-flag=false`, so words are rewritten before it parses.
 
 import { Command, Option } from "commander";
-import { UsageError } from "./errors.ts";
-import type { BuildOptions } from "./options.ts";
+import { UsageError } from "../errors.ts";
+import type { BuildOptions } from "../options.ts";
 import { parseFlagWord, splitWords, switchValue } from "./words.ts";
 
 /** commander gives each flag under its name, which is that of the option. */
