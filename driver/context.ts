@@ -1,18 +1,22 @@
 // The settings and services that every step of one build shares, and the clearing up after it.
 
 import { mkdtempSync, rmSync } from "node:fs";
-import { availableParallelism, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { Cache, cacheDirectory } from "./cache/cache.ts";
+import { Cache } from "./cache/cache.ts";
 import { DamagedEntry } from "./cache/entry.ts";
+import { Observations } from "./cache/observations.ts";
+import { cacheDirectory } from "./cache/stamp.ts";
 import { WorkerPool } from "./compile/pool.ts";
 import { UserError } from "./errors.ts";
 import { type BuildFlags, withGoFlags } from "./flags/build.ts";
 import { type FlagRule, parseFlagRule } from "./flags/gcflags.ts";
 import { type LinkerFlags, parseLinkerFlags } from "./flags/ldflags.ts";
+import { commandFile } from "./installation.ts";
 import { Progress } from "./report/progress.ts";
 import { Timings } from "./report/timings.ts";
 import { type GoEnv, readGoEnv } from "./toolchain/go-env.ts";
+import { availableProcessors } from "./toolchain/processors.ts";
 import { Tools } from "./toolchain/tools.ts";
 
 /** What loading packages needs. */
@@ -20,6 +24,7 @@ export interface LoadContext {
   readonly go: GoEnv;
   readonly tools: Tools;
   readonly cache: Cache;
+  readonly observations: Observations;
   /** What relative paths start from. */
   readonly cwd: string;
   readonly tags: readonly string[];
@@ -36,6 +41,8 @@ export interface BuildContext extends LoadContext {
   readonly progress: Progress;
   readonly timings: Timings;
   readonly work: WorkDirectory;
+  /** Work that goes on beside the build. Whoever needs it awaits it, and the clearing up waits for it in any case. */
+  meanwhile(task: Promise<unknown>): void;
 }
 
 const mostAttempts = 3;
@@ -44,7 +51,9 @@ const interruptions: readonly NodeJS.Signals[] = ["SIGHUP", "SIGINT", "SIGTERM"]
 export class WorkDirectory {
   readonly path = mkdtempSync(join(resolve(process.env.GOTMPDIR || tmpdir()), "funcval-"));
 
-  constructor(readonly kept: boolean) {
+  kept = false;
+
+  constructor() {
     for (const signal of interruptions) process.on(signal, this.interrupted);
   }
 
@@ -83,35 +92,44 @@ async function attemptBuild<T>(given: BuildFlags, suspect: boolean, use: (contex
   const progress = new Progress();
   const timings = new Timings();
   timings.add("starting", performance.now());
+  const tasks: Promise<unknown>[] = [];
   let cache: Cache | null = null;
   let work: WorkDirectory | null = null;
   try {
     const cwd = resolve(given.cwd ?? ".");
     const defaults = { cwd, env: given.arch === undefined ? undefined : { GOARCH: given.arch } };
+    work = new WorkDirectory();
+    cache = new Cache(resolve(cwd, given.cacheDirectory ?? cacheDirectory()), suspect, work.path);
+    const observations = new Observations(cache, cwd);
+    const memory = { cache, observations, cwd, arch: given.arch };
     const go = await timings.measure("asking go for its settings", () =>
-      readGoEnv(new Tools(given.x ?? false, defaults)),
+      readGoEnv(new Tools(given.x ?? false, defaults), [], memory),
     );
     const flags = withGoFlags(given, go.settings.GOFLAGS);
-    work = new WorkDirectory(flags.work ?? false);
-    cache = new Cache(resolve(cwd, given.cacheDirectory ?? cacheDirectory()), suspect, work.path);
+    work.kept = flags.work ?? false;
+    observations.look(commandFile);
+    if (flags.work || flags.x || flags.timings) observations.spoil();
     if (flags.work || flags.x) console.error(`WORK=${work.path}`);
     if (!flags.x && flags.progress !== false) progress.enable();
     const result = await use({
       go,
       tools: new Tools(flags.x ?? false, defaults),
       cache,
+      observations,
       cwd,
       tags: flags.tags ?? [],
       listFlags: flags.mod === undefined ? [] : [`-mod=${flags.mod}`],
       linkerFlags: parseLinkerFlags(flags.ldflags ?? ""),
       trimsPaths: flags.trimpath ?? false,
       flagRules: (flags.gcflags ?? []).map((rule) => parseFlagRule(rule, go.release)),
-      parallelism: flags.p ?? availableParallelism(),
+      parallelism: flags.p ?? availableProcessors(),
       pool,
       progress,
       timings,
       work,
+      meanwhile: (task) => void tasks.push(task.catch(() => {})),
     });
+    observations.save(given.stamps === true);
     // Last, since a cache that has just been restored may look old until it is used.
     cache.trim();
     progress.clear();
@@ -120,6 +138,7 @@ async function attemptBuild<T>(given: BuildFlags, suspect: boolean, use: (contex
   } finally {
     progress.clear();
     pool.close();
+    await Promise.all(tasks);
     cache?.close();
     work?.remove();
   }

@@ -4,6 +4,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
+import { hasNothingToDo } from "./cache/stamp.ts";
 
 /** The bundle's name, which the bundler fills in. */
 declare const FUNCVAL_BUNDLE: string;
@@ -15,11 +16,17 @@ if (major < 20 || (major === 20 && minor < 5)) {
   process.exit(1);
 }
 
-const filename = join(__dirname, `${FUNCVAL_BUNDLE}.js`);
-const source = readFileSync(filename, "latin1");
-const saved = readFileSync(join(__dirname, `${FUNCVAL_BUNDLE}.bytecode`));
+function runBundle(): void {
+  const filename = join(__dirname, `${FUNCVAL_BUNDLE}.js`);
+  const source = readFileSync(filename, "latin1");
+  const saved = readFileSync(join(__dirname, `${FUNCVAL_BUNDLE}.bytecode`));
+  // Both files open with the same line, unless they are being replaced. V8 itself compares only the source's length.
+  const heading = source.slice(0, source.indexOf("\n") + 1);
+  const isCurrent = saved.toString("latin1", 0, heading.length) === heading;
+  new Script(source, {
+    filename,
+    cachedData: isCurrent ? saved.subarray(heading.length) : undefined,
+  }).runInThisContext()(require, __dirname);
+}
 
-// Both files open with the same line, unless they are being replaced. V8 itself compares only the source's length.
-const heading = source.slice(0, source.indexOf("\n") + 1);
-const cachedData = saved.toString("latin1", 0, heading.length) === heading ? saved.subarray(heading.length) : undefined;
-new Script(source, { filename, cachedData }).runInThisContext()(require, __dirname);
+if (FUNCVAL_BUNDLE !== "command" || !hasNothingToDo()) runBundle();

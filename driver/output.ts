@@ -1,8 +1,18 @@
 // Where executables go, by go's rules, and how they get there without harming what was there before.
 
-import { closeSync, mkdirSync, openSync, readFileSync, readSync, statSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  copyFileSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, relative, resolve } from "node:path";
-import { writeAtomically } from "./cache/files.ts";
+import { replaceAtomically } from "./cache/files.ts";
 import { UserError } from "./errors.ts";
 import type { Listed } from "./load/go-list.ts";
 import { isProgram, type Package } from "./load/packages.ts";
@@ -41,20 +51,32 @@ export function planOutputs(named: readonly Package[], option: string | undefine
   return programs.map((program) => ({ program, path: resolve(cwd, option) }));
 }
 
-export function installExecutable(built: string, path: string): void {
-  const contents = readFileSync(built);
+/** Tells whether `path` is now a file. Unless `keepsBuilt`, that may be moved there. */
+export function installExecutable(built: string, path: string, keepsBuilt = true): boolean {
   const existing = statSync(path, { throwIfNoEntry: false });
   if (existing !== undefined && !existing.isFile()) {
     // A device or a pipe must be written to, not replaced.
-    writeFileSync(path, contents);
-    return;
+    writeFileSync(path, readFileSync(built));
+    return false;
   }
   if (existing !== undefined && existing.size > 0 && !isElfFile(path)) {
     const name = relative(".", path);
     throw new UserError(`build output "${name}" exists and is not an executable: remove it, or choose another with -o`);
   }
   mkdirSync(dirname(path), { recursive: true });
-  writeAtomically(path, contents, 0o777);
+  if (!keepsBuilt && tryRenaming(built, path)) return true;
+  replaceAtomically(path, (temporary) => copyFileSync(built, temporary));
+  return true;
+}
+
+/** It fails between file systems. */
+function tryRenaming(from: string, to: string): boolean {
+  try {
+    renameSync(from, to);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 export function isElfFile(path: string): boolean {

@@ -2,7 +2,12 @@
 
 import { parentPort } from "node:worker_threads";
 import { Compiler } from "./compile/compiler.ts";
-import type { Job } from "./compile/job.ts";
+import type { Message } from "./compile/job.ts";
 
-const compiler = new Compiler();
-parentPort?.on("message", (job: Job) => parentPort?.postMessage(compiler.run(job)));
+let compiler: Compiler | null = null;
+
+parentPort?.on("message", (message: Message) => {
+  const [first] = message.news;
+  if (first?.kind === "settings") compiler = new Compiler(first.settings, first.shardDirectory);
+  parentPort?.postMessage(compiler?.run(message));
+});

@@ -3,7 +3,7 @@
 import { buildIndex, type ExportData, ImportedPackage, type NamedSource } from "./check/export-data.ts";
 import { checkPackage } from "./check/package.ts";
 import { Scope } from "./check/scope.ts";
-import { FileState, type Initialiser, type Mistake, PackageState } from "./check/state.ts";
+import { FileState, type Initialisation, type Mistake, PackageState } from "./check/state.ts";
 import { unsafePackage } from "./check/universe.ts";
 import { isScript, translateScript } from "./gscript/translate.ts";
 import type { File, FuncDecl } from "./syntax/ast.ts";
@@ -13,7 +13,7 @@ import { CompileError, everyRelease, FileSet, formatDiagnostic, type Pos, type S
 import type { Namespace } from "./types/entities.ts";
 import type { FuncObj, Package } from "./types/objects.ts";
 
-export type { ExportData, NamedSource };
+export type { ExportData, Initialisation, NamedSource };
 
 export interface PackageInput {
   readonly path: string;
@@ -26,9 +26,9 @@ export interface PackageInput {
 }
 
 export interface CheckedPackage {
-  readonly pkg: Package;
+  readonly pkg: PackageState;
   readonly files: readonly File[];
-  readonly initOrder: readonly Initialiser[];
+  readonly initialisation: Initialisation;
   readonly exportData: ExportData;
 }
 
@@ -73,7 +73,7 @@ export class Session {
     });
     const resolveImport = (path: string) =>
       this.load(Object.hasOwn(input.importMap, path) ? input.importMap[path] : path);
-    const initOrder = checkPackage(pkg, files, resolveImport);
+    const initialisation = checkPackage(pkg, files, resolveImport);
     if (pkg.mistakes.length > 0 && isScript(sources[0].name)) {
       const [{ pos, message }] = pkg.mistakes;
       const place = this.fileSet.position(pos);
@@ -83,8 +83,8 @@ export class Session {
     return {
       pkg,
       files: trees,
-      initOrder,
-      exportData: { index: buildIndex(pkg, files, sources[0].base), files: input.files },
+      initialisation,
+      exportData: { index: buildIndex(pkg, files, sources[0].base, initialisation), files: input.files },
     };
   }
 
@@ -100,6 +100,13 @@ export class Session {
   languageMinor(pkg: Package | null, pos: Pos): number {
     const imported = pkg instanceof ImportedPackage ? pkg.scopeAt(pos)?.file.minor : undefined;
     return imported ?? this.minors.get(this.fileSet.fileAt(pos)) ?? this.release;
+  }
+
+  /** A package that has been checked before, from which declarations are read as they are wanted. */
+  open(path: string): ImportedPackage {
+    const pkg = this.load(path);
+    if (!(pkg instanceof ImportedPackage)) throw new Error(`package ${path} has no export data`);
+    return pkg;
   }
 
   private load(path: string): Namespace | null {

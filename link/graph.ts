@@ -1,102 +1,118 @@
-// What linking needs to know of a package without reading its code or data: its symbols, and what each refers to.
-// Plain records with names as indexes, so that the cache can keep them as compact JSON.
+// What linking needs to know of compiled symbols without reading their code or data: what each is, and what it refers
+// to. It is arrays of integers, which the cache keeps as they are.
 
 import type { DataSymbol } from "../middle/metadata/data.ts";
-import { FuncFlag, type Layout } from "../middle/ssa/ir.ts";
+import { FuncFlag, type Position } from "../middle/ssa/ir.ts";
+import { hashName } from "./names.ts";
 
 export enum SymbolFlag {
   Function = 1,
+  /** Other packages may define it too. */
   Shared = 2,
-  ReflectsMethods = 4,
+  /** Of the declarations of a variable that `//go:linkname` joins, this is its own package's, which has the true type. */
+  Preferred = 4,
+  ReflectsMethods = 8,
+  /** The descriptor of an unnamed type. */
+  Typelink = 16,
+  /** It holds an embedded file. */
+  File = 32,
 }
 
-/** The functions of a package, and then its data. */
-export interface SymbolList {
-  readonly names: readonly string[];
-  readonly flags: readonly number[];
+/** The low bits of an edge. The rest is the index of a name. */
+export enum EdgeKind {
+  Reference,
+  /** The name is the key of a method that is called through an interface. */
+  Call,
+  /** An entry of a method table. Two more words follow: the index of its key, and that of its item or -1. */
+  Method,
+  ExportedMethod,
 }
+export const edgeKindBits = 2;
+export const edgeKindMask = 3;
+export const methodEdgeWords = 3;
 
-export type MethodEntry = readonly [target: number, key: number, exported: boolean];
-
-/** Lists and records are indexed by symbol. The numbers in them index the package's `names`, followed by `strings`. */
 export interface SymbolGraph {
-  readonly strings: readonly string[];
-  readonly references: readonly (readonly number[])[];
-  /** The keys of the methods that a function calls through interfaces. */
-  readonly methodKeys: Readonly<Record<number, readonly number[]>>;
-  readonly methods: Readonly<Record<number, readonly MethodEntry[]>>;
-  readonly typelinks: Readonly<Record<number, string>>;
-  readonly roots: Readonly<Record<number, Layout>>;
+  /** Two words for each name. Those of the symbols that are defined come first. */
+  readonly hashes: Int32Array;
+  readonly flags: Int32Array;
+  /** Functions are laid out in this order, which follows the source. */
+  readonly ranks: Int32Array;
+  /** Where each symbol's edges start, and then where the last one's end. */
+  readonly starts: Int32Array;
+  readonly edges: Int32Array;
 }
 
-export interface LinkPackage {
-  readonly path: string;
-  readonly symbols: SymbolList;
+export interface LinkShard {
   readonly graph: SymbolGraph;
+  /** Slow at first, and needed only where something is missing. */
+  nameAt(index: number): string;
 }
 
 export interface LinkFunc {
   readonly name: string;
   /** `FuncFlag` bits. */
   readonly flags: number;
+  readonly pos: Position;
   readonly references: readonly string[];
   readonly methodKeys: readonly string[];
 }
 
 const unreachableMethod = "runtime.unreachableMethod";
+const lineBits = 20;
 
-export function listSymbols(funcs: readonly LinkFunc[], data: readonly DataSymbol[]): SymbolList {
-  const funcFlags = (fn: LinkFunc) =>
-    SymbolFlag.Function |
-    (fn.flags & FuncFlag.Shared ? SymbolFlag.Shared : 0) |
-    (fn.flags & FuncFlag.ReflectsMethods ? SymbolFlag.ReflectsMethods : 0);
-  return {
-    names: [...funcs, ...data].map((symbol) => symbol.name),
-    flags: [...funcs.map(funcFlags), ...data.map((symbol) => (symbol.shared ? SymbolFlag.Shared : 0))],
-  };
+function rankOf({ file, line }: Position): number {
+  const hash = new Int32Array(2);
+  hashName(file, hash, 0);
+  return ((hash[0] >>> (lineBits + 1)) << lineBits) | (line % 2 ** lineBits);
 }
 
-export function buildGraph(funcs: readonly LinkFunc[], data: readonly DataSymbol[]): SymbolGraph {
-  const symbolCount = funcs.length + data.length;
-  const indexes = new Map([...funcs, ...data].map((symbol, index) => [symbol.name, index]));
-  const strings: string[] = [];
-  const intern = (text: string): number => {
-    let index = indexes.get(text);
-    if (index === undefined) {
-      index = symbolCount + strings.push(text) - 1;
-      indexes.set(text, index);
-    }
-    return index;
-  };
+/** `prefix` is what the package's own symbols start with. */
+export function buildGraph(funcs: readonly LinkFunc[], data: readonly DataSymbol[], prefix: string) {
+  const names = [...funcs, ...data].map(({ name }) => name);
+  const indexes = new Map(names.map((name, index) => [name, index]));
+  const indexOf = (name: string): number => indexes.get(name) ?? indexes.set(name, names.push(name) - 1).size - 1;
+  if (indexes.size < names.length)
+    throw new Error(`${names.find((name, at) => indexes.get(name) !== at)} is defined twice`);
+  const [flags, starts, edges]: number[][] = [[], [], []];
+  const addEdge = (kind: EdgeKind, name: string) => edges.push((indexOf(name) << edgeKindBits) | kind);
 
-  const references: number[][] = [];
-  const methodKeys: Record<number, number[]> = {};
-  const methods: Record<number, MethodEntry[]> = {};
-  const typelinks: Record<number, string> = {};
-  const roots: Record<number, Layout> = {};
   for (const fn of funcs) {
-    if (fn.methodKeys.length > 0) methodKeys[references.length] = fn.methodKeys.map(intern);
-    references.push(fn.references.map(intern));
+    starts.push(edges.length);
+    flags.push(
+      SymbolFlag.Function |
+        (fn.flags & FuncFlag.Shared ? SymbolFlag.Shared : 0) |
+        (fn.flags & FuncFlag.ReflectsMethods ? SymbolFlag.ReflectsMethods : 0),
+    );
+    for (const name of fn.references) addEdge(EdgeKind.Reference, name);
+    for (const key of fn.methodKeys) addEdge(EdgeKind.Call, key);
   }
-  for (const symbol of data) {
-    const index = references.length;
-    const targets = new Set<number>();
-    const entries: MethodEntry[] = [];
-    for (const datum of symbol.contents) {
-      if (datum.kind === "address") targets.add(intern(datum.symbol));
+  for (const { name, shared, readOnly, typelink, roots, contents } of data) {
+    starts.push(edges.length);
+    flags.push(
+      (shared ? SymbolFlag.Shared : 0) |
+        (shared && !readOnly && name.startsWith(`${prefix}.`) ? SymbolFlag.Preferred : 0) |
+        (typelink === null ? 0 : SymbolFlag.Typelink) |
+        (contents[0]?.kind === "file" ? SymbolFlag.File : 0),
+    );
+    if (roots !== null) addEdge(EdgeKind.Reference, roots);
+    for (const datum of contents) {
+      if (datum.kind === "address") addEdge(EdgeKind.Reference, datum.symbol);
       if (datum.kind !== "method") continue;
-      entries.push([intern(datum.symbol), intern(datum.key), datum.exported]);
-      if (datum.size === 8) targets.add(intern(unreachableMethod));
+      addEdge(datum.exported ? EdgeKind.ExportedMethod : EdgeKind.Method, datum.symbol);
+      edges.push(indexOf(datum.key), datum.item === null ? -1 : indexOf(datum.item));
+      if (datum.size === 8) addEdge(EdgeKind.Reference, unreachableMethod);
     }
-    references.push([...targets]);
-    if (entries.length > 0) methods[index] = entries;
-    if (symbol.typelink !== null) typelinks[index] = symbol.typelink;
-    if (symbol.roots !== null) roots[index] = symbol.roots;
   }
-  return { strings, references, methodKeys, methods, typelinks, roots };
-}
+  starts.push(edges.length);
 
-export function stringAt(pkg: LinkPackage, index: number): string {
-  const { names } = pkg.symbols;
-  return index < names.length ? names[index] : pkg.graph.strings[index - names.length];
+  const hashes = new Int32Array(2 * names.length);
+  for (const [index, name] of names.entries()) hashName(name, hashes, 2 * index);
+  const graph: SymbolGraph = {
+    hashes,
+    flags: Int32Array.from(flags),
+    ranks: Int32Array.from(funcs, ({ pos }) => rankOf(pos)),
+    starts: Int32Array.from(starts),
+    edges: Int32Array.from(edges),
+  };
+  return { graph, names };
 }

@@ -2,34 +2,24 @@
 
 import type { DataSymbol, Datum } from "../middle/metadata/data.ts";
 import { layoutSymbol } from "../middle/metadata/layout-records.ts";
-import type { Layout } from "../middle/ssa/ir.ts";
-import type { LinkPackage } from "./graph.ts";
-import type { Reached } from "./reachability.ts";
 
 const initTasks = "go:inittasks";
 const typelinks = "go:typelinks";
-const roots = "go:roots";
 const fipsInfo = "go:fipsinfo";
 /** That of crypto/internal/fips140/check.Linkinfo. It stays zero, which says that there is no checksum. */
 const fipsInfoSize = 120;
 
-export const tableNames: readonly string[] = [initTasks, typelinks, roots, fipsInfo];
+export const tableNames: readonly string[] = [initTasks, typelinks, fipsInfo];
 
-export interface TableInput {
-  readonly packages: readonly LinkPackage[];
-  readonly reached: Reached;
-  readonly initialisers: readonly string[];
-  /** The values of string variables, by symbol, with one character for each byte. */
-  readonly strings: ReadonlyMap<string, string>;
-}
+/** The symbol of the layout of a string variable. */
+export const stringLayout = layoutSymbol({ size: 16, align: 8, pointers: [0], stride: 16 })[0].name;
 
-export function buildTables(input: TableInput): DataSymbol[] {
+/** `strings` has the values of string variables, by symbol, with one character for each byte. */
+export function startTables(initialisers: readonly string[], strings: ReadonlyMap<string, string>): DataSymbol[] {
   return [
-    ...initTable(input.initialisers),
-    ...typelinkTable(input),
-    ...rootTable(input),
+    ...initTable(initialisers),
     variable(fipsInfo, fipsInfoSize, []),
-    ...[...input.strings].flatMap(([name, bytes]) => stringVariable(name, bytes)),
+    ...[...strings].flatMap(([name, bytes]) => stringVariable(name, bytes)),
   ];
 }
 
@@ -39,13 +29,10 @@ function initTable(initialisers: readonly string[]): DataSymbol[] {
   return [funcvals, ...slice(initTasks, constant(`${initTasks}.array`, funcvals.size, elements), elements.length)];
 }
 
-function typelinkTable({ packages, reached }: TableInput): DataSymbol[] {
-  const types = packages.flatMap(({ symbols, graph }, at) =>
-    reached.live[at]
-      .filter((index) => index in graph.typelinks)
-      .map((index) => ({ symbol: symbols.names[index], text: graph.typelinks[index] })),
-  );
-  const sorted = types.sort((a, b) => compareAsGo(a.text, b.text)).map((type) => type.symbol);
+export function typelinkTable(descriptors: readonly DataSymbol[]): DataSymbol[] {
+  const sorted = descriptors
+    .toSorted((a, b) => compareAsGo(a.typelink ?? "", b.typelink ?? "") || compareAsGo(a.name, b.name))
+    .map(({ name }) => name);
   return slice(typelinks, addressArray(`${typelinks}.array`, sorted, 4), sorted.length);
 }
 
@@ -56,32 +43,10 @@ function compareAsGo(a: string, b: string): number {
   return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
 }
 
-function rootTable({ packages, reached, strings }: TableInput): DataSymbol[] {
-  const words: string[] = [];
-  const missingLayouts = new Map<string, DataSymbol>();
-  const layoutNames = new Map<string, string>();
-  const nameOf = (layout: Layout): string => {
-    const parts = layoutSymbol(layout);
-    for (const part of parts) if (!reached.names.has(part.name)) missingLayouts.set(part.name, part);
-    return parts[0].name;
-  };
-  const add = (name: string, layout: Layout): void => {
-    const spelling = `${layout.size} ${layout.stride} ${layout.pointers}`;
-    const layoutName = layoutNames.get(spelling) ?? nameOf(layout);
-    layoutNames.set(spelling, layoutName);
-    words.push(name, layoutName);
-  };
-  packages.forEach(({ symbols, graph }, at) => {
-    for (const index of reached.live[at]) if (index in graph.roots) add(symbols.names[index], graph.roots[index]);
-  });
-  for (const name of strings.keys()) add(name, { size: 16, align: 8, pointers: [0], stride: 16 });
-  return [...slice(roots, addressArray(`${roots}.array`, words, 8), words.length / 2), ...missingLayouts.values()];
-}
-
 function stringVariable(name: string, bytes: string): DataSymbol[] {
-  if (bytes === "") return [variable(name, 16, [])];
+  if (bytes === "") return [{ ...variable(name, 16, []), roots: stringLayout }];
   const text = constant(`go:value.${name}`, bytes.length, [{ kind: "bytes", offset: 0, bytes }]);
-  return [text, variable(name, 16, [address(0, 8, text.name), word(8, bytes.length)])];
+  return [text, { ...variable(name, 16, [address(0, 8, text.name), word(8, bytes.length)]), roots: stringLayout }];
 }
 
 function slice(name: string, array: DataSymbol, length: number): DataSymbol[] {

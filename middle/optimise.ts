@@ -1,16 +1,19 @@
-// Optimises one package. Going from callees to callers, each function is simplified, has calls inlined into it and is
-// analysed for escapes. Until every function has had that turn their allocations stay abstract, so that any of them
-// can still be inlined; then each is exported, has its allocations placed and goes through the late passes.
+// Optimises a unit. Going from callees to callers, each function is simplified, has calls inlined into it, is analysed
+// for escapes and is exported, all while its allocations are abstract. Only once something that is kept refers to it
+// does it have them placed, and go through the late passes. What was inlined everywhere never gets that far.
 
+import { CompileError } from "../frontend/syntax/source.ts";
 import { componentsBottomUp } from "./analysis/call-graph.ts";
 import { analyseComponent, analyseEscapes, type Escapes } from "./escape/analyse.ts";
 import { settleConstantObjects } from "./escape/constant-objects.ts";
 import { Placer } from "./escape/place.ts";
 import type { EscapeRecord } from "./escape/record.ts";
+import type { EscapeSummary } from "./escape/summary.ts";
 import { measure, type Refusal } from "./inline/cost.ts";
 import { inlineCalls } from "./inline/inline.ts";
 import { KnownSymbols } from "./inline/knowledge.ts";
 import { findCallbacks, Specialiser } from "./inline/specialise.ts";
+import type { DataSymbol } from "./metadata/data.ts";
 import {
   earlyPasses,
   latePasses,
@@ -20,7 +23,8 @@ import {
   requiredLatePasses,
   runPasses,
 } from "./passes/pipeline.ts";
-import type { Func, InlineSite } from "./ssa/ir.ts";
+import { type Func, FuncFlag, type InlineSite } from "./ssa/ir.ts";
+import { Op } from "./ssa/ops.ts";
 import type { Arch } from "./ssa/signature.ts";
 import { verify } from "./ssa/verify.ts";
 import type { Dependencies, FuncExport, Unit } from "./unit.ts";
@@ -28,10 +32,10 @@ import type { Dependencies, FuncExport, Unit } from "./unit.ts";
 export interface OptimiseOptions {
   readonly arch: Arch;
   readonly dependencies: Dependencies;
-  /** False for -N. */
-  readonly optimise: boolean;
-  /** False for -l. */
-  readonly inline: boolean;
+  /** Keeps the functions that nothing refers to as well. */
+  readonly keepsAll: boolean;
+  /** Is given each function that is kept. It has no `Alloc`, `Leak`, `Copy` or unreachable block. */
+  readonly emit: (fn: Func, exported: FuncExport, decisions: Decisions) => void;
   readonly verify: boolean;
   /** Is shown each function after each of the `stepNames`. A step may run many times, or not at all. */
   readonly observe?: (fn: Func, step: string) => void;
@@ -52,17 +56,24 @@ export interface Decisions {
   readonly escapes: EscapeRecord;
 }
 
-export interface OptimisedUnit extends Unit {
-  readonly exports: Map<string, FuncExport>;
-  readonly decisions: Map<string, Decisions>;
+interface Analysed {
+  readonly fn: Func;
+  readonly escapes: Escapes;
+  readonly decisions: Decisions;
+  /** The shared functions of its cycle. A later unit that lacked some would analyse those without the others. */
+  readonly companions: readonly string[];
 }
+
+const optimises = (fn: Func): boolean => (fn.flags & FuncFlag.Unoptimised) === 0;
+const inlines = (fn: Func): boolean => (fn.flags & FuncFlag.WithoutInlining) === 0;
 
 class Optimiser {
   private readonly symbols: KnownSymbols;
-  private readonly specialiser: Specialiser;
-  private readonly inlined = new Map<Func, InlineSite[]>();
-  private readonly refusals = new Map<Func, Refusal | null>();
-  private readonly escapes = new Map<Func, Escapes>();
+  private readonly placer: Placer;
+  private readonly analysed = new Map<string, Analysed>();
+  private readonly kept = new Set<string>();
+  /** Kept, and not yet looked into. */
+  private readonly waiting: string[] = [];
   /** Where the work stands, for the report of a fault. */
   private funcName = "the package";
   private stepName = "ordering";
@@ -72,19 +83,28 @@ class Optimiser {
     private readonly options: OptimiseOptions,
   ) {
     this.symbols = new KnownSymbols(unit, options.dependencies);
-    this.specialiser = new Specialiser(this.symbols, (copy) => {
-      unit.funcs.push(copy);
-      this.analyse([copy]);
-    });
+    this.placer = new Placer(options.arch, (symbol) => this.symbols.require(symbol));
   }
 
-  run(): OptimisedUnit {
+  run(): DataSymbol[] {
+    const { symbols, unit } = this;
     try {
-      for (const component of componentsBottomUp(this.unit)) this.analyse(component);
-      return this.finish();
+      for (const root of unit.roots) this.keep(root);
+      const components = componentsBottomUp(unit).reverse();
+      unit.funcs.length = 0;
+      for (let component = components.pop(); component !== undefined; component = components.pop()) {
+        const specialiser: Specialiser = new Specialiser(symbols, component[0].name, (copy, escapes) =>
+          this.analyse([copy], specialiser, escapes),
+        );
+        this.analyse(component, specialiser, null);
+        this.finishKept();
+      }
+      this.finishKept();
+      return [...symbols.ownData.values()].filter(({ name }) => this.kept.has(name));
     } catch (cause) {
+      if (cause instanceof CompileError) throw cause;
       const message = cause instanceof Error ? cause.message : String(cause);
-      throw new Error(`optimising ${this.funcName}, in ${this.stepName}: ${message}`, { cause });
+      throw new Error(`compiling ${this.funcName}, in ${this.stepName}: ${message}`, { cause });
     }
   }
 
@@ -112,37 +132,36 @@ class Optimiser {
   /** Checks the work of the step before, and cleans up after it. */
   private simplify(fn: Func, after: string): void {
     this.check(fn, after);
-    this.apply(fn, this.options.optimise ? earlyPasses : requiredEarlyPasses, false);
+    this.apply(fn, optimises(fn) ? earlyPasses : requiredEarlyPasses, false);
     this.enter(fn, "inline");
   }
 
-  private assess(fn: Func): void {
+  private assess(fn: Func): Refusal | null {
     const verdict = measure(fn, this.symbols);
     const isRefused = typeof verdict === "string";
     this.symbols.func(fn.name).candidate = isRefused ? null : verdict;
-    this.refusals.set(fn, isRefused ? verdict : null);
+    return isRefused ? verdict : null;
   }
 
-  private analyse(component: readonly Func[]): void {
+  /** A specialised copy has `inherited`, which is its original's summary. */
+  private analyse(component: readonly Func[], specialiser: Specialiser, inherited: EscapeSummary | null): void {
     const { symbols } = this;
-    const { inline } = this.options;
+    for (const fn of component) symbols.open(fn).escapes = inherited;
     for (const fn of component) {
       this.simplify(fn, "lower");
       // The others may want to inline it before its own turn.
-      if (inline && component.length > 1) this.assess(fn);
+      if (inlines(fn) && component.length > 1) this.assess(fn);
     }
-    for (const fn of inline ? component : []) {
+    const outcomes = new Map<Func, Omit<Decisions, "escapes">>();
+    for (const fn of component.filter(inlines)) {
       this.enter(fn, "inline");
-      this.inlined.set(
-        fn,
-        inlineCalls(fn, symbols, () => this.simplify(fn, "inline")),
-      );
+      const inlined = inlineCalls(fn, symbols, () => this.simplify(fn, "inline"));
       this.enter(fn, "specialise");
-      this.specialiser.run(fn);
-      this.assess(fn);
+      specialiser.run(fn);
+      outcomes.set(fn, { inlined, refusal: this.assess(fn) });
     }
-    for (const fn of inline ? component : []) symbols.func(fn.name).callbacks = findCallbacks(fn, symbols);
-    if (this.options.optimise) for (const fn of component) settleConstantObjects(fn, symbols);
+    for (const fn of outcomes.keys()) symbols.func(fn.name).callbacks = findCallbacks(fn, symbols);
+    for (const fn of component) if (optimises(fn)) settleConstantObjects(fn, symbols);
     const found = analyseComponent(
       component,
       (symbol) => symbols.func(symbol).escapes,
@@ -151,34 +170,63 @@ class Optimiser {
         return analyseEscapes(fn, summaryOf);
       },
     );
+    const companions = component.filter(({ flags }) => (flags & FuncFlag.Shared) !== 0).map(({ name }) => name);
     for (const [fn, escapes] of found) {
-      this.escapes.set(fn, escapes);
-      symbols.func(fn.name).escapes = escapes.record.summary;
+      this.enter(fn, "export");
+      symbols.close(fn, inherited ?? escapes.record.summary);
+      const decisions = { inlined: [], refusal: undefined, ...outcomes.get(fn), escapes: escapes.record };
+      this.analysed.set(fn.name, { fn, escapes, decisions, companions });
+      if (this.kept.has(fn.name)) this.waiting.push(fn.name);
+      else if (this.options.keepsAll) this.keep(fn.name);
     }
   }
 
-  private finish(): OptimisedUnit {
-    const { symbols, options } = this;
-    const placer = new Placer(options.arch, (symbol) => symbols.require(symbol));
-    const exports = new Map<string, FuncExport>();
-    const decisions = new Map<string, Decisions>();
-    for (const [fn, escapes] of this.escapes) {
-      const { record } = escapes;
-      this.enter(fn, "export");
-      exports.set(fn.name, symbols.exportFunc(fn, record.summary));
-      decisions.set(fn.name, { inlined: this.inlined.get(fn) ?? [], refusal: this.refusals.get(fn), escapes: record });
-      options.observe?.(fn, "escape");
-      this.enter(fn, "place");
-      placer.place(fn, escapes);
-      this.check(fn, "place");
-      this.apply(fn, options.optimise ? latePasses : requiredLatePasses, true);
-      options.observe?.(fn, "final");
+  private keep(symbol: string): void {
+    if (this.kept.has(symbol)) return;
+    this.kept.add(symbol);
+    this.waiting.push(symbol);
+  }
+
+  private keepReferences(fn: Func): void {
+    for (const block of fn.blocks) {
+      for (const value of block.values) {
+        if (value.op === Op.Call) this.keep(value.call.callee);
+        else if (value.op === Op.Addr) this.keep(value.symbol);
+      }
     }
-    return { funcs: this.unit.funcs, data: [...symbols.ownData.values()], exports, decisions };
+  }
+
+  private finishKept(): void {
+    for (let name = this.waiting.pop(); name !== undefined; name = this.waiting.pop()) {
+      const analysed = this.analysed.get(name);
+      if (analysed !== undefined) this.finish(analysed);
+      const data = this.symbols.ownData.get(name);
+      if (data === undefined) continue;
+      if (data.roots !== null) this.keep(data.roots);
+      for (const datum of data.contents) if ("symbol" in datum) this.keep(datum.symbol);
+    }
+  }
+
+  private finish({ fn, escapes, decisions, companions }: Analysed): void {
+    const { options } = this;
+    const exported = this.symbols.ownExports.get(fn.name);
+    if (exported === undefined) throw new Error("it was not exported");
+    this.analysed.delete(fn.name);
+    for (const companion of companions) this.keep(companion);
+    if (exported.body !== "") this.keepReferences(fn);
+    options.observe?.(fn, "escape");
+    this.enter(fn, "place");
+    this.placer.place(fn, escapes);
+    this.check(fn, "place");
+    this.apply(fn, optimises(fn) ? latePasses : requiredLatePasses, true);
+    options.observe?.(fn, "final");
+    this.keepReferences(fn);
+    this.enter(fn, "the back end");
+    options.emit(fn, exported, decisions);
   }
 }
 
-/** Changes the unit's functions in place. They end without `Alloc`, `Leak`, `Copy` or unreachable blocks. */
-export function optimisePackage(unit: Unit, options: OptimiseOptions): OptimisedUnit {
+/** Uses up the unit's functions. Gives the data that is kept. */
+export function optimiseUnit(unit: Unit, options: OptimiseOptions): DataSymbol[] {
   return new Optimiser(unit, options).run();
 }

@@ -13,8 +13,16 @@ type root struct {
 	layout  *layout
 }
 
-//go:linkname globalRoots go:roots
-var globalRoots []root
+//funcval:c fv_root_table
+func rootTable() *root
+
+//funcval:c fv_root_table_size
+func rootTableSize() uintptr
+
+// globalRoots are the variables that can hold pointers.
+func globalRoots() []root {
+	return unsafe.Slice(rootTable(), rootTableSize()/unsafe.Sizeof(root{}))
+}
 
 //funcval:c fv_mark_globals
 func markGlobals(roots *root, count int, helpers int32) uintptr
@@ -182,7 +190,7 @@ func markAndSweep() {
 		emptyCache(pp.cache)
 	}
 	timers := realTimers.hideUnwatched()
-	globals := markGlobals(unsafe.SliceData(globalRoots), len(globalRoots), startHelpers())
+	globals := markGlobals(rootTable(), len(globalRoots()), startHelpers())
 	collector.stackSize = markStacks()
 	collector.rootSize = globals + collector.stackSize
 	finishMarking()

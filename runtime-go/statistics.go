@@ -81,7 +81,7 @@ func (f *memoryFigures) read() {
 		forcedCycles:     uint64(collector.forcedCycles),
 	}
 	if f.scannedGlobals = uint64(collector.rootSize - collector.stackSize); f.cycles == 0 {
-		for _, global := range globalRoots {
+		for _, global := range globalRoots() {
 			f.scannedGlobals += uint64(global.layout.size)
 		}
 	}

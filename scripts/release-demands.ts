@@ -113,7 +113,8 @@ class Survey {
     const defined = new Map<string, FuncObj | VarObj>();
     const wanted: (FuncObj | VarObj)[] = [];
     for (const { pkg, files } of [...this.checked.values()].filter((checked) => checked !== null)) {
-      const references = pkg instanceof PackageState ? [...pkg.references.values()] : [];
+      const references =
+        pkg instanceof PackageState ? [...pkg.references.values()].map(({ entities }) => entities) : [];
       const used = new Set<Obj>(references.flatMap((entities) => [...entities]));
       const isUsed = (obj: Obj) => used.has(obj) || isExported(obj.name);
       for (const decl of files.flatMap(({ decls }) => decls)) {

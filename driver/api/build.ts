@@ -1,11 +1,11 @@
 // Builds packages, or only looks for mistakes in them.
 
 import type { Diagnostic } from "../../frontend/syntax/source.ts";
-import { compilePackages } from "../compile/schedule.ts";
-import { withBuildContext } from "../context.ts";
+import { checkPackages } from "../compile/compilation.ts";
+import { type BuildContext, withBuildContext } from "../context.ts";
 import { SourceErrors } from "../errors.ts";
 import { prepareLinker } from "../link/link.ts";
-import { loadPackages } from "../load/packages.ts";
+import { loadPackages, type Workspace } from "../load/packages.ts";
 import type { BuildOptions } from "../options.ts";
 import { executableName, planOutputs } from "../output.ts";
 
@@ -17,6 +17,10 @@ export interface Executable {
   readonly written: boolean;
 }
 
+async function compileWhole(context: BuildContext, workspace: Workspace): Promise<void> {
+  await (await checkPackages(context, workspace)).supply({ whole: workspace.named });
+}
+
 /** Compiles the packages, and links those that are programs. `output` is a file, or a folder for several. */
 export function build(
   packages: readonly string[],
@@ -26,7 +30,7 @@ export function build(
     const workspace = await loadPackages(context, packages);
     const outputs = planOutputs(workspace.named, options.output, context.cwd);
     if (outputs.length === 0) {
-      await compilePackages(context, workspace.named);
+      await compileWhole(context, workspace);
       return [];
     }
     const linker = await prepareLinker(context, workspace);
@@ -44,7 +48,7 @@ export function build(
 export async function check(packages: readonly string[], options: BuildOptions = {}): Promise<readonly Diagnostic[]> {
   try {
     await withBuildContext({ progress: false, ...options }, async (context) => {
-      await compilePackages(context, (await loadPackages(context, packages)).named);
+      await compileWhole(context, await loadPackages(context, packages));
     });
     return [];
   } catch (error) {

@@ -14,17 +14,17 @@ import {
   utimesSync,
   writeFileSync,
 } from "node:fs";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { isSystemError, messageOf, UserError } from "../errors.ts";
 import { Entry, readEntry, writeEntry } from "./entry.ts";
+import { cacheDirectory } from "./stamp.ts";
 
 const hour = 3_600_000;
 const trimInterval = 24 * hour;
 const lifetime = 5 * 24 * hour;
 
 /** Only files named like this are ever removed, in case the folder holds something else too. */
-const entryName = /^[0-9a-f]{32}\.(package|record|o|exe|json|stamp)(\.\w+\.tmp)?$/;
+const entryName = /^[0-9a-f]{32}\.(package|code|record|o|exe|json|stamp)(\.\w+\.tmp)?$/;
 
 export function hashOf(...parts: readonly (string | Uint8Array)[]): string {
   const hash = createHash("sha256");
@@ -32,16 +32,11 @@ export function hashOf(...parts: readonly (string | Uint8Array)[]): string {
   return hash.digest("hex").slice(0, 32);
 }
 
-export function cacheDirectory(): string {
-  const { FUNCVAL_CACHE, XDG_CACHE_HOME } = process.env;
-  return resolve(FUNCVAL_CACHE || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "funcval"));
-}
-
 export class Cache {
   private readonly intact = new Set<string>();
   private readonly opened: Entry[] = [];
 
-  private readonly isWritable: boolean;
+  readonly isWritable: boolean;
 
   /**
    * Packages are large and mostly go unread, so they are checked as they are read, unless the cache is `suspect`.
@@ -62,14 +57,19 @@ export class Cache {
     this.isWritable = isWritable(this.directory);
   }
 
-  path(key: string, kind: "package" | "record" | "o" | "exe" | "json" | "stamp"): string {
+  path(key: string, kind: "package" | "code" | "record" | "o" | "exe" | "json" | "stamp"): string {
     const path = join(this.directory, `${key}.${kind}`);
     return this.isWritable || this.has(path) ? path : join(this.scratch, `${key}.${kind}`);
   }
 
+  /** Where new entries go. */
+  get destination(): string {
+    return this.isWritable ? this.directory : this.scratch;
+  }
+
   /** Asking counts as a use, which keeps the entry from being trimmed. */
   has(path: string): boolean {
-    if (path.endsWith(".package") && !this.suspect) return markUsed(path);
+    if (/\.(package|code)$/.test(path) && !this.suspect) return markUsed(path);
     return this.intact.has(path) || this.read(path) !== null;
   }
 

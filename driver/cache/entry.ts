@@ -19,14 +19,18 @@ export class DamagedEntry extends Error {}
 
 const digestOf = (bytes: Uint8Array): Buffer => createHash("sha256").update(bytes).digest().subarray(0, digestSize);
 
-export function writeEntry(path: string, contents: string | Uint8Array): void {
+/** `path` may depend on the digest of the contents, which is also the result. */
+export function writeEntry(path: string | ((digest: string) => string), contents: string | Uint8Array): string {
   const bytes = typeof contents === "string" ? Buffer.from(contents) : contents;
   const parts: Buffer[] = [];
   for (let at = 0; at < bytes.length; at += blockSize) parts.push(digestOf(bytes.subarray(at, at + blockSize)));
   const length = Buffer.alloc(lengthSize);
   length.writeDoubleLE(bytes.length);
   const table = Buffer.concat([...parts, length]);
-  writeAtomically(path, Buffer.concat([bytes, table, digestOf(table)]));
+  const seal = digestOf(table);
+  const digest = seal.toString("hex");
+  writeAtomically(typeof path === "string" ? path : path(digest), Buffer.concat([bytes, table, seal]));
+  return digest;
 }
 
 /** The whole contents, or null if the entry is missing or damaged. */
@@ -78,10 +82,15 @@ export class Entry {
   read(start: number, end: number): Buffer {
     const first = Math.floor(start / blockSize);
     const count = Math.ceil(end / blockSize) - first;
+    if (start === end) return Buffer.alloc(0);
     let bytes = count <= 1 ? this.blocks.get(first) : undefined;
     bytes ??= this.readBlocks(first, count);
     if (count === 1) this.blocks.set(first, bytes);
     return bytes.subarray(start - first * blockSize, end - first * blockSize);
+  }
+
+  forget(): void {
+    this.blocks.clear();
   }
 
   close(): void {

@@ -3,12 +3,17 @@
 import { randomUUID } from "node:crypto";
 import { renameSync, rmSync, writeFileSync } from "node:fs";
 
-export function writeAtomically(path: string, contents: string | Uint8Array, mode = 0o666): void {
+export function writeAtomically(path: string, contents: string | Uint8Array): void {
+  replaceAtomically(path, (temporary) => writeFileSync(temporary, contents));
+}
+
+export function replaceAtomically(path: string, write: (temporary: string) => void): void {
   const temporary = `${path}.${randomUUID().slice(0, 8)}.tmp`;
   try {
-    writeFileSync(temporary, contents, { mode });
+    write(temporary);
     renameSync(temporary, path);
-  } finally {
+  } catch (error) {
     rmSync(temporary, { force: true });
+    throw error;
   }
 }

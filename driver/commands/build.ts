@@ -4,5 +4,6 @@ import { build as buildPackages } from "../api/build.ts";
 import type { BuildFlags } from "../flags/build.ts";
 
 export async function build(patterns: readonly string[], flags: BuildFlags & { readonly o?: string }): Promise<void> {
-  await buildPackages(patterns, { ...flags, output: flags.o, progress: true });
+  const options = { ...flags, output: flags.o, progress: true, stamps: true };
+  await buildPackages(patterns, options);
 }

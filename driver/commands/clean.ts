@@ -3,6 +3,7 @@
 import { rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Cache, emptyCache } from "../cache/cache.ts";
+import { Observations } from "../cache/observations.ts";
 import { SourceErrors, UsageError } from "../errors.ts";
 import { goList } from "../load/go-list.ts";
 import { isProgram } from "../load/packages.ts";
@@ -23,8 +24,9 @@ export async function clean(patterns: readonly string[], flags: { readonly cache
   // Outside a module, the current folder is not a package.
   if (patterns.length === 0 && go.settings.GOMOD === "/dev/null") return;
 
-  for (const listed of (await goList({ go, tools, cache: new Cache(), cwd, tags: [], listFlags: [] }, patterns))
-    .packages) {
+  const cache = new Cache();
+  const context = { go, tools, cache, observations: new Observations(cache, cwd), cwd, tags: [], listFlags: [] };
+  for (const listed of (await goList(context, patterns)).packages) {
     if (listed.DepOnly) continue;
     if (listed.Name === undefined && listed.Error !== undefined && patterns.length > 0) {
       throw new SourceErrors([describeListError(listed, listed.Error, false, cwd)]);

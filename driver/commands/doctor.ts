@@ -1,6 +1,7 @@
 // funcval doctor: checks each tool that a build or a run may need. Every refusal already names its remedy.
 
-import { Cache, cacheDirectory } from "../cache/cache.ts";
+import { Cache } from "../cache/cache.ts";
+import { cacheDirectory } from "../cache/stamp.ts";
 import { UserError } from "../errors.ts";
 import { type Arch, architectures, hostArch } from "../toolchain/architectures.ts";
 import { cCommandFor, findCCompiler } from "../toolchain/c-compiler.ts";

@@ -1,6 +1,6 @@
 // funcval env: prints the settings that a build would use. Names that are not ours are answered by go.
 
-import { cacheDirectory } from "../cache/cache.ts";
+import { cacheDirectory } from "../cache/stamp.ts";
 import { hostArch } from "../toolchain/architectures.ts";
 import { cCommandFor } from "../toolchain/c-compiler.ts";
 import { readGoEnv } from "../toolchain/go-env.ts";

@@ -14,7 +14,7 @@ export function install(patterns: readonly string[], flags: BuildFlags): Promise
   const versioned = patterns.find((pattern) => pattern.includes("@"));
   if (versioned !== undefined)
     throw new UsageError(`${versioned}: versions are not supported: 'go get' it in a module, and install it there`);
-  return withBuildContext(flags, async (context) => {
+  return withBuildContext({ ...flags, stamps: true }, async (context) => {
     const { GOBIN, GOPATH } = (await readGoEnv(context.tools, ["GOBIN", "GOPATH"])).settings;
     const isForeign = context.go.arch !== hostArch;
     if (isForeign && GOBIN !== "")

@@ -1,24 +1,27 @@
-// Takes one package after another through the compiler's stages, keeping what it has read of their imports.
+// Does a thread's jobs: checks packages, and takes their items through the compiler's stages.
 
+import { join } from "node:path";
 import { serialize } from "node:v8";
 import { compileFunc } from "../../backend/compile.ts";
 import { amd64 } from "../../backend-amd64/target.ts";
 import { arm64 } from "../../backend-arm64/target.ts";
-import { Session } from "../../frontend/session.ts";
 import { CompileError } from "../../frontend/syntax/source.ts";
+import type { RecordRequest } from "../../inspect/record/facts.ts";
 import { Recorder } from "../../inspect/record/recorder.ts";
-import { lowerPackage } from "../../middle/lower/package.ts";
-import { checkLibraryLayouts } from "../../middle/metadata/library-layouts.ts";
-import { optimisePackage } from "../../middle/optimise.ts";
-import type { Dependencies } from "../../middle/unit.ts";
+import { wholeItems } from "../../middle/analysis/summary.ts";
+import { lowerItems } from "../../middle/lower/package.ts";
+import type { ClosureRecord } from "../../middle/lower/symbols.ts";
+import { type Item, initName, itemOf, nameOf, pathOf } from "../../middle/metadata/items.ts";
+import { symbolPrefix } from "../../middle/metadata/names.ts";
+import { optimiseUnit } from "../../middle/optimise.ts";
 import { DamagedEntry, Entry, writeEntry } from "../cache/entry.ts";
 import { isSystemError, messageOf, traceOf, UserError } from "../errors.ts";
-import { Timings } from "../report/timings.ts";
-import { Artifact, encodeArtifact } from "./artifact.ts";
-import { SymbolIndex } from "./dependencies.ts";
-import type { Job, Outcome } from "./job.ts";
-import { outlinePackage } from "./outline.ts";
-import { canBeSpared, Questioner, relianceOf } from "./reuse.ts";
+import { Stopwatch } from "../report/timings.ts";
+import { Catalogue, type Member, type View } from "./catalogue.ts";
+import { FrontEnd } from "./front-end.ts";
+import type { Job, Message, Outcome, Settings, ShardRecord } from "./job.ts";
+import { answersTo, Questioner } from "./reuse.ts";
+import { labelMark, Shard, ShardWriter } from "./shard.ts";
 
 const targets = { amd64, arm64 };
 
@@ -29,101 +32,150 @@ function damageIn(error: unknown): DamagedEntry | null {
 }
 
 export class Compiler {
-  /** By import path. Within one build, a path always means the same artifact. */
-  private readonly artifacts = new Map<string, Artifact>();
-  private readonly symbols = new SymbolIndex();
-  /** Made for the first job. All the jobs of a build are for one release. */
-  private session: Session | null = null;
-  /** The stage that is at work, for the report of a fault. */
-  private activity = "";
-  private stages = new Timings();
-  private stage = { name: "", started: 0 };
+  private readonly catalogue = new Catalogue();
+  private readonly frontEnd: FrontEnd;
+  // These three are of the job at hand.
+  private watch = new Stopwatch();
+  private worked: number[] = [];
+  private shards: [number, ShardRecord][] = [];
 
-  run(job: Job): Outcome {
+  constructor(
+    private readonly settings: Settings,
+    private readonly shardDirectory: string,
+  ) {
+    this.frontEnd = new FrontEnd(this.catalogue, settings);
+  }
+
+  run({ news, job }: Message): Outcome {
+    const { catalogue } = this;
+    [this.watch, this.worked, this.shards] = [new Stopwatch(), [], []];
     try {
-      this.stages = new Timings();
-      this.stage.name = "";
-      this.enter("reading imports");
-      const imported = this.symbols.viewOf(job.dependencies.map(({ path, file }) => this.open(path, file)));
-      const reused = this.reuse(job, imported);
-      if (!reused) this.compile(job, imported);
-      this.enter("");
-      return { kind: "compiled", reused, stages: this.stages.phases };
+      this.watch.enter("reading imports");
+      for (const item of news) {
+        if (item.kind === "package") catalogue.addPackage(item.facts, item.imports, item.file);
+        if (item.kind !== "shard" || catalogue.members[item.pkg].shards.has(item.digest)) continue;
+        catalogue.addShard(catalogue.members[item.pkg], new Shard(new Entry(item.file)));
+      }
+      if (this.frontEnd.forgetIfLarge()) catalogue.forgetTexts();
+      this.perform(job, catalogue.members[job.pkg]);
+      return { kind: "done", worked: this.worked, shards: this.shards, stages: this.watch.stop() };
     } catch (error) {
       const damage = damageIn(error);
       if (damage !== null) return { kind: "damage", message: damage.message };
       if (error instanceof CompileError) return { kind: "mistakes", diagnostics: error.diagnostics };
       if (error instanceof UserError || isSystemError(error)) return { kind: "obstacle", message: error.message };
-      return { kind: "fault", message: `${this.activity}: ${messageOf(error)}`, trace: traceOf(error) };
+      return { kind: "fault", message: `${this.watch.stage}: ${messageOf(error)}`, trace: traceOf(error) };
     }
   }
 
-  private enter(name: string): void {
-    const started = performance.now();
-    if (this.stage.name !== "") this.stages.add(this.stage.name, started - this.stage.started);
-    this.stage = { name, started };
-    this.activity = name;
-  }
-
-  /** Copies the earlier artifact, if nothing that it relied on has changed. */
-  private reuse(job: Job, imported: Dependencies): boolean {
-    if (job.earlier === null || job.output === null || job.record !== null) return false;
-    const entry = new Entry(job.earlier);
-    try {
-      const reliance = new Artifact(entry).readReliance();
-      if (reliance === null) return false;
-      if (relianceOf(job, reliance.questions, imported, this.artifacts).digest !== reliance.digest) return false;
-      writeEntry(job.output, entry.read(0, entry.length));
-      return true;
-    } finally {
-      entry.close();
+  private perform(job: Job, member: Member): void {
+    if (job.kind === "check") {
+      this.watch.enter("checking");
+      if (this.frontEnd.writeEntry(member, job.files, job.earlier)) this.worked.push(member.number);
+    } else if (job.kind === "record") {
+      this.record(member, job.request, job.file);
+    } else {
+      for (const file of job.earlier) this.reuse(member, file);
+      this.compile(member, job.items);
     }
   }
 
-  private compile(job: Job, imported: Dependencies): void {
-    const { arch, release, optimise, inline, listing, verify } = job.options;
-    this.enter("front end");
-    this.session ??= new Session((path) => this.artifacts.get(path)?.readExportData() ?? null, release);
-    const checked = this.session.check(job.input);
-    if (job.input.standard) checkLibraryLayouts(this.session, checked);
+  /** Compiles those of other packages' items that the build did not foresee. */
+  private ensure(items: readonly Item[], view: View): void {
+    const lacking = new Map<Member, Item[]>();
+    for (const item of items) {
+      const member = view.memberAt(pathOf(item));
+      if (member !== undefined && !member.has(item)) lacking.get(member)?.push(item) ?? lacking.set(member, [item]);
+    }
+    for (const [member, wanted] of [...lacking].sort(([a], [b]) => a.number - b.number)) {
+      // What an earlier shard needed may be gone.
+      const { functions, abstract } = member.entry.readSummary();
+      const known = new Set(functions.map(([name]) => name));
+      this.compile(
+        member,
+        wanted.filter((item) => known.has(nameOf(item)) && !abstract.includes(nameOf(item))),
+      );
+    }
+  }
 
-    this.enter("lowering");
-    const questioner = canBeSpared(job, checked) ? new Questioner(imported) : null;
-    const dependencies = questioner ?? imported;
-    const lowered = lowerPackage(this.session, checked, { arch, dependencies, embeds: new Map(job.input.embeds) });
+  /** Adopts a shard, if nothing that it relied on has changed. */
+  private reuse(member: Member, file: string): void {
+    const shard = new Shard(new Entry(file));
+    const reliance = shard.readReliance();
+    if (reliance === null || reliance.basis !== member.entry.basis) return;
+    const view = this.catalogue.viewOf(member, false);
+    this.ensure(reliance.needs, view);
+    if (answersTo(reliance.questions, view) === reliance.answers) this.adopt(member, shard, view);
+  }
 
-    this.enter("optimiser");
-    const recorder = job.record && new Recorder(job.record.request, this.session.fileSet, checked, lowered);
-    const unit = optimisePackage(lowered, { arch, dependencies, optimise, inline, verify, observe: recorder?.observe });
+  private adopt(member: Member, shard: Shard, { used }: View): void {
+    const hasInit = shard.items.has(itemOf(member.path, initName));
+    this.shards.push([member.number, { digest: shard.digest, uses: [...used].map(({ digest }) => digest), hasInit }]);
+    this.catalogue.addShard(member, shard);
+  }
 
-    this.enter("back end");
-    const needsCode = job.output !== null || job.record?.request.code;
-    const funcs = (needsCode ? unit.funcs : []).map((fn, index) => {
-      this.activity = `back end, on ${fn.name}`;
-      return { ...compileFunc(fn, targets[arch], { label: `f${index}`, check: verify }), flags: fn.flags };
+  private compile(member: Member, wanted: readonly Item[]): void {
+    const items = wanted.filter((item) => !member.has(item));
+    if (items.length === 0) return;
+    const { arch, verify } = this.settings;
+    const { watch } = this;
+    const { basis } = member.entry;
+    const view = this.catalogue.viewOf(member, false);
+    const questioner = basis === null ? null : new Questioner(view);
+    const dependencies = questioner ?? view;
+    watch.enter("lowering");
+    const lowered = lowerItems(this.frontEnd.session, this.frontEnd.sourceOf(member), items, { arch, dependencies });
+    this.ensure(lowered.needs, view);
+
+    watch.enter("optimiser");
+    const out = new ShardWriter();
+    const data = optimiseUnit(lowered, {
+      arch,
+      dependencies,
+      verify,
+      keepsAll: false,
+      emit(fn, exported) {
+        watch.enter("back end");
+        const { assembly, references, methodKeys } = compileFunc(fn, targets[arch], {
+          label: labelMark,
+          check: verify,
+        });
+        out.addFunction({ name: fn.name, flags: fn.flags, pos: fn.pos, references, methodKeys }, assembly, exported);
+        watch.enter("optimiser");
+      },
     });
-    if (job.record !== null && recorder !== null) {
-      this.enter("recording");
-      writeEntry(job.record.file, serialize(recorder.finish(unit, funcs)));
-    }
-    if (job.output === null) return;
-    this.enter("saving");
-    const artifact = encodeArtifact({
-      exportData: checked.exportData,
-      init: lowered.init,
-      funcs,
-      data: unit.data,
-      exports: unit.exports,
-      listing: listing ? funcs.map((fn) => `${fn.name}:\n${fn.lines.join("\n")}\n`).join("") : "",
-      outline: job.input.standard ? null : outlinePackage(checked, this.session.fileSet, job),
-      reliance: questioner && relianceOf(job, questioner.questions, imported, this.artifacts),
-    });
-    writeEntry(job.output, artifact);
+    watch.enter("saving");
+    const reliance = basis === null ? null : (questioner?.relianceOn(basis, lowered.needs) ?? null);
+    const fileOf = (digest: string) => join(this.shardDirectory, `${digest}.code`);
+    const digest = writeEntry(fileOf, out.finish(symbolPrefix(member), data, lowered.items, lowered.pulls, reliance));
+    this.adopt(member, new Shard(new Entry(fileOf(digest))), view);
+    this.worked.push(member.number);
   }
 
-  private open(path: string, file: string): Artifact {
-    const artifact = this.artifacts.get(path) ?? new Artifact(new Entry(file));
-    this.artifacts.set(path, artifact);
-    return artifact;
+  /** Compiles the whole package afresh, with every instance that it uses, and keeps only what was decided. */
+  private record(member: Member, request: RecordRequest, file: string): void {
+    const { arch, verify } = this.settings;
+    this.watch.enter("recording");
+    const { session } = this.frontEnd;
+    const checked = this.frontEnd.checkedOf(member);
+    const dependencies = this.catalogue.viewOf(member, true);
+    const closures: ClosureRecord[] = [];
+    const items = wholeItems(member.entry.readSummary()).map((name) => itemOf(member.path, name));
+    const lowered = lowerItems(session, this.frontEnd.sourceOf(member), items, { arch, dependencies, closures });
+    const recorder = new Recorder(request, session.fileSet, checked, lowered, closures);
+    this.ensure(lowered.needs, dependencies);
+    optimiseUnit(lowered, {
+      arch,
+      dependencies,
+      verify,
+      keepsAll: true,
+      observe: recorder.observe,
+      emit(fn, exported, decisions) {
+        const code = request.code ? compileFunc(fn, targets[arch], { label: "f", check: verify }) : null;
+        recorder.add(fn, exported, decisions, code);
+      },
+    });
+    writeEntry(file, serialize(recorder.finish()));
+    this.worked.push(member.number);
   }
 }

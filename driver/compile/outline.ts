@@ -2,12 +2,11 @@
 // them from their source, so it reaches one only through a name in its own text or in a declaration that it reached
 // before. Following every word that could be such a name finds a few too many, and never too few.
 
-import { PackageState } from "../../frontend/check/state.ts";
 import type { CheckedPackage } from "../../frontend/session.ts";
 import type { Decl } from "../../frontend/syntax/ast.ts";
 import type { FileSet, Pos } from "../../frontend/syntax/source.ts";
 import { hashOf } from "../cache/cache.ts";
-import type { Job } from "./job.ts";
+import type { PackageFacts } from "./job.ts";
 
 /** The members of a group share one, and a type's has its methods in it. */
 type Summary = readonly [names: readonly string[], digest: string, words: readonly string[]];
@@ -20,14 +19,18 @@ export interface Outline {
 
 export const wordsIn = (text: string): string[] => [...new Set(text.match(/[\w\u0080-\uffff]+/g))];
 
-export function outlinePackage({ pkg, files }: CheckedPackage, fileSet: FileSet, job: Job): Outline {
-  if (!(pkg instanceof PackageState)) throw new Error(`package ${pkg.path} was not checked from source`);
+export function outlinePackage(
+  { pkg, files }: CheckedPackage,
+  fileSet: FileSet,
+  facts: PackageFacts,
+  imported: readonly string[],
+): Outline {
   const textOf = (start: Pos, end: Pos): string => {
     const { buffer, base } = fileSet.fileAt(start);
     return buffer.toString("utf8", start - base, end - base);
   };
   const localTypes = pkg.localTypes.map(({ pos }) => pos);
-  const shared = JSON.stringify([pkg.path, job.input.languageVersion, job.input.importMap, [...pkg.linknames]]);
+  const shared = JSON.stringify([pkg.path, facts.languageVersion, facts.importMap, [...pkg.linknames]]);
   const headings = new Map(
     files.map(({ packageName, decls, directives }) => {
       const imports = decls.flatMap((decl) => (decl.kind === "Import" ? [[decl.name?.name, decl.path.text]] : []));
@@ -64,7 +67,7 @@ export function outlinePackage({ pkg, files }: CheckedPackage, fileSet: FileSet,
     const parts = decls.map(describe);
     return [names, hashOf(JSON.stringify(parts)), wordsIn(parts.map(([text]) => text).join("\n"))];
   });
-  return { name: pkg.name, imports: job.imports, declarations };
+  return { name: pkg.name, imports: imported, declarations };
 }
 
 export class OutlineIndex {

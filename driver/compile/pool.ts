@@ -5,11 +5,11 @@ import { totalmem } from "node:os";
 import { Worker } from "node:worker_threads";
 import { messageOf, traceOf } from "../errors.ts";
 import { workerFile } from "../installation.ts";
-import type { Job, Outcome } from "./job.ts";
+import type { Job, News, Outcome } from "./job.ts";
 
 const resourceLimits = {
   stackSizeMb: 256,
-  maxYoungGenerationSizeMb: 192,
+  maxYoungGenerationSizeMb: Number(process.env.YG ?? 48),
   maxOldGenerationSizeMb: Math.max(2048, Math.floor(totalmem() / 2 ** 21)),
 };
 
@@ -19,6 +19,9 @@ class Thread {
   /** Set once the thread has died, of a lack of memory for example. */
   private death: Outcome | null = null;
 
+  /** The news that it has been told, and how much of it. */
+  private heard: { readonly news: readonly News[]; readonly count: number } | null = null;
+
   constructor() {
     this.worker.on("message", (outcome: Outcome) => this.answer(outcome));
     this.worker.on("error", (error) => {
@@ -27,9 +30,10 @@ class Thread {
     });
   }
 
-  run(job: Job): Promise<Outcome> {
+  run(news: readonly News[], job: Job): Promise<Outcome> {
     if (this.death !== null) return Promise.resolve(this.death);
-    this.worker.postMessage(job);
+    this.worker.postMessage({ news: news.slice(this.heard?.news === news ? this.heard.count : 0), job });
+    this.heard = { news, count: news.length };
     return new Promise((resolve) => {
       this.answer = resolve;
     });
@@ -44,9 +48,10 @@ export class WorkerPool {
   private readonly threads = [new Thread()];
   private readonly idle = [...this.threads];
 
-  async run(job: Job): Promise<Outcome> {
+  /** `news` is all that there has been. It starts with the settings, and a thread that hears those starts afresh. */
+  async run(news: readonly News[], job: Job): Promise<Outcome> {
     const thread = this.idle.pop() ?? this.startThread();
-    const outcome = await thread.run(job);
+    const outcome = await thread.run(news, job);
     this.idle.push(thread);
     return outcome;
   }

@@ -1,83 +1,100 @@
-// Spares a package whose imports have changed in nothing that it used. What a package compiles to is determined by its
-// own input, the declarations that it read and the answers to its questions about symbols. Its artifact keeps the
-// questions and a digest of all this, so asking them again tells whether compiling would give the same artifact.
+// Spares a package whose imports have changed in nothing that it used. Checking it depends on its own input and on the
+// declarations that it read, of which its basis is a digest. A shard depends on that too, and on the answers to its
+// questions about symbols. It keeps the questions, so asking them again tells whether compiling would give the same.
 
 import { isScript } from "../../frontend/gscript/translate.ts";
-import type { CheckedPackage } from "../../frontend/session.ts";
+import type { CheckedPackage, NamedSource } from "../../frontend/session.ts";
+import type { Item } from "../../middle/metadata/items.ts";
 import type { Dependencies } from "../../middle/unit.ts";
 import { hashOf } from "../cache/cache.ts";
-import type { Artifact } from "./artifact.ts";
-import type { Job } from "./job.ts";
+import type { Catalogue, Member } from "./catalogue.ts";
 import { declarationsReached, wordsIn } from "./outline.ts";
 
-type Questions = { readonly [Kind in keyof Dependencies]: readonly string[] };
+type Question = readonly [kind: keyof Dependencies, subject: string, from?: string];
 
 export interface Reliance {
-  readonly questions: Questions;
-  readonly digest: string;
+  readonly basis: string;
+  readonly needs: readonly Item[];
+  readonly questions: readonly Question[];
+  readonly answers: string;
 }
 
 /** Passes questions on, and notes them. */
 export class Questioner implements Dependencies {
-  private readonly asked: Record<keyof Dependencies, Set<string>> = {
-    defines: new Set(),
-    summary: new Set(),
-    body: new Set(),
-    data: new Set(),
-  };
+  private readonly asked = new Map<string, Question>();
 
   constructor(private readonly dependencies: Dependencies) {}
 
+  /** To have defined a symbol that something else defines by now does no harm. */
   defines(symbol: string) {
-    this.asked.defines.add(symbol);
-    return this.dependencies.defines(symbol);
+    const isDefined = this.dependencies.defines(symbol);
+    if (isDefined) this.note(["defines", symbol]);
+    return isDefined;
   }
 
   summary(symbol: string) {
-    this.asked.summary.add(symbol);
+    this.note(["summary", symbol]);
     return this.dependencies.summary(symbol);
   }
 
   body(symbol: string) {
-    this.asked.body.add(symbol);
+    this.note(["body", symbol]);
     return this.dependencies.body(symbol);
   }
 
   data(symbol: string) {
-    this.asked.data.add(symbol);
+    this.note(["data", symbol]);
     return this.dependencies.data(symbol);
   }
 
-  get questions(): Questions {
-    const { defines, summary, body, data } = this.asked;
-    return { defines: [...defines], summary: [...summary], body: [...body], data: [...data] };
+  declarer(symbol: string, from: string) {
+    this.note(["declarer", symbol, from]);
+    return this.dependencies.declarer(symbol, from);
+  }
+
+  offers(path: string) {
+    this.note(["offers", path]);
+    return this.dependencies.offers(path);
+  }
+
+  flagsOf(path: string) {
+    this.note(["flagsOf", path]);
+    return this.dependencies.flagsOf(path);
+  }
+
+  relianceOn(basis: string, needs: readonly Item[]): Reliance {
+    const questions = [...this.asked.values()];
+    return { basis, needs, questions, answers: answersTo(questions, this.dependencies) };
+  }
+
+  private note(question: Question): void {
+    this.asked.set(question.join(" "), question);
   }
 }
 
+export const answersTo = (questions: readonly Question[], dependencies: Dependencies): string =>
+  hashOf(JSON.stringify(questions.map(([kind, subject, from = ""]) => dependencies[kind](subject, from))));
+
 /** A script's text does not hold the names that it uses, and a dot import clashes with names that nobody uses. */
-export function canBeSpared(job: Job, { files }: CheckedPackage): boolean {
+export function canBeSpared(member: Member, { files, exportData }: CheckedPackage): boolean {
   return (
-    job.dependencies.some(({ standard }) => !standard) &&
-    !job.input.standard &&
-    !isScript(job.input.files[0].name) &&
+    member.imports.some(({ facts }) => !facts.standard) &&
+    !member.facts.standard &&
+    !isScript(exportData.files[0].name) &&
     !files.some(({ decls }) => decls.some((decl) => decl.kind === "Import" && decl.name?.name === "."))
   );
 }
 
-/** `imported` has the artifacts of the job's dependencies, by path. */
-export function relianceOf(
-  job: Job,
-  questions: Questions,
-  dependencies: Dependencies,
-  imported: ReadonlyMap<string, Artifact>,
-): Reliance {
-  const words = job.input.files.flatMap(({ bytes }) => wordsIn(Buffer.from(bytes).toString()));
-  const declarations = declarationsReached(words, job.imports, (path) => imported.get(path)?.outline ?? null);
-  const packages = job.dependencies.map(({ path }) => {
-    const artifact = imported.get(path);
-    return [path, artifact?.outline?.outline.name ?? artifact?.digest];
-  });
-  const kinds = Object.keys(questions) as (keyof Dependencies)[];
-  const answers = kinds.map((kind) => JSON.stringify(questions[kind].map((symbol) => dependencies[kind](symbol))));
-  return { questions, digest: hashOf(JSON.stringify(packages), declarations, ...answers) };
+export function basisOf(catalogue: Catalogue, member: Member, files: readonly NamedSource[]): string {
+  const words = files.flatMap(({ bytes }) => wordsIn(Buffer.from(bytes).toString()));
+  const imports = member.imports.map(({ path }) => path);
+  const outlineOf = (other?: Member) => (other === undefined || other.facts.standard ? null : other.entry.outline);
+  const declarations = declarationsReached(words, imports, (path) => outlineOf(catalogue.byPath.get(path)));
+  const others = member.cone().filter((other) => other !== member);
+  // The file of a standard package's entry is named by its key.
+  const packages = others.map((other) => [
+    other.path,
+    outlineOf(other)?.outline.name ?? other.file.slice(other.file.lastIndexOf("/")),
+  ]);
+  return hashOf(JSON.stringify(packages), declarations);
 }

@@ -6,7 +6,10 @@ import type { BuildOptions } from "../options.ts";
 import { parseFlagWord, splitWords, switchValue } from "./words.ts";
 
 /** commander gives each flag under its name, which is that of the option. */
-export type BuildFlags = BuildOptions;
+export interface BuildFlags extends BuildOptions {
+  /** The command only leaves files, so that next time it may find that there is nothing to do. */
+  readonly stamps?: boolean;
+}
 
 export function addSwitch(command: Command, name: string, description: string): Command {
   return command.option(`--${name}`, description).addOption(new Option(`--no-${name}`).hideHelp());

@@ -85,13 +85,13 @@ export function checkPagePath(path: string | undefined): void {
 
 export async function writePage(path: string, inspection: Inspection, { pairs, isWanted }: Comparison): Promise<void> {
   const packages = inspection.subjects.map(({ pkg }) => pkg);
-  const titles = packages.map(({ listed, sources }) =>
-    listed.ImportPath === "command-line-arguments" ? basename(sources[0].name) : listed.ImportPath,
+  const titles = packages.map(({ listed, files }) =>
+    listed.ImportPath === "command-line-arguments" ? basename(files[0]) : listed.ImportPath,
   );
   const contents = {
     title: titles.join(", "),
     arch: inspection.context.go.arch,
-    files: packages.flatMap(({ sources }) => sources.map(({ name }) => name)),
+    files: packages.flatMap((pkg) => pkg.readSources().map(({ name }) => name)),
     rewritten: rewrittenFiles(inspection, isWanted),
     pairs,
     report: await reportOnAll(inspection, isWanted),

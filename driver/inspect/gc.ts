@@ -5,15 +5,13 @@ import { join, relative } from "node:path";
 import { type GcListing, parseGcListing } from "../../inspect/diff/gc-listing.ts";
 import type { BuildContext } from "../context.ts";
 import { UserError } from "../errors.ts";
+import { pureGoTags } from "../load/go-list.ts";
 import type { Package } from "../load/packages.ts";
 import { oneLine } from "../toolchain/tools.ts";
 
-/** The same tags as in our own builds, so that both compilers see the same files. */
-const pureGoTags = ["purego", "math_big_pure_go"];
 const env = { CGO_ENABLED: "0" };
 
-export const scriptIn = ({ sources }: Package): string | undefined =>
-  sources.find(({ name }) => name.endsWith(".gs"))?.name;
+export const scriptIn = ({ files }: Package): string | undefined => files.find((name) => name.endsWith(".gs"));
 
 async function importConfiguration({ go, tools, tags }: BuildContext, { listed }: Package): Promise<string> {
   const imports = (listed.Imports ?? []).filter((path) => path !== "unsafe");
@@ -28,8 +26,8 @@ async function importConfiguration({ go, tools, tags }: BuildContext, { listed }
 }
 
 /** gc wants each //go:embed pattern resolved. The contents are data and change no code, so one file stands for all. */
-function embedConfiguration({ listed, sources }: Package): string {
-  const [{ name }] = sources;
+function embedConfiguration({ listed, files }: Package): string {
+  const [name] = files;
   const file = relative(listed.Dir ?? "", name);
   const patterns = Object.fromEntries((listed.EmbedPatterns ?? []).map((pattern) => [pattern, [file]]));
   return JSON.stringify({ Patterns: patterns, Files: { [file]: name } });

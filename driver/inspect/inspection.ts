@@ -2,7 +2,7 @@
 
 import { isWithin, nearestSymbols, symbolsNamed } from "../../inspect/names.ts";
 import type { PackageRecord, RecordRequest } from "../../inspect/record/facts.ts";
-import { type Artifacts, compilePackages } from "../compile/schedule.ts";
+import { type Compilation, checkPackages } from "../compile/compilation.ts";
 import type { BuildContext } from "../context.ts";
 import { UserError } from "../errors.ts";
 import { loadPackages, type Package, type Workspace } from "../load/packages.ts";
@@ -20,7 +20,7 @@ export interface Subject {
 export interface Inspection {
   readonly context: BuildContext;
   readonly workspace: Workspace;
-  readonly artifacts: Artifacts;
+  readonly compilation: Compilation;
   readonly subjects: readonly Subject[];
 }
 
@@ -35,10 +35,11 @@ export async function inspectPackages(
   const { named } = workspace;
   if (named.length === 0) throw new UserError("no packages to inspect");
   named.forEach(accept);
-  const artifacts = await compilePackages(context, named, new Map(named.map((pkg) => [pkg, request])));
+  const compilation = await checkPackages(context, workspace);
+  await compilation.record(new Map(named.map((pkg) => [pkg, request])));
   const subjects: Subject[] = [];
-  for (const pkg of named) subjects.push({ pkg, record: await artifacts.recordOf(pkg, request) });
-  return { context, workspace, artifacts, subjects };
+  for (const pkg of named) subjects.push({ pkg, record: await compilation.recordOf(pkg, request) });
+  return { context, workspace, compilation, subjects };
 }
 
 export const symbolsOf = ({ subjects }: Inspection): string[] =>

@@ -2,37 +2,27 @@
 
 import type { Library } from "../../inspect/explain/chains.ts";
 import { type ClosureFacts, decisionsOnly, type FuncFacts, type PackageRecord } from "../../inspect/record/facts.ts";
-import { SymbolFlag } from "../../link/graph.ts";
-import { compilePackages } from "../compile/schedule.ts";
+import { pathOf } from "../../middle/metadata/items.ts";
 import { type Package, withImports } from "../load/packages.ts";
 import type { Inspection, Subject } from "./inspection.ts";
 
 export class ProgramLibrary implements Library {
   private readonly funcs = new Map<string, FuncFacts>();
   private readonly closures = new Map<string, ClosureFacts>();
-  private readonly owners = new Map<string, Package>();
-  /** Each widens the search: to the imports, and then to the runtime, which may have to be compiled. */
-  private readonly scopes: (() => Promise<readonly Package[]>)[];
+  private owners: Map<string, Package> | null = null;
+  private readonly pkg: Package;
 
   constructor(
     private readonly inspection: Inspection,
     { pkg, record }: Subject,
   ) {
+    this.pkg = pkg;
     this.add(record);
-    const runtime = async () => {
-      const root = await inspection.workspace.loadRuntime();
-      await compilePackages(inspection.context, [root]);
-      return withImports([root]);
-    };
-    this.scopes = [async () => withImports(pkg.imports), runtime];
   }
 
   async func(symbol: string): Promise<FuncFacts | null> {
-    while (!this.funcs.has(symbol) && !this.owners.has(symbol) && this.scopes.length > 0) {
-      for (const pkg of (await this.scopes.shift()?.()) ?? []) this.index(pkg);
-    }
-    const owner = this.funcs.has(symbol) ? undefined : this.owners.get(symbol);
-    if (owner !== undefined) this.add(await this.inspection.artifacts.recordOf(owner, decisionsOnly));
+    const owner = this.funcs.has(symbol) ? null : await this.ownerOf(symbol);
+    if (owner !== null) this.add(await this.inspection.compilation.recordOf(owner, decisionsOnly));
     return this.funcs.get(symbol) ?? null;
   }
 
@@ -41,12 +31,21 @@ export class ProgramLibrary implements Library {
     return this.closures.get(symbol) ?? null;
   }
 
-  private index(pkg: Package): void {
-    const { names, flags } = this.inspection.artifacts.open(pkg).symbols;
-    for (const [at, name] of names.entries()) {
-      const yields = this.owners.has(name) && flags[at] & SymbolFlag.Shared;
-      if (flags[at] & SymbolFlag.Function && !yields) this.owners.set(name, pkg);
-    }
+  /** A literal, an instance or a copy has no declaration of its own, and is found in the code that was compiled. */
+  private async ownerOf(symbol: string): Promise<Package | null> {
+    const { compilation } = this.inspection;
+    const visible = withImports([compilation.runtime, this.pkg]);
+    const item = compilation.declarerOf(symbol, visible);
+    if (item !== null) return compilation.resolve(pathOf(item), this.pkg);
+    if (this.owners === null) await compilation.supply({ whole: [this.pkg] }, [this.pkg]);
+    if (!this.owners?.has(symbol)) this.owners = new Map(visible.toReversed().flatMap((pkg) => this.functionsOf(pkg)));
+    return this.owners.get(symbol) ?? null;
+  }
+
+  private functionsOf(pkg: Package): [string, Package][] {
+    return this.inspection.compilation.store
+      .shardsOf(pkg)
+      .flatMap((shard) => Array.from(shard.graph.ranks, (_, index): [string, Package] => [shard.nameAt(index), pkg]));
   }
 
   private add({ funcs, closures }: PackageRecord): void {

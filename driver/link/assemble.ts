@@ -16,49 +16,66 @@ export interface AssemblyUnit {
   /** Determines the text. */
   readonly key: string;
   print(): string;
+  /** The files that the text has the assembler read. */
+  readonly includes?: readonly string[];
 }
 
 interface Pending {
   readonly stem: string;
   readonly size: number;
-  readonly object: string;
+  /** Null for one that is too large to keep. */
+  readonly object: string | null;
+  readonly includes: readonly string[];
 }
 
 /** Less assembly than this takes less time than starting another process. */
 const bytesWorthAProcess = 100_000;
+/** Printing goes on while this much is being assembled. */
+const bytesInABatch = 2 << 20;
+const largestKeptFiles = 16 << 20;
 
 /** Gives the units' objects, in the same order. */
 export async function assemble(context: BuildContext, cc: CCompiler, units: readonly AssemblyUnit[], folder: string) {
-  const { cache, work } = context;
-  const pending: Pending[] = [];
-  const objects = units.map((unit, index) => {
-    const object = cache.path(hashOf(linkerBuild, cc.identity, unit.key), "o");
-    const cached = cache.has(object);
-    if (cached && !work.kept) return object;
-    const stem = `${index}-${unit.name.replace(/\W/g, "_").slice(-100)}`;
-    const text = unit.print();
-    writeFileSync(join(folder, `${stem}.s`), text);
-    if (!cached) pending.push({ stem, size: text.length, object });
-    return object;
-  });
-
+  const { cache, work, observations, parallelism } = context;
   const assembleBatch = async (batch: readonly Pending[]): Promise<void> => {
     await cc.run("assemble", ["-c", ...batch.map(({ stem }) => `${stem}.s`)], folder);
-    for (const { stem, object } of batch) writeEntry(object, readFileSync(join(folder, `${stem}.o`)));
+    for (const { stem, object, includes } of batch) {
+      for (const path of includes) observations.confirm(path);
+      if (object !== null) writeEntry(object, readFileSync(join(folder, `${stem}.o`)));
+    }
   };
-  await finishAll(shareOut(pending, context.parallelism).map(assembleBatch));
+  const objects: string[] = [];
+  const running = new Set<Promise<void>>();
+  let pending: Pending[] = [];
+  for (const [index, { name, key, print, includes = [] }] of units.entries()) {
+    const stem = `${index}-${name.replace(/\W/g, "_").slice(-100)}`;
+    const isKept = includes.reduce((sum, path) => sum + observations.sizeOf(path), 0) <= largestKeptFiles;
+    const object = isKept ? cache.path(hashOf(linkerBuild + cc.identity + key), "o") : null;
+    objects.push(object ?? join(folder, `${stem}.o`));
+    const isCached = object !== null && cache.has(object);
+    if (isCached && !work.kept) continue;
+    const text = print();
+    writeFileSync(join(folder, `${stem}.s`), text);
+    if (!isCached) pending.push({ stem, size: text.length, object, includes });
+    if (sizeOf(pending) < bytesInABatch) continue;
+    const batch: Promise<void> = assembleBatch(pending).then(() => void running.delete(batch));
+    context.meanwhile(batch);
+    running.add(batch);
+    pending = [];
+    if (running.size >= parallelism) await Promise.race(running);
+  }
+  await finishAll([...running, ...shareOut(pending, parallelism).map(assembleBatch)]);
   return objects;
 }
 
+const sizeOf = (files: readonly Pending[]): number => files.reduce((sum, { size }) => sum + size, 0);
+
 /** Largest first, each to the batch that has the least so far. */
 function shareOut(files: readonly Pending[], parallelism: number): Pending[][] {
-  const total = files.reduce((sum, { size }) => sum + size, 0);
-  const count = Math.min(parallelism, files.length, Math.ceil(total / bytesWorthAProcess));
-  const batches = Array.from({ length: count }, () => ({ files: [] as Pending[], size: 0 }));
+  const count = Math.min(parallelism, files.length, Math.ceil(sizeOf(files) / bytesWorthAProcess));
+  const batches = Array.from({ length: count }, (): Pending[] => []);
   for (const file of files.toSorted((a, b) => b.size - a.size)) {
-    const lightest = batches.reduce((best, batch) => (batch.size < best.size ? batch : best));
-    lightest.files.push(file);
-    lightest.size += file.size;
+    batches.reduce((best, batch) => (sizeOf(batch) < sizeOf(best) ? batch : best)).push(file);
   }
-  return batches.map((batch) => batch.files);
+  return batches;
 }

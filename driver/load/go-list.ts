@@ -70,7 +70,7 @@ const fields: readonly (keyof Listed)[] = [
 ];
 
 /** The conventional tags by which a package offers Go in place of assembly. */
-const pureGoTags = ["purego", "noasm", "math_big_pure_go"];
+export const pureGoTags = ["purego", "noasm", "math_big_pure_go"];
 
 export interface Listing {
   readonly packages: readonly Listed[];

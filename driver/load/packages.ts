@@ -1,13 +1,16 @@
 // Builds the graph of packages to compile: what `go list` says, with our runtime and our choice of a few files.
 
-import { basename, resolve } from "node:path";
+import { readFileSync } from "node:fs";
+import { basename, isAbsolute } from "node:path";
 import type { NamedSource } from "../../frontend/session.ts";
+import type { Embeds } from "../../middle/lower/embed.ts";
 import { hashOf } from "../cache/cache.ts";
+import { changedMeanwhile, digestOfBytes } from "../cache/observations.ts";
 import type { BuildContext, LoadContext } from "../context.ts";
 import { SourceErrors, UserError } from "../errors.ts";
 import { type CompilerFlags, flagsFor } from "../flags/gcflags.ts";
 import { linkerBuild } from "../installation.ts";
-import { type Embeds, readEmbeds } from "./embeds.ts";
+import { findEmbeds } from "./embeds.ts";
 import { type Listed, type Listing, listStandard } from "./go-list.ts";
 import { reselectFiles } from "./patches.ts";
 import {
@@ -21,18 +24,24 @@ import {
 } from "./refusals.ts";
 import { listOrRecall } from "./remembered-listing.ts";
 import { listScript, namesScript } from "./scripts.ts";
-import { hashSources, outline, readSources } from "./sources.ts";
+import { outline } from "./sources.ts";
 
 export interface Package {
   readonly listed: Listed;
   /** What its symbols start with: the import path, or "main". */
   readonly path: string;
-  readonly sources: NamedSource[];
+  /** The paths of its Go files. */
+  readonly files: readonly string[];
   readonly sourceHash: string;
+  readonly sourceBytes: number;
+  /** By the names that the executable is to have for them. */
+  readSources(): NamedSource[];
   /** Sorted by import path, and without `unsafe`. */
   readonly imports: readonly Package[];
   readonly importMap: Readonly<Record<string, string>>;
   readonly embeds: Embeds;
+  /** By their digests. */
+  readonly embeddedPaths: ReadonlyMap<string, string>;
   readonly flags: CompilerFlags;
   readonly languageVersion: string;
 }
@@ -68,6 +77,7 @@ export async function loadPackages(
   );
   if (errors.length > 0)
     throw new SourceErrors([...new Map(errors.map((error) => [error.lines.join(), error])).values()]);
+  if (warnings !== "" || patterns.some((pattern) => namesScript(pattern, context.cwd))) context.observations.spoil();
   if (warnings !== "") console.error(warnings.replaceAll(/^go: /gm, "funcval: "));
 
   const loader = new Loader(context, packages, testMain);
@@ -142,13 +152,20 @@ class Loader {
     const listed = await this.listingOf(importPath);
     const plain = { ...listed, ImportPath: withoutVariant(importPath) };
     refuseUnsupported(plain);
-    const reselected = reselectFiles(plain, this.context.go.arch, this.context.go.release);
-    const files = readSources(reselected ?? (listed.GoFiles ?? []).map((name) => resolve(listed.Dir ?? "", name)));
-    const sources = this.context.trimsPaths
-      ? files.map(({ name, bytes }) => ({ name: trimmedPath(listed, name), bytes }))
-      : files;
-    const sourceHash = hashSources(sources);
-    const importPaths = reselected === null ? (listed.Imports ?? []) : await this.importsOf(sources, sourceHash);
+    const { go, observations, trimsPaths } = this.context;
+    const reselected = reselectFiles(plain, go.arch, go.release, (folder, isDeep) => observations.list(folder, isDeep));
+    const files =
+      reselected ?? (listed.GoFiles ?? []).map((name) => (isAbsolute(name) ? name : `${listed.Dir}/${name}`));
+    const names = trimsPaths ? files.map((file) => trimmedPath(listed, file)) : files;
+    const digests = files.map((file) => observations.digestOf(file));
+    const sourceHash = hashOf(JSON.stringify([names, digests]));
+    const readSources = () =>
+      files.map((file, at) => {
+        const bytes = readFileSync(file);
+        if (digestOfBytes(bytes) !== digests[at]) throw changedMeanwhile(file);
+        return { name: names[at], bytes };
+      });
+    const importPaths = reselected === null ? (listed.Imports ?? []) : await this.importsOf(readSources, sourceHash);
     const imports: Package[] = [];
     for (const path of importPaths.toSorted()) if (path !== "unsafe") imports.push(await this.load(path));
 
@@ -158,12 +175,15 @@ class Loader {
     const importMap = Object.fromEntries(
       Object.entries(listed.ImportMap ?? {}).map(([from, to]) => [from, withoutVariant(to)]),
     );
-    const embeds = readEmbeds(listed, sources);
+    const { embeds, paths: embeddedPaths } = await findEmbeds(this.context, listed, sourceHash, readSources);
     const pkg = {
       listed,
       path,
-      sources,
+      files,
       sourceHash,
+      sourceBytes: files.reduce((sum, file) => sum + observations.sizeOf(file), 0),
+      readSources,
+      embeddedPaths,
       imports,
       importMap,
       embeds,
@@ -190,9 +210,9 @@ class Loader {
     return listed;
   }
 
-  private importsOf(sources: readonly NamedSource[], sourceHash: string): Promise<string[]> {
+  private importsOf(readSources: () => readonly NamedSource[], sourceHash: string): Promise<string[]> {
     const key = hashOf("imports", linkerBuild, sourceHash);
-    return this.context.cache.remember(key, () => outline(sources).imports);
+    return this.context.cache.remember(key, () => outline(readSources()).imports);
   }
 }
 

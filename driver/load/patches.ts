@@ -61,10 +61,15 @@ export function patchesFor(arch: Arch, release: number): Patch[] {
   );
 }
 
+type Lister = (directory: string, isDeep: boolean) => string[];
+
+const listFolder: Lister = (directory, recursive) => readdirSync(directory, { recursive, encoding: "utf8" });
+
 /** The paths of the files to compile instead, or null if the listing stands. */
-export function reselectFiles(listed: Listed, arch: Arch, release: number): string[] | null {
+export function reselectFiles(listed: Listed, arch: Arch, release: number, list: Lister = listFolder): string[] | null {
+  const ownFiles = (directory: string, isDeep = false) => goFilesIn(directory, list(directory, isDeep), arch);
   const { ImportPath: path, Dir = "", GoFiles = [], IgnoredGoFiles = [] } = listed;
-  const standIns = () => ownFiles(join(runtimeStdDirectory, path), arch);
+  const standIns = () => ownFiles(join(runtimeStdDirectory, path));
   const replaced = assemblyStandIns.get(path);
   if (replaced !== undefined) {
     const kept = GoFiles.filter((name) => !replaced.test(name));
@@ -72,7 +77,8 @@ export function reselectFiles(listed: Listed, arch: Arch, release: number): stri
   }
   if (!listed.Standard) return null;
   if (path === "runtime") {
-    return [...ownFiles(runtimeGoDirectory, arch), ...ownFiles(join(runtimeGoDirectory, `go1.${release}`), arch)];
+    const isForRelease = (file: string) => (/\/go1\.(\d+)\/[^/]+$/.exec(file)?.[1] ?? `${release}`) === `${release}`;
+    return ownFiles(runtimeGoDirectory, true).filter(isForRelease);
   }
   const applied = patchesFor(arch, release).filter((patch) => patch.path === path);
   if (applied.length === 0) return null;
@@ -98,9 +104,9 @@ export function nativeDirectoryOf(path: string): string | null {
   return patches.some((patch) => patch.path === path && patch.standIn === "C") ? join(runtimeStdDirectory, path) : null;
 }
 
-function ownFiles(directory: string, arch: Arch): string[] {
+function goFilesIn(directory: string, names: readonly string[], arch: Arch): string[] {
   const isSource = (name: string) => name.endsWith(".go") && !name.endsWith("_test.go") && isFileFor(arch, name);
-  return inDirectory(directory, readdirSync(directory).filter(isSource));
+  return inDirectory(directory, names.filter(isSource));
 }
 
 const inDirectory = (directory: string, names: string[]): string[] => names.sort().map((name) => join(directory, name));

@@ -4,13 +4,9 @@ import { readFileSync } from "node:fs";
 import type { NamedSource } from "../../frontend/session.ts";
 import { parseFile } from "../../frontend/syntax/parser/file.ts";
 import { type Diagnostic, FileSet } from "../../frontend/syntax/source.ts";
-import { hashOf } from "../cache/cache.ts";
 
 export const readSources = (paths: readonly string[]): NamedSource[] =>
   paths.map((name) => ({ name, bytes: readFileSync(name) }));
-
-export const hashSources = (sources: readonly NamedSource[]): string =>
-  hashOf(...sources.flatMap(({ name, bytes }) => [name, bytes]));
 
 export interface Outline {
   readonly imports: string[];

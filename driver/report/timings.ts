@@ -31,3 +31,21 @@ export class Timings {
     line("total", performance.now());
   }
 }
+
+/** Charges the time to one stage after another. */
+export class Stopwatch {
+  stage = "";
+  private started = 0;
+  private readonly timings = new Timings();
+
+  enter(stage: string): void {
+    const now = performance.now();
+    if (this.stage !== "") this.timings.add(this.stage, now - this.started);
+    [this.stage, this.started] = [stage, now];
+  }
+
+  stop(): PhaseTimes {
+    this.enter("");
+    return this.timings.phases;
+  }
+}

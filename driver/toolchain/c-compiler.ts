@@ -4,6 +4,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute } from "node:path";
 import { type Cache, hashOf } from "../cache/cache.ts";
 import { DamagedEntry } from "../cache/entry.ts";
+import type { Observations } from "../cache/observations.ts";
 import { InternalError, UserError } from "../errors.ts";
 import { splitWords } from "../flags/words.ts";
 import { type Arch, architectures, hostArch } from "./architectures.ts";
@@ -15,11 +16,11 @@ const oldestVersions = { gcc: 9, clang: 10 };
 type Family = keyof typeof oldestVersions;
 
 /** The command that CC asks for, or the default. It may not be installed. */
-export function cCommandFor(arch: Arch): string[] {
+export function cCommandFor(arch: Arch, find: (name: string) => string | null = findProgram): string[] {
   const { triple } = architectures[arch];
   const gcc = arch === hostArch ? "gcc" : `${triple}-gcc`;
   const words = splitWords(process.env.CC ?? "", "CC");
-  if (words.length === 0) words.push(findProgram(gcc) === null && findProgram("clang") !== null ? "clang" : gcc);
+  if (words.length === 0) words.push(find(gcc) === null && find("clang") !== null ? "clang" : gcc);
   // One gcc serves one target, so the plain name stands for whichever serves ours.
   if (words[0] === "gcc") words[0] = gcc;
   const isClang = words.some((word) => basename(word).includes("clang"));
@@ -70,10 +71,16 @@ export class CCompiler {
   }
 }
 
-export async function findCCompiler(arch: Arch, tools: Tools, cache: Cache): Promise<CCompiler> {
+export async function findCCompiler(
+  arch: Arch,
+  tools: Tools,
+  cache: Cache,
+  observations?: Observations,
+): Promise<CCompiler> {
+  const find = (name: string) => findProgram(name, (path) => observations?.look(path));
   const { triple, crossPackage } = architectures[arch];
-  const [name, ...options] = cCommandFor(arch);
-  const program = findProgram(name);
+  const [name, ...options] = cCommandFor(arch, find);
+  const program = find(name);
   if (program === null) {
     const gccPackage = arch === hostArch ? "gcc" : crossPackage;
     const remedy = `install it (apt install ${name.includes("clang") ? "clang" : gccPackage}), or set CC to gcc or clang`;
@@ -97,7 +104,7 @@ export async function findCCompiler(arch: Arch, tools: Tools, cache: Cache): Pro
   if (machine.split("-")[0] !== triple.split("-")[0]) {
     throw new UserError(`${name} compiles for "${machine}", not for ${arch}: set CC to ${triple}-gcc or clang`);
   }
-  const identity = hashOf(driver, JSON.stringify(helpers.map((helper) => statusOf(findProgram(helper)))));
+  const identity = hashOf(driver, JSON.stringify(helpers.map((helper) => statusOf(find(helper)))));
   // Whatever it is called, only gcc has cc1 as a program of its own.
   const family = isAbsolute(helpers[0]) ? "gcc" : "clang";
   const major = Number.parseInt(version, 10);

@@ -1,7 +1,12 @@
 // Asks the user's go command for its settings, and refuses a version or a target that funcval cannot serve.
-// The answer is not cached: it takes milliseconds, and a version manager or go.mod can change it unseen.
+// The answer is used again while the files that go reads for it are as they were. A version manager's stand-in for go
+// may read any, so it is asked each time.
 
-import { join } from "node:path";
+import { realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { type Cache, hashOf } from "../cache/cache.ts";
+import type { Observations } from "../cache/observations.ts";
+import { absent, settingsInEnvironment } from "../cache/stamp.ts";
 import { UserError } from "../errors.ts";
 import { type Arch, isArch } from "./architectures.ts";
 import { isExperimentOn, minorOf, releases, supportedReleases } from "./releases.ts";
@@ -50,17 +55,72 @@ function releaseRefusal(command: string, settings: GoEnv["settings"]): UserError
   return new UserError(`${supportedReleases} is needed, but ${found}: ${advice}${lines}`);
 }
 
-export async function readGoEnv(tools: Tools, otherNames: readonly string[] = []): Promise<GoEnv> {
-  const command = findProgram("go");
+interface Memory {
+  readonly cache: Cache;
+  readonly observations: Observations;
+  readonly cwd: string;
+  readonly arch: string | undefined;
+}
+
+type Settings = GoEnv["settings"];
+
+/** Null if the command is not itself part of a Go installation. */
+function inputsOf(
+  command: string,
+  { GOENV, GOROOT, GOTOOLCHAIN }: Settings,
+  { observations, cwd }: Memory,
+): string[] | null {
+  const home = dirname(dirname(realpathSync.native(command)));
+  if (observations.look(join(home, "VERSION")) === absent || GOTOOLCHAIN.includes("path")) return null;
+  const paths = [command, GOENV, ...[home, GOROOT].flatMap((root) => [join(root, "VERSION"), join(root, "go.env")])];
+  for (let folder = cwd, isTop = false; !isTop; isTop = folder === "/", folder = dirname(folder)) {
+    paths.push(join(folder, "go.mod"), join(folder, "go.work"));
+  }
+  return process.env.GOWORK ? [...paths, process.env.GOWORK] : paths;
+}
+
+async function askOrRecall(command: string, ask: () => Promise<Settings>, memory: Memory): Promise<Settings> {
+  const { cache, observations, cwd, arch } = memory;
+  const key = hashOf(
+    "go env",
+    JSON.stringify([librarySettings, moduleSettings, command, cwd, arch, settingsInEnvironment()]),
+  );
+  const statusesFor = (settings: Settings) =>
+    inputsOf(command, settings, memory)
+      ?.map((path) => observations.look(path))
+      .join();
+  const known = cache.recall<{ settings: Settings; statuses: string }>(key);
+  if (known !== null && known.statuses === statusesFor(known.settings)) return known.settings;
+  const started = Date.now();
+  const settings = await ask();
+  if (inputsOf(command, settings, memory)?.every((path) => observations.isOlderThan(path, started))) {
+    cache.keep(key, { settings, statuses: statusesFor(settings) });
+  } else observations.spoil();
+  return settings;
+}
+
+export async function readGoEnv(tools: Tools, otherNames: readonly string[] = [], memory?: Memory): Promise<GoEnv> {
+  const command = findProgram("go", (path) => memory?.observations.look(path));
   if (command === null) {
     throw new UserError(
       `cannot find go, which supplies the standard library: install ${supportedReleases} and put it on PATH`,
     );
   }
-  const names = [...librarySettings, ...moduleSettings, "GOTOOLCHAIN", ...otherNames];
-  const result = await tools.run([command, "env", "-json", ...names]);
-  if (!result.ok) throw new UserError(`go env failed: ${oneLine(result.complaint)}`);
-  const settings: Record<string, string> = JSON.parse(result.stdout);
+  const ask = async (): Promise<Settings> => {
+    const result = await tools.run([
+      command,
+      "env",
+      "-json",
+      ...librarySettings,
+      ...moduleSettings,
+      "GOTOOLCHAIN",
+      "GOENV",
+      ...otherNames,
+    ]);
+    if (!result.ok) throw new UserError(`go env failed: ${oneLine(result.complaint)}`);
+    return { GOTOOLCHAIN: "", GOENV: "", GOROOT: "", ...JSON.parse(result.stdout) };
+  };
+  const settings = await (memory === undefined ? ask() : askOrRecall(command, ask, memory));
 
   const { GOVERSION = "", GOOS, GOARCH, GOEXPERIMENT = "" } = settings;
   const release = releases.find(({ minor }) => minor === minorOf(GOVERSION));

@@ -1,5 +1,6 @@
-// Finds and runs other programs, never through a shell. execa is slow to import, so it is loaded on first use.
+// Finds and runs other programs, never through a shell.
 
+import { execFile } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
 
@@ -32,13 +33,20 @@ export class Tools {
     this.note(cwd === undefined ? line : `(cd ${shellWord(cwd)} && ${line})`);
   }
 
-  async run(command: readonly string[], options: ToolOptions = {}): Promise<ToolResult> {
+  run(command: readonly string[], options: ToolOptions = {}): Promise<ToolResult> {
     this.noteCommand(command, options);
-    const { execa } = await import("execa");
     const { cwd = this.defaults.cwd } = options;
-    const env = { ...this.defaults.env, ...options.env };
-    const result = await execa(command[0], command.slice(1), { cwd, env, stdin: "ignore", reject: false });
-    return { ok: !result.failed, stdout: result.stdout, complaint: result.stderr || (result.shortMessage ?? "") };
+    const env = { ...process.env, ...this.defaults.env, ...options.env };
+    return new Promise((resolve) => {
+      const child = execFile(command[0], command.slice(1), { cwd, env, maxBuffer: 2 ** 30 }, (error, stdout, stderr) =>
+        resolve({
+          ok: error === null,
+          stdout: stdout.replace(/\n$/, ""),
+          complaint: stderr.replace(/\n$/, "") || (error?.message ?? ""),
+        }),
+      );
+      child.stdin?.end();
+    });
   }
 }
 
@@ -46,16 +54,22 @@ export const shellQuote = (text: string): string => `'${text.replaceAll("'", `'\
 
 const shellWord = (text: string): string => (/^[\w@%+=:,./-]+$/.test(text) ? text : shellQuote(text));
 
-/** The absolute path of a program, found as a shell would find it. */
-export function findProgram(name: string): string | null {
+/** The absolute path of a program, found as a shell would find it. `notice` is told of each place that is tried. */
+export function findProgram(name: string, notice: (path: string) => void = () => {}): string | null {
   const directories = name.includes("/") ? ["."] : (process.env.PATH ?? "").split(delimiter).filter(Boolean);
-  return directories.map((directory) => resolve(directory, name)).find(isExecutable) ?? null;
+  for (const directory of directories) {
+    const path = resolve(directory, name);
+    notice(path);
+    if (isExecutable(path)) return path;
+  }
+  return null;
 }
 
 export function isExecutable(path: string): boolean {
   try {
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
     accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
+    return true;
   } catch {
     return false;
   }

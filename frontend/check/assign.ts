@@ -23,8 +23,14 @@ export function assign(c: Scope, x: Operand, target: Type | null, context: strin
     const shown = asInterface(type) === null ? type : defaultType(x.type);
     return c.fail(x, say`cannot use ${x} as ${shown} value in ${where()}${misfit(x, shown)}`);
   }
-  if (typed.isNil || isAssignable(typed.type, type)) return typed;
+  if (typed.isNil) return typed;
+  noteConversion(c, typed.type, type);
+  if (isAssignable(typed.type, type)) return typed;
   return c.fail(x, say`cannot use ${typed} as ${type} value in ${where()}${whyUnassignable(c, typed.type, type)}`);
+}
+
+export function noteConversion(c: Scope, from: Type, to: Type): void {
+  if (from !== to && asInterface(to) !== null && asInterface(from) === null) c.references?.conversions.push([from, to]);
 }
 
 export function whyUnassignable(c: Scope, from: Type, to: Type): string {

@@ -6,7 +6,7 @@ import { isConvertible } from "../types/assignable.ts";
 import { Class, defaultType, invalidType, isUntyped } from "../types/basic.ts";
 import type { FuncType, Type } from "../types/model.ts";
 import { asInterface, coreType, everyType, hasNil, isBasic, isInvalid } from "../types/predicates.ts";
-import { assign, spreadResults, whyUnassignable } from "./assign.ts";
+import { assign, noteConversion, spreadResults, whyUnassignable } from "./assign.ts";
 import { checkBuiltin } from "./builtins.ts";
 import { anyExpr, asValue, requireInstance, useAll, valueFor } from "./expr.ts";
 import { inferCall } from "./infer.ts";
@@ -95,6 +95,7 @@ function checkConversion(c: Scope, call: CallExpr, type: Type): Operand {
     c.fail(x, say`cannot convert ${x} to type ${type}${misfit(x, type) || whyUnassignable(c, x.type, type)}`);
   const known = x.value;
   if (x.isNil) return hasNil(type) ? plainValue(call, type) : refuse();
+  noteConversion(c, x.type, type);
   if (known !== null && isBasic(type, Class.Constant)) {
     const converted = convertConstant(x, known, type);
     return converted === null ? refuse() : constant(call, type, converted);

@@ -31,7 +31,7 @@ function components<T>(roots: Iterable<T>, successors: (node: T) => Iterable<T>)
 
 /** Repeatedly takes the earliest variable whose dependencies are initialised. `globals` is in source order. */
 export function initialisationOrder(c: Scope, globals: readonly Variable[]): Initialiser[] {
-  const referencesOf = (entity: Entity): Iterable<Entity> => c.pkg.references.get(entity) ?? [];
+  const referencesOf = (entity: Entity): Iterable<Entity> => c.pkg.references.get(entity)?.entities ?? [];
   const componentOf = components<Entity>(globals, referencesOf);
   const waiting = new Map<Entity[], number>();
   const dependants = new Map<Entity[], Entity[][]>();

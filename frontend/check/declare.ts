@@ -12,6 +12,7 @@ import { shortestCycle } from "./cycles.ts";
 import { value } from "./expr.ts";
 import { declareTypeParams } from "./interface-expr.ts";
 import { type Scope, say } from "./scope.ts";
+import { References } from "./state.ts";
 import { typeExpr, valueType } from "./type-expr.ts";
 import { checkFinite, containsOwnLiteral, reportCycle } from "./type-validity.ts";
 
@@ -80,7 +81,7 @@ export function makeGlobals(outer: Scope, decl: VarDecl): Variable[] {
   const groups = paired ? variables.map((variable) => [variable]) : [variables];
   groups.forEach((lhs, i) => {
     const c = outer.enter();
-    c.references = new Set();
+    c.references = new References();
     const values = paired ? [decl.values[i]] : decl.values;
     const resolveGroup = () =>
       guardCycle(c, lhs[0], () => {

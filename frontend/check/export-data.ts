@@ -1,15 +1,28 @@
 // A package's export data is its source with an index of the declarations. An importer parses and checks only the
 // declarations that it uses, with the same code that checked them first, and has generic bodies for instantiating.
 
-import type { Directive, FuncDecl } from "../syntax/ast.ts";
+import type { Decl, Directive, FuncDecl, VarDecl } from "../syntax/ast.ts";
 import { parseDeclaration } from "../syntax/parser/file.ts";
 import type { FileSet, Pos, SourceFile } from "../syntax/source.ts";
-import { type Entity, type Func, type Namespace, PackageName, type TypeName } from "../types/entities.ts";
+import { invalidType } from "../types/basic.ts";
+import { funcOf } from "../types/construct.ts";
+import {
+  type Entity,
+  type Func,
+  type Namespace,
+  none,
+  PackageName,
+  resolve,
+  type TypeName,
+  Variable,
+} from "../types/entities.ts";
 import type { FuncObj } from "../types/objects.ts";
-import { checkBody } from "./function.ts";
+import { initialise } from "./assign.ts";
+import { checkBody, makeFunction } from "./function.ts";
 import { type CheckedFile, forEachObject } from "./package.ts";
 import { Scope } from "./scope.ts";
-import { FileState, PackageState } from "./state.ts";
+import { FileState, type Initialisation, type Initialiser, PackageState } from "./state.ts";
+import { valueType } from "./type-expr.ts";
 
 export interface NamedSource {
   readonly name: string;
@@ -33,12 +46,26 @@ interface Index {
   readonly directives: readonly (readonly [offset: number, directives: readonly Directive[]])[];
   readonly bodiless: readonly number[];
   readonly linknames: readonly (readonly [string, string])[];
+  readonly linknamed: readonly string[];
   readonly localTypes: readonly number[];
+  /** The declarations of variables, and of `init` functions. */
+  readonly initial: readonly number[];
+  /** For each initialiser in turn, the index of its first variable among all. */
+  readonly order: readonly number[];
+  readonly allowsBodiless: boolean;
 }
 
-export function buildIndex(pkg: PackageState, files: readonly CheckedFile[], base: Pos): string {
+export function buildIndex(
+  pkg: PackageState,
+  files: readonly CheckedFile[],
+  base: Pos,
+  { globals, order, functions: inits }: Initialisation,
+): string {
+  const numbers = new Map(globals.map((variable, number) => [variable, number]));
   const decls = files.flatMap(({ tree }) => tree.decls);
   const functions = decls.filter((decl) => decl.kind === "Func");
+  const isInitial = (decl: Decl) =>
+    decl.kind === "Var" || (decl.kind === "Func" && inits.some((fn) => fn === decl.obj));
   const index: Index = {
     name: pkg.name,
     files: files.map(({ scope: { file } }) => ({
@@ -60,7 +87,11 @@ export function buildIndex(pkg: PackageState, files: readonly CheckedFile[], bas
       .map((decl) => [decl.start - base, decl.directives.map((directive) => ({ ...directive, pos: 0 }))]),
     bodiless: functions.filter((decl) => decl.body === null).map((decl) => decl.start - base),
     linknames: [...pkg.linknames],
+    linknamed: [...pkg.linknamed],
     localTypes: pkg.localTypes.map((obj) => obj.pos - base),
+    initial: [...new Set(decls.filter(isInitial).map((decl) => decl.start - base))],
+    order: order.map(({ lhs }) => numbers.get(lhs[0]) ?? -1),
+    allowsBodiless: pkg.allowsBodiless,
   };
   return JSON.stringify(index);
 }
@@ -75,6 +106,7 @@ export class ImportedPackage extends PackageState {
   private readonly memberOffsets: ReadonlyMap<string, number>;
   private readonly methodOffsets: ReadonlyMap<string, readonly number[]>;
   private readonly directives: ReadonlyMap<number, readonly Directive[]>;
+  /** Those of generic functions, which are read for each instance. */
   private readonly bodies = new Map<FuncObj, FuncDecl>();
 
   private constructor(
@@ -89,6 +121,8 @@ export class ImportedPackage extends PackageState {
     this.methodOffsets = new Map(index.methods);
     this.directives = new Map(index.directives);
     for (const [local, target] of index.linknames) this.linknames.set(local, target);
+    for (const name of index.linknamed) this.linknamed.add(name);
+    this.allowsBodiless = index.allowsBodiless;
   }
 
   static open(
@@ -116,11 +150,15 @@ export class ImportedPackage extends PackageState {
     return this.scopes.get(this.fileSet.fileAt(pos)) ?? null;
   }
 
-  private read(offset: number, take: (entity: Entity) => void): void {
+  private parse(offset: number): { scope: Scope; decls: Decl[] } {
     const pos = this.base + offset;
     const scope = this.scopeAt(pos);
     if (scope === null) throw new Error(`offset ${offset} is outside package ${this.path}`);
-    const decls = parseDeclaration(this.fileSet.fileAt(pos), pos, reportDamage, { skipBody: true });
+    return { scope, decls: parseDeclaration(this.fileSet.fileAt(pos), pos, reportDamage, { skipBody: true }) };
+  }
+
+  private read(offset: number, take: (entity: Entity) => void): void {
+    const { scope, decls } = this.parse(offset);
     forEachObject(scope, decls, (_, entity) => {
       if (entity.kind === "func") entity.hasBody = !this.index.bodiless.includes(offset);
       take(entity);
@@ -163,8 +201,48 @@ export class ImportedPackage extends PackageState {
     if (declared === undefined || decl.kind !== "Func" || decl.body === null) throw new Error(`${fn.name} has no body`);
     decl.obj = fn;
     checkBody(declared.scope, fn.type, decl.body);
-    if (this.mistakes.length > 0) throw new Error(`export data does not check: ${this.mistakes[0].message}`);
-    this.bodies.set(fn, decl);
+    this.refuseMistakes();
+    if (fn.type.typeParams.length > 0) this.bodies.set(fn, decl);
     return decl;
+  }
+
+  /** Reads the variables again, and this time checks the whole of their values. */
+  readInitialisation(): Initialisation {
+    const globals: Variable[] = [];
+    const functions: Func[] = [];
+    const initialisers = new Map<Variable, Initialiser>();
+    for (const offset of this.index.initial) {
+      const { scope, decls } = this.parse(offset);
+      for (const decl of decls) {
+        if (decl.kind === "Func") functions.push(Object.assign(makeFunction(scope, decl), { hasBody: true }));
+        if (decl.kind === "Var")
+          for (const variable of this.readValues(scope, decl, initialisers)) globals.push(variable);
+      }
+    }
+    this.refuseMistakes();
+    return { globals, order: this.index.order.flatMap((number) => initialisers.get(globals[number]) ?? []), functions };
+  }
+
+  private readValues(outer: Scope, { names, typeExpr, values }: VarDecl, initialisers: Map<Variable, Initialiser>) {
+    // As in a function, literals are then checked in full and at once.
+    const c = outer.enter();
+    c.fn = { type: funcOf(none, none, false), typeParams: none, locals: [] };
+    const fresh = names.map(({ name, pos }) => new Variable(name, this, pos, "global", invalidType));
+    if (values.length > 0) initialise(c, names[0], fresh, typeExpr && valueType(c, typeExpr), values);
+    else if (typeExpr !== null) for (const variable of fresh) variable.type = valueType(c, typeExpr);
+    const variables = fresh.map((variable) => {
+      const member = this.lookup(variable.name);
+      if (member?.kind !== "var") return variable;
+      resolve(member);
+      return member;
+    });
+    const isPaired = values.length === variables.length;
+    for (const [i, rhs] of values.entries())
+      initialisers.set(variables[i], { lhs: isPaired ? [variables[i]] : variables, rhs });
+    return variables;
+  }
+
+  private refuseMistakes(): void {
+    if (this.mistakes.length > 0) throw new Error(`export data does not check: ${this.mistakes[0].message}`);
   }
 }

@@ -140,10 +140,10 @@ export function entityOperand(c: Scope, ident: Ident, entity: Entity): Operand {
   switch (entity.kind) {
     case "var":
       entity.used = true;
-      if (entity.role === "global" && entity.pkg === c.pkg) c.references?.add(entity);
+      if (entity.role === "global" && entity.pkg === c.pkg) c.references?.entities.add(entity);
       return entity.type === invalidType ? invalid(ident) : new Operand(Mode.Variable, ident, entity.type);
     case "func":
-      if (entity.pkg === c.pkg) c.references?.add(entity);
+      c.references?.entities.add(entity);
       return plainValue(ident, entity.type.typeParams.length > 0 ? entity.type : plainSignature(entity.type));
     case "const":
       if (entity.type === invalidType || entity.value.kind === "unknown") return invalid(ident);

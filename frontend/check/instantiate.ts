@@ -68,6 +68,7 @@ export function finishInstance(c: Scope, expr: Expr, generic: FuncType, args: re
 }
 
 function verify(c: Scope, params: readonly TypeParam[], args: readonly Type[], at: (index: number) => Expr): void {
+  for (const arg of args) c.references?.conversions.push([arg, null]);
   c.later(() => {
     const substitution = new Substitution(params, args);
     for (const [i, arg] of args.entries()) {

@@ -9,7 +9,7 @@ import {
   type TypeDecl,
   unparen,
 } from "../syntax/ast.ts";
-import { type Entity, type Func, resolve, type Variable } from "../types/entities.ts";
+import { type Entity, type Func, resolve } from "../types/entities.ts";
 import { under } from "../types/predicates.ts";
 import { checkInstantiationEnds, initialisationOrder } from "./cycles.ts";
 import { checkType, makeConstants, makeGlobals, makeType } from "./declare.ts";
@@ -17,7 +17,7 @@ import { checkDirectives, collectLinknames } from "./directives.ts";
 import { checkBody, makeFunction, splitReceiver } from "./function.ts";
 import { checkImports, declareImports, type ResolveImport } from "./imports.ts";
 import { type Scope, say } from "./scope.ts";
-import type { Initialiser, PackageState } from "./state.ts";
+import { type Initialisation, type PackageState, References } from "./state.ts";
 
 export interface CheckedFile {
   readonly tree: File;
@@ -41,7 +41,7 @@ export function checkPackage(
   pkg: PackageState,
   files: readonly CheckedFile[],
   resolveImport: ResolveImport,
-): Initialiser[] {
+): Initialisation {
   for (const { tree } of files) collectLinknames(pkg, tree);
   const objects: { readonly entity: Entity; readonly c: Scope }[] = [];
   for (const { tree, scope: c } of files) {
@@ -76,16 +76,16 @@ export function checkPackage(
   }
   const c = files[0].scope;
   for (const { tree, scope } of files) checkDirectives(scope, tree);
-  const order = initialisationOrder(
-    c,
-    objects.map(({ entity }) => entity).filter((entity): entity is Variable => entity.kind === "var"),
-  );
+  const entities = objects.map(({ entity }) => entity);
+  const globals = entities.filter((entity) => entity.kind === "var");
+  const order = initialisationOrder(c, globals);
   for (const { scope } of files) checkImports(scope);
   if (pkg.mistakes.length === 0) checkInstantiationEnds(c);
   if (pkg.mistakes.length === 0) for (const check of pkg.final) check();
   pkg.localTypes.sort((a, b) => a.pos - b.pos);
   for (const [i, obj] of pkg.localTypes.entries()) obj.localIndex = i + 1;
-  return order;
+  const declared = entities.filter((entity) => entity.kind === "func");
+  return { globals, order, functions: declared.filter(({ name, type }) => name === "init" && type.receiver === null) };
 }
 
 function declareMember(c: Scope, name: Ident, entity: Entity): void {
@@ -160,7 +160,7 @@ function checkFunction(pkg: PackageState, obj: Func): void {
   if (declared === undefined) return;
   const { decl, scope } = declared;
   const c = scope.enter();
-  c.references = new Set();
+  c.references = new References();
   pkg.references.set(obj, c.references);
   if (decl.body !== null) checkBody(c, obj.type, decl.body);
   else if (decl.typeParams.length > 0) c.error(decl.name, "generic function is missing function body");

@@ -9,7 +9,7 @@ import { isExported } from "../types/names.ts";
 import { typeString } from "../types/print.ts";
 import { exprString } from "./expr-text.ts";
 import { invalid, Operand } from "./operand.ts";
-import type { FileState, FunctionState, PackageState } from "./state.ts";
+import type { FileState, FunctionState, PackageState, References } from "./state.ts";
 import { universe } from "./universe.ts";
 
 type Shown = Operand | Expr | Type | string | number | bigint;
@@ -29,7 +29,7 @@ export class Scope {
   readonly pkg: PackageState;
   fn: FunctionState | null;
   /** Collects what the package-level declaration around this block refers to. */
-  references: Set<Entity> | null;
+  references: References | null;
   iota: number | null;
   /** Where errors go when a constant repeats an earlier expression. */
   errorPos: Pos = 0;

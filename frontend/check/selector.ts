@@ -34,7 +34,7 @@ export function checkSelector(c: Scope, expr: SelectorExpr): Operand {
     return new Operand(x.mode === Mode.Variable || member.indirect ? Mode.Variable : Mode.Value, expr, obj.type);
   }
   const declared = obj.origin ?? obj;
-  if (declared instanceof Func && declared.pkg === c.pkg) c.references?.add(declared);
+  if (declared instanceof Func) c.references?.entities.add(declared);
   if (needsAddress(member) && x.mode !== Mode.Variable) {
     if (x.mode !== Mode.Type) return c.fail(name, say`cannot call pointer method ${name} on ${x.type}`);
     return c.fail(name, say`invalid method expression ${expr} (needs pointer receiver (*${x.type}).${name})`);

@@ -28,6 +28,23 @@ export interface Initialiser {
   readonly rhs: Expr;
 }
 
+/** All that runs or exists before a package is used. */
+export interface Initialisation {
+  /** In source order, the blank ones too. */
+  readonly globals: readonly Variable[];
+  readonly order: readonly Initialiser[];
+  /** The `init` functions. */
+  readonly functions: readonly FuncObj[];
+}
+
+/** What one package-level declaration refers to, the bodies in it included. */
+export class References {
+  /** The package's own variables, and the functions and methods of any package. */
+  readonly entities = new Set<Entity>();
+  /** Each value put in an interface, with that interface. A type argument counts, with null. */
+  readonly conversions: (readonly [from: Type, to: Type | null])[] = [];
+}
+
 export class PackageState implements Namespace {
   readonly members = new Map<string, Entity>();
   /** By the name of the receiver's base type. */
@@ -52,8 +69,7 @@ export class PackageState implements Namespace {
   readonly delayed: (() => void)[] = [];
   /** Checks that gc makes only of a package without type errors. */
   readonly final: (() => void)[] = [];
-  /** The package-level variables and functions that each one refers to. */
-  readonly references = new Map<Entity, Set<Entity>>();
+  readonly references = new Map<Entity, References>();
   readonly initialisers = new Map<Variable, Initialiser>();
   readonly localTypes: TypeName[] = [];
   readonly typeFlows: TypeFlow[] = [];

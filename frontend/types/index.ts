@@ -8,7 +8,7 @@ export { lookupMember, lookupMethod, methodSet } from "./lookup.ts";
 export { instantiateMethod } from "./named.ts";
 export { isExported } from "./names.ts";
 export { emptyInterface, errorType } from "./predeclared.ts";
-export { isComparable, under } from "./predicates.ts";
+export { forEachComponent, isComparable, under } from "./predicates.ts";
 export { typeString } from "./print.ts";
 export { alignOf, fieldOffsets, sizeOf } from "./sizes.ts";
 export { Substitution } from "./substitute.ts";

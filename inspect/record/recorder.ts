@@ -9,14 +9,14 @@ import type { Type } from "../../frontend/types/model.ts";
 import type { FunctionScope, Variable } from "../../middle/closures/captures.ts";
 import { type Chain, type Step, stepsOf } from "../../middle/escape/record.ts";
 import { toHeap } from "../../middle/escape/summary.ts";
-import type { LoweredPackage } from "../../middle/lower/package.ts";
 import type { ClosureRecord } from "../../middle/lower/symbols.ts";
-import { linkName, symbolPrefix } from "../../middle/metadata/names.ts";
+import { initSymbol, linkName, symbolPrefix } from "../../middle/metadata/names.ts";
 import { shapeOf } from "../../middle/metadata/shape.ts";
-import type { OptimisedUnit } from "../../middle/optimise.ts";
+import type { Decisions } from "../../middle/optimise.ts";
 import type { Func } from "../../middle/ssa/ir.ts";
 import { Op } from "../../middle/ssa/ops.ts";
 import { printFunc } from "../../middle/ssa/print.ts";
+import type { FuncExport, Unit } from "../../middle/unit.ts";
 import { isAllocator } from "../allocators.ts";
 import { callsAmong, deferredCalls, ordinaryValues } from "./calls.ts";
 import { literalsOf, wrappersIn } from "./closures.ts";
@@ -41,6 +41,8 @@ export class Recorder {
   private readonly closures: ClosureFacts[];
   private readonly sources = new Map<string, { readonly record: ClosureRecord; readonly scope: FunctionScope }>();
   private readonly deferred = new Map<Func, CallFacts[]>();
+  /** In the order of lowering. */
+  private readonly described = new Map<string, FuncFacts | null>();
   private readonly ssa = new Map<Func, string>();
 
   /** To be made before the optimiser runs. */
@@ -48,13 +50,15 @@ export class Recorder {
     private readonly request: RecordRequest,
     private readonly files: FileSet,
     private readonly checked: CheckedPackage,
-    private readonly lowered: LoweredPackage,
+    lowered: Unit,
+    private readonly records: readonly ClosureRecord[],
   ) {
-    const init = lowered.funcs.find(({ name }) => name === lowered.init);
-    const literals = lowered.closures.flatMap((record) => literalsOf(record, files, checked.pkg, init));
+    for (const { name } of lowered.funcs) this.described.set(name, null);
+    const init = lowered.funcs.find(({ name }) => name === initSymbol(checked.pkg));
+    const literals = records.flatMap((record) => literalsOf(record, files, checked.pkg, init));
     const symbols = new Set(literals.map(({ symbol }) => symbol));
     this.closures = [...literals, ...lowered.funcs.flatMap((fn) => wrappersIn(fn, symbols))];
-    for (const record of lowered.closures) {
+    for (const record of records) {
       this.sources.set(record.symbol, { record, scope: record.root });
       for (const [scope, { symbol }] of record.plans) this.sources.set(symbol, { record, scope });
     }
@@ -65,21 +69,23 @@ export class Recorder {
     if (step === this.request.ssa) this.ssa.set(fn, printFunc(fn));
   };
 
-  /** `compiled` is in the order of the unit's functions, and may be empty unless code was requested. */
-  finish(unit: OptimisedUnit, compiled: readonly CompiledFunc[]): PackageRecord {
-    const { code, rewritten } = this.request;
-    const funcs = unit.funcs.map((fn, index) => this.describe(fn, unit, code ? compiled[index] : null));
+  /** `compiled` may be null unless code was requested. */
+  add(fn: Func, exported: FuncExport, decisions: Decisions, compiled: CompiledFunc | null): void {
+    this.described.set(fn.name, this.describe(fn, exported, decisions, compiled));
+  }
+
+  finish(): PackageRecord {
+    const { rewritten } = this.request;
+    const funcs = [...this.described.values()].filter((fn) => fn !== null);
     return {
       prefix: symbolPrefix(this.checked.pkg),
       closures: this.closures,
       funcs,
-      rewritten: rewritten ? rewriteFiles(this.checked, this.files, this.lowered.closures, funcs) : [],
+      rewritten: rewritten ? rewriteFiles(this.checked, this.files, this.records, funcs) : [],
     };
   }
 
-  private describe(fn: Func, unit: OptimisedUnit, compiled: CompiledFunc | null): FuncFacts {
-    const decisions = unit.decisions.get(fn.name);
-    if (decisions === undefined) throw new Error(`${fn.name} was not optimised`);
+  private describe(fn: Func, exported: FuncExport, decisions: Decisions, compiled: CompiledFunc | null): FuncFacts {
     const { verdicts, summary, paramChains, captureChains, contextChain } = decisions.escapes;
     const values = ordinaryValues(fn);
     // The late passes may delete an allocation with the code round it, and then nothing has its position.
@@ -112,7 +118,7 @@ export class Recorder {
       declaration: source?.record.symbol ?? fn.name,
       underlyingTypeArgs: source?.record.root.typeArgs.map((type) => linkName(under(type))) ?? [],
       usesContext: values.some(({ op }) => op === Op.Context),
-      inlinable: Boolean(unit.exports.get(fn.name)?.body),
+      inlinable: exported.body !== "",
       refusal: decisions.refusal,
       inlined: decisions.inlined,
       specialisedFor: [...(fn.boundCode?.values() ?? [])],

@@ -1,7 +1,8 @@
-// Orders a package's functions so that callees come before their callers. A function depends on those it calls and on
-// those that it may turn out to call: the code of its closures, and of the funcvals and itabs that it names.
+// Orders functions so that callees come before their callers. A function depends on those it calls and on those that
+// it may turn out to call: the code of its closures, and of the funcvals and itabs that it can read. The order within a
+// cycle depends only on the cycle, and not on what else is in the unit.
 
-import type { DataSymbol } from "../metadata/data.ts";
+import { type DataSymbol, visibleAddress } from "../metadata/data.ts";
 import type { Func } from "../ssa/ir.ts";
 import { Op } from "../ssa/ops.ts";
 import type { Unit } from "../unit.ts";
@@ -10,37 +11,53 @@ function symbolsOfFunc(fn: Func): string[] {
   const symbols: string[] = [];
   for (const block of fn.blocks) {
     for (const value of block.values) {
-      if (value.op === Op.Call) symbols.push(value.call.callee);
+      if (value.op === Op.Call && value.call.leaks === "summary") symbols.push(value.call.callee);
       else if (value.op === Op.Addr) symbols.push(value.symbol);
     }
   }
   return symbols;
 }
 
-/** Leaves out the method tables of descriptors, through which no call is resolved. */
-function symbolsOfData({ readOnly, contents }: DataSymbol): string[] {
-  const symbols: string[] = [];
-  if (readOnly)
-    for (const datum of contents) if (datum.kind !== "bytes" && datum.size === 8) symbols.push(datum.symbol);
-  return symbols;
-}
+const symbolsOfData = (symbol: DataSymbol): string[] =>
+  symbol.contents.flatMap((datum) => visibleAddress(symbol, datum) ?? []);
 
-/** Nodes are the functions and then the data symbols. Data refers only to functions. */
+/** Nodes are the functions and then the data symbols that show addresses. */
 function findEdges({ funcs, data }: Unit): number[][] {
-  const nodes = new Map<string, number>();
-  for (const [index, fn] of funcs.entries()) nodes.set(fn.name, index);
-  const resolve = (symbols: readonly string[]): number[] => {
-    const targets: number[] = [];
+  const nodes = new Map(funcs.map(({ name }, index) => [name, index]));
+  const targets = funcs.map(symbolsOfFunc);
+  for (const symbol of data) {
+    const shown = symbolsOfData(symbol);
+    if (shown.length > 0) nodes.set(symbol.name, targets.push(shown) - 1);
+  }
+  return targets.map((symbols) => {
+    const edges: number[] = [];
     for (const symbol of symbols) {
       const node = nodes.get(symbol);
-      if (node !== undefined) targets.push(node);
+      if (node !== undefined) edges.push(node);
     }
-    return targets;
-  };
-  const dataEdges = data.map((symbol) => resolve(symbolsOfData(symbol)));
-  for (const [index, { name }] of data.entries())
-    if (dataEdges[index].length > 0) nodes.set(name, funcs.length + index);
-  return funcs.map((fn) => resolve(symbolsOfFunc(fn))).concat(dataEdges);
+    return edges;
+  });
+}
+
+/** The component's functions in postorder, from the one whose name comes first. */
+function arrange(members: readonly number[], edges: readonly number[][], funcs: readonly Func[]): Func[] {
+  const own = members.filter((member) => member < funcs.length);
+  if (own.length <= 1) return own.map((member) => funcs[member]);
+  const first = own.reduce((least, member) => (funcs[member].name < funcs[least].name ? member : least));
+  const unvisited = new Set(members);
+  unvisited.delete(first);
+  const ordered: Func[] = [];
+  for (const path = [{ node: first, next: 0 }]; path.length > 0; ) {
+    const top = path[path.length - 1];
+    if (top.next < edges[top.node].length) {
+      const node = edges[top.node][top.next++];
+      if (unvisited.delete(node)) path.push({ node, next: 0 });
+    } else {
+      path.pop();
+      if (top.node < funcs.length) ordered.push(funcs[top.node]);
+    }
+  }
+  return ordered;
 }
 
 /** The strongly connected components by Tarjan's algorithm, callees first. Each lists its functions in postorder. */
@@ -76,11 +93,9 @@ export function componentsBottomUp(unit: Unit): Func[][] {
       }
       let start = finished.length - 1;
       while (start > 0 && entered[finished[start - 1]] > entered[node]) start--;
-      const component: Func[] = [];
-      for (const member of finished.splice(start)) {
-        entered[member] = done;
-        if (member < funcs.length) component.push(funcs[member]);
-      }
+      const members = finished.splice(start);
+      for (const member of members) entered[member] = done;
+      const component = arrange(members, edges, funcs);
       if (component.length > 0) components.push(component);
     }
   }

@@ -59,3 +59,13 @@ export function knownCondition(expr: Expr): boolean | null {
   const [first] = leftChain(expr, (link) => link.op === expr.op);
   return knownCondition(first.x) === decisive ? decisive : null;
 }
+
+/** Whether the expression has a call or a receive in it. */
+export function makesCall(expr: Expr): boolean {
+  let found =
+    expr.kind === "Call" ? !expr.fun.isType && expr.value === null : expr.kind === "Unary" && expr.op === "<-";
+  forEachOperand(expr, (operand) => {
+    found ||= makesCall(operand);
+  });
+  return found;
+}

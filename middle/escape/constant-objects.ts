@@ -2,8 +2,8 @@
 // before escape analysis, so that its verdicts are about what is left.
 
 import { createHash } from "node:crypto";
-import { DataWriter } from "../lower/symbols.ts";
 import type { DataSymbol } from "../metadata/data.ts";
+import { DataWriter } from "../metadata/data-writer.ts";
 import { sizeInLayout } from "../metadata/layout-records.ts";
 import { plainLayout } from "../metadata/shape.ts";
 import type { Func, Value } from "../ssa/ir.ts";

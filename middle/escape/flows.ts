@@ -259,7 +259,7 @@ export class FlowGraph {
   }
 
   private calleeSummary(call: Value): EscapeSummary | null {
-    const summary = call.op === Op.Call ? this.summaryOf(call.call.callee) : null;
+    const summary = call.op === Op.Call && call.call.leaks === "summary" ? this.summaryOf(call.call.callee) : null;
     return summary !== null && sameSignature(summary.signature, call.call.signature) ? summary : null;
   }
 
@@ -269,7 +269,7 @@ export class FlowGraph {
     const first = firstArgument(call);
     if (call.op === Op.CallClosure || context) this.visitFuncval(call);
 
-    if (leaks === "summary" && call.op !== Op.CallC) {
+    if ((leaks === "summary" || leaks === "all") && call.op !== Op.CallC) {
       const summary = this.calleeSummary(call);
       if (summary !== null) {
         for (const { param, derefs } of summary.writes) this.mayWrite(args[first + param], derefs, pos);

@@ -1,6 +1,7 @@
 // Measures a function as a candidate for inlining. The unit of cost is roughly one instruction on the usual path.
 
 import { firstArgument, isClosureObject } from "../analysis/calls.ts";
+import { panicPaths } from "../analysis/cold-paths.ts";
 import type { Decoder, Encoder } from "../ssa/encode.ts";
 import { type Block, Exit, type Func, FuncFlag, type InlineSite, type Position, type Value } from "../ssa/ir.ts";
 import { hasTrait, Op, Trait } from "../ssa/ops.ts";
@@ -70,17 +71,6 @@ export function inlineDepth(pos: Position): number {
   return depth;
 }
 
-/** The blocks from which every path soon ends in a call that does not return. */
-export function panicPaths(fn: Func): Set<Block> {
-  const doomed = new Set<Block>();
-  for (const block of fn.blocks) if (block.exit === Exit.Unreachable) doomed.add(block);
-  const doomedSuccs = new Array<number>(doomed.size > 0 ? fn.blockCount : 0).fill(0);
-  for (const block of doomed) {
-    for (const pred of block.preds) if (++doomedSuccs[pred.id] === pred.succs.length) doomed.add(pred);
-  }
-  return doomed;
-}
-
 function isUnlikely(block: Block): boolean {
   if (block.preds.length !== 1) return false;
   const { likely, succs } = block.preds[0];
@@ -124,7 +114,7 @@ function callbacksOf(value: Value, callees: Callees): number {
   const { op, args } = value;
   if (op === Op.CallClosure) return markOf(args[0]);
   if (op === Op.Store) return isClosureObject(args[0]) ? markOf(args[1]) : 0;
-  if (op !== Op.Call) return 0;
+  if (op !== Op.Call || value.call.leaks !== "summary") return 0;
   const passedOn = callees.candidate(value.call.callee)?.callbacks ?? 0;
   const first = firstArgument(value);
   let marks = 0;

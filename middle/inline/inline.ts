@@ -3,20 +3,12 @@
 // growth, nesting and total work keep that from running away.
 
 import { firstArgument, sameSignature } from "../analysis/calls.ts";
+import { panicPaths } from "../analysis/cold-paths.ts";
 import { Dominators } from "../analysis/dominators.ts";
 import { Loops } from "../analysis/loops.ts";
 import { type Block, type Func, FuncFlag, type InlineSite, type Value } from "../ssa/ir.ts";
 import { Op } from "../ssa/ops.ts";
-import {
-  budgets,
-  type Callees,
-  type Candidate,
-  inlineDepth,
-  isKnownFunction,
-  isMarked,
-  panicPaths,
-  sizeOfFunc,
-} from "./cost.ts";
+import { budgets, type Callees, type Candidate, inlineDepth, isKnownFunction, isMarked, sizeOfFunc } from "./cost.ts";
 import { type Splice, spliceCalls } from "./splice.ts";
 
 const mostRounds = 48;
@@ -39,8 +31,8 @@ interface Option {
 }
 
 function mayInline(caller: Func, call: Value, callee: Candidate): boolean {
-  const { signature, leaks, context } = call.call;
-  if (leaks !== "summary" || call.call.callee === caller.name || (callee.usesContext && !context)) return false;
+  const { signature, context } = call.call;
+  if (call.call.callee === caller.name || (callee.usesContext && !context)) return false;
   if ((callee.flags & ~caller.flags & FuncFlag.Runtime) !== 0) return false;
   if ((caller.flags & FuncFlag.NoSplit) !== 0 && (callee.cost > budgets.plain || callee.bytes > noSplitBytes)) {
     return false;
@@ -95,7 +87,7 @@ class Inliner {
     let cold: Set<Block> | null = null;
     for (const block of fn.blocks) {
       for (const call of block.values) {
-        if (call.op !== Op.Call) continue;
+        if (call.op !== Op.Call || call.call.leaks !== "summary") continue;
         const candidate = this.callees.candidate(call.call.callee);
         if (candidate === null || !mayInline(fn, call, candidate)) continue;
         cold ??= panicPaths(fn);

@@ -1,8 +1,8 @@
-// What the optimiser knows of each symbol: first from the package being compiled, else from export data, which is
-// decoded on demand and kept. A function of the package that has not had its turn yet is unknown.
+// What the optimiser knows of each symbol. A function that has had its turn is known only through what it exports, so
+// that it makes no difference whether it was compiled just now or came from the cache.
 
 import { decodeSummary, type EscapeSummary, encodeSummary } from "../escape/summary.ts";
-import type { DataSymbol } from "../metadata/data.ts";
+import { type DataSymbol, smallValues } from "../metadata/data.ts";
 import { Decoder, decodeFunc, Encoder, encodeFunc } from "../ssa/encode.ts";
 import type { Func } from "../ssa/ir.ts";
 import type { Dependencies, FuncExport, Unit } from "../unit.ts";
@@ -16,24 +16,32 @@ export interface Knowledge {
   body: Func | null;
 }
 
+const nothingKnown = (body: Func | null): Knowledge => ({ candidate: null, escapes: null, callbacks: [], body });
+
 export class KnownSymbols implements Callees {
   private readonly funcs = new Map<string, Knowledge>();
-  /** The package's own, in order. */
+  readonly ownExports = new Map<string, FuncExport>();
   readonly ownData = new Map<string, DataSymbol>();
 
   constructor(
     unit: Unit,
     private readonly dependencies: Dependencies,
   ) {
-    for (const fn of unit.funcs) this.funcs.set(fn.name, { candidate: null, escapes: null, callbacks: [], body: fn });
     for (const symbol of unit.data) this.ownData.set(symbol.name, symbol);
+  }
+
+  /** Starts a function's turn. */
+  open(fn: Func): Knowledge {
+    const known = nothingKnown(fn);
+    this.funcs.set(fn.name, known);
+    return known;
   }
 
   func(symbol: string): Knowledge {
     let known = this.funcs.get(symbol);
     if (known === undefined) {
-      known = { candidate: null, escapes: null, callbacks: [], body: null };
-      const text = this.dependencies.summary(symbol);
+      known = nothingKnown(null);
+      const text = this.ownExports.get(symbol)?.summary ?? this.dependencies.summary(symbol);
       if (text !== null) {
         const input = new Decoder(text);
         known.escapes = decodeSummary(input);
@@ -52,7 +60,7 @@ export class KnownSymbols implements Callees {
   body(symbol: string): Func {
     const known = this.func(symbol);
     if (known.body === null) {
-      const text = this.dependencies.body(symbol);
+      const text = this.ownExports.get(symbol)?.body ?? this.dependencies.body(symbol);
       if (!text) throw new Error(`the export data has no body for ${symbol}`);
       known.body = decodeFunc(text);
     }
@@ -60,6 +68,8 @@ export class KnownSymbols implements Callees {
   }
 
   data(symbol: string): DataSymbol | null {
+    // This one is a global, and so need not have been compiled yet.
+    if (symbol === smallValues) return null;
     return this.ownData.get(symbol) ?? this.dependencies.data(symbol);
   }
 
@@ -74,14 +84,16 @@ export class KnownSymbols implements Callees {
       this.ownData.set(symbol.name, symbol);
   }
 
-  /** The body is empty unless some call could inline or specialise it. */
-  exportFunc(fn: Func, escapes: EscapeSummary): FuncExport {
+  /** Ends a function's turn. Its body is exported only if some call could inline or specialise it. */
+  close(fn: Func, escapes: EscapeSummary): void {
     const { candidate, callbacks } = this.func(fn.name);
     const out = new Encoder();
     encodeSummary(out, escapes);
     out.flag(candidate !== null);
     if (candidate !== null) encodeCandidate(out, candidate);
     out.list(callbacks, (slot) => out.number(slot));
-    return { summary: out.finish(), body: candidate === null && callbacks.length === 0 ? "" : encodeFunc(fn) };
+    const body = candidate === null && callbacks.length === 0 ? "" : encodeFunc(fn);
+    this.ownExports.set(fn.name, { summary: out.finish(), body });
+    this.funcs.delete(fn.name);
   }
 }

@@ -1,7 +1,8 @@
 // Makes copies of functions for the callbacks that they are given, where inlining did not get that far: a sort for its
 // comparison, a recursive walk for its visitor, or a closure for the closures that it captures. The copy has the same
 // signature and funcval layout, and only knows which code some of its function values have. That makes their calls
-// direct, and so open to inlining.
+// direct, and so open to inlining. A copy belongs to the function that it was made for, and is charged to that
+// function's budget, so it does not depend on what else is compiled.
 
 import { createHash } from "node:crypto";
 import {
@@ -12,21 +13,24 @@ import {
   sameSignature,
   specialisationMark,
 } from "../analysis/calls.ts";
+import { panicPaths } from "../analysis/cold-paths.ts";
+import type { EscapeSummary } from "../escape/summary.ts";
 import { reversePostorder } from "../ssa/cfg.ts";
 import { cloneBody } from "../ssa/clone.ts";
 import { Func, FuncFlag, type Value } from "../ssa/ir.ts";
 import { Op } from "../ssa/ops.ts";
-import { panicPaths, sizeOfFunc } from "./cost.ts";
+import { sizeOfFunc } from "./cost.ts";
 import type { KnownSymbols } from "./knowledge.ts";
 
 const largestOriginal = 1500;
-/** The values and blocks that one package may copy. */
-const packageBudget = 20_000;
+/** The values and blocks that may be copied for one function, or one cycle of them. */
+const ownerBudget = 20_000;
 const deepestNesting = 8;
 
 /** The slots whose function values `fn` calls, captures, or passes to something that does. See `callbackSlot`. */
 export function findCallbacks(fn: Func, symbols: KnownSymbols): number[] {
-  if ((fn.flags & (FuncFlag.Runtime | FuncFlag.NoSplit)) !== 0 || sizeOfFunc(fn) > largestOriginal) return [];
+  if ((fn.flags & (FuncFlag.Runtime | FuncFlag.NoSplit | FuncFlag.NoCopy)) !== 0 || sizeOfFunc(fn) > largestOriginal)
+    return [];
   const slots = new Set<number | null>();
   for (const block of fn.blocks) {
     for (const value of block.values) {
@@ -34,7 +38,7 @@ export function findCallbacks(fn: Func, symbols: KnownSymbols): number[] {
       if (op === Op.CallClosure) slots.add(callbackSlot(args[0]));
       else if (op === Op.Store && isClosureObject(args[0])) {
         if (symbols.func(args[0].alloc.name).callbacks.includes(-value.aux)) slots.add(callbackSlot(args[1]));
-      } else if (op === Op.Call) {
+      } else if (op === Op.Call && value.call.leaks === "summary") {
         for (const slot of symbols.func(value.call.callee).callbacks) {
           const arg = slot < 0 ? undefined : args[firstArgument(value) + slot];
           if (arg !== undefined) slots.add(callbackSlot(arg));
@@ -46,13 +50,15 @@ export function findCallbacks(fn: Func, symbols: KnownSymbols): number[] {
 }
 
 export class Specialiser {
-  private budget = packageBudget;
+  private budget = ownerBudget;
   private depth = 0;
+  private readonly made = new Set<string>();
 
   /** `optimise` takes a new function through everything that the others have been through. */
   constructor(
     private readonly symbols: KnownSymbols,
-    private readonly optimise: (fn: Func) => void,
+    private readonly owner: string,
+    private readonly optimise: (copy: Func, escapes: EscapeSummary | null) => void,
   ) {}
 
   /** Points the function's calls and closures at copies. Inner closures come first, so outer ones see their new code. */
@@ -60,7 +66,8 @@ export class Specialiser {
     if ((fn.flags & FuncFlag.Runtime) !== 0) return;
     const cold = panicPaths(fn);
     for (const block of reversePostorder(fn)) {
-      for (const [index, value] of cold.has(block) ? [] : block.values.entries()) {
+      if (cold.has(block)) continue;
+      for (const [index, value] of block.values.entries()) {
         if (isClosureObject(value)) this.specialiseClosure(fn, value, index);
         else if (value.op === Op.Call && value.call.leaks === "summary") this.specialiseCall(fn, value);
       }
@@ -107,15 +114,20 @@ export class Specialiser {
     }
     if (bound.size === 0) return null;
     const digest = createHash("sha256")
-      .update(JSON.stringify([...bound]))
+      .update(JSON.stringify([this.owner, ...bound]))
       .digest("hex")
       .slice(0, 12);
     const name = symbol + specialisationMark + digest;
-    if (symbols.func(name).escapes !== null) return name;
+    if (this.made.has(name)) return name;
     const original = symbols.body(symbol);
     if (this.depth === deepestNesting || this.budget < sizeOfFunc(original)) return null;
 
-    const copy = new Func(name, original.signature, original.flags | FuncFlag.Shared, original.pos);
+    const copy = new Func(
+      name,
+      original.signature,
+      (original.flags & ~FuncFlag.WithoutInlining) | FuncFlag.Shared,
+      original.pos,
+    );
     const entry = copy.newBlock(copy.pos);
     copy.boundCode = bound;
     cloneBody(original, copy, entry, {
@@ -123,12 +135,10 @@ export class Specialiser {
       position: (pos) => pos,
     });
     // The original's summary holds for the copy too. Its own would blur the captures of what it has inlined.
-    const { escapes } = symbols.func(symbol);
-    const known = Object.assign(symbols.func(name), { body: copy, escapes });
+    this.made.add(name);
     this.depth++;
-    this.optimise(copy);
+    this.optimise(copy, symbols.func(symbol).escapes);
     this.depth--;
-    known.escapes = escapes;
     this.budget -= sizeOfFunc(copy);
     return name;
   }

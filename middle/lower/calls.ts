@@ -6,6 +6,7 @@ import { arrayOf } from "../../frontend/types/index.ts";
 import type { FuncType, Type } from "../../frontend/types/model.ts";
 import type { FuncObj } from "../../frontend/types/objects.ts";
 import { elemOf, isInterface, rawPointerType, underAs } from "../metadata/kinds.ts";
+import { globalSymbol } from "../metadata/names.ts";
 import { shapeOf } from "../metadata/shape.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import { keepInLoop } from "./benchmark-loops.ts";
@@ -48,7 +49,7 @@ export function prepareCall(f: Frame, call: CallExpr, isPutOff: boolean): Prepar
   const code = staticFunction(f, fun);
   const isMethod = code === null && fun.kind === "Selector" && fun.selection?.obj.kind === "func";
   hoistOperands(f, call);
-  if (code !== null) return prepareStatic(code.fn, code.symbol, argumentsOf(f, call, type), results);
+  if (code !== null) return prepareStatic(f, code.fn, code.symbol, argumentsOf(f, call, type), results);
   if (isMethod) {
     const selection = methodOf(f, fun);
     const x = locate(f, fun.x);
@@ -77,6 +78,7 @@ export function prepareCall(f: Frame, call: CallExpr, isPutOff: boolean): Prepar
 }
 
 function prepareStatic(
+  f: Frame,
   fn: FuncObj,
   symbol: string,
   operands: readonly Operand[],
@@ -84,7 +86,9 @@ function prepareStatic(
 ): PreparedCall {
   const intrinsic = intrinsicFor(fn, symbol);
   if (intrinsic !== null) return { operands, invoke: (b, args) => intrinsic(b, args, results) };
-  const leaks = !fn.hasBody && hasDirective(fn, "go:noescape") ? "writes" : "summary";
+  const isKnown =
+    fn.hasBody || symbol !== globalSymbol(fn) || f.b.symbols.dependencies.declarer(symbol, fn.pkg?.path ?? "") !== null;
+  const leaks = !fn.hasBody && hasDirective(fn, "go:noescape") ? "writes" : isKnown ? "summary" : "all";
   return keepingPointers(fn, operands, (b, args) => b.call(Op.Call, symbol, args, results, leaks));
 }
 

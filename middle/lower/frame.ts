@@ -28,7 +28,7 @@ export class Declaration implements CaptureContext {
   ) {
     this.captures = analyse(this);
     this.plans = rewriteClosures(this.captures.root, symbol);
-    symbols.closures.push({ symbol, root: this.captures.root, plans: this.plans });
+    symbols.closures?.push({ symbol, root: this.captures.root, plans: this.plans });
   }
 
   concrete(type: Type | null): Type {
@@ -38,8 +38,10 @@ export class Declaration implements CaptureContext {
 }
 
 /** Every empty object has the same address. */
-export const storageSymbol = (global: VarObj): string =>
-  shapeOf(global.type).size === 0 ? "runtime.zerobase" : globalSymbol(global);
+export function storageSymbol(symbols: Symbols, global: VarObj): string {
+  if (global.linkname !== null) symbols.pulled.add(global);
+  return shapeOf(global.type).size === 0 ? "runtime.zerobase" : globalSymbol(global);
+}
 
 export interface Targets {
   readonly break: Block;
@@ -88,7 +90,7 @@ export class Frame {
 
   locateVariable(obj: VarObj): Place {
     return obj.role === "global"
-      ? placeAt(this.b.symbol(storageSymbol(obj)), obj.type)
+      ? placeAt(this.b.symbol(storageSymbol(this.b.symbols, obj)), obj.type)
       : this.placeOf(this.variableOf(obj));
   }
 

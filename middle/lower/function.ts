@@ -6,15 +6,18 @@ import { Substitution } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
 import type { FuncObj } from "../../frontend/types/objects.ts";
 import { analyseFunction } from "../closures/captures.ts";
+import { functionItem } from "../metadata/items.ts";
 import { globalSymbol, typeArgList } from "../metadata/names.ts";
 import { FuncFlag } from "../ssa/ir.ts";
 import { Builder, type Operand } from "./builder.ts";
 import { openDeferFrame } from "./defer.ts";
 import { evaluateAs } from "./expr.ts";
 import { Declaration, Frame } from "./frame.ts";
+import { type Intrinsic, intrinsicFor } from "./intrinsics.ts";
+import { paramTypes, resultTypes } from "./methods.ts";
 import { leaveRangeBody } from "./range-func.ts";
 import { lowerStatements } from "./stmt.ts";
-import type { Symbols } from "./symbols.ts";
+import { generatedPosition, type Symbols } from "./symbols.ts";
 
 /** `recover` sees through the first two. Every way of reaching a method by reflection goes through the others. */
 const specialFlags = new Map([
@@ -35,15 +38,49 @@ export function requestInstance(symbols: Symbols, name: string, generic: FuncObj
   );
 }
 
+/** Sees to it that a declared function or method gets compiled, here or by its own package. */
+export function requestFunction(symbols: Symbols, fn: FuncObj, name: string): string {
+  const intrinsic = intrinsicFor(fn, name);
+  if (!fn.hasBody && intrinsic === null) {
+    if (fn.linkname !== null) symbols.pulled.add(fn);
+    const item = symbols.dependencies.declarer(name, fn.pkg?.path ?? "");
+    if (item !== null) symbols.needs.add(item);
+  } else if (fn.pkg?.path !== symbols.path) {
+    if (!symbols.has(name)) symbols.needs.add(functionItem(fn));
+    symbols.request(name, () => {});
+  } else {
+    symbols.items.add(functionItem(fn));
+    symbols.roots.add(name);
+    symbols.request(name, () =>
+      intrinsic === null ? lowerFunction(symbols, fn, name, null) : defineIntrinsic(symbols, fn, name, intrinsic),
+    );
+  }
+  return name;
+}
+
+/** A function that names another package's intrinsic through a linkname is defined by each that does. */
+function defineIntrinsic(symbols: Symbols, fn: FuncObj, name: string, intrinsic: Intrinsic): void {
+  const shape = { params: paramTypes(fn.type), results: resultTypes(fn.type) };
+  const isOwn = fn.linkname === null || hasDirective(fn, "funcval:c");
+  const flags = FuncFlag.Shared | (isOwn && fn.pkg?.path === "runtime" ? FuncFlag.Runtime : FuncFlag.None);
+  const b = new Builder(symbols, name, shape, flags, generatedPosition);
+  b.return(intrinsic(b, b.parameters(), shape.results));
+}
+
 export function functionSymbol(symbols: Symbols, fn: FuncObj, typeArgs: readonly Type[]): string {
   const name = globalSymbol(fn);
-  return typeArgs.length === 0 ? name : requestInstance(symbols, name + typeArgList(typeArgs), fn, typeArgs);
+  if (typeArgs.length === 0) return requestFunction(symbols, fn, name);
+  return requestInstance(symbols, name + typeArgList(typeArgs), fn, typeArgs);
 }
+
+/** The flags of all the code that is written in a package. */
+export const flagsOfPackage = ({ dependencies }: Symbols, path: string): number =>
+  dependencies.flagsOf(path) | (path === "runtime" ? FuncFlag.Runtime : FuncFlag.None);
 
 export function lowerFunction(symbols: Symbols, fn: FuncObj, name: string, substitution: Substitution | null): void {
   const { body } = symbols.session.declarationOf(fn);
   if (body === null) throw new Error(`${name} has no body`);
-  const inherited = (substitution === null ? 0 : FuncFlag.Shared) | (fn.pkg?.path === "runtime" ? FuncFlag.Runtime : 0);
+  const inherited = (substitution === null ? 0 : FuncFlag.Shared) | flagsOfPackage(symbols, fn.pkg?.path ?? "");
   const perIteration = (pos: Pos) => symbols.session.languageMinor(fn.pkg, pos) >= perIterationMinor;
   const declaration = new Declaration(symbols, name, inherited, substitution, perIteration, (context) =>
     analyseFunction(fn.type, body, context),

@@ -3,6 +3,8 @@
 
 import { identical, under } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
+import { smallValues } from "../metadata/data.ts";
+import { DataWriter } from "../metadata/data-writer.ts";
 import { descriptor, itab, itabTypeOffset } from "../metadata/descriptors.ts";
 import { isEmptyInterface, isInterface, isNil } from "../metadata/kinds.ts";
 import { displayName } from "../metadata/names.ts";
@@ -10,10 +12,7 @@ import { shapeOf } from "../metadata/shape.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import { type Builder, isBlock, type Operand, operandOf, placeAt } from "./builder.ts";
-import { DataWriter, type Symbols } from "./symbols.ts";
-
-/** A read-only table whose elements are their own indexes. */
-export const smallValues = "runtime.staticuint64s";
+import type { Symbols } from "./symbols.ts";
 
 export const typeWord = (symbols: Symbols, type: Type, iface: Type): string =>
   isEmptyInterface(iface) ? descriptor(symbols, type) : itab(symbols, type, iface);

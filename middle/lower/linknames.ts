@@ -1,65 +1,48 @@
-// Records the names that a lowered package offers to `//go:linkname`, and those that it takes from others. The standard
-// library's own uses are trusted.
+// Finds the names that a package offers to `//go:linkname`, and the uses that lowered code makes of others' names. The
+// standard library's own uses are trusted.
 
 import { PackageState } from "../../frontend/check/state.ts";
 import type { CheckedPackage } from "../../frontend/session.ts";
 import type { FuncObj, VarObj } from "../../frontend/types/objects.ts";
 import { sameSignature } from "../analysis/calls.ts";
+import { pathOf } from "../metadata/items.ts";
 import {
   type CallShape,
-  decodeRecord,
-  encodeRecord,
   extentOf,
   findMismatch,
-  internalsSymbol,
   isRuntimeName,
-  type Offers,
-  offersSymbol,
+  type Offering,
   type Pull,
-  pullsSymbol,
 } from "../metadata/linknames.ts";
-import { globalSymbol, methodSymbol } from "../metadata/names.ts";
+import { declaredSymbol, globalSymbol } from "../metadata/names.ts";
 import { shapeOf } from "../metadata/shape.ts";
 import { type Func, FuncFlag, type Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import { type Arch, assignSignature, type Passed, type Signature } from "../ssa/signature.ts";
-import type { Dependencies } from "../unit.ts";
 import type { Symbols } from "./symbols.ts";
 
-export function recordLinknames(symbols: Symbols, { pkg, files }: CheckedPackage, dependencies: Dependencies): void {
-  if (!(pkg instanceof PackageState)) throw new Error(`package ${pkg.path} was not checked from source`);
+/** Any other variable that no package defines is a new one, as in gc. */
+const isRuntimeVariable = (symbol: string): boolean => isRuntimeName(symbol) || symbol.startsWith("_cgo_");
+
+export function findOffers(arch: Arch, { pkg, initialisation }: CheckedPackage): Offering {
   const isStandard = pkg.allowsBodiless;
-  if (isStandard && pkg.linknamed.size === 0) return;
   const marked = new Set(pkg.linknames.values());
   const offers: Record<string, CallShape | null> = {};
   const internals: Record<string, CallShape | null> = {};
-  const pulled: (FuncObj | VarObj)[] = [];
-  for (const decl of files.flatMap(({ decls }) => decls)) {
-    if (decl.kind === "Var") {
-      for (const variable of decl.names.map(({ obj }) => obj as VarObj)) {
-        const symbol = globalSymbol(variable);
-        // Any other variable that no package defines is a new one, as in gc.
-        if (!isRuntimeName(symbol) && !symbol.startsWith("_cgo_")) continue;
-        if (isStandard) (pkg.linknamed.has(variable.name) ? offers : internals)[symbol] = null;
-        else if (decl.values.length === 0) pulled.push(variable);
-      }
-    }
-    if (decl.kind !== "Func" || decl.obj === null || decl.obj.type.typeParams.length > 0) continue;
-    const fn = decl.obj;
-    const { receiver } = fn.type;
-    const symbol = receiver === null ? globalSymbol(fn) : methodSymbol(receiver.type, fn);
-    const isMarked = marked.has(symbol) || (receiver === null && pkg.linknamed.has(fn.name));
-    // The runtime's assembly has only its declarations to describe it.
-    const isDefined = fn.hasBody || (pkg.path === "runtime" && fn.linkname === null);
-    if (!isDefined) {
-      if (!isStandard && fn.linkname !== null) pulled.push(fn);
-    } else if (isMarked || !isStandard) offers[symbol] = definedShape(symbols.arch, fn);
-    else if (pkg.path === "runtime") internals[symbol] = definedShape(symbols.arch, fn);
+  if (isStandard && pkg.linknamed.size === 0) return { offers, internals };
+  for (const variable of initialisation.globals) {
+    const symbol = globalSymbol(variable);
+    if (isStandard && isRuntimeVariable(symbol)) (pkg.linknamed.has(variable.name) ? offers : internals)[symbol] = null;
   }
-  const pulls = pulled.length === 0 ? [] : examinePulls(symbols, pulled, dependencies);
-  symbols.data.push(encodeRecord(offersSymbol(pkg.path), offers));
-  if (pkg.path === "runtime") symbols.data.push(encodeRecord(internalsSymbol, internals));
-  if (pulls.length > 0) symbols.data.push(encodeRecord(pullsSymbol(pkg.path), pulls));
+  for (const fn of pkg.functions.keys()) {
+    // The runtime's assembly has only its declarations to describe it.
+    if (fn.type.typeParams.length > 0 || !(fn.hasBody || (pkg.path === "runtime" && fn.linkname === null))) continue;
+    const symbol = declaredSymbol(fn);
+    const isMarked = marked.has(symbol) || (fn.type.receiver === null && pkg.linknamed.has(fn.name));
+    if (isMarked || !isStandard) offers[symbol] = definedShape(arch, fn);
+    else if (pkg.path === "runtime") internals[symbol] = definedShape(arch, fn);
+  }
+  return { offers, internals };
 }
 
 const paramsOf = ({ type }: FuncObj): readonly VarObj[] =>
@@ -97,18 +80,20 @@ function symbolUsedBy(value: Value): string | null {
 const withoutFuncval = (symbol: string): string => (symbol.endsWith("·f") ? symbol.slice(0, -2) : symbol);
 
 /** Gives the declarations that the link step must check. */
-function examinePulls(symbols: Symbols, pulled: readonly (FuncObj | VarObj)[], dependencies: Dependencies): Pull[] {
+export function examinePulls(symbols: Symbols): Pull[] {
+  const pulled = [...symbols.pulled].filter(
+    (obj) =>
+      obj.pkg instanceof PackageState &&
+      !obj.pkg.allowsBodiless &&
+      (obj.kind === "func" || isRuntimeVariable(globalSymbol(obj))),
+  );
+  if (pulled.length === 0) return [];
   const uses = new Map(pulled.map((obj): [string | null, Use[]] => [globalSymbol(obj), []]));
   for (const user of symbols.funcs) {
     for (const block of user.blocks)
       for (const value of block.values) uses.get(symbolUsedBy(value))?.push({ user, value });
   }
-  const tables = new Map<string, Offers>();
-  const offersOf = (path: string): Offers => {
-    const offers = tables.get(path) ?? decodeRecord<Offers>(dependencies.data(offersSymbol(path))) ?? {};
-    tables.set(path, offers);
-    return offers;
-  };
+  const offersOf = (path: string) => symbols.dependencies.offers(path);
 
   return pulled.flatMap((obj): Pull[] => {
     const symbol = globalSymbol(obj);
@@ -120,11 +105,13 @@ function examinePulls(symbols: Symbols, pulled: readonly (FuncObj | VarObj)[], d
     const shape = signature && shapeFor(signature, signature.params, calls.flatMap(resultsRead));
     if (symbol in offersOf("runtime") || isRuntimeName(symbol)) calls.forEach(leakArguments);
 
-    const definers = ["runtime", isRuntimeName(symbol) ? "internal/runtime/maps" : symbol.split(".", 1)[0]];
-    const offers = definers.map(offersOf).find((table) => symbol in table);
+    const declarer = symbols.dependencies.declarer(symbol, obj.pkg?.path ?? "");
+    const offers = ["runtime", ...(declarer === null ? [] : [pathOf(declarer)])]
+      .map(offersOf)
+      .find((table) => symbol in table);
     if (offers !== undefined && findMismatch(shape, offers[symbol]) === null) return [];
 
-    for (const { user } of own) user.flags |= FuncFlag.NoInline;
+    for (const { user } of own) user.flags |= FuncFlag.NoInline | FuncFlag.NoCopy;
     const holders = symbols.data.filter(
       ({ name, contents }) =>
         withoutFuncval(name) !== symbol &&
@@ -132,7 +119,7 @@ function examinePulls(symbols: Symbols, pulled: readonly (FuncObj | VarObj)[], d
     );
     const users = [...new Set([...own.map(({ user }) => user.name), ...holders.map(({ name }) => name)])];
     const { file, line, column } = symbols.position(obj.pos);
-    return [{ symbol, place: `${file}:${line}:${column}`, shape, users, isExported: /^\p{Lu}/u.test(obj.name) }];
+    return [{ symbol, place: `${file}:${line}:${column}`, shape, users }];
   });
 }
 

@@ -1,10 +1,10 @@
 // `for` statements, and ranges over everything but functions.
 
-import type { Expr, ForStmt, RangeStmt, Stmt } from "../../frontend/syntax/ast.ts";
+import type { ForStmt, RangeStmt, Stmt } from "../../frontend/syntax/ast.ts";
 import { under } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
 import { declaredBy, type Variable } from "../closures/captures.ts";
-import { forEachOperand } from "../closures/operands.ts";
+import { makesCall } from "../closures/operands.ts";
 import {
   boolType,
   elemOf,
@@ -128,16 +128,6 @@ function count(f: Frame, stmt: RangeStmt, limit: Operand, enter: (index: Operand
   loop(f, stmt, head, () =>
     b.write(counter.base, 0, b.op(Op.Add, b.load(counter).parts[0], b.int(1, limit.parts[0].type))),
   );
-}
-
-/** Whether the expression has a call or a receive in it. */
-function makesCall(expr: Expr): boolean {
-  let found =
-    expr.kind === "Call" ? !expr.fun.isType && expr.value === null : expr.kind === "Unary" && expr.op === "<-";
-  forEachOperand(expr, (operand) => {
-    found ||= makesCall(operand);
-  });
-  return found;
 }
 
 function rangeOverElements(f: Frame, stmt: RangeStmt, type: Type, assign: Assign): void {

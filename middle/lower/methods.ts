@@ -11,7 +11,7 @@ import { displayName, methodKey, methodSymbol, utf8 } from "../metadata/names.ts
 import { Op, Ty } from "../ssa/ops.ts";
 import { type Builder, generateFunc, type Operand, operandOf, placeAt } from "./builder.ts";
 import { buildFuncval } from "./closures.ts";
-import { requestInstance } from "./function.ts";
+import { requestFunction, requestInstance } from "./function.ts";
 import { followPath, inMemory, type Location, throughPointer, valueAt } from "./places.ts";
 import type { Symbols } from "./symbols.ts";
 
@@ -25,7 +25,7 @@ export function declaredMethod(symbols: Symbols, method: FuncObj): string {
   const name = methodSymbol(receiver, method);
   const base = receiver.kind === "pointer" ? receiver.elem : receiver;
   return method.origin === null || base.kind !== "named"
-    ? name
+    ? requestFunction(symbols, method, name)
     : requestInstance(symbols, name, method.origin, [...base.typeArgs, ...method.typeArgs]);
 }
 

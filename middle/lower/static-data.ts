@@ -4,6 +4,7 @@ import { type CompositeLit, type Expr, unparen } from "../../frontend/syntax/ast
 import { identical, under } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
 import type { VarObj } from "../../frontend/types/objects.ts";
+import { DataWriter } from "../metadata/data-writer.ts";
 import { elemOf, isInterface, isNil, isPointer, underAs } from "../metadata/kinds.ts";
 import { shapeOf } from "../metadata/shape.ts";
 import { sizeOfTy } from "../ssa/ops.ts";
@@ -14,7 +15,7 @@ import { constantBits } from "./constants.ts";
 import { staticFunction } from "./expr.ts";
 import { type Frame, storageSymbol } from "./frame.ts";
 import { typeWord } from "./interfaces.ts";
-import { DataWriter, type Symbols } from "./symbols.ts";
+import type { Symbols } from "./symbols.ts";
 
 export type Writer = (out: DataWriter, offset: number) => void;
 
@@ -105,7 +106,7 @@ function ownValue(f: Frame, expr: Expr, type: Type, globals: KnownGlobals): Writ
       if (expr.op !== "&") return null;
       if (operand.kind === "CompositeLit") return literalValue(f, operand, type, globals);
       const variable = name.kind === "Ident" ? name.obj : null;
-      return variable?.kind === "var" ? addressOf(() => storageSymbol(variable)) : null;
+      return variable?.kind === "var" ? addressOf(() => storageSymbol(symbols, variable)) : null;
     }
     case "Call": {
       if (!expr.fun.isType) return null;

@@ -1,12 +1,17 @@
-// The symbols that one package defines. Whatever belongs to no package (an instance, a wrapper, a descriptor) is
-// defined on demand by the first that needs it, from a queue, so recursive types need no recursion here.
+// The symbols that lowering defines. Each is defined on demand, from a queue, so recursion in the program needs none
+// here. Another package's functions are only noted as needed. What belongs to no package (an instance, a wrapper, a
+// descriptor) is defined by the first that needs it, and is the same whichever that is.
 
-import { createHash } from "node:crypto";
 import type { Session } from "../../frontend/session.ts";
 import type { Pos } from "../../frontend/syntax/source.ts";
+import type { Type } from "../../frontend/types/model.ts";
+import type { FuncObj, Selection, VarObj } from "../../frontend/types/objects.ts";
 import type { FunctionScope } from "../closures/captures.ts";
 import type { ClosurePlan } from "../closures/rewrite.ts";
-import type { DataSymbol, Datum } from "../metadata/data.ts";
+import type { DataSymbol } from "../metadata/data.ts";
+import { DataWriter, digest } from "../metadata/data-writer.ts";
+import type { TypeSink } from "../metadata/descriptors.ts";
+import type { Item } from "../metadata/items.ts";
 import { layoutSymbol } from "../metadata/layout-records.ts";
 import type { Func, Layout, Position } from "../ssa/ir.ts";
 import type { Arch } from "../ssa/signature.ts";
@@ -21,21 +26,53 @@ export interface ClosureRecord {
   readonly plans: ReadonlyMap<FunctionScope, ClosurePlan>;
 }
 
-export class Symbols implements Unit {
+/** Makes the code that descriptors point at. */
+export interface TypeCode {
+  equalFunc(symbols: Symbols, type: Type): string;
+  hashFunc(symbols: Symbols, type: Type): string;
+  methodCode(symbols: Symbols, receiver: Type, selection: Selection): string;
+}
+
+export class Symbols implements Unit, TypeSink {
   readonly funcs: Func[] = [];
   readonly data: DataSymbol[] = [];
-  readonly closures: ClosureRecord[] = [];
+  readonly roots = new Set<string>();
+  /** The items that are defined here, and those of other packages that must be compiled before these are optimised. */
+  readonly items = new Set<Item>();
+  readonly needs = new Set<Item>();
+  /** What is used of the declarations that stand for another package's symbol. */
+  readonly pulled = new Set<FuncObj | VarObj>();
+  readonly release: number;
   private readonly requested = new Set<string>();
-  private readonly queue: (() => void)[] = [];
+  private readonly queue: (readonly [name: string, define: (name: string) => void])[] = [];
   private readonly layoutNames = new WeakMap<Layout, string>();
+  /** The symbol being defined, after which its nameless objects are named. */
+  private owner = "";
   private objectCount = 0;
 
+  /** `closures`, if given, is filled in. It keeps every syntax tree alive. */
   constructor(
     readonly session: Session,
     readonly arch: Arch,
-    private readonly prefix: string,
-    private readonly dependencies: Dependencies,
-  ) {}
+    readonly path: string,
+    readonly dependencies: Dependencies,
+    private readonly typeCode: TypeCode,
+    readonly closures: ClosureRecord[] | null,
+  ) {
+    this.release = session.release;
+  }
+
+  equalFunc(type: Type): string {
+    return this.typeCode.equalFunc(this, type);
+  }
+
+  hashFunc(type: Type): string {
+    return this.typeCode.hashFunc(this, type);
+  }
+
+  methodCode(receiver: Type, selection: Selection): string {
+    return this.typeCode.methodCode(this, receiver, selection);
+  }
 
   position(pos: Pos): Position {
     if (pos === 0) return generatedPosition;
@@ -51,13 +88,17 @@ export class Symbols implements Unit {
   request(name: string, define: (name: string) => void): string {
     if (!this.requested.has(name)) {
       this.requested.add(name);
-      if (!this.dependencies.defines(name)) this.queue.push(() => define(name));
+      if (!this.dependencies.defines(name)) this.queue.push([name, define]);
     }
     return name;
   }
 
   defineRequested(): void {
-    for (let next = 0; next < this.queue.length; next++) this.queue[next]();
+    for (const [name, define] of this.queue) {
+      this.owner = name;
+      this.objectCount = 0;
+      define(name);
+    }
     this.queue.length = 0;
   }
 
@@ -92,62 +133,21 @@ export class Symbols implements Unit {
     return name;
   }
 
-  /** A global, or with no name an object of this package that only other data or code refers to. */
+  /** A global, or with no name an object that only other data or code refers to. */
   object(name: string | null, layout: Layout, out: DataWriter, kind: "readOnly" | "writable" | "shared"): string {
     const readOnly = kind === "readOnly";
     const symbol: DataSymbol = {
-      name: name ?? `${this.prefix}..static${this.objectCount++}`,
+      name: name ?? `${this.owner}..static${this.objectCount++}`,
       size: layout.size,
       align: layout.align,
       readOnly,
-      shared: kind === "shared",
+      shared: kind === "shared" || name === null,
       contents: out.finish(),
-      roots: readOnly || layout.pointers.length === 0 ? null : layout,
+      roots: readOnly || layout.pointers.length === 0 ? null : this.layout(layout),
       typelink: null,
     };
     this.data.push(symbol);
+    if (name !== null) this.roots.add(name);
     return symbol.name;
-  }
-}
-
-export const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 24);
-
-/** Collects a symbol's contents in any order. Each method returns the offset after what it wrote. */
-export class DataWriter {
-  private readonly contents: Datum[] = [];
-
-  bytes(offset: number, bytes: string): number {
-    if (bytes !== "") this.contents.push({ kind: "bytes", offset, bytes });
-    return offset + bytes.length;
-  }
-
-  integer(offset: number, size: number, value: number | bigint): number {
-    if (value === 0 || value === 0n) return offset + size;
-    const buffer = Buffer.allocUnsafe(8);
-    buffer.writeBigUInt64LE(BigInt.asUintN(64, BigInt(value)));
-    return this.bytes(offset, buffer.toString("latin1", 0, size));
-  }
-
-  address(offset: number, symbol: string | null, addend = 0, size: 4 | 8 = 8): number {
-    if (symbol !== null) this.contents.push({ kind: "address", offset, size, symbol, addend });
-    return offset + size;
-  }
-
-  method(offset: number, size: 4 | 8, symbol: string, key: string, exported: boolean): number {
-    this.contents.push({ kind: "method", offset, size, symbol, key, exported });
-    return offset + size;
-  }
-
-  /** Sorts, and joins runs of bytes across short gaps. */
-  finish(): Datum[] {
-    const result: Datum[] = [];
-    for (const datum of this.contents.sort((a, b) => a.offset - b.offset)) {
-      const last = result.at(-1);
-      const gap = last?.kind === "bytes" ? datum.offset - last.offset - last.bytes.length : Infinity;
-      if (last?.kind === "bytes" && datum.kind === "bytes" && gap <= 16) {
-        result[result.length - 1] = { ...last, bytes: last.bytes + "\0".repeat(gap) + datum.bytes };
-      } else result.push(datum);
-    }
-    return result;
   }
 }

@@ -1,6 +1,6 @@
 // Data symbols: globals, string bytes, funcvals, descriptors. Plain records, so that they can be cached as JSON.
 
-import type { Layout } from "../ssa/ir.ts";
+import type { Item } from "./items.ts";
 
 export type Datum =
   /** One character for each byte. */
@@ -25,7 +25,26 @@ export type Datum =
       readonly symbol: string;
       readonly key: string;
       readonly exported: boolean;
-    };
+      /** The item that defines `symbol` if it is wanted. Null if it is defined with the table. */
+      readonly item: Item | null;
+    }
+  /** The whole of an embedded file, which only the assembler reads. */
+  | { readonly kind: "file"; readonly offset: number; readonly length: number; readonly digest: string };
+
+export const endOf = (datum: Datum): number =>
+  datum.offset + (datum.kind === "bytes" ? datum.bytes.length : datum.kind === "file" ? datum.length : datum.size);
+
+/**
+ * The symbol whose address the optimiser may read here, or null. A descriptor shows none, and nor does a method that may
+ * never be compiled: what a function compiles to must not depend on what else a build happened to want.
+ */
+export function visibleAddress({ name, readOnly }: DataSymbol, datum: Datum): string | null {
+  if (datum.kind === "bytes" || datum.kind === "file" || datum.size !== 8 || !readOnly) return null;
+  return name.startsWith("type:") || (datum.kind === "method" && datum.item !== null) ? null : datum.symbol;
+}
+
+/** A read-only table whose elements are their own indexes. */
+export const smallValues = "runtime.staticuint64s";
 
 export interface DataSymbol {
   readonly name: string;
@@ -36,8 +55,8 @@ export interface DataSymbol {
   readonly shared: boolean;
   /** By ascending offset, without overlap. The gaps are zero. */
   readonly contents: readonly Datum[];
-  /** Set for writable data that can hold pointers, which the collector scans. */
-  readonly roots: Layout | null;
+  /** For writable data that can hold pointers, which the collector scans: the symbol of its layout. */
+  readonly roots: string | null;
   /** For the descriptor of an unnamed composite type: its string, by which `go:typelinks` is sorted. */
   readonly typelink: string | null;
 }

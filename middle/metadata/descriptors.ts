@@ -15,11 +15,10 @@ import {
   structOf,
   under,
 } from "../../frontend/types/index.ts";
-import { BasicKind, type MapType, type Type, type UnderlyingType } from "../../frontend/types/model.ts";
+import { BasicKind, type MapType, type NamedType, type Type, type UnderlyingType } from "../../frontend/types/model.ts";
 import type { FuncObj, Package, Selection } from "../../frontend/types/objects.ts";
-import { equalFunc, hashFunc } from "../lower/equality.ts";
-import { methodCode } from "../lower/methods.ts";
-import { type DataWriter, digest, type Symbols } from "../lower/symbols.ts";
+import { type DataWriter, digest } from "./data-writer.ts";
+import { mostEagerMethods, ownerOfTable, tableItem } from "./items.ts";
 import {
   contains,
   interfaceReceiver,
@@ -32,8 +31,19 @@ import {
   underAs,
 } from "./kinds.ts";
 import { abi, abiConstants, mapTypeLayout } from "./library-layouts.ts";
-import { displayName, linkName, methodKey, utf8 } from "./names.ts";
+import { displayName, linkName, methodKey, methodSymbol, utf8 } from "./names.ts";
 import { pointerWords, shapeOf } from "./shape.ts";
+
+/** Where descriptors go. Each function sees to it that a symbol gets defined, and gives its name. */
+export interface TypeSink {
+  readonly release: number;
+  has(name: string): boolean;
+  constant(name: string, align: number, write: (out: DataWriter) => number, typelink?: string | null): string;
+  funcval(code: string): string;
+  equalFunc(type: Type): string;
+  hashFunc(type: Type): string;
+  methodCode(receiver: Type, selection: Selection): string;
+}
 
 /** The number in `reflect.Kind`, and where the part for the kind ends. */
 const kinds = {
@@ -46,9 +56,9 @@ const kinds = {
   struct: { code: abiConstants.Struct, end: abi.StructType.end },
 };
 
-function kindOf({ session }: Symbols, type: UnderlyingType): { readonly code: number; readonly end: number } {
+function kindOf({ release }: TypeSink, type: UnderlyingType): { readonly code: number; readonly end: number } {
   if (type.kind === "basic") return { code: type.basic, end: abi.Type.end };
-  return type.kind === "map" ? { code: abiConstants.Map, end: mapTypeLayout(session.release).end } : kinds[type.kind];
+  return type.kind === "map" ? { code: abiConstants.Map, end: mapTypeLayout(release).end } : kinds[type.kind];
 }
 
 /** In words. The runtime builds a longer one when it needs it. */
@@ -64,24 +74,28 @@ export const itabMethodOffset = (index: number): number => abi.ITab.Fun + 8 * in
 /** Long names are cut, as nested type arguments can make them enormous. */
 const shorten = (name: string): string => (name.length <= 160 ? name : `${name.slice(0, 120)}#${digest(name)}`);
 
-export function descriptor(symbols: Symbols, type: Type): string {
-  const name = `type:${shorten(linkName(type))}`;
+const descriptorName = (type: Type): string => `type:${shorten(linkName(type))}`;
+
+export function descriptor(symbols: TypeSink, type: Type): string {
+  const name = descriptorName(type);
   if (symbols.has(name)) return name;
   const typelink =
     type.kind === "named" || type.kind === "basic" || type.kind === "interface" ? null : utf8(displayName(type));
   return symbols.constant(name, 8, (out) => writeDescriptor(symbols, out, type), typelink);
 }
 
-export function itab(symbols: Symbols, type: Type, iface: Type): string {
+export function itab(symbols: TypeSink, type: Type, iface: Type): string {
   return symbols.constant(`go:itab.${shorten(`${linkName(type)},${linkName(iface)}`)}`, 8, (out) => {
     out.address(abi.ITab.Inter, descriptor(symbols, iface));
     out.address(itabTypeOffset, descriptor(symbols, type));
     out.integer(abi.ITab.Hash, 4, hashOf(linkName(type)));
     const { methods } = underAs(iface, "interface");
     const receiver = interfaceReceiver(type);
+    const owner = methods.length > mostEagerMethods ? ownerOfTable(type) : null;
     for (const [index, method] of methods.entries()) {
-      const code = methodCode(symbols, receiver, findMethod(type, method));
-      out.method(itabMethodOffset(index), 8, code, methodKey(method), isExported(method.name));
+      const code =
+        owner === null ? symbols.methodCode(receiver, findMethod(type, method)) : methodSymbol(receiver, method);
+      out.method(itabMethodOffset(index), 8, code, entryFor(method, owner));
     }
     return itabMethodOffset(methods.length);
   });
@@ -100,7 +114,7 @@ function hashOf(text: string): number {
   return hash >>> 0;
 }
 
-function writeDescriptor(symbols: Symbols, out: DataWriter, type: Type): number {
+function writeDescriptor(symbols: TypeSink, out: DataWriter, type: Type): number {
   const underlying = under(type);
   const methods = isInterface(type) ? [] : methodSet(type);
   const isNamed = type.kind === "named" || type.kind === "basic";
@@ -110,7 +124,7 @@ function writeDescriptor(symbols: Symbols, out: DataWriter, type: Type): number 
     (isNamed ? abiConstants.TFlagNamed : 0) |
     (isPlainMemory(type) ? abiConstants.TFlagRegularMemory : 0);
   writeHeader(symbols, out, type, displayName(type), flags);
-  if (isComparable(type)) out.address(abi.Type.Equal, symbols.funcval(equalFunc(symbols, type)));
+  if (isComparable(type)) out.address(abi.Type.Equal, symbols.funcval(symbols.equalFunc(type)));
   // reflect can make any other pointer type itself.
   if ((type.kind === "named" || type.kind === "struct") && methodSet(pointerTo(type)).length > 0) {
     out.address(abi.Type.PtrToThis, descriptor(symbols, pointerTo(type)), 0, 4);
@@ -123,21 +137,41 @@ function writeDescriptor(symbols: Symbols, out: DataWriter, type: Type): number 
   out.integer(table + abi.UncommonType.Mcount, 2, methods.length);
   out.integer(table + abi.UncommonType.Xcount, 2, methods.filter(({ obj }) => isExported(obj.name)).length);
   out.integer(table + abi.UncommonType.Moff, 4, end - table);
+  const owner = ownerOfTable(type);
   for (const selection of methods) {
     const method = selection.obj as FuncObj;
-    const targets = [
-      descriptor(symbols, withoutReceiver(method)),
-      methodCode(symbols, interfaceReceiver(type), selection),
-      methodCode(symbols, type, selection),
-    ];
-    const key = methodKey(method);
+    const targets =
+      owner === null
+        ? defineMethod(symbols, type, selection)
+        : [
+            descriptorName(withoutReceiver(method)),
+            ...[interfaceReceiver(type), type].map((to) => methodSymbol(to, method)),
+          ];
+    const entry = entryFor(method, owner);
     end = out.address(end, methodName(symbols, method, packagePathOf(type)), 0, 4);
-    for (const target of targets) end = out.method(end, 4, target, key, isExported(method.name));
+    for (const target of targets) end = out.method(end, 4, target, entry);
   }
   return end;
 }
 
-function writeHeader(symbols: Symbols, out: DataWriter, type: Type, name: string, flags: number): void {
+const entryFor = (method: FuncObj, owner: NamedType | null) => ({
+  key: methodKey(method),
+  exported: isExported(method.name),
+  item: owner && tableItem(owner, method),
+});
+
+/** What the type's method table holds for a method: its type, its code for an interface, and its code for a value. */
+export function defineMethod(symbols: TypeSink, type: Type, selection: Selection): string[] {
+  const method = selection.obj as FuncObj;
+  const forInterface = interfaceReceiver(type);
+  return [
+    descriptor(symbols, withoutReceiver(method)),
+    symbols.methodCode(forInterface, forInterface === type ? selection : findMethod(forInterface, method)),
+    symbols.methodCode(type, selection),
+  ];
+}
+
+function writeHeader(symbols: TypeSink, out: DataWriter, type: Type, name: string, flags: number): void {
   const shape = shapeOf(type);
   const underlying = under(type);
   const { size, stride, pointers: repeated } = shape.layout;
@@ -167,7 +201,7 @@ function writeHeader(symbols: Symbols, out: DataWriter, type: Type, name: string
 }
 
 /** Writes the part for the kind, and its arrays from `start`. Returns where those end. */
-function writeKind(symbols: Symbols, out: DataWriter, named: Type, start: number): number {
+function writeKind(symbols: TypeSink, out: DataWriter, named: Type, start: number): number {
   const type = under(named);
   const writeType = (offset: number, of: Type): number => out.address(offset, descriptor(symbols, of));
   const writeList = (offset: number, length: number): void => {
@@ -245,7 +279,7 @@ export function mapStorage(type: MapType) {
   return { slot, group };
 }
 
-function writeMap(symbols: Symbols, out: DataWriter, type: MapType): void {
+function writeMap(symbols: TypeSink, out: DataWriter, type: MapType): void {
   const { slot, group } = mapStorage(type);
   // Only the allocator and the copying functions see a group, so it needs no fields.
   const groupSymbol = symbols.constant(`type:group.${shorten(linkName(type))}`, 8, (groupOut) => {
@@ -258,13 +292,13 @@ function writeMap(symbols: Symbols, out: DataWriter, type: MapType): void {
     (contains(type.key, isInterface) ? abiConstants.MapHashMightPanic : 0) |
     (isIndirect(type.key) ? abiConstants.MapIndirectKey : 0) |
     (isIndirect(type.elem) ? abiConstants.MapIndirectElem : 0);
-  const at = mapTypeLayout(symbols.session.release);
+  const at = mapTypeLayout(symbols.release);
   const slotSize = shapeOf(slot).size;
   const elemOffset = fieldOffsets(slot)[1];
   out.address(at.Key, descriptor(symbols, type.key));
   out.address(at.Elem, descriptor(symbols, type.elem));
   out.address(at.Group, groupSymbol);
-  out.address(at.Hasher, symbols.funcval(hashFunc(symbols, type.key)));
+  out.address(at.Hasher, symbols.funcval(symbols.hashFunc(type.key)));
   out.integer(at.GroupSize, 8, shapeOf(group).size);
   out.integer(at.ElemOff, 8, elemOffset);
   out.integer(at.Flags, 4, flags);
@@ -293,17 +327,17 @@ function packagePathOf(type: Type): string | null {
   return base.kind === "named" ? (base.obj.pkg?.path ?? null) : null;
 }
 
-const packageName = (symbols: Symbols, path: string | null): string | null =>
+const packageName = (symbols: TypeSink, path: string | null): string | null =>
   path === null ? null : encodedName(symbols, 0, path);
 
 /** An unexported name says which package it is from, unless that is its type's. */
-const methodName = (symbols: Symbols, { name, pkg }: FuncObj, owner: string | null): string =>
+const methodName = (symbols: TypeSink, { name, pkg }: FuncObj, owner: string | null): string =>
   isExported(name)
     ? encodedName(symbols, nameFlags.exported, name)
     : encodedName(symbols, 0, name, "", pkg?.path === owner ? null : pkg);
 
 /** An `abi.Name`: flags, the name and any tag after their lengths, and then any package. */
-function encodedName(symbols: Symbols, flags: number, name: string, tag = "", pkg: Package | null = null): string {
+function encodedName(symbols: TypeSink, flags: number, name: string, tag = "", pkg: Package | null = null): string {
   const id = `${flags}.${name}${tag === "" ? "" : `\`${digest(tag)}`}${pkg === null ? "" : `\`\`${pkg.path}`}`;
   return symbols.constant(`go:name.${shorten(id)}`, 1, (out) => {
     const allFlags = flags | (tag === "" ? 0 : nameFlags.tagged) | (pkg === null ? 0 : nameFlags.qualified);

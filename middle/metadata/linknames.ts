@@ -1,9 +1,7 @@
-// What a package records of `//go:linkname`, so that the link step can refuse a declaration that would not work. Each
-// record is JSON in a data symbol to which nothing refers, so it is never linked.
+// What a package records of `//go:linkname`, so that the link step can refuse a declaration that would not work.
 
 import { isFloatTy, sizeOfTy } from "../ssa/ops.ts";
 import type { Passed } from "../ssa/signature.ts";
-import type { DataSymbol } from "./data.ts";
 
 /** How far parameters or results reach into each kind of place. Their types do not matter. */
 export type Extent = readonly [integers: number, floats: number, stackBytes: number];
@@ -27,15 +25,15 @@ export interface Pull {
   /** `file:line:column`. */
   readonly place: string;
   readonly shape: CallShape | null;
-  /** The package's functions and data that use it. None of them is inlined, so each is linked if its code is. */
+  /** The functions and data that use it. None of them is inlined, so each is linked if its code is. */
   readonly users: readonly string[];
-  readonly isExported: boolean;
 }
 
-export const offersSymbol = (path: string): string => `go:offers.${path}`;
-/** The runtime's other functions, which `-checklinkname=0` opens. */
-export const internalsSymbol = "go:internals";
-export const pullsSymbol = (path: string): string => `go:pulls.${path}`;
+export interface Offering {
+  readonly offers: Offers;
+  /** The runtime's other names, which `-checklinkname=0` opens. */
+  readonly internals: Offers;
+}
 
 export const isRuntimeName = (symbol: string): boolean => symbol.startsWith("runtime.");
 
@@ -73,19 +71,4 @@ export function findMismatch(declared: CallShape | null, defined: CallShape | nu
   }
   const isMisplaced = declared.results[2] > 0 && declared.resultOffset !== defined.resultOffset;
   return isMisplaced ? "its results lie elsewhere on the stack" : null;
-}
-
-export function encodeRecord(name: string, record: Offers | readonly Pull[]): DataSymbol {
-  const bytes = Buffer.from(JSON.stringify(record)).toString("latin1");
-  const contents = [{ kind: "bytes", offset: 0, bytes } as const];
-  return { name, size: bytes.length, align: 1, readOnly: true, shared: false, contents, roots: null, typelink: null };
-}
-
-const decoded = new WeakMap<DataSymbol, unknown>();
-
-export function decodeRecord<T extends Offers | readonly Pull[]>(symbol: DataSymbol | null): T | null {
-  const datum = symbol?.contents[0];
-  if (symbol === null || datum?.kind !== "bytes") return null;
-  if (!decoded.has(symbol)) decoded.set(symbol, JSON.parse(Buffer.from(datum.bytes, "latin1").toString()));
-  return decoded.get(symbol) as T;
 }

@@ -16,6 +16,8 @@ export function symbolPrefix(pkg: Pick<Package, "path">): string {
   return path.includes(".", last) ? path.slice(0, last) + path.slice(last).replaceAll(".", "%2e") : path;
 }
 
+export const initSymbol = (pkg: Pick<Package, "path">): string => `${symbolPrefix(pkg)}.init`;
+
 /** A field or method's name, with its package where that is part of its identity. */
 export function memberName(member: VarObj | FuncObj): string {
   return isExported(member.name) || member.pkg === null ? member.name : `${symbolPrefix(member.pkg)}.${member.name}`;
@@ -131,3 +133,7 @@ export function methodSymbol(receiver: Type, method: FuncObj): string {
   const member = pkg?.path === method.pkg?.path ? method.name : memberName(method);
   return `${prefix}${base === receiver ? name : `(*${name})`}.${member}${typeArgList(method.typeArgs)}`;
 }
+
+/** The symbol of a declared function or concrete method. */
+export const declaredSymbol = (fn: FuncObj): string =>
+  fn.type.receiver === null ? globalSymbol(fn) : methodSymbol(fn.type.receiver.type, fn);

@@ -2,6 +2,7 @@
 // call, which is what lets the inliner see through closures and interfaces.
 
 import { boundCode, isClosureObject } from "../analysis/calls.ts";
+import { endOf, visibleAddress } from "../metadata/data.ts";
 import { signed } from "../ssa/bits.ts";
 import type { Value } from "../ssa/ir.ts";
 import { isFloatTy, isIndexBound, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
@@ -38,10 +39,10 @@ function readConstantData(r: Rewriter, address: Value, offset: number, type: Ty)
   let bits = 0n;
   for (const datum of data.contents) {
     if (datum.offset >= start + size) break;
-    if (datum.offset + (datum.kind === "bytes" ? datum.bytes.length : datum.size) <= start) continue;
+    if (endOf(datum) <= start) continue;
     if (datum.kind !== "bytes") {
-      const isWhole = datum.offset === start && datum.size === 8 && type === Ty.Ptr;
-      return isWhole ? r.address(datum.symbol, datum.kind === "address" ? datum.addend : 0) : null;
+      const symbol = datum.offset === start && type === Ty.Ptr ? visibleAddress(data, datum) : null;
+      return symbol === null ? null : r.address(symbol, datum.kind === "address" ? datum.addend : 0);
     }
     for (let i = 0; i < size; i++)
       bits |= BigInt(datum.bytes.charCodeAt(start + i - datum.offset) || 0) << BigInt(8 * i);

@@ -61,11 +61,12 @@ export interface CallInfo {
   readonly context: boolean;
   /**
    * What becomes of pointer arguments. `summary`: what the callee's summary says, or the heap if there is none.
+   * `all`: the heap, whatever is known of the callee.
    * `none`: nothing beyond what `Leak` values say. `result`: they may also be returned as they are.
    * `first`: only the first may be. In these three, the program's own data is only read. `writes`: as `none`, but
    * what they point to may be written.
    */
-  readonly leaks: "summary" | "none" | "result" | "first" | "writes";
+  readonly leaks: "summary" | "all" | "none" | "result" | "first" | "writes";
 }
 
 export type Payload = bigint | string | Layout | AllocInfo | CallInfo | VectorLoop | null;
@@ -173,6 +174,11 @@ export enum FuncFlag {
   ReflectsMethods = 64,
   /** The runtime asks for it to be inlined, whatever the usual budget. */
   Inline = 128,
+  /** Its package is compiled with -N, or with -l. */
+  Unoptimised = 256,
+  WithoutInlining = 512,
+  /** The link step looks for it by name, so it is not specialised either. */
+  NoCopy = 1024,
 }
 
 export interface StackSlot {

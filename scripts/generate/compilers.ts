@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { cacheDirectory } from "../../driver/cache/cache.ts";
+import { cacheDirectory } from "../../driver/cache/stamp.ts";
 import { type Arch, architectures, hostArch } from "../../driver/toolchain/architectures.ts";
 import { imports } from "./prelude.ts";
 

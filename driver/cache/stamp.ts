@@ -1,0 +1,56 @@
+// The record of a command that left nothing to do: every path that it looked at, with the status of each. While they all
+// stand, the same command need not even load the compiler. This runs before every build, so it imports little.
+
+import { readFileSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+
+export interface Stamp {
+  readonly question: string;
+  readonly statuses: readonly (readonly [path: string, status: string])[];
+}
+
+export const absent = "absent";
+
+export function cacheDirectory(): string {
+  const { FUNCVAL_CACHE, XDG_CACHE_HOME } = process.env;
+  return resolve(FUNCVAL_CACHE || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "funcval"));
+}
+
+/** It starts with the time of the last change, which no program can set back. */
+export function statusOf(path: string): string {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats === undefined ? absent : `${stats.ctimeMs} ${stats.mtimeMs} ${stats.size} ${stats.ino}`;
+  } catch (error) {
+    return `${(error as NodeJS.ErrnoException).code}`;
+  }
+}
+
+/** The variables that go, the C compiler or funcval may read. */
+export const settingsInEnvironment = (): string[] =>
+  Object.entries(process.env)
+    .filter(([name]) => /^(GO|CGO_|FUNCVAL_|PKG_CONFIG|XDG_|GCC_|(PATH|PWD|HOME|CC|CXX|AR|COMPILER_PATH)$)/.test(name))
+    .map((setting) => setting.join("="))
+    .sort();
+
+export const commandQuestion = (): string =>
+  JSON.stringify([process.argv.slice(1), process.cwd(), settingsInEnvironment()]);
+
+/** Two questions that share a file only displace each other, so a weak hash will do, and node:crypto stays unloaded. */
+export function stampFile(question: string): string {
+  let hash = 0;
+  for (let i = 0; i < question.length; i++) hash = Math.imul(hash ^ question.charCodeAt(i), 0x01000193);
+  return join(cacheDirectory(), `${(hash >>> 0).toString(16).padStart(32, "0")}.stamp`);
+}
+
+export function hasNothingToDo(): boolean {
+  if (process.argv[2] !== "build" && process.argv[2] !== "install") return false;
+  try {
+    const question = commandQuestion();
+    const stamp: Stamp = JSON.parse(readFileSync(stampFile(question), "utf8"));
+    return stamp.question === question && stamp.statuses.every(([path, status]) => statusOf(path) === status);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,150 @@
+// What a thread knows of a build's packages and shards. Symbols are indexed once, but each package sees only its own,
+// its imports' and the runtime's.
+
+import { SymbolFlag } from "../../link/graph.ts";
+import { NameTable } from "../../link/names.ts";
+import type { Item } from "../../middle/metadata/items.ts";
+import type { Dependencies } from "../../middle/unit.ts";
+import { Entry } from "../cache/entry.ts";
+import type { PackageFacts } from "./job.ts";
+import { findDeclarer, PackageEntry } from "./package-entry.ts";
+import type { Shard } from "./shard.ts";
+
+export class Member {
+  readonly path: string;
+  readonly shards = new Map<string, Shard>();
+  private opened: PackageEntry | null = null;
+
+  constructor(
+    readonly number: number,
+    readonly facts: PackageFacts,
+    readonly imports: readonly Member[],
+    readonly file: string,
+  ) {
+    this.path = facts.path;
+  }
+
+  get entry(): PackageEntry {
+    this.opened ??= new PackageEntry(new Entry(this.file));
+    return this.opened;
+  }
+
+  /** Itself and all that it imports, each after its imports. */
+  cone(): Member[] {
+    const found = new Set<Member>();
+    const visit = (member: Member): void => {
+      if (found.has(member)) return;
+      member.imports.forEach(visit);
+      found.add(member);
+    };
+    visit(this);
+    return [...found];
+  }
+
+  has(item: Item): boolean {
+    for (const shard of this.shards.values()) if (shard.items.has(item)) return true;
+    return false;
+  }
+}
+
+/** `Dependencies` that note which shards answered. */
+export interface View extends Dependencies {
+  readonly used: ReadonlySet<Shard>;
+  memberAt(path: string): Member | undefined;
+}
+
+export class Catalogue {
+  readonly members: Member[] = [];
+  /** Programs all have one path, and nothing imports them. */
+  readonly byPath = new Map<string, Member>();
+  private readonly names = new NameTable(1 << 14);
+  /** By a name's number: its latest definition, as an index of the next two lists, plus one. */
+  private readonly latest: number[] = [];
+  private readonly definers: (readonly [Member, Shard])[] = [];
+  /** Three numbers each: the definer, the symbol's index there, and the name's definition before. */
+  private readonly definitions: number[] = [];
+  private readonly unindexed: (readonly [Member, Shard])[] = [];
+  private readonly declarers = new Map<string, Item | null>();
+
+  addPackage(facts: PackageFacts, imports: readonly number[], file: string): void {
+    const { members } = this;
+    const member = new Member(
+      members.length,
+      facts,
+      imports.map((number) => members[number]),
+      file,
+    );
+    members.push(member);
+    if (facts.path !== "main") this.byPath.set(facts.path, member);
+  }
+
+  addShard(member: Member, shard: Shard): void {
+    member.shards.set(shard.digest, shard);
+    this.unindexed.push([member, shard]);
+  }
+
+  forgetTexts(): void {
+    for (const [, shard] of this.definers) shard.forget();
+  }
+
+  /** Compiled code calls the runtime whether or not its package imports it. The runtime's own imports cannot see it. */
+  visibleTo(member: Member): Member[] {
+    const runtime = this.byPath.get("runtime")?.cone() ?? [];
+    return runtime.includes(member) ? member.cone() : [...new Set([...runtime, ...member.cone()])];
+  }
+
+  /** With `isFresh` it sees neither shared symbols nor the package's own, so that lowering defines them all. */
+  viewOf(own: Member, isFresh: boolean): View {
+    const visible = new Set(this.visibleTo(own));
+    if (isFresh) visible.delete(own);
+    const used = new Set<Shard>();
+    const memberAt = (path: string) => (path === own.path ? own : this.byPath.get(path));
+    const ask = <T>(symbol: string, read: (shard: Shard, index: number) => T): T | null => {
+      this.index();
+      const { definitions } = this;
+      let found = 0;
+      for (let at = 3 * (this.latest[this.names.find(symbol)] ?? 0); at > 0; at = 3 * definitions[at - 1]) {
+        if (visible.has(this.definers[definitions[at - 3]][0])) found = at;
+      }
+      if (found === 0) return null;
+      const [, shard] = this.definers[definitions[found - 3]];
+      used.add(shard);
+      return read(shard, definitions[found - 2]);
+    };
+    return {
+      used,
+      memberAt,
+      defines: (symbol) =>
+        ask(symbol, ({ graph }, index) => !(isFresh && graph.flags[index] & SymbolFlag.Shared)) ?? false,
+      summary: (symbol) => ask(symbol, (shard, index) => shard.readSummary(index)),
+      body: (symbol) => ask(symbol, (shard, index) => shard.readBody(index)),
+      data: (symbol) =>
+        ask(symbol, (shard, index) => (shard.graph.flags[index] & SymbolFlag.Function ? null : shard.readData(index))),
+      declarer: (symbol, from) => this.declarerOf(symbol, memberAt(from) ?? own),
+      offers: (path) => memberAt(path)?.entry.offering.offers ?? {},
+      flagsOf: (path) => memberAt(path)?.facts.flags ?? 0,
+    };
+  }
+
+  private declarerOf(symbol: string, from: Member): Item | null {
+    const question = `${from.number} ${symbol}`;
+    let item = this.declarers.get(question);
+    if (item === undefined) {
+      item = findDeclarer(symbol, this.visibleTo(from), ({ entry }) => entry);
+      this.declarers.set(question, item);
+    }
+    return item;
+  }
+
+  private index(): void {
+    const { latest, definitions } = this;
+    for (let next = this.unindexed.shift(); next !== undefined; next = this.unindexed.shift()) {
+      const definer = this.definers.push(next) - 1;
+      const { hashes, flags } = next[1].graph;
+      for (let index = 0; index < flags.length; index++) {
+        const number = this.names.add(hashes[2 * index], hashes[2 * index + 1]);
+        latest[number] = definitions.push(definer, index, number < latest.length ? latest[number] : 0) / 3;
+      }
+    }
+  }
+}

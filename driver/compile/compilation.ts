@@ -1,0 +1,238 @@
+// Brings the cache up to date for one build. Every package is checked, and then items are compiled as they are wanted.
+
+import { decisionsOnly, type PackageRecord, type RecordRequest } from "../../inspect/record/facts.ts";
+import { Forecast, type Habits, type Packages } from "../../link/forecast.ts";
+import { type Item, initName, nameOf, pathOf } from "../../middle/metadata/items.ts";
+import { DamagedEntry } from "../cache/entry.ts";
+import type { BuildContext } from "../context.ts";
+import { type Package, type Workspace, withImports } from "../load/packages.ts";
+import { shortPath } from "../report/diagnostics.ts";
+import type { Job, News, Outcome } from "./job.ts";
+import { findDeclarer } from "./package-entry.ts";
+import { runJobs } from "./schedule.ts";
+import { factsOf, Store } from "./store.ts";
+
+/** A standard package that has this many shards gets the rest of its items in the next, so that they stay few. */
+const mostShards = 5;
+
+/** What to record of which packages. */
+export type Requests = ReadonlyMap<Package, RecordRequest>;
+
+export interface Wish {
+  /** Packages that are wanted whole. */
+  readonly whole?: readonly Package[];
+  readonly items?: readonly Item[];
+  /** The one that `items` mean by "main". */
+  readonly program?: Package;
+  readonly habits?: Habits;
+}
+
+export class Compilation {
+  readonly store: Store;
+  /** The runtime's imports and the runtime come first, and each after its own imports. */
+  readonly packages: readonly Package[];
+  private readonly numbers: ReadonlyMap<Package, number>;
+  private readonly byPath: ReadonlyMap<string, Package>;
+  private readonly news: News[];
+  private readonly reported = new Set<number>();
+  private hasFoundShards = false;
+
+  constructor(
+    private readonly context: BuildContext,
+    readonly runtime: Package,
+    named: readonly Package[],
+  ) {
+    const { go, cache } = context;
+    const settings = { arch: go.arch, release: go.release, verify: process.env.FUNCVAL_VERIFY === "1" };
+    this.store = new Store(cache, settings, runtime);
+    this.packages = withImports([runtime, ...named]);
+    this.numbers = new Map(this.packages.map((pkg, number) => [pkg, number]));
+    this.byPath = new Map(this.packages.filter(({ path }) => path !== "main").map((pkg) => [pkg.path, pkg]));
+    this.news = [{ kind: "settings", settings, shardDirectory: cache.destination }];
+    for (const pkg of this.packages) {
+      const imports = pkg.imports.map((other) => this.numberOf(other));
+      this.news.push({ kind: "package", facts: factsOf(pkg), imports, file: this.store.fileOf(pkg) });
+    }
+  }
+
+  async check(): Promise<void> {
+    const { context, store } = this;
+    const isStale = (pkg: Package) => !context.cache.has(store.fileOf(pkg));
+    const packages = await context.timings.measure("looking in the cache", () => this.packages.filter(isStale));
+    await context.timings.measure("compiling", () =>
+      runJobs(context, {
+        verb: "checking",
+        packages,
+        awaited: ({ imports }) => imports,
+        weightOf: ({ sourceBytes }) => sourceBytes,
+        run: async (pkg) => {
+          // Another build that shares the cache may have got here first.
+          if (!isStale(pkg)) return { kind: "done", worked: [], shards: [], stages: {} };
+          const job = {
+            kind: "check",
+            pkg: this.numberOf(pkg),
+            files: pkg.readSources(),
+            earlier: store.earlierEntryOf(pkg),
+          } as const;
+          const outcome = await this.run(job);
+          if (outcome.kind === "done") store.noteChecked(pkg);
+          return outcome;
+        },
+      }),
+    );
+  }
+
+  /** Compiles what is wished for, and what that seems to need. Tells whether anything was lacking. */
+  async supply(wish: Wish, skipped: readonly Package[] = []): Promise<boolean> {
+    const { context, store } = this;
+    const { demand, reliance } = await context.timings.measure("finding what is reached", () => this.forecast(wish));
+    for (const pkg of skipped) demand.delete(pkg);
+    const earlier = new Map([...demand.keys()].map((pkg) => [pkg, store.earlierShardsOf(pkg)]));
+    await context.timings.measure("compiling", () =>
+      runJobs(context, {
+        verb: "compiling",
+        packages: this.packages.filter((pkg) => demand.has(pkg)),
+        // An earlier shard may have used any import's.
+        awaited: (pkg) =>
+          [...(reliance.get(pkg) ?? []), ...(earlier.get(pkg)?.length === 0 ? [] : pkg.imports)].filter(
+            (other) => this.numberOf(other) < this.numberOf(pkg),
+          ),
+        weightOf: (pkg) => demand.get(pkg)?.length ?? 0,
+        run: (pkg) =>
+          this.run({
+            kind: "code",
+            pkg: this.numberOf(pkg),
+            items: demand.get(pkg) ?? [],
+            earlier: earlier.get(pkg) ?? [],
+          }),
+      }),
+    );
+    return demand.size > 0;
+  }
+
+  findShards(): void {
+    if (this.hasFoundShards) return;
+    this.hasFoundShards = true;
+    this.store.findShards(this.packages);
+    for (const pkg of this.packages) for (const { digest } of this.store.recordsOf(pkg)) this.announce(pkg, digest);
+  }
+
+  declarerOf(symbol: string, among: readonly Package[]): Item | null {
+    return findDeclarer(symbol, among, (pkg) => this.store.entryOf(pkg));
+  }
+
+  resolve(path: string, from?: Package): Package | null {
+    return path === from?.path ? from : (this.byPath.get(path) ?? null);
+  }
+
+  async record(requests: Requests): Promise<void> {
+    const { context, store } = this;
+    const fileOf = (pkg: Package) => store.recordFileOf(pkg, requests.get(pkg) ?? decisionsOnly);
+    const packages = this.packages.filter((pkg) => requests.has(pkg) && !context.cache.has(fileOf(pkg)));
+    if (packages.length === 0) return;
+    const isImported = (pkg: Package) => this.packages.some(({ imports }) => imports.includes(pkg));
+    await this.supply(
+      { whole: packages },
+      packages.filter((pkg) => packages.length === 1 || !isImported(pkg)),
+    );
+    await runJobs(context, {
+      verb: "recording",
+      packages,
+      awaited: () => [],
+      weightOf: ({ sourceBytes }) => sourceBytes,
+      run: (pkg) =>
+        this.run({
+          kind: "record",
+          pkg: this.numberOf(pkg),
+          request: requests.get(pkg) ?? decisionsOnly,
+          file: fileOf(pkg),
+        }),
+    });
+  }
+
+  async recordOf(pkg: Package, request: RecordRequest): Promise<PackageRecord> {
+    await this.record(new Map([[pkg, request]]));
+    const record = this.context.cache.read(this.store.recordFileOf(pkg, request));
+    if (record === null) throw new DamagedEntry(`the record of ${pkg.listed.ImportPath} was removed during the build`);
+    return (await import("node:v8")).deserialize(record);
+  }
+
+  /** Prints what -m and -S ask for. */
+  async printRemarks(): Promise<void> {
+    const remarked = this.packages.filter(({ flags }) => flags.remarks > 0 || flags.listing);
+    const requests = new Map(remarked.map((pkg) => [pkg, { ...decisionsOnly, code: pkg.flags.listing }]));
+    await this.record(requests);
+    for (const [pkg, request] of requests) {
+      this.context.observations.spoil();
+      const { printRemarks } = await import("../../inspect/remarks.ts");
+      const record = await this.recordOf(pkg, request);
+      const listings = record.funcs.map(({ name, code }) =>
+        code === null ? "" : `${name}:\n${code.lines.join("\n")}\n`,
+      );
+      const text =
+        (pkg.flags.remarks > 0 ? printRemarks(record, pkg.flags.remarks, shortPath) : "") + listings.join("");
+      if (text !== "") process.stderr.write(`# ${pkg.listed.ImportPath}\n${text}`);
+    }
+  }
+
+  private forecast({ whole = [], items = [], program, habits }: Wish): Forecast<Package> {
+    this.findShards();
+    const { store } = this;
+    const packages: Packages<Package> = {
+      pathOf: ({ path }) => path,
+      resolve: (path, from) => this.resolve(path, from),
+      summaryOf: (pkg) => store.entryOf(pkg).readSummary(),
+      hasCode: (pkg) => store.recordsOf(pkg).length > 0,
+      isCompiled: (pkg, item) =>
+        nameOf(item) === initName
+          ? store.recordsOf(pkg).some(({ hasInit }) => hasInit)
+          : store.shardsOf(pkg).some((shard) => shard.items.has(item)),
+      declarerOf: (symbol, from) => this.declarerOf(symbol, withImports([this.runtime, from])),
+    };
+    const forecast = new Forecast(packages, habits ?? null);
+    for (const pkg of whole) forecast.addWhole(pkg);
+    for (const item of items) {
+      const pkg = this.resolve(pathOf(item), program);
+      if (pkg !== null) forecast.add(pkg, nameOf(item));
+    }
+    forecast.complete();
+    const scattered = [...forecast.demand.keys()].filter(
+      (pkg) => pkg.listed.Standard && store.recordsOf(pkg).length === mostShards,
+    );
+    for (const pkg of scattered) forecast.addWhole(pkg);
+    forecast.complete();
+    return forecast;
+  }
+
+  private async run(job: Job): Promise<Outcome> {
+    const { pool, tools, timings } = this.context;
+    const outcome = await pool.run(this.news, job);
+    if (outcome.kind !== "done") return outcome;
+    for (const [number, record] of outcome.shards) {
+      this.store.addShard(this.packages[number], record);
+      this.announce(this.packages[number], record.digest);
+    }
+    for (const number of outcome.worked) {
+      if (!this.reported.has(number)) tools.note(`# compile ${this.packages[number].listed.ImportPath}`);
+      this.reported.add(number);
+    }
+    for (const [stage, time] of Object.entries(outcome.stages)) timings.add(`compiling/${stage}`, time);
+    return outcome;
+  }
+
+  private announce(pkg: Package, digest: string): void {
+    this.news.push({ kind: "shard", pkg: this.numberOf(pkg), digest, file: this.store.shardFile(digest) });
+  }
+
+  private numberOf(pkg: Package): number {
+    return this.numbers.get(pkg) ?? -1;
+  }
+}
+
+/** Checks the workspace's packages and all that they import, and prints what -m and -S ask for. */
+export async function checkPackages(context: BuildContext, workspace: Workspace): Promise<Compilation> {
+  const compilation = new Compilation(context, await workspace.loadRuntime(), workspace.named);
+  await compilation.check();
+  await compilation.printRemarks();
+  return compilation;
+}

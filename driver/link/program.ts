@@ -1,0 +1,174 @@
+// Finds what one program reaches, has whatever is lacking compiled, and gives the assembly of it all.
+
+import { commonEntryPoints } from "../../abi/entry-points.ts";
+import { type DataContext, printData } from "../../backend/emit/data.ts";
+import { withDebugUnit } from "../../backend/emit/dwarf.ts";
+import { asmText, fileTrailer } from "../../backend/emit/spelling.ts";
+import { orderInitialisers } from "../../link/init-order.ts";
+import { checkLinknames } from "../../link/linknames.ts";
+import { inFileOrder, type Portion, placeSymbols } from "../../link/placement.ts";
+import { LinkError, Reach, type Roots } from "../../link/reachability.ts";
+import { startTables, stringLayout, tableNames, typelinkTable } from "../../link/tables.ts";
+import type { DataSymbol } from "../../middle/metadata/data.ts";
+import { initName, itemOf } from "../../middle/metadata/items.ts";
+import { initSymbol, symbolPrefix, utf8 } from "../../middle/metadata/names.ts";
+import { hashOf } from "../cache/cache.ts";
+import type { Compilation } from "../compile/compilation.ts";
+import type { Shard } from "../compile/shard.ts";
+import type { BuildContext } from "../context.ts";
+import { UserError } from "../errors.ts";
+import { type Package, withImports } from "../load/packages.ts";
+import type { AssemblyUnit } from "./assemble.ts";
+import { linkStrings } from "./build-info.ts";
+
+/** The system linker defines these: the bounds of a section, and of the image. */
+const linkerSymbol = /^(__start_\w+|__stop_\w+|__executable_start|_etext|_edata|_end)$/;
+
+export interface ProgramInput {
+  readonly program: Package;
+  readonly roots: Roots;
+  /** The symbols that C and assembly define. They may be known only once the rest is compiled. */
+  readonly native: Promise<ReadonlySet<string>>;
+  /** The values of -X and the like, by the names that the user gives. */
+  readonly settings: ReadonlyMap<string, string>;
+}
+
+export class Program {
+  /** The standard library comes first. It then has the shared symbols, and its objects vary less between programs. */
+  private readonly packages: readonly Package[];
+  private readonly inImportOrder: readonly Package[];
+
+  constructor(
+    private readonly context: BuildContext,
+    private readonly compilation: Compilation,
+    private readonly input: ProgramInput,
+  ) {
+    const all = withImports([compilation.runtime, input.program]);
+    this.inImportOrder = all;
+    this.packages = [...all.filter((pkg) => pkg.listed.Standard), ...all.filter((pkg) => !pkg.listed.Standard)];
+  }
+
+  async assembly(): Promise<AssemblyUnit[]> {
+    const { context, compilation, packages } = this;
+    const { program } = this.input;
+    const { timings } = context;
+    if (compilation.declarerOf("main.main", [program, ...packages]) === null) {
+      throw new UserError(`package ${program.listed.ImportPath}: function main is undeclared in the main package`);
+    }
+    compilation.findShards();
+    const isFirst = !compilation.store.recordsOf(compilation.runtime).some(({ hasInit }) => hasInit);
+    const entries = isFirst ? [...this.input.roots.always, ...commonEntryPoints.map((name) => `runtime.${name}`)] : [];
+    const items = [...packages.map(({ path }) => itemOf(path, initName)), ...this.declarersOf(entries)];
+    await compilation.supply({ whole: [program], items, program });
+
+    const native = await this.input.native;
+    const shards = () => packages.map((pkg) => ({ path: pkg.path, shards: compilation.store.shardsOf(pkg) }));
+    const strings = new Map([...linkStrings(context, program, this.inImportOrder), ...this.stringSettings()]);
+    const always = [...this.input.roots.always, stringLayout, "main.main", ...packages.map(initSymbol)];
+    const generated = [...tableNames, ...strings.keys()];
+    // An initialiser is not defined where there is nothing to run.
+    const provided = [...native, ...packages.map(initSymbol)];
+    for (;;) {
+      const input = { packages: shards(), roots: { ...this.input.roots, always }, generated, native: provided };
+      const reach = await timings.measure("finding what is reached", () => new Reach(input));
+      const missing = reach.missing.filter(({ name }) => !linkerSymbol.test(name));
+      const wanted = missing.flatMap(({ name, item }) => item ?? this.declarersOf([name]));
+      if (wanted.length > 0 && (await compilation.supply({ items: wanted, program, habits: reach }))) continue;
+      this.checkLinknames(reach, (symbol) => native.has(symbol) || linkerSymbol.test(symbol));
+      for (const { name, from } of missing)
+        throw new LinkError(`${from ?? "the runtime"} refers to ${name}, which is not defined`);
+      return timings.measure("finding what is reached", () => this.unitsOf(reach, strings));
+    }
+  }
+
+  private declarersOf(symbols: readonly string[]) {
+    return symbols.flatMap((symbol) => this.compilation.declarerOf(symbol, this.packages) ?? []);
+  }
+
+  private checkLinknames(reach: Reach<Shard>, isNative: (symbol: string) => boolean): void {
+    const packages = this.packages.map((pkg) => ({
+      path: pkg.path,
+      isStandard: pkg.listed.Standard === true,
+      offering: () => this.compilation.store.entryOf(pkg).offering,
+    }));
+    const pulls = reach.parts.flatMap(({ shard }) => shard.pulls);
+    checkLinknames({ packages, pulls, reach, isNative, opensRuntime: !this.context.linkerFlags.checksLinknames });
+  }
+
+  /** As with go, a setting for a variable that does not exist is ignored. */
+  private stringSettings(): [string, string][] {
+    return [...this.input.settings].flatMap(([name, value]) => {
+      const dot = name.lastIndexOf(".");
+      const pkg = this.packages.find(({ path }) => path === name.slice(0, dot));
+      if (pkg === undefined) return [];
+      const symbol = symbolPrefix(pkg) + name.slice(dot);
+      const [variable] = this.compilation.store.shardsOf(pkg).flatMap((shard) => shard.findData(symbol) ?? []);
+      if (variable === undefined && this.compilation.declarerOf(symbol, [pkg]) === null) return [];
+      if (variable?.roots !== stringLayout)
+        throw new UserError(`-ldflags: cannot set ${name} with -X: it is not a string variable`);
+      return [[symbol, utf8(value)]];
+    });
+  }
+
+  private unitsOf(reach: Reach<Shard>, strings: ReadonlyMap<string, string>): AssemblyUnit[] {
+    const { packages } = this;
+    const placement = placeSymbols(reach, packages.length);
+    const paths = new Map(packages.flatMap(({ embeddedPaths }) => [...embeddedPaths]));
+    const context: DataContext = {
+      isLinked: (symbol) => reach.has(symbol),
+      pathOf: (digest) => paths.get(digest) ?? "",
+    };
+    const initialisers = orderInitialisers(
+      this.inImportOrder.map((pkg) => ({
+        path: pkg.path,
+        imports: pkg.imports.map(({ path }) => path),
+        init: reach.definitionOf(initSymbol(pkg)) && initSymbol(pkg),
+      })),
+    );
+    const dataFile = (name: string, symbols: readonly DataSymbol[]) =>
+      assemblyFile(
+        name,
+        symbols.map((symbol) => printData(symbol, context)),
+      );
+    const start = dataFile("tables", startTables(initialisers, strings));
+    const descriptors = () =>
+      placement.typelinks.flatMap(({ shard, indexes }) => indexes.map((index) => shard.readData(index)));
+    const typeHashes = placement.typelinks.flatMap(({ shard, indexes }) =>
+      indexes.flatMap((index) => [shard.graph.hashes[2 * index], shard.graph.hashes[2 * index + 1]]),
+    );
+    return [
+      ...packages.flatMap(({ path }, at) => unitOf(path, placement.packages[at], context)),
+      ...unitOf("embedded files", placement.files, context).map((unit) => ({ ...unit, includes: [...paths.values()] })),
+      { name: "tables", key: hashOf(start), print: () => start },
+      {
+        name: "types",
+        // A type's string follows from its symbol and the names of the packages.
+        key: hashOf("types", bytesOf(typeHashes), packages.map(({ listed }) => listed.Name).join()),
+        print: () => dataFile("types", typelinkTable(descriptors())),
+      },
+    ];
+  }
+}
+
+const bytesOf = (numbers: readonly number[]): Uint8Array => new Uint8Array(Int32Array.from(numbers).buffer);
+
+/** Without a name of its own, the linker would put that of the object in the symbol table. */
+const assemblyFile = (name: string, chunks: readonly string[]): string =>
+  `\t.file ${asmText(name)}\n${chunks.join("\n")}\n${fileTrailer}\n`;
+
+function unitOf(name: string, portions: readonly Portion<Shard>[], context: DataContext): AssemblyUnit[] {
+  if (portions.length === 0) return [];
+  const parts = portions.flatMap(({ shard, indexes, linkedMethods }) => [
+    shard.digest,
+    bytesOf(indexes),
+    Uint8Array.from(linkedMethods),
+  ]);
+  const print = (): string => {
+    const texts = inFileOrder(portions).map(({ shard, index, rank }, at) =>
+      rank < 0 ? printData(shard.readData(index), context) : shard.readAssembly(index, `f${at}`),
+    );
+    for (const { shard } of portions) shard.forget();
+    return withDebugUnit(name, assemblyFile(name, texts));
+  };
+  return [{ name, key: hashOf(name, ...parts), print }];
+}
