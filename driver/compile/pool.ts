@@ -2,6 +2,7 @@
 // One thread starts ahead of need, which hides its start-up; others start only when all are busy.
 
 import { totalmem } from "node:os";
+import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { messageOf, traceOf } from "../errors.ts";
 import { workerFile } from "../installation.ts";
@@ -9,9 +10,22 @@ import type { Job, News, Outcome } from "./job.ts";
 
 const resourceLimits = {
   stackSizeMb: 256,
-  maxYoungGenerationSizeMb: Number(process.env.YG ?? 48),
+  maxYoungGenerationSizeMb: 48,
   maxOldGenerationSizeMb: Math.max(2048, Math.floor(totalmem() / 2 ** 21)),
 };
+
+/**
+ * V8 optimises on other threads, and takes them to be free. In a build they are not, and each worker has the compiler
+ * optimised afresh: these make it wait longer and inline less, which saves a third of a cold build's processor time.
+ */
+const thriftyFlags = [
+  "--no-parallel-scavenge",
+  "--max-inlined-bytecode-size=60",
+  "--max-inlined-bytecode-size-cumulative=200",
+  ...(process.versions.node.startsWith("20.") ? ["--interrupt-budget=300000"] : []),
+];
+/** Other flags make V8 refuse saved bytecode, so they are set only once a build has proved long. */
+const jobsOfAShortBuild = 8;
 
 class Thread {
   private readonly worker = new Worker(workerFile, { resourceLimits });
@@ -47,9 +61,11 @@ class Thread {
 export class WorkerPool {
   private readonly threads = [new Thread()];
   private readonly idle = [...this.threads];
+  private jobs = 0;
 
   /** `news` is all that there has been. It starts with the settings, and a thread that hears those starts afresh. */
   async run(news: readonly News[], job: Job): Promise<Outcome> {
+    if (this.jobs++ === jobsOfAShortBuild) for (const flag of thriftyFlags) setFlagsFromString(flag);
     const thread = this.idle.pop() ?? this.startThread();
     const outcome = await thread.run(news, job);
     this.idle.push(thread);

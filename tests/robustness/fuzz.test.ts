@@ -7,12 +7,23 @@ import { compileFunc } from "../../backend/compile.ts";
 import { amd64 } from "../../backend-amd64/target.ts";
 import { Session } from "../../frontend/session.ts";
 import { CompileError } from "../../frontend/syntax/source.ts";
-import { lowerPackage } from "../../middle/lower/package.ts";
-import { optimisePackage } from "../../middle/optimise.ts";
+import { refuseHugeDeclarations } from "../../middle/analysis/limits.ts";
+import { summarise, wholeItems } from "../../middle/analysis/summary.ts";
+import { lowerItems } from "../../middle/lower/package.ts";
+import { itemOf } from "../../middle/metadata/items.ts";
+import { optimiseUnit } from "../../middle/optimise.ts";
 import { generate, source } from "../../scripts/generate/program.ts";
 import { Random } from "../../scripts/generate/random.ts";
 
-const dependencies = { defines: () => false, summary: () => null, body: () => null, data: () => null };
+const dependencies = {
+  defines: () => false,
+  summary: () => null,
+  body: () => null,
+  data: () => null,
+  declarer: () => null,
+  offers: () => ({}),
+  flagsOf: () => 0,
+};
 
 function compile(bytes) {
   const session = new Session(() => null);
@@ -23,9 +34,12 @@ function compile(bytes) {
     languageVersion: "go1.26",
     standard: false,
   });
-  const unit = lowerPackage(session, checked, { arch: "amd64", dependencies });
-  const { funcs } = optimisePackage(unit, { arch: "amd64", dependencies, optimise: true, inline: true, verify: true });
-  for (const fn of funcs) compileFunc(fn, amd64, { label: "f", check: true });
+  refuseHugeDeclarations(session, checked);
+  const items = wholeItems(summarise(checked, () => false)).map((name) => itemOf("main", name));
+  const input = { pkg: checked.pkg, embeds: {}, initialisation: () => checked.initialisation };
+  const unit = lowerItems(session, input, items, { arch: "amd64", dependencies });
+  const emit = (fn) => compileFunc(fn, amd64, { label: "f", check: true });
+  optimiseUnit(unit, { arch: "amd64", dependencies, verify: true, keepsAll: true, emit });
 }
 
 const samples = [source([generate(1)]), readFileSync(new URL("sample.go", import.meta.url), "utf8")];
