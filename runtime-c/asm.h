@@ -1,4 +1,4 @@
-// Shared by the assembly files. The offsets are those of g in runtime-go/goroutine.go.
+// Shared by the assembly files. The offsets are those of g in runtime-go/scheduler/goroutine.go.
 #define G_SP 0
 #define G_ON_THREAD 8
 #define G_SYSCALL_FP 32

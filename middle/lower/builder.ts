@@ -61,7 +61,7 @@ export function floatBits(type: Ty, value: number): bigint {
 /** Larger offsets are added to the address, so that every target can encode those that remain. */
 const maxOffset = 2 ** 30;
 
-/** As `buffer` in runtime-go/string.go. */
+/** As `buffer` in runtime-go/values/string.go. */
 export const bufferSize = 32;
 const bufferLayout = plainLayout(bufferSize, 8);
 

@@ -21,7 +21,7 @@ const largestZeroValue = 1024;
 const headerSize = 48;
 const largestGroupInFrame = 520;
 
-/** The kinds of key for which runtime-go/map_fast.go has faster code. */
+/** The kinds of key for which runtime-go/values/map_fast.go has faster code. */
 const ownEntryPoints: Readonly<Record<string, string | undefined>> = { _fast64: "Word", _faststr: "String" };
 
 export function isMapIndex(f: Frame, expr: Expr): boolean {

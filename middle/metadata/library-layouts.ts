@@ -89,7 +89,7 @@ export const abiConstants = {
   ZeroValSize: 1024,
 } as const;
 
-/** What middle/lower/maps.ts and runtime-go/map_fast.go know of internal/runtime/maps. */
+/** What middle/lower/maps.ts and runtime-go/values/map_fast.go know of internal/runtime/maps. */
 const mapInternals = {
   Map: {
     used: 0,

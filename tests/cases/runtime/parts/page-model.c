@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "pages.c"
+#include "heap/pages.c"
 
 enum { PAGES = 8192, RUNS = 64, LOCKED_EVERY = 300 };
 

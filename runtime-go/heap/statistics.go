@@ -23,7 +23,7 @@ type MemStats struct {
 	}
 }
 
-// heapCensus and classCensus are the structs of those names in runtime-c/heap.h.
+// heapCensus and classCensus are the structs of those names in runtime-c/heap/heap.h.
 type heapCensus struct {
 	classes, scannable, cacheSize, spanRecords, spareSpanRecords uintptr
 }

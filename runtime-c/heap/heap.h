@@ -70,7 +70,7 @@ struct cache {
 
 static inline size_t class_index(size_t handle) { return (handle - offsetof(struct cache, runs)) / sizeof(struct run); }
 
-// Mirrored by heapTotals in runtime-go/alloc.go.
+// Mirrored by heapTotals in runtime-go/heap/alloc.go.
 struct heap {
   size_t mapped;
   size_t in_spans;
@@ -117,7 +117,7 @@ int32_t fv_points_to(uintptr_t from, uintptr_t object);
 void fv_sweep(void);
 void fv_poison_dead(void);
 
-// Also spans.c, with the world stopped and every cache settled. Mirrored in runtime-go/statistics.go.
+// Also spans.c, with the world stopped and every cache settled. Mirrored in runtime-go/heap/statistics.go.
 struct heap_census {
   size_t classes;
   size_t scannable;  // the bytes of objects that can hold pointers

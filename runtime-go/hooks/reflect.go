@@ -1,5 +1,5 @@
 // The hooks of packages reflect and internal/reflectlite, other than those for channels. Calls through reflect are in
-// runtime-c/reflect_*.S.
+// runtime-c/values/reflect_*.S.
 
 package runtime
 

@@ -1,4 +1,4 @@
-// The functions that internal/bytealg has in assembly, bound to the vector loops of runtime-c/bytes.c.
+// The functions that internal/bytealg has in assembly, bound to the vector loops of runtime-c/values/bytes.c.
 
 package runtime
 

@@ -1,8 +1,8 @@
-// Moves between goroutines and between stack segments. The Go declarations, in runtime-go/context.go, say
+// Moves between goroutines and between stack segments. The Go declarations, in runtime-go/scheduler/context.go, say
 // what each function does. A suspended goroutine's registers are on its stack, where the collector sees them.
 #include "asm.h"
 
-// Mirrored by savedContext in runtime-go/arch_arm64.go.
+// Mirrored by savedContext in runtime-go/system/arch_arm64.go.
 .macro suspend
 	stp	x19, x20, [sp, #-80]!
 	stp	x21, x22, [sp, #16]

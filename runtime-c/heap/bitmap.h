@@ -2,7 +2,7 @@
 #ifndef FV_BITMAP_H
 #define FV_BITMAP_H
 
-#include "os.h"
+#include "system/os.h"
 
 // A word with its lowest n bits set, for n from 1 to 64.
 static inline uint64_t low_bits(size_t n) { return ~(uint64_t)0 >> (64 - n); }

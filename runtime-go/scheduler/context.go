@@ -1,4 +1,4 @@
-// The functions of runtime-c/context_*.S and kernel_*.S.
+// The functions of runtime-c/scheduler/context_*.S and kernel_*.S.
 
 package runtime
 

@@ -1,4 +1,4 @@
-// Allocation. The usual case advances a pointer in one of the processor's runs of free objects; runtime-c/heap.h
+// Allocation. The usual case advances a pointer in one of the processor's runs of free objects; runtime-c/heap/heap.h
 // describes what lies behind that.
 
 package runtime
@@ -30,7 +30,7 @@ type run struct {
 	next, limit, size uintptr
 }
 
-// heapTotals is struct heap of runtime-c/heap.h.
+// heapTotals is struct heap of runtime-c/heap/heap.h.
 type heapTotals struct {
 	mapped, inSpans, idleResident, residentGoal uintptr
 	_                                           [32]byte

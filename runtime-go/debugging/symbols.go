@@ -110,13 +110,20 @@ func (s *scope) displayName() string {
 func (s *scope) fileParts() (root, folder, name string) {
 	name = cString(uintptr(s.file))
 	own := runtimeFolder()
-	if len(name) <= len(own) || name[:len(own)] != own {
+	// With -trimpath the names are gc's already.
+	if defaultGOROOT == "" || len(name) <= len(own) || name[:len(own)] != own {
 		return "", "", name
 	}
-	if defaultGOROOT == "" {
-		return "", "runtime/", name[len(own):]
+	return defaultGOROOT, "/src/runtime/", name[len(folderOf(name)):]
+}
+
+// folderOf keeps the last slash, and ignores one at the very end.
+func folderOf(path string) string {
+	length := len(path) - 1
+	for length > 1 && path[length-1] != '/' {
+		length--
 	}
-	return defaultGOROOT, "/src/runtime/", name[len(own):]
+	return path[:max(length, 0)]
 }
 
 var runtimeFileAddress, runtimeFolderLength atomic.Uint32
@@ -124,13 +131,8 @@ var runtimeFileAddress, runtimeFolderLength atomic.Uint32
 func runtimeFolder() string {
 	if runtimeFolderLength.Load() == 0 {
 		file := findFunction(abi.FuncPCABIInternal(goexit)).scope().file
-		name := cString(uintptr(file))
-		length := len(name)
-		for length > 1 && name[length-1] != '/' {
-			length--
-		}
 		runtimeFileAddress.Store(file)
-		runtimeFolderLength.Store(uint32(length))
+		runtimeFolderLength.Store(uint32(len(folderOf(folderOf(cString(uintptr(file)))))))
 	}
 	length := runtimeFolderLength.Load()
 	return stringAt(unsafe.Pointer(at[byte](runtimeFileAddress.Load())), int(length))

@@ -1,5 +1,5 @@
 // Where the kernel enters the program, and where Go code enters the kernel. The Go declarations, in
-// runtime-go/os.go, say what each function does.
+// runtime-go/system/os.go, say what each function does.
 #include "asm.h"
 
 	.text

@@ -1,5 +1,5 @@
 // Two things about code and stacks that Go cannot say.
-#include "os.h"
+#include "system/os.h"
 
 // The linker defines these for a section whose name is an identifier.
 extern const char __start_fv_funcs[], __stop_fv_funcs[], __start_fv_roots[], __stop_fv_roots[];

@@ -1,4 +1,4 @@
-// Runs the collector: decides when, stops the world, and hands the roots to runtime-c/mark.c.
+// Runs the collector: decides when, stops the world, and hands the roots to runtime-c/heap/mark.c.
 
 package runtime
 

@@ -141,7 +141,7 @@ func gobytes(p *byte, n int) []byte {
 //go:linkname chanbuf
 func chanbuf(c *hchan, index uint) unsafe.Pointer { return c.slot(int(index)) }
 
-// spanHead is how struct span of runtime-c/heap.h starts.
+// spanHead is how struct span of runtime-c/heap/heap.h starts.
 type spanHead struct {
 	start, _, size uintptr
 }

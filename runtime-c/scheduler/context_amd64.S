@@ -1,8 +1,8 @@
-// Moves between goroutines and between stack segments. The Go declarations, in runtime-go/context.go, say
+// Moves between goroutines and between stack segments. The Go declarations, in runtime-go/scheduler/context.go, say
 // what each function does. A suspended goroutine's registers are on its stack, where the collector sees them.
 #include "asm.h"
 
-// Mirrored by savedContext in runtime-go/arch_amd64.go.
+// Mirrored by savedContext in runtime-go/system/arch_amd64.go.
 .macro suspend
 	push	%rbp
 	push	%r12

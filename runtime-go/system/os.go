@@ -90,7 +90,7 @@ func sleepThread(nanoseconds int64) {
 	futexWait(&word, 0, nanoseconds)
 }
 
-// A mutex blocks the thread, and its holder is not preempted. The states are those of runtime-c/os.h.
+// A mutex blocks the thread, and its holder is not preempted. The states are those of runtime-c/system/os.h.
 type mutex struct {
 	state uint32
 }
