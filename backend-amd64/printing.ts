@@ -1,8 +1,8 @@
 // The code that the allocator and the frame add on amd64.
 
+import { runtimeStructs } from "../abi/runtime.ts";
 import type { Printer } from "../backend/emit/printer.ts";
 import { withOffset } from "../backend/emit/spelling.ts";
-import { stackLimitOffset } from "../backend/frame/frame.ts";
 import { firstFloat, firstSlot, type Location, type Move, type Recipe } from "../backend/machine.ts";
 import type { Printing } from "../backend/target.ts";
 import { sizeOfTy } from "../middle/ssa/ops.ts";
@@ -87,7 +87,7 @@ export const printing: Printing = {
       out.line("pushq %rax");
       out.line(`leaq ${-size}(%rsp),%rax`);
     }
-    out.line(`cmpq ${stackLimitOffset}(%r14),${isLarge ? "%rax" : "%rsp"}`);
+    out.line(`cmpq ${runtimeStructs.g.stackLimit}(%r14),${isLarge ? "%rax" : "%rsp"}`);
     if (isLarge) out.line("popq %rax");
     out.line(`jbe ${out.outOfLine(() => out.growStack(retry))}`);
   },

@@ -1,11 +1,11 @@
 // Which function selects each operation on amd64.
 
-import { deferFrameOffsets } from "../backend/frame/frame.ts";
+import { runtimeStructs } from "../abi/runtime.ts";
 import { isComparison } from "../backend/select/patterns.ts";
 import type { Selector } from "../backend/select/selector.ts";
 import type { Selection } from "../backend/target.ts";
 import type { Value } from "../middle/ssa/ir.ts";
-import { Op, Ty } from "../middle/ssa/ops.ts";
+import { hasTrait, Op, Trait, Ty } from "../middle/ssa/ops.ts";
 import { branch, conditionalMove, inBounds, materialise } from "./conditions.ts";
 import { bitcast, changeSign, floatBinary, floatToInteger, floatUnary, integerToFloat } from "./floats.ts";
 import { binary, countZeros, divide, extend, multiply, multiplyHigh, shift, unary } from "./integers.ts";
@@ -55,9 +55,7 @@ for (const [ops, select] of rows) for (const op of ops) selectors[op] = select;
 export const selection: Selection = {
   compute: (s, value) => selectors[value.op](s, value),
   clearsUpperBits: ({ op, type }) =>
-    op === Op.Load ||
-    isComparison(op) ||
-    (type === Ty.I32 && ((op >= Op.Add && op <= Op.Mul) || (op >= Op.And && op <= Op.RotateLeft))),
+    op === Op.Load || isComparison(op) || (type === Ty.I32 && hasTrait(op, Trait.Arithmetic)),
   load,
   store,
   copy,
@@ -68,8 +66,8 @@ export const selection: Selection = {
   guard(s, deferFrame, resume) {
     const memory = address(s, s.place(deferFrame, 0));
     s.emit((out) => {
-      out.line(`movq %rbp,${memory(deferFrameOffsets.framePointer)}`);
-      out.line(`movq $${out.labelOf(resume)},${memory(deferFrameOffsets.resume)}`);
+      out.line(`movq %rbp,${memory(runtimeStructs.deferFrame.fp)}`);
+      out.line(`movq $${out.labelOf(resume)},${memory(runtimeStructs.deferFrame.pc)}`);
     });
   },
 };

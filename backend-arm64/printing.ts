@@ -1,8 +1,8 @@
 // The code that the allocator and the frame add on arm64.
 
+import { runtimeStructs } from "../abi/runtime.ts";
 import type { Printer } from "../backend/emit/printer.ts";
 import { withOffset } from "../backend/emit/spelling.ts";
-import { stackLimitOffset } from "../backend/frame/frame.ts";
 import { firstSlot, type Location, type Move, type Recipe } from "../backend/machine.ts";
 import type { Branch, Printing } from "../backend/target.ts";
 import { sizeOfTy } from "../middle/ssa/ops.ts";
@@ -82,7 +82,7 @@ export const printing: Printing = {
   checkStack(out, retry) {
     const { isLarge, size } = out.frame;
     if (isLarge) addOffset(out, "x17", "sp", -size);
-    out.line(`ldr x16, [x28, #${stackLimitOffset}]`);
+    out.line(`ldr x16, [x28, #${runtimeStructs.g.stackLimit}]`);
     const overflows: Branch = (_, sense, label) => {
       out.line(`cmp ${isLarge ? "x17" : "sp"}, x16`);
       out.line(`${sense ? "b.ls" : "b.hi"} ${label}`);

@@ -1,11 +1,11 @@
 // Which function selects each operation on arm64.
 
-import { deferFrameOffsets } from "../backend/frame/frame.ts";
+import { runtimeStructs } from "../abi/runtime.ts";
 import { isComparison } from "../backend/select/patterns.ts";
 import type { Selector } from "../backend/select/selector.ts";
 import type { Selection } from "../backend/target.ts";
 import type { Value } from "../middle/ssa/ir.ts";
-import { Op, Ty } from "../middle/ssa/ops.ts";
+import { hasTrait, Op, Trait, Ty } from "../middle/ssa/ops.ts";
 import { branch, conditionalMove, inBounds, materialise } from "./conditions.ts";
 import { convert } from "./floats.ts";
 import { addOrSubtract, divide, extend, logical, plain, shift, trailingZeros } from "./integers.ts";
@@ -54,7 +54,7 @@ for (const [select, mnemonics] of families) {
 export const selection: Selection = {
   compute: (s, value) => selectors[value.op](s, value),
   clearsUpperBits: ({ op, type }) =>
-    op === Op.Load || isComparison(op) || (type === Ty.I32 && op >= Op.Add && op <= Op.RotateLeft),
+    op === Op.Load || isComparison(op) || (type === Ty.I32 && hasTrait(op, Trait.Arithmetic | Trait.Divides)),
   load,
   store,
   copy,
@@ -66,8 +66,8 @@ export const selection: Selection = {
     const frame = memory(s, s.place(deferFrame, 0), 8, false);
     s.emit((out) => {
       symbolAddress(out, "x17", out.labelOf(resume));
-      frame(out, "st", "x29", deferFrameOffsets.framePointer);
-      frame(out, "st", "x17", deferFrameOffsets.resume);
+      frame(out, "st", "x29", runtimeStructs.deferFrame.fp);
+      frame(out, "st", "x17", runtimeStructs.deferFrame.pc);
     });
   },
 };

@@ -1,8 +1,4 @@
-// Shared by the assembly files. The offsets are those of g in runtime-go/scheduler/goroutine.go.
-#define G_SP 0
-#define G_ON_THREAD 8
-#define G_SYSCALL_FP 32
-#define G_SYSCALL_REGISTERS 40
+// Shared by the assembly files. The G_ and SCOPE_ macros come from abi/runtime.ts.
 
 // CLONE_VM, FS, FILES, SIGHAND, THREAD, SYSVSEM, PARENT_SETTID and CHILD_CLEARTID.
 #define THREAD_FLAGS 0x350f00

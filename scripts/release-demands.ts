@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { UserError } from "../driver/errors.ts";
 import type { Listed } from "../driver/load/go-list.ts";
+import { pureGoTags } from "../driver/load/go-list.ts";
 import { outline, readSources } from "../driver/load/sources.ts";
 import type { Arch } from "../driver/toolchain/architectures.ts";
 import { minorOf, releases } from "../driver/toolchain/releases.ts";
@@ -62,7 +63,7 @@ class Survey {
     this.supported = releases.find(({ minor }) => minor === this.release)?.minor ?? releases[releases.length - 1].minor;
     this.arch = arch as Arch;
     this.session = new Session((path) => this.checked.get(path)?.exportData ?? null, this.release);
-    const listed = listPackages(["-tags=purego,noasm,math_big_pure_go", "std"], goroot);
+    const listed = listPackages([`-tags=${pureGoTags}`, "std"], goroot);
     this.listings = new Map(listed.map((pkg) => [pkg.ImportPath, pkg]));
     if (this.supported !== this.release)
       this.add("Release", `Go 1.${this.release} is not in driver/toolchain/releases.ts`);
@@ -118,11 +119,13 @@ class Survey {
       const used = new Set<Obj>(references.flatMap((entities) => [...entities]));
       const isUsed = (obj: Obj) => used.has(obj) || isExported(obj.name);
       for (const decl of files.flatMap(({ decls }) => decls)) {
-        for (const { obj } of decl.kind === "Var" ? decl.names : []) {
-          if (obj?.kind !== "var") continue;
-          const symbol = globalSymbol(obj);
-          if (obj.linkname === null || pkg.path === "runtime") defined.set(symbol, obj);
-          else if (symbol.startsWith("runtime.") && isUsed(obj)) wanted.push(obj);
+        if (decl.kind === "Var") {
+          for (const { obj } of decl.names) {
+            if (obj?.kind !== "var") continue;
+            const symbol = globalSymbol(obj);
+            if (obj.linkname === null || pkg.path === "runtime") defined.set(symbol, obj);
+            else if (symbol.startsWith("runtime.") && isUsed(obj)) wanted.push(obj);
+          }
         }
         const fn = decl.kind === "Func" && (decl.receiver === null || decl.body === null) ? decl.obj : null;
         if (fn?.hasBody) defined.set(globalSymbol(fn), fn);

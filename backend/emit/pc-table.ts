@@ -1,13 +1,18 @@
 // A function's record in section fv_funcs, with its rows and scopes; see docs/runtime-interface.md.
 
+import { runtimeConstants } from "../../abi/runtime.ts";
 import { originalName } from "../../middle/analysis/calls.ts";
 import { type Func, FuncFlag, type InlineSite } from "../../middle/ssa/ir.ts";
 import type { FrameMap } from "../frame/maps.ts";
 import type { Row } from "./printer.ts";
 import { asmText } from "./spelling.ts";
 
-const hasNoFrame = 8;
-const scopeFlags = FuncFlag.Wrapper | FuncFlag.NoSplit | FuncFlag.Runtime;
+const { scopeIsWrapper, scopeIsNoSplit, scopeIsRuntime, scopeHasNoFrame } = runtimeConstants;
+
+const scopeFlagsOf = ({ flags }: Func): number =>
+  (flags & FuncFlag.Wrapper ? scopeIsWrapper : 0) |
+  (flags & FuncFlag.NoSplit ? scopeIsNoSplit : 0) |
+  (flags & FuncFlag.Runtime ? scopeIsRuntime : 0);
 
 export function printTables(fn: Func, rows: readonly Row[], frameMap: FrameMap, prefix: string): string {
   const strings = new Map<string, string>();
@@ -19,7 +24,7 @@ export function printTables(fn: Func, rows: readonly Row[], frameMap: FrameMap, 
   const records = new Map<string, string>();
   const scopeOf = (site: InlineSite | null, file: string, hasFrame: boolean): string => {
     const flags =
-      site === null ? (fn.flags & scopeFlags) | (hasFrame ? 0 : hasNoFrame) : site.wrapper ? FuncFlag.Wrapper : 0;
+      site === null ? scopeFlagsOf(fn) | (hasFrame ? 0 : scopeHasNoFrame) : site.wrapper ? scopeIsWrapper : 0;
     const caller = site === null ? "0,0" : `${scopeOf(site.call.inlined, site.call.file, hasFrame)},${site.call.line}`;
     const record = `${text(originalName(site?.callee ?? fn.name))},${text(file)},${flags},${caller}`;
     const label = records.get(record) ?? `${prefix}s${records.size}`;

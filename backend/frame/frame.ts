@@ -10,9 +10,6 @@ import type { Usage } from "../select/usage.ts";
 
 /** The saved frame pointer and the return address, which lie between a frame and its stack arguments. */
 export const linkSize = 16;
-/** Offsets in `g` and in a defer frame; see docs/runtime-interface.md. */
-export const stackLimitOffset = 16;
-export const deferFrameOffsets = { framePointer: 8, resume: 16 };
 
 const largestUncheckedFrame = 256;
 const largestFrameWithinSlack = 1024;

@@ -45,13 +45,15 @@ export function allocateRegisters(code: MachineFunc, file: RegisterFile): void {
   }
   spills.placeStores();
   spills.assignSlots(liveness, preferences);
-  for (const block of code.calls ? code.blocks : []) {
-    block.inheritsFrame = liveness.liveIn[block.index].values.some((value) => {
-      const resident = findResident(entries[block.index], value);
-      if (resident !== null && (file.withoutFrame[bankOf(resident.register)] & bitOf(resident.register)) === 0)
-        return true;
-      return code.recipes[value] === null && (resident === null || resident.stored || spills.isStoredAtOnce(value));
-    });
+  if (code.calls) {
+    for (const block of code.blocks) {
+      block.inheritsFrame = liveness.liveIn[block.index].values.some((value) => {
+        const resident = findResident(entries[block.index], value);
+        if (resident !== null && (file.withoutFrame[bankOf(resident.register)] & bitOf(resident.register)) === 0)
+          return true;
+        return code.recipes[value] === null && (resident === null || resident.stored || spills.isStoredAtOnce(value));
+      });
+    }
   }
   finishMoves(code, spills, file);
 }

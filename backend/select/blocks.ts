@@ -1,6 +1,7 @@
 // Builds the machine blocks of a function, still empty: splits the edges that may need moves, orders the blocks so
 // that loops are contiguous, and estimates how often each one runs.
 
+import { panicPaths } from "../../middle/analysis/cold-paths.ts";
 import { Dominators } from "../../middle/analysis/dominators.ts";
 import { type Loop, Loops } from "../../middle/analysis/loops.ts";
 import { splitEdge } from "../../middle/ssa/cfg.ts";
@@ -69,21 +70,11 @@ function groupLoops(order: Block[], loops: Loops): Block[] {
   return grouped;
 }
 
-/** Marks the blocks from which every path ends in a call that does not return, without passing a loop. */
-function findDoomed(blocks: readonly MachineBlock[]): Uint8Array {
-  const doomed = new Uint8Array(blocks.length);
-  for (let i = blocks.length - 1; i >= 0; i--) {
-    const { exit, succs } = blocks[i];
-    if (exit !== Exit.Return && succs.every((succ) => doomed[succ.index] === 1)) doomed[i] = 1;
-  }
-  return doomed;
-}
-
 function estimateFrequencies(blocks: readonly MachineBlock[]): void {
-  const doomed = findDoomed(blocks);
+  const doomed = panicPaths({ blocks });
   const weightOf = (block: MachineBlock, edge: number): number => {
     const succ = block.succs[edge];
-    if (doomed[succ.index] > doomed[block.index] || (block.exit === Exit.Guard && edge === 1)) return coldWeight;
+    if ((doomed.has(succ) && !doomed.has(block)) || (block.exit === Exit.Guard && edge === 1)) return coldWeight;
     // However unlikely it is in one iteration, a loop is left in the end.
     if (succ.loopDepth < block.loopDepth) return 1 / (iterationsPerLoop - 1);
     return block.exit === Exit.If && block.source.likely === (edge === 0 ? -1 : 1) ? coldWeight : 1;

@@ -1,7 +1,7 @@
 // Shapes of SSA values that both targets look for.
 
 import type { Value } from "../../middle/ssa/ir.ts";
-import { Op, sizeOfTy, Ty } from "../../middle/ssa/ops.ts";
+import { hasTrait, Op, sizeOfTy, Trait, Ty } from "../../middle/ssa/ops.ts";
 import type { Selector } from "./selector.ts";
 import { smallConstant } from "./usage.ts";
 
@@ -48,8 +48,8 @@ export function constantLast({ args: [a, b] }: Value): [Value, Value] {
   return a.op === Op.Const ? [b, a] : [a, b];
 }
 
-export const isComparison = (op: Op): boolean => op >= Op.Eq && op <= Op.FLe;
-export const isFloatComparison = (op: Op): boolean => op >= Op.FEq && op <= Op.FLe;
+export const isComparison = (op: Op): boolean => hasTrait(op, Trait.Compares);
+export const isFloatComparison = (op: Op): boolean => hasTrait(op, Trait.ComparesFloats);
 
 export interface Condition {
   readonly value: Value;

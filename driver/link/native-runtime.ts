@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { cMacros } from "../../abi/runtime.ts";
 import { definedSymbols } from "../../link/elf.ts";
 import { hashOf } from "../cache/cache.ts";
 import { writeEntry } from "../cache/entry.ts";
@@ -24,6 +25,7 @@ const cFlags = [
   "-fno-omit-frame-pointer",
   "-fno-asynchronous-unwind-tables",
   "-fno-strict-aliasing",
+  ...cMacros,
 ];
 
 interface Compilation {

@@ -1,14 +1,24 @@
 // Finds the code that runs only on the way to a panic.
 
-import { type Block, Exit, type Func } from "../ssa/ir.ts";
+import { Exit } from "../ssa/ir.ts";
 
-/** The blocks from which every path soon ends in a call that does not return. */
-export function panicPaths(fn: Func): Set<Block> {
-  const doomed = new Set<Block>();
-  for (const block of fn.blocks) if (block.exit === Exit.Unreachable) doomed.add(block);
-  const doomedSuccs = new Array<number>(doomed.size > 0 ? fn.blockCount : 0).fill(0);
+interface Node<B> {
+  readonly exit: Exit;
+  readonly preds: readonly B[];
+  readonly succs: readonly B[];
+}
+
+/** The blocks, of SSA or of machine code, from which every path ends in a call that does not return, without a loop. */
+export function panicPaths<B extends Node<B>>({ blocks }: { readonly blocks: readonly B[] }): Set<B> {
+  const doomed = new Set<B>();
+  for (const block of blocks) if (block.exit === Exit.Unreachable) doomed.add(block);
+  const doomedSuccs = new Map<B, number>();
   for (const block of doomed) {
-    for (const pred of block.preds) if (++doomedSuccs[pred.id] === pred.succs.length) doomed.add(pred);
+    for (const pred of block.preds) {
+      const count = (doomedSuccs.get(pred) ?? 0) + 1;
+      doomedSuccs.set(pred, count);
+      if (count === pred.succs.length) doomed.add(pred);
+    }
   }
   return doomed;
 }

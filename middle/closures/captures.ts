@@ -275,7 +275,7 @@ class Analysis implements Captures {
       this.stmt(stmt);
       if (stmt.kind === "Decl") {
         for (const decl of stmt.decls)
-          for (const name of decl.kind === "Var" ? decl.names : []) declared.add(declaredBy(name));
+          if (decl.kind === "Var") for (const name of decl.names) declared.add(declaredBy(name));
       } else if (stmt.kind === "Assign" && stmt.lhs[0].kind === "Ident" && stmt.rhs[0].kind === "FuncLit") {
         const variable = this.storageOf(stmt.lhs[0]);
         const runsOnce = variable !== undefined && declared.has(variable.obj) && this.scope.backwardTargets.size === 0;

@@ -1,6 +1,7 @@
 // `defer` and `go`. Both take a func(): any other call is wrapped in a closure that holds its operands.
 // docs/runtime-interface.md describes the defer frame and its nodes.
 
+import { runtimeStructs } from "../../abi/runtime.ts";
 import { builtinName, type CallStmt, unparen, withoutTypeArgs } from "../../frontend/syntax/ast.ts";
 import type { Pos } from "../../frontend/syntax/source.ts";
 import type { Variable } from "../closures/captures.ts";
@@ -15,11 +16,7 @@ import { evaluate } from "./expr.ts";
 import type { Frame } from "./frame.ts";
 import { returnResults } from "./function.ts";
 
-const deferFrameInG = 24;
-const linkInFrame = 0;
-const topInFrame = 24;
-const nextInNode = 0;
-const funcInNode = 8;
+const { g: inG, deferFrame: inFrame, deferred: inNode } = runtimeStructs;
 const nodeLayout: Layout = { size: 16, align: 8, pointers: [0, 1], stride: 16 };
 
 /** Runs the nodes that remain if `pending`, unlinks the frame and returns. */
@@ -28,14 +25,14 @@ function emitEpilogue(f: Frame, frame: Value, pending: boolean): void {
   if (pending) {
     const [loop, done] = [b.newBlock(), b.newBlock()];
     b.continueAt(loop);
-    const node = b.read(Ty.Ptr, frame, topInFrame);
+    const node = b.read(Ty.Ptr, frame, inFrame.top);
     b.require(b.test(Op.Ne, node, b.nil()), done);
-    b.write(frame, topInFrame, b.read(Ty.Ptr, node, nextInNode));
-    b.call(Op.CallClosure, b.read(Ty.Ptr, node, funcInNode), [], []);
+    b.write(frame, inFrame.top, b.read(Ty.Ptr, node, inNode.next));
+    b.call(Op.CallClosure, b.read(Ty.Ptr, node, inNode.fn), [], []);
     b.jump(loop);
     b.enter(done);
   }
-  b.write(b.emit(Op.GetG, Ty.Ptr, []), deferFrameInG, b.read(Ty.I64, frame, linkInFrame));
+  b.write(b.emit(Op.GetG, Ty.Ptr, []), inG.deferFrame, b.read(Ty.I64, frame, inFrame.link));
   returnResults(f);
 }
 
@@ -45,8 +42,8 @@ export function openDeferFrame(f: Frame, variable: Variable, end: Pos): void {
   const frame = f.declare(variable, null, true).base;
   const g = b.emit(Op.GetG, Ty.Ptr, []);
   // As integers, so that the frame does not escape.
-  b.write(frame, linkInFrame, b.read(Ty.I64, g, deferFrameInG));
-  b.write(g, deferFrameInG, b.emit(Op.PtrToInt, Ty.I64, [frame]));
+  b.write(frame, inFrame.link, b.read(Ty.I64, g, inG.deferFrame));
+  b.write(g, inG.deferFrame, b.emit(Op.PtrToInt, Ty.I64, [frame]));
   const [body, recovered] = [b.newBlock(), b.newBlock()];
   b.end(Exit.Guard, [frame], [body, recovered]);
   b.at(end);
@@ -96,17 +93,17 @@ export function lowerDefer(f: Frame, stmt: CallStmt): void {
   b.at(stmt.pos);
   const frame = f.placeOf(deferFrame).base;
   const node = b.allocate(nodeLayout, "defer", "defer", false, true);
-  const earlier = b.read(Ty.Ptr, frame, topInFrame);
-  b.write(node, nextInNode, earlier);
-  b.write(node, funcInNode, fn);
-  b.write(frame, topInFrame, node);
+  const earlier = b.read(Ty.Ptr, frame, inFrame.top);
+  b.write(node, inNode.next, earlier);
+  b.write(node, inNode.fn, fn);
+  b.write(frame, inFrame.top, node);
   if (!defersAreStatic || epilogue === null) return;
   // Every return from here on has this call pending, so it is made directly, and may be inlined.
   const rest = b.block;
   f.epilogue = b.newBlock();
   b.enter(f.epilogue);
   b.at(body?.end ?? 0);
-  b.write(frame, topInFrame, earlier);
+  b.write(frame, inFrame.top, earlier);
   b.call(Op.CallClosure, fn, [], []);
   b.jump(epilogue);
   b.enter(rest);

@@ -77,12 +77,14 @@ function fieldsEqual(b: Builder, x: Operand | Place, y: Operand | Place): Value 
     const compareStrings = () => {
       for (const [p, q] of strings.splice(0)) b.require(memoryEqual(b, p.parts[0], q.parts[0], p.parts[1]), differ);
     };
-    for (const [index, field] of (type.kind === "struct" ? type.fields : []).entries()) {
-      if (field.name === "_") continue;
-      if (contains(field.type, isInterface)) compareStrings();
-      const [p, q] = [x, y].map((side) => valueAt(b, fieldOf(side, index)));
-      if (isString(field.type)) strings.push([p, q]);
-      b.require(isString(field.type) ? b.test(Op.Eq, p.parts[1], q.parts[1]) : equal(b, p, q), differ);
+    if (type.kind === "struct") {
+      for (const [index, field] of type.fields.entries()) {
+        if (field.name === "_") continue;
+        if (contains(field.type, isInterface)) compareStrings();
+        const [p, q] = [x, y].map((side) => valueAt(b, fieldOf(side, index)));
+        if (isString(field.type)) strings.push([p, q]);
+        b.require(isString(field.type) ? b.test(Op.Eq, p.parts[1], q.parts[1]) : equal(b, p, q), differ);
+      }
     }
     compareStrings();
   });

@@ -93,9 +93,11 @@ function selectCase(f: Frame, tag: Operand | null, cases: readonly Case[], other
     target: ofStrings ? b.newBlock() : group[0].target,
   }));
   dispatch(b, ofStrings ? tag.parts[1] : toInt64(b, tag), isSigned(tag.type), keyed.sort(ascending), otherwise);
-  for (const { group, target } of ofStrings ? keyed : []) {
-    b.enter(target);
-    compareInTurn(f, tag, group, otherwise);
+  if (ofStrings) {
+    for (const { group, target } of keyed) {
+      b.enter(target);
+      compareInTurn(f, tag, group, otherwise);
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 // A descriptor is a common header, a part that depends on the kind, the header of the method table, any arrays of the
 // kind (fields, parameters, interface methods), and the methods.
 
+import { abi, abiConstants, mapTypeLayout } from "../../abi/library.ts";
 import {
   arrayOf,
   fieldOffsets,
@@ -30,7 +31,6 @@ import {
   uintptrType,
   underAs,
 } from "./kinds.ts";
-import { abi, abiConstants, mapTypeLayout } from "./library-layouts.ts";
 import { displayName, linkName, methodKey, methodSymbol, utf8 } from "./names.ts";
 import { pointerWords, shapeOf } from "./shape.ts";
 

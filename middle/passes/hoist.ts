@@ -15,7 +15,7 @@ const isWorthHoisting = ({ op, args }: Value) =>
   hasTrait(op, Trait.Pure) &&
   !hasTrait(op, Trait.Guarded) &&
   op !== Op.AddPtr &&
-  !(op >= Op.Eq && op <= Op.FLe) &&
+  !hasTrait(op, Trait.Compares) &&
   args.length > 0;
 
 const isAlwaysReadable = ({ op }: Value) => op === Op.Context || op === Op.Addr || op === Op.Slot;

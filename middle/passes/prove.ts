@@ -3,7 +3,7 @@
 
 import { Dominators } from "../analysis/dominators.ts";
 import type { Func, Value } from "../ssa/ir.ts";
-import { isIndexBound, Op, Ty } from "../ssa/ops.ts";
+import { hasTrait, isIndexBound, Op, Trait, Ty } from "../ssa/ops.ts";
 import { skipCopies } from "./dead-code.ts";
 import { Facts } from "./facts.ts";
 import { constantOperand, isConstant } from "./rewriter.ts";
@@ -39,7 +39,7 @@ function canFail(facts: Facts, { op, aux, args: [x, y] }: Value): boolean {
 
 function improve(facts: Facts, value: Value): boolean {
   const { op, args } = value;
-  if (op >= Op.Eq && op <= Op.LeU) {
+  if (hasTrait(op, Trait.ComparesIntegers)) {
     const known = decide(facts, value);
     if (known !== null) value.become(Op.Const, [], 0, known ? 1n : 0n);
     return known !== null;

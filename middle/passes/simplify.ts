@@ -171,7 +171,7 @@ class Simplifier implements Rewriter {
     const isSame =
       other?.op === op && other.type === type && other.aux === aux && other.args.every((arg, i) => arg === args[i]);
     // A comparison is cheaper to repeat at its branch than to keep in a register.
-    const isComparison = op >= Op.Eq && op <= Op.FLe;
+    const isComparison = hasTrait(op, Trait.Compares);
     if (isSame && (isComparison ? other.block === this.block : this.dominators.dominates(other.block, this.block)))
       return other;
     this.numbered.set(key, value);

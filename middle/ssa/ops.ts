@@ -191,6 +191,12 @@ export enum Trait {
   /** Stays even when its result is unused, and keeps its order among others that do. */
   Effect = 32,
   Call = 64,
+  /** One instruction on integers of the result's width, other than a division. */
+  Arithmetic = 128,
+  Divides = 256,
+  ComparesIntegers = 512,
+  ComparesFloats = 1024,
+  Compares = ComparesIntegers | ComparesFloats,
 }
 
 export interface OpInfo {
@@ -200,21 +206,26 @@ export interface OpInfo {
   readonly traits: number;
 }
 
-const { Pure, Commutes, Guarded, Reads, Writes, Effect } = Trait;
+const { Pure, Commutes, Guarded, Reads, Writes, Effect, Arithmetic, Divides, ComparesIntegers, ComparesFloats } = Trait;
 
 const rows: readonly (readonly [arity: number, traits: number, ops: readonly Op[]])[] = [
   [0, Pure, [Op.Const, Op.Addr, Op.GetG, Op.FramePointer, Op.Slot]],
   [0, Trait.None, [Op.Param, Op.Context, Op.Alloc]],
   [-1, Trait.None, [Op.Phi]],
   [1, Trait.None, [Op.Result]],
-  [1, Pure, [Op.Copy, Op.Neg, Op.Not, Op.LeadingZeros, Op.TrailingZeros, Op.ByteSwap, Op.FNeg, Op.FAbs, Op.FSqrt]],
+  [1, Pure | Arithmetic, [Op.Neg, Op.Not]],
+  [1, Pure, [Op.Copy, Op.LeadingZeros, Op.TrailingZeros, Op.ByteSwap, Op.FNeg, Op.FAbs, Op.FSqrt]],
   [1, Pure, [Op.SignExtend, Op.ZeroExtend, Op.Truncate, Op.Bitcast, Op.PtrToInt, Op.IntToPtr]],
   [1, Pure, [Op.IntToFloat, Op.UintToFloat, Op.FloatToInt, Op.FloatToUint, Op.FloatToFloat]],
-  [2, Pure | Commutes, [Op.Add, Op.Mul, Op.MulHighS, Op.MulHighU, Op.And, Op.Or, Op.Xor, Op.Eq, Op.Ne]],
-  [2, Pure | Commutes, [Op.FAdd, Op.FMul, Op.FEq, Op.FNe]],
-  [2, Pure, [Op.Sub, Op.Shl, Op.ShrS, Op.ShrU, Op.RotateLeft, Op.FSub, Op.FDiv, Op.AddPtr]],
-  [2, Pure, [Op.LtS, Op.LeS, Op.LtU, Op.LeU, Op.FLt, Op.FLe]],
-  [2, Pure | Guarded, [Op.DivS, Op.DivU, Op.ModS, Op.ModU]],
+  [2, Pure | Commutes | Arithmetic, [Op.Add, Op.Mul, Op.And, Op.Or, Op.Xor]],
+  [2, Pure | Commutes, [Op.MulHighS, Op.MulHighU, Op.FAdd, Op.FMul]],
+  [2, Pure | Arithmetic, [Op.Sub, Op.Shl, Op.ShrS, Op.ShrU, Op.RotateLeft]],
+  [2, Pure, [Op.FSub, Op.FDiv, Op.AddPtr]],
+  [2, Pure | Commutes | ComparesIntegers, [Op.Eq, Op.Ne]],
+  [2, Pure | ComparesIntegers, [Op.LtS, Op.LeS, Op.LtU, Op.LeU]],
+  [2, Pure | Commutes | ComparesFloats, [Op.FEq, Op.FNe]],
+  [2, Pure | ComparesFloats, [Op.FLt, Op.FLe]],
+  [2, Pure | Guarded | Divides, [Op.DivS, Op.DivU, Op.ModS, Op.ModU]],
   [3, Pure, [Op.Select]],
   [1, Reads | Guarded, [Op.Load]],
   [1, Pure | Guarded, [Op.LoadMethod]],

@@ -3,8 +3,6 @@
 
 #include "reflect_records.h"
 
-#define STACK_LIMIT 16
-
 #define REGS_FLOATS 72
 #define REGS_PTRS 192
 #define REGS_RETURN_IS_PTR 264
@@ -55,7 +53,7 @@ runtime.reflectcall:
   movq %rsp, %r11
   subq %r10, %r11
   jb .Lmore_stack
-  cmpq STACK_LIMIT(%r14), %r11
+  cmpq G_STACK_LIMIT(%r14), %r11
   jbe .Lmore_stack
 
   pushq %rbp
@@ -140,7 +138,7 @@ runtime.reflectcall:
   LOAD_REGISTERS %rsp
   leave
   ret
-  END_WRAPPER \name, SCOPE_NOSPLIT
+  END_WRAPPER \name, SCOPE_IS_NO_SPLIT
 .endm
 
   STUB reflect.makeFuncStub, reflect.callReflect

@@ -3,8 +3,6 @@
 
 #include "reflect_records.h"
 
-#define STACK_LIMIT 16
-
 #define REGS_FLOATS 128
 #define REGS_PTRS 256
 #define REGS_RETURN_IS_PTR 384
@@ -49,7 +47,7 @@ runtime.reflectcall:
   and x7, x7, -16
   subs x8, sp, x7
   b.lo .Lmore_stack
-  ldr x9, [x28, STACK_LIMIT]
+  ldr x9, [x28, G_STACK_LIMIT]
   cmp x8, x9
   b.ls .Lmore_stack
 
@@ -140,7 +138,7 @@ runtime.reflectcall:
   mov sp, x29
   ldp x29, x30, [sp], 16
   ret
-  END_WRAPPER \name, SCOPE_NOSPLIT
+  END_WRAPPER \name, SCOPE_IS_NO_SPLIT
 .endm
 
   STUB reflect.makeFuncStub, reflect.callReflect

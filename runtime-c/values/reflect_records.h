@@ -1,10 +1,6 @@
 // An assembler macro that describes a function of reflect_*.S in section fv_funcs, as the compiler does for Go
 // functions. See "Tables" in docs/runtime-interface.md.
 
-#define SCOPE_WRAPPER 1
-#define SCOPE_NOSPLIT 2
-#define SCOPE_RUNTIME 4
-
 // Goes right after the function's last instruction. One row covers the whole function.
 .macro END_WRAPPER name, flags
 .Lend\@:
@@ -13,7 +9,7 @@
   .pushsection .rodata
   .balign 4
 .Lscope\@:
-  .long .Lname\@, .Lfile\@, SCOPE_WRAPPER | SCOPE_RUNTIME | \flags, 0, 0
+  .long .Lname\@, .Lfile\@, SCOPE_IS_WRAPPER | SCOPE_IS_RUNTIME | \flags, 0, 0
 .Lrow\@:
   .long \name, 1, .Lscope\@
 .Lname\@:

@@ -11,7 +11,7 @@ import (
 )
 
 type functionRecord struct {
-	entry, end, scopeAddress, line, rowAddress, rowCount, frameMap uint32
+	entry, limit, scopeAddress, line, rowAddress, rowCount, frameMap uint32
 }
 
 type row struct {
@@ -58,7 +58,7 @@ func lastAtMost[T any](records []T, pc uintptr) (found *T) {
 
 func findFunction(pc uintptr) *functionRecord {
 	f := lastAtMost(unsafe.Slice(functionTable(), functionTableSize()/unsafe.Sizeof(functionRecord{})), pc)
-	if f == nil || pc >= uintptr(f.end) {
+	if f == nil || pc >= uintptr(f.limit) {
 		return nil
 	}
 	return f

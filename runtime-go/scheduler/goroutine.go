@@ -8,8 +8,8 @@ import (
 	"unsafe"
 )
 
-// A g is a goroutine, or the system or signal context of a thread. Compiled code and runtime-c/asm.h know the
-// offsets up to syscallRegisters.
+// A g is a goroutine, or the system or signal context of a thread. abi/runtime.ts has the offsets up to
+// syscallRegisters.
 type g struct {
 	sp               uintptr // while suspended or in a system call
 	onThread         uint32  // its registers are not saved yet, so no other thread may resume it

@@ -3,7 +3,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { fold } from "../../middle/passes/fold.ts";
 import { simplify } from "../../middle/passes/simplify.ts";
-import { Op } from "../../middle/ssa/ops.ts";
+import { hasTrait, Op, Trait } from "../../middle/ssa/ops.ts";
 import { parseFunc } from "../../middle/ssa/parse.ts";
 
 const context = { arch: "amd64", data: () => null, verify: true, escapesKnown: true };
@@ -11,7 +11,7 @@ const context = { arch: "amd64", data: () => null, verify: true, escapesKnown: t
 function evaluate(value, x) {
   if (value.op === Op.Param) return x;
   if (value.op === Op.Const) return value.bits;
-  assert.not(value.op >= Op.DivS && value.op <= Op.ModU, "a division is left");
+  assert.not(hasTrait(value.op, Trait.Divides), "a division is left");
   return fold({
     op: value.op,
     type: value.type,

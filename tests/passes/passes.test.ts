@@ -11,7 +11,16 @@ import { printFunc } from "../../middle/ssa/print.ts";
 const context = { arch: "amd64", data: () => null, verify: true, escapesKnown: false };
 const file = (name) => new URL(name, import.meta.url);
 
-for (const name of readdirSync(file(".")).filter((entry) => entry.endsWith(".ssa"))) {
+const inputs = readdirSync(file(".")).filter((entry) => entry.endsWith(".ssa"));
+
+test("every pass has a text test", () => {
+  const untested = [...earlyPasses, ...latePasses].filter(
+    (pass) => !inputs.some((name) => name.startsWith(`${pass.name}.`)),
+  );
+  assert.equal(untested, []);
+});
+
+for (const name of inputs) {
   test(name, () => {
     const fn = parseFunc(readFileSync(file(name), "utf8"));
     runPasses(fn, [[...earlyPasses, ...latePasses].find((pass) => name.startsWith(`${pass.name}.`))], context);

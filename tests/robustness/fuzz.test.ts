@@ -36,7 +36,7 @@ function compile(bytes) {
   });
   refuseHugeDeclarations(session, checked);
   const items = wholeItems(summarise(checked, () => false)).map((name) => itemOf("main", name));
-  const input = { pkg: checked.pkg, embeds: {}, initialisation: () => checked.initialisation };
+  const input = { pkg: checked.pkg, embeds: [], initialisation: () => checked.initialisation };
   const unit = lowerItems(session, input, items, { arch: "amd64", dependencies });
   const emit = (fn) => compileFunc(fn, amd64, { label: "f", check: true });
   optimiseUnit(unit, { arch: "amd64", dependencies, verify: true, keepsAll: true, emit });

@@ -1,0 +1,37 @@
+// What compiled code, the runtime's Go and its assembly know of each other's records. The Go declarations are compared
+// with these when package runtime is checked, and the C compiler gets them as macros.
+
+export const runtimeStructs = {
+  g: { sp: 0, onThread: 8, status: 12, stackLimit: 16, deferFrame: 24, syscallFP: 32, syscallRegisters: 40 },
+  deferFrame: { link: 0, fp: 8, pc: 16, top: 24, end: 32 },
+  deferred: { next: 0, fn: 8, end: 16 },
+  layout: { size: 0, stride: 8, ptrWords: 16, mask: 24, handle: 32, arrayHandles: 40, end: 48 },
+  functionRecord: {
+    entry: 0,
+    limit: 4,
+    scopeAddress: 8,
+    line: 12,
+    rowAddress: 16,
+    rowCount: 20,
+    frameMap: 24,
+    end: 28,
+  },
+  row: { address: 0, line: 4, scopeAddress: 8, end: 12 },
+  scope: { name: 0, file: 4, flags: 8, callerAddress: 12, callLine: 16, end: 20 },
+} as const;
+
+export const runtimeConstants = {
+  scopeIsWrapper: 1,
+  scopeIsNoSplit: 2,
+  scopeIsRuntime: 4,
+  scopeHasNoFrame: 8,
+} as const;
+
+const macro = (name: string, value: number): string =>
+  `-D${name.replace(/(?<=[a-z])[A-Z]/g, "_$&").toUpperCase()}=${value}`;
+
+/** As `G_STACK_LIMIT` and `SCOPE_IS_WRAPPER`. */
+export const cMacros: readonly string[] = [
+  ...Object.entries(runtimeStructs.g).map(([name, offset]) => macro(`g_${name}`, offset)),
+  ...Object.entries(runtimeConstants).map(([name, value]) => macro(name, value)),
+];
