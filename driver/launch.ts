@@ -4,7 +4,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
-import { hasNothingToDo } from "./cache/stamp.ts";
+import { sinceLastRun } from "./cache/stamp.ts";
 
 /** The bundle's name, which the bundler fills in. */
 declare const FUNCVAL_BUNDLE: string;
@@ -29,4 +29,13 @@ function runBundle(): void {
   }).runInThisContext()(require, __dirname);
 }
 
-if (FUNCVAL_BUNDLE !== "command" || !hasNothingToDo()) runBundle();
+async function runAgain(): Promise<void> {
+  const { askResident } = await import("./resident/client.ts");
+  const status = await askResident().catch(() => null);
+  if (status === null) runBundle();
+  else process.exitCode = status;
+}
+
+const state = FUNCVAL_BUNDLE === "command" && !process.env.FUNCVAL_RESIDENT_SOCKET ? sinceLastRun() : "never run";
+if (state === "changed" && process.env.FUNCVAL_RESIDENT !== "0") void runAgain();
+else if (state !== "unchanged") runBundle();

@@ -12,6 +12,7 @@ import { reportFailure, UsageError } from "./errors.ts";
 import { addBuildFlags, addSwitch, respell } from "./flags/build.ts";
 import { defineInspectionCommands, flagsFirst } from "./inspect/command-line.ts";
 import { compilerBuild, funcvalVersion, linkerBuild } from "./installation.ts";
+import { socketVariable } from "./resident/client.ts";
 import { addTestFlags, arrangeTestWords } from "./testing/flags.ts";
 import { hostArch } from "./toolchain/architectures.ts";
 
@@ -87,6 +88,13 @@ async function main([name, ...words]: readonly string[]): Promise<void> {
 // A reader that has gone, as in `funcval env | head -1`, is no failure of ours.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 process.on("uncaughtException", (error) => process.exit(reportFailure(error)));
-main(process.argv.slice(2)).catch((error) => {
-  process.exitCode = reportFailure(error);
-});
+const socket = process.env[socketVariable];
+delete process.env[socketVariable];
+const runCommand = (): Promise<number> =>
+  main(process.argv.slice(2)).then(() => Number(process.exitCode ?? 0), reportFailure);
+if (socket) void import("./resident/server.ts").then(({ serve }) => serve(socket, runCommand));
+else {
+  void runCommand().then((status) => {
+    if (status !== 0) process.exitCode = status;
+  });
+}

@@ -8,6 +8,9 @@ let compiler: Compiler | null = null;
 
 parentPort?.on("message", (message: Message) => {
   const [first] = message.news;
-  if (first?.kind === "settings") compiler = new Compiler(first.settings, first.shardDirectory);
+  if (first?.kind === "settings") {
+    compiler?.close();
+    compiler = new Compiler(first.settings, first.shardDirectory);
+  }
   parentPort?.postMessage(compiler?.run(message));
 });

@@ -37,20 +37,25 @@ export const settingsInEnvironment = (): string[] =>
 export const commandQuestion = (): string =>
   JSON.stringify([process.argv.slice(1), process.cwd(), settingsInEnvironment()]);
 
-/** Two questions that share a file only displace each other, so a weak hash will do, and node:crypto stays unloaded. */
-export function stampFile(question: string): string {
+/** Two questions that share a hash only displace each other, so a weak one will do, and node:crypto stays unloaded. */
+export function weakHash(question: string): string {
   let hash = 0;
   for (let i = 0; i < question.length; i++) hash = Math.imul(hash ^ question.charCodeAt(i), 0x01000193);
-  return join(cacheDirectory(), `${(hash >>> 0).toString(16).padStart(32, "0")}.stamp`);
+  return (hash >>> 0).toString(16);
 }
 
-export function hasNothingToDo(): boolean {
-  if (process.argv[2] !== "build" && process.argv[2] !== "install") return false;
+export const stampFile = (question: string): string =>
+  join(cacheDirectory(), `${weakHash(question).padStart(32, "0")}.stamp`);
+
+/** What has become of all that this command looked at, the last time that it was run. */
+export function sinceLastRun(): "unchanged" | "changed" | "never run" {
+  if (process.argv[2] !== "build" && process.argv[2] !== "install") return "never run";
   try {
     const question = commandQuestion();
     const stamp: Stamp = JSON.parse(readFileSync(stampFile(question), "utf8"));
-    return stamp.question === question && stamp.statuses.every(([path, status]) => statusOf(path) === status);
+    if (stamp.question !== question) return "never run";
+    return stamp.statuses.every(([path, status]) => statusOf(path) === status) ? "unchanged" : "changed";
   } catch {
-    return false;
+    return "never run";
   }
 }

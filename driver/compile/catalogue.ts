@@ -20,12 +20,13 @@ export class Member {
     readonly facts: PackageFacts,
     readonly imports: readonly Member[],
     readonly file: string,
+    private readonly catalogue: Catalogue,
   ) {
     this.path = facts.path;
   }
 
   get entry(): PackageEntry {
-    this.opened ??= new PackageEntry(new Entry(this.file));
+    this.opened ??= new PackageEntry(this.catalogue.open(this.file));
     return this.opened;
   }
 
@@ -66,6 +67,18 @@ export class Catalogue {
   private readonly unindexed: (readonly [Member, Shard])[] = [];
   private readonly declarers = new Map<string, Item | null>();
 
+  private readonly opened: Entry[] = [];
+
+  open(file: string): Entry {
+    const entry = new Entry(file);
+    this.opened.push(entry);
+    return entry;
+  }
+
+  close(): void {
+    for (const entry of this.opened.splice(0)) entry.close();
+  }
+
   addPackage(facts: PackageFacts, imports: readonly number[], file: string): void {
     const { members } = this;
     const member = new Member(
@@ -73,6 +86,7 @@ export class Catalogue {
       facts,
       imports.map((number) => members[number]),
       file,
+      this,
     );
     members.push(member);
     if (facts.path !== "main") this.byPath.set(facts.path, member);

@@ -14,7 +14,7 @@ import type { ClosureRecord } from "../../middle/lower/symbols.ts";
 import { type Item, initName, itemOf, nameOf, pathOf } from "../../middle/metadata/items.ts";
 import { symbolPrefix } from "../../middle/metadata/names.ts";
 import { optimiseUnit } from "../../middle/optimise.ts";
-import { DamagedEntry, Entry, writeEntry } from "../cache/entry.ts";
+import { DamagedEntry, writeEntry } from "../cache/entry.ts";
 import { isSystemError, messageOf, traceOf, UserError } from "../errors.ts";
 import { Stopwatch } from "../report/timings.ts";
 import { Catalogue, type Member, type View } from "./catalogue.ts";
@@ -54,7 +54,7 @@ export class Compiler {
       for (const item of news) {
         if (item.kind === "package") catalogue.addPackage(item.facts, item.imports, item.file);
         if (item.kind !== "shard" || catalogue.members[item.pkg].shards.has(item.digest)) continue;
-        catalogue.addShard(catalogue.members[item.pkg], new Shard(new Entry(item.file)));
+        catalogue.addShard(catalogue.members[item.pkg], new Shard(this.catalogue.open(item.file)));
       }
       if (this.frontEnd.forgetIfLarge()) catalogue.forgetTexts();
       this.perform(job, catalogue.members[job.pkg]);
@@ -66,6 +66,10 @@ export class Compiler {
       if (error instanceof UserError || isSystemError(error)) return { kind: "obstacle", message: error.message };
       return { kind: "fault", message: `${this.watch.stage}: ${messageOf(error)}`, trace: traceOf(error) };
     }
+  }
+
+  close(): void {
+    this.catalogue.close();
   }
 
   private perform(job: Job, member: Member): void {
@@ -100,7 +104,7 @@ export class Compiler {
 
   /** Adopts a shard, if nothing that it relied on has changed. */
   private reuse(member: Member, file: string): void {
-    const shard = new Shard(new Entry(file));
+    const shard = new Shard(this.catalogue.open(file));
     const reliance = shard.readReliance();
     if (reliance === null || reliance.basis !== member.entry.basis) return;
     const view = this.catalogue.viewOf(member, false);
@@ -148,7 +152,7 @@ export class Compiler {
     const reliance = basis === null ? null : (questioner?.relianceOn(basis, lowered.needs) ?? null);
     const fileOf = (digest: string) => join(this.shardDirectory, `${digest}.code`);
     const digest = writeEntry(fileOf, out.finish(symbolPrefix(member), data, lowered.items, lowered.pulls, reliance));
-    this.adopt(member, new Shard(new Entry(fileOf(digest))), view);
+    this.adopt(member, new Shard(this.catalogue.open(fileOf(digest))), view);
     this.worked.push(member.number);
   }
 

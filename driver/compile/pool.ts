@@ -53,13 +53,25 @@ class Thread {
     });
   }
 
+  get isAlive(): boolean {
+    return this.death === null;
+  }
+
   stop(): void {
     void this.worker.terminate();
   }
 }
 
 export class WorkerPool {
-  private readonly threads = [new Thread()];
+  /** Null unless the process makes one build after another. */
+  private static spare: Thread[] | null = null;
+
+  /** From now on a pool leaves one thread to the next. It forgets each build, but its code stays warm. */
+  static keepAThread(): void {
+    WorkerPool.spare = [new Thread()];
+  }
+
+  private readonly threads = [WorkerPool.spare?.pop() ?? new Thread()];
   private readonly idle = [...this.threads];
   private jobs = 0;
 
@@ -74,8 +86,12 @@ export class WorkerPool {
 
   /** A later job starts a thread afresh. */
   close(): void {
+    const { spare } = WorkerPool;
+    for (const thread of this.threads.splice(0)) {
+      if (spare?.length === 0 && this.idle.includes(thread) && thread.isAlive) spare.push(thread);
+      else thread.stop();
+    }
     this.idle.length = 0;
-    for (const thread of this.threads.splice(0)) thread.stop();
   }
 
   private startThread(): Thread {

@@ -61,7 +61,7 @@ export function gc(folder: string, gcflags: readonly string[]): Compiler {
  */
 export function funcval(folder: string, entry: string, { arch, gcflags }: Configuration, verifies: boolean): Compiler {
   const command = [process.execPath, ...nodeFlags, entry, "build", `-gcflags=${gcflags}`, "-o", "funcval", "main.go"];
-  const env = { GOARCH: arch, FUNCVAL_VERIFY: verifies ? "1" : "" };
+  const env = { GOARCH: arch, FUNCVAL_RESIDENT: "0", FUNCVAL_VERIFY: verifies ? "1" : "" };
   const everyImport = imports.map((name) => `import _ "${name}"\n`).join("");
   writeFileSync(join(folder, "main.go"), `package main\n${everyImport}func main() {}\n`);
   mustExecute(folder, command, env);

@@ -6,7 +6,7 @@ import * as assert from "uvu/assert";
 import { parseGcListing } from "../../inspect/diff/gc-listing.ts";
 import { instructionText } from "../../inspect/listing/instruction.ts";
 import { toGcSyntax } from "../../inspect/listing/print.ts";
-import { arches, folderWith, funcval } from "../support/funcval.ts";
+import { arches, folderWith, funcval, root } from "../support/funcval.ts";
 import { checkListings, functionsIn, json, moduleOf, output, programs } from "./support.ts";
 
 for (const arch of arches) {
@@ -109,6 +109,9 @@ test("--fail-on compares with gc, or with an earlier run", () => {
   assert.is(diff("--fail-on=allocs", "new.go").status, 0);
   const worse = diff("--fail-on=allocs", against, "new.go");
   assert.equal([worse.status, worse.stderr], [1, "funcval: command-line-arguments.F: allocs 1, against 0 before\n"]);
+  const firstFormat = `--against=${join(root, "tests/inspect/saved/diff-1.json")}`;
+  assert.is(diff("--fail-on=allocs", firstFormat, "old.go").status, 0);
+  assert.is(diff("--fail-on=allocs", firstFormat, "new.go").stderr, worse.stderr);
   assert.is(diff("--fail-on=speed", "new.go").status, 2);
   assert.match(diff("--fail-on=bytes", "--against=bad.json", "new.go").stderr, "is not the output of");
 });

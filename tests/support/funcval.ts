@@ -12,6 +12,9 @@ export const arches = ["amd64", "arm64"];
 /** scripts/prepare.sh fetches it. */
 export const newestToolchain = "go1.27.3";
 
+// No process may outlive the tests.
+process.env.FUNCVAL_RESIDENT = "0";
+
 const scratch = mkdtempSync(join(tmpdir(), "funcval-test-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
