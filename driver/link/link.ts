@@ -111,7 +111,15 @@ export class Linker {
     const executable = this.placeFor(name);
     const stripping = linkerFlags.omitsSymbols ? ["-s"] : linkerFlags.omitsDebugData ? ["-Wl,--strip-debug"] : [];
     // The linker keeps this order in both the code and section fv_funcs, whose records therefore ascend.
-    const words = [...linkFlags, ...stripping, "-o", executable, ...objects, ...native.objectsOf(packages)];
+    const words = [
+      ...linkFlags,
+      ...cc.quickLinkFlags,
+      ...stripping,
+      "-o",
+      executable,
+      ...objects,
+      ...native.objectsOf(packages),
+    ];
     await timings.measure("linking", () => cc.run("link", words, folder));
     context.progress.clear();
     return executable;

@@ -37,6 +37,8 @@ export class CCompiler {
     readonly identity: string,
     private readonly family: Family,
     private readonly version: number,
+    /** Chooses gold where the target's binutils have it, since it takes half the time. */
+    readonly quickLinkFlags: readonly string[],
   ) {}
 
   /** Those of the target's flags for C that this version takes. */
@@ -96,7 +98,7 @@ export async function findCCompiler(
   const questions = [
     "-dumpmachine",
     "-dumpversion",
-    ...["cc1", "as", "ld"].map((helper) => `-print-prog-name=${helper}`),
+    ...["cc1", "as", "ld", "ld.gold"].map((helper) => `-print-prog-name=${helper}`),
   ];
   const [machine, version, ...helpers] = await cache.remember(hashOf(driver, ...questions), () =>
     finishAll(questions.map(ask)),
@@ -111,7 +113,9 @@ export async function findCCompiler(
   if (major < oldestVersions[family]) {
     throw new UserError(`${name} is ${family} ${version}: set CC to ${family} ${oldestVersions[family]} or later`);
   }
-  return new CCompiler(tools, cache, command, identity, family, major);
+  // A bare name may be the host's linker, which the compiler would not use for another target.
+  const hasGold = (isAbsolute(helpers[3]) || arch === hostArch) && find(helpers[3]) !== null;
+  return new CCompiler(tools, cache, command, identity, family, major, hasGold ? ["-fuse-ld=gold"] : []);
 }
 
 /** Tells one version of a program from another. */
