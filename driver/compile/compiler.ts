@@ -168,6 +168,7 @@ export class Compiler {
     const lowered = lowerItems(session, this.frontEnd.sourceOf(member), items, { arch, dependencies, closures });
     const recorder = new Recorder(request, session.fileSet, checked, lowered, closures);
     this.ensure(lowered.needs, dependencies);
+    let count = 0;
     optimiseUnit(lowered, {
       arch,
       dependencies,
@@ -175,7 +176,7 @@ export class Compiler {
       keepsAll: true,
       observe: recorder.observe,
       emit(fn, exported, decisions) {
-        const code = request.code ? compileFunc(fn, targets[arch], { label: "f", check: verify }) : null;
+        const code = request.code ? compileFunc(fn, targets[arch], { label: `f${count++}`, check: verify }) : null;
         recorder.add(fn, exported, decisions, code);
       },
     });

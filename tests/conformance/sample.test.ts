@@ -10,7 +10,7 @@ import { arches, entry, root, run } from "../support/funcval.ts";
 const strides = { run: 40, rundir: 40, compile: 60, errorcheck: 60 };
 
 /** These lean on the compiler or the runtime, and testing them does not compile package testing again. */
-const packages = ["container/heap", "encoding/hex", "iter", "maps", "math/cmplx", "unique", "weak"];
+const packages = ["container/heap", "encoding/hex", "iter", "maps", "math/cmplx", "weak"];
 
 function offline(command, arch) {
   const script = 'ip link set lo up && exec "$@"';

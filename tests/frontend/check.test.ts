@@ -47,10 +47,10 @@ test("a feature needs its language version", () => {
 });
 
 test("variables are initialised after what they depend on, and otherwise in source order", () => {
-  const { initOrder } = new Session(() => null).check(
+  const { initialisation } = new Session(() => null).check(
     input("p", "var a, b, c, d = c + 1, 2, f(), 3\nfunc f() int { return d }"),
   );
-  assert.is(initOrder.map(({ lhs }) => lhs[0].name).join(""), "bdca");
+  assert.is(initialisation.order.map(({ lhs }) => lhs[0].name).join(""), "bdca");
 });
 
 test("an importer reads constants, methods and generic bodies from export data", () => {
