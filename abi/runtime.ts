@@ -2,7 +2,24 @@
 // with these when package runtime is checked, and the C compiler gets them as macros.
 
 export const runtimeStructs = {
-  g: { sp: 0, onThread: 8, status: 12, stackLimit: 16, deferFrame: 24, syscallFP: 32, syscallRegisters: 40 },
+  g: {
+    sp: 0,
+    onThread: 8,
+    status: 12,
+    stackLimit: 16,
+    deferFrame: 24,
+    syscallFP: 32,
+    syscallRegisters: 40,
+    syscallPC: 96,
+    cache: 104,
+    m: 112,
+    next: 120,
+    segment: 128,
+    lockedTo: 136,
+    panic: 144,
+    id: 152,
+  },
+  m: { self: 0, current: 8, system: 16, signal: 24, nextIdle: 32 },
   deferFrame: { link: 0, fp: 8, pc: 16, top: 24, end: 32 },
   deferred: { next: 0, fn: 8, end: 16 },
   layout: { size: 0, stride: 8, ptrWords: 16, mask: 24, handle: 32, arrayHandles: 40, end: 48 },
@@ -25,6 +42,7 @@ export const runtimeConstants = {
   scopeIsNoSplit: 2,
   scopeIsRuntime: 4,
   scopeHasNoFrame: 8,
+  scopeIsAssembly: 16,
 } as const;
 
 const macro = (name: string, value: number): string =>
@@ -33,5 +51,6 @@ const macro = (name: string, value: number): string =>
 /** As `G_STACK_LIMIT` and `SCOPE_IS_WRAPPER`. */
 export const cMacros: readonly string[] = [
   ...Object.entries(runtimeStructs.g).map(([name, offset]) => macro(`g_${name}`, offset)),
+  ...Object.entries(runtimeStructs.m).map(([name, offset]) => macro(`m_${name}`, offset)),
   ...Object.entries(runtimeConstants).map(([name, value]) => macro(name, value)),
 ];

@@ -28,6 +28,8 @@ export interface LoadContext {
   /** What relative paths start from. */
   readonly cwd: string;
   readonly tags: readonly string[];
+  /** Whether `net` and `os/user` are to use it. */
+  readonly wantsLibc?: boolean;
   /** More flags for `go list`. */
   readonly listFlags: readonly string[];
 }
@@ -111,6 +113,7 @@ async function attemptBuild<T>(given: BuildFlags, suspect: boolean, use: (contex
     if (flags.work || flags.x || flags.timings) observations.spoil();
     if (flags.work || flags.x) console.error(`WORK=${work.path}`);
     if (!flags.x && flags.progress !== false) progress.enable();
+    const linkerFlags = parseLinkerFlags(flags.ldflags ?? "");
     const result = await use({
       go,
       tools: new Tools(flags.x ?? false, defaults),
@@ -119,7 +122,8 @@ async function attemptBuild<T>(given: BuildFlags, suspect: boolean, use: (contex
       cwd,
       tags: flags.tags ?? [],
       listFlags: flags.mod === undefined ? [] : [`-mod=${flags.mod}`],
-      linkerFlags: parseLinkerFlags(flags.ldflags ?? ""),
+      linkerFlags,
+      wantsLibc: linkerFlags.linksExternally,
       trimsPaths: flags.trimpath ?? false,
       flagRules: (flags.gcflags ?? []).map((rule) => parseFlagRule(rule, go.release)),
       parallelism: flags.p ?? availableProcessors(),

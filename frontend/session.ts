@@ -23,6 +23,7 @@ export interface PackageInput {
   /** As in `go1.22`. */
   readonly languageVersion: string;
   readonly standard: boolean;
+  readonly hasForeignCode?: boolean;
 }
 
 export interface CheckedPackage {
@@ -59,7 +60,8 @@ export class Session {
     );
     if (early.some(({ message }) => isSyntaxError(message))) this.throwMistakes(early);
     const pkg = new PackageState(input.path, trees[0].packageName.name, this.fileSet, false);
-    pkg.allowsBodiless = input.standard;
+    pkg.isStandard = input.standard;
+    pkg.hasForeignCode = input.hasForeignCode ?? false;
     for (const mistake of early) pkg.mistakes.push(mistake);
     const packageMinor = Number(input.languageVersion.split(".")[1] ?? 0);
     const files = trees.map((tree, i) => {

@@ -1,4 +1,4 @@
-// Reads the symbol table of a little-endian ELF64 object, to learn what the runtime's C and assembly define.
+// Reads the symbol table of a little-endian ELF64 object, to learn what C and assembly define, and what they use.
 
 const symbolTableSection = 2;
 const sectionHeaderSize = 64;
@@ -6,7 +6,7 @@ const symbolSize = 24;
 const localBinding = 0;
 const undefinedSection = 0;
 
-export function definedSymbols(object: Uint8Array): string[] {
+export function readSymbols(object: Uint8Array): { defined: string[]; wanted: string[] } {
   const view = new DataView(object.buffer, object.byteOffset, object.byteLength);
   const u64 = (at: number) => Number(view.getBigUint64(at, true));
   const section = (index: number) => {
@@ -16,17 +16,18 @@ export function definedSymbols(object: Uint8Array): string[] {
   };
 
   const decoder = new TextDecoder();
-  const names: string[] = [];
+  const [defined, wanted]: string[][] = [[], []];
   const sectionCount = view.getUint16(0x3c, true);
   for (let index = 0; index < sectionCount; index++) {
     const table = section(index);
     if (table.type !== symbolTableSection) continue;
     const strings = section(table.link).offset;
     for (let at = table.offset; at < table.offset + table.size; at += symbolSize) {
-      if (view.getUint8(at + 4) >> 4 === localBinding || view.getUint16(at + 6, true) === undefinedSection) continue;
+      if (view.getUint8(at + 4) >> 4 === localBinding) continue;
+      const names = view.getUint16(at + 6, true) === undefinedSection ? wanted : defined;
       const start = strings + view.getUint32(at, true);
       names.push(decoder.decode(object.subarray(start, object.indexOf(0, start))));
     }
   }
-  return names;
+  return { defined, wanted };
 }

@@ -5,7 +5,7 @@ const within = (prefix: string, names: string): string[] => words(names).map((na
 
 const groups: readonly (readonly [reason: string, names: readonly string[]])[] = [
   [
-    "it is part of cgo",
+    "it is how gc's runtime starts C, and funcval's has another way",
     [
       ...within(
         "_cgo_",
@@ -13,14 +13,8 @@ const groups: readonly (readonly [reason: string, names: readonly string[]])[] =
       ),
       ...within("_cgo_", "notify_runtime_init_done pthread_key_created set_traceback_functions sigaction"),
       ...within("_cgo_", "sys_thread_create thread_start yield"),
-      ...within(
-        "runtime.",
-        "_cgo_panic_internal _cgo_setenv _cgo_unsetenv asmcgocall cgocall cgocallback cgoAlwaysFalse",
-      ),
-      ...within(
-        "runtime.",
-        "cgoCheckPointer cgoCheckResult cgoKeepAlive cgoNoCallback cgoUse extraMInUse set_crosscall2",
-      ),
+      ...within("runtime.", "_cgo_panic_internal _cgo_setenv _cgo_unsetenv asmcgocall cgocallback"),
+      ...within("runtime.", "extraMInUse set_crosscall2"),
     ],
   ],
   [

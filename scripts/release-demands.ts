@@ -6,7 +6,6 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { UserError } from "../driver/errors.ts";
 import type { Listed } from "../driver/load/go-list.ts";
-import { pureGoTags } from "../driver/load/go-list.ts";
 import { outline, readSources } from "../driver/load/sources.ts";
 import type { Arch } from "../driver/toolchain/architectures.ts";
 import { minorOf, releases } from "../driver/toolchain/releases.ts";
@@ -63,7 +62,7 @@ class Survey {
     this.supported = releases.find(({ minor }) => minor === this.release)?.minor ?? releases[releases.length - 1].minor;
     this.arch = arch as Arch;
     this.session = new Session((path) => this.checked.get(path)?.exportData ?? null, this.release);
-    const listed = listPackages([`-tags=${pureGoTags}`, "std"], goroot);
+    const listed = listPackages(["std"], goroot);
     this.listings = new Map(listed.map((pkg) => [pkg.ImportPath, pkg]));
     if (this.supported !== this.release)
       this.add("Release", `Go 1.${this.release} is not in driver/toolchain/releases.ts`);

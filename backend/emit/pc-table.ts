@@ -7,14 +7,16 @@ import type { FrameMap } from "../frame/maps.ts";
 import type { Row } from "./printer.ts";
 import { asmText } from "./spelling.ts";
 
-const { scopeIsWrapper, scopeIsNoSplit, scopeIsRuntime, scopeHasNoFrame } = runtimeConstants;
+const { scopeIsWrapper, scopeIsNoSplit, scopeIsRuntime, scopeHasNoFrame, scopeIsAssembly } = runtimeConstants;
 
-const scopeFlagsOf = ({ flags }: Func): number =>
+type Described = Pick<Func, "name" | "flags" | "pos">;
+
+const scopeFlagsOf = ({ flags }: Described): number =>
   (flags & FuncFlag.Wrapper ? scopeIsWrapper : 0) |
   (flags & FuncFlag.NoSplit ? scopeIsNoSplit : 0) |
   (flags & FuncFlag.Runtime ? scopeIsRuntime : 0);
 
-export function printTables(fn: Func, rows: readonly Row[], frameMap: FrameMap, prefix: string): string {
+export function printTables(fn: Described, rows: readonly Row[], frameMap: FrameMap, prefix: string): string {
   const strings = new Map<string, string>();
   const text = (value: string): string => {
     const label = strings.get(value) ?? `${prefix}t${strings.size}`;
@@ -22,10 +24,11 @@ export function printTables(fn: Func, rows: readonly Row[], frameMap: FrameMap, 
     return label;
   };
   const records = new Map<string, string>();
-  const scopeOf = (site: InlineSite | null, file: string, hasFrame: boolean): string => {
-    const flags =
-      site === null ? scopeFlagsOf(fn) | (hasFrame ? 0 : scopeHasNoFrame) : site.wrapper ? scopeIsWrapper : 0;
-    const caller = site === null ? "0,0" : `${scopeOf(site.call.inlined, site.call.file, hasFrame)},${site.call.line}`;
+  const scopeOf = (site: InlineSite | null, file: string, hasFrame: boolean, depth?: number): string => {
+    const own = scopeFlagsOf(fn) | (hasFrame ? 0 : scopeHasNoFrame) | (depth === undefined ? 0 : scopeIsAssembly);
+    const flags = site === null ? own : site.wrapper ? scopeIsWrapper : 0;
+    const caller =
+      site === null ? `0,${depth ?? 0}` : `${scopeOf(site.call.inlined, site.call.file, hasFrame)},${site.call.line}`;
     const record = `${text(originalName(site?.callee ?? fn.name))},${text(file)},${flags},${caller}`;
     const label = records.get(record) ?? `${prefix}s${records.size}`;
     records.set(record, label);
@@ -33,7 +36,8 @@ export function printTables(fn: Func, rows: readonly Row[], frameMap: FrameMap, 
   };
   const own = scopeOf(null, fn.pos.file, rows[0]?.isFramed ?? true);
   const rowLines = rows.map(
-    ({ label, pos, isFramed }) => `\t.long ${label},${pos.line},${scopeOf(pos.inlined, pos.file, isFramed)}\n`,
+    ({ label, pos, isFramed, depth }) =>
+      `\t.long ${label},${pos.line},${scopeOf(pos.inlined, pos.file, isFramed, depth)}\n`,
   );
   return (
     `\t.section fv_funcs,"a"\n\t.balign 4\n\t.long ${prefix}_0,${prefix}e,${own},${fn.pos.line},${prefix}r,${rows.length},${frameMap.address}\n` +

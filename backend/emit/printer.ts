@@ -12,6 +12,8 @@ export interface Row {
   readonly label: string;
   readonly pos: Position;
   readonly isFramed: boolean;
+  /** Only in assembly, where the runtime finds the caller by how deep the stack is. */
+  readonly depth?: number;
 }
 
 export class Printer {

@@ -1,12 +1,13 @@
 // funcval doctor: checks each tool that a build or a run may need. Every refusal already names its remedy.
 
+import { isAbsolute, resolve } from "node:path";
 import { Cache } from "../cache/cache.ts";
 import { cacheDirectory } from "../cache/stamp.ts";
 import { UserError } from "../errors.ts";
 import { type Arch, architectures, hostArch } from "../toolchain/architectures.ts";
 import { cCommandFor, findCCompiler } from "../toolchain/c-compiler.ts";
 import { readGoEnv, toolchainCommand } from "../toolchain/go-env.ts";
-import { Tools } from "../toolchain/tools.ts";
+import { findProgram, Tools } from "../toolchain/tools.ts";
 import { emulatorFor } from "./run.ts";
 
 async function report(subject: string, find: () => string | Promise<string>): Promise<void> {
@@ -17,6 +18,20 @@ async function report(subject: string, find: () => string | Promise<string>): Pr
     console.log(`missing  ${subject}: ${error.message}`);
     process.exitCode = 1;
   }
+}
+
+async function findLibc(tools: Tools, arch: Arch): Promise<string> {
+  const { ok, stdout } = await tools.run([...cCommandFor(arch), "-print-file-name=libc.so"]);
+  if (ok && isAbsolute(stdout)) return resolve(stdout);
+  throw new UserError(`install it (apt install ${arch === hostArch ? "libc6-dev" : `libc6-dev-${arch}-cross`})`);
+}
+
+/** Only some packages need these, so their absence is no failure. */
+function reportOptional(subject: string, name: string, remedy: string): void {
+  const path = findProgram(name);
+  console.log(
+    path === null ? `optional ${subject}: cannot find ${name} (apt install ${remedy})` : `ok       ${subject}: ${path}`,
+  );
 }
 
 export async function doctor(): Promise<void> {
@@ -31,6 +46,9 @@ export async function doctor(): Promise<void> {
       await findCCompiler(arch, tools, new Cache());
       return cCommandFor(arch).join(" ");
     });
+    await report(`C library for ${arch}, for cgo`, () => findLibc(tools, arch));
     if (arch !== hostArch) await report(`emulator for ${arch}`, () => emulatorFor(arch).join(" "));
   }
+  reportOptional("C++ compiler, for cgo", process.env.CXX?.split(" ")[0] || "g++", "g++");
+  reportOptional("pkg-config, for cgo", process.env.PKG_CONFIG?.split(" ")[0] || "pkg-config", "pkg-config");
 }

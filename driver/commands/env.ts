@@ -13,7 +13,6 @@ export async function env(names: readonly string[], flags: { readonly json?: boo
   const settings: Record<string, string> = {
     ...go.settings,
     CC: cCommandFor(go.arch).join(" "),
-    CGO_ENABLED: "0",
     FUNCVAL_CACHE: cacheDirectory(),
     GOHOSTARCH: hostArch,
   };

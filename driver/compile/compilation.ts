@@ -72,6 +72,7 @@ export class Compilation {
             kind: "check",
             pkg: this.numberOf(pkg),
             files: pkg.readSources(),
+            assembly: pkg.assembly?.read() ?? null,
             earlier: store.earlierEntryOf(pkg),
           } as const;
           const outcome = await this.run(job);

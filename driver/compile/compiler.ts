@@ -2,6 +2,7 @@
 
 import { join } from "node:path";
 import { serialize } from "node:v8";
+import { mergeVariables } from "../../assembler/package.ts";
 import { compileFunc } from "../../backend/compile.ts";
 import { amd64 } from "../../backend-amd64/target.ts";
 import { arm64 } from "../../backend-arm64/target.ts";
@@ -75,7 +76,7 @@ export class Compiler {
   private perform(job: Job, member: Member): void {
     if (job.kind === "check") {
       this.watch.enter("checking");
-      if (this.frontEnd.writeEntry(member, job.files, job.earlier)) this.worked.push(member.number);
+      if (this.frontEnd.writeEntry(member, job)) this.worked.push(member.number);
     } else if (job.kind === "record") {
       this.record(member, job.request, job.file);
     } else {
@@ -149,9 +150,16 @@ export class Compiler {
       },
     });
     watch.enter("saving");
+    const translated = lowered.items.includes(itemOf(member.path, initName)) ? member.entry.readAssembly() : null;
+    for (const fn of translated?.funcs ?? [])
+      out.addFunction({ ...fn, methodKeys: [] }, fn.assembly, { summary: "", body: "" });
+    const allData = translated === null ? data : mergeVariables(data, translated.data);
     const reliance = basis === null ? null : (questioner?.relianceOn(basis, lowered.needs) ?? null);
     const fileOf = (digest: string) => join(this.shardDirectory, `${digest}.code`);
-    const digest = writeEntry(fileOf, out.finish(symbolPrefix(member), data, lowered.items, lowered.pulls, reliance));
+    const digest = writeEntry(
+      fileOf,
+      out.finish(symbolPrefix(member), allData, lowered.items, lowered.pulls, reliance),
+    );
     this.adopt(member, new Shard(this.catalogue.open(fileOf(digest))), view);
     this.worked.push(member.number);
   }

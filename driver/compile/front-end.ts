@@ -1,5 +1,6 @@
 // A thread's use of the front end: checking a package in full, and reading it back for the items that are wanted.
 
+import { type Assembly, translateAssembly } from "../../assembler/package.ts";
 import { type CheckedPackage, type NamedSource, Session } from "../../frontend/session.ts";
 import { pointerTo } from "../../frontend/types/index.ts";
 import type { FuncObj } from "../../frontend/types/objects.ts";
@@ -10,13 +11,15 @@ import { findOffers } from "../../middle/lower/linknames.ts";
 import type { Source } from "../../middle/lower/package.ts";
 import { functionItem, nameOf, ownerOfTable, tableItem } from "../../middle/metadata/items.ts";
 import { checkLibraryLayouts } from "../../middle/metadata/library-layouts.ts";
-import { declaredSymbol, methodSymbol } from "../../middle/metadata/names.ts";
+import { declaredSymbol, methodSymbol, symbolPrefix } from "../../middle/metadata/names.ts";
 import { Entry, writeEntry } from "../cache/entry.ts";
+import type { AssemblySources } from "../load/assembly.ts";
 import type { Catalogue, Member } from "./catalogue.ts";
-import type { Settings } from "./job.ts";
+import type { Job, Settings } from "./job.ts";
 import { outlinePackage } from "./outline.ts";
 import { type Declarations, encodePackage, PackageEntry } from "./package-entry.ts";
 import { basisOf, canBeSpared } from "./reuse.ts";
+import { labelMark } from "./shard.ts";
 
 /** A session keeps alive much of what it has read, so after this many bytes of source a new one starts. */
 const sessionBytes = 3 << 20;
@@ -61,7 +64,7 @@ export class FrontEnd {
   }
 
   /** Tells whether it had to check the package, or could copy the earlier entry. */
-  writeEntry(member: Member, files: readonly NamedSource[], earlier: string | null): boolean {
+  writeEntry(member: Member, { files, assembly, earlier }: Job & { kind: "check" }): boolean {
     if (earlier !== null && this.copyIfCurrent(member, files, earlier)) return false;
     const { session } = this;
     const { facts, path } = member;
@@ -75,6 +78,7 @@ export class FrontEnd {
       summary: summarise(checked, isIntrinsic),
       declarations: declarationsOf(checked),
       offering: findOffers(this.settings.arch, checked),
+      assembly: assembly && this.translate(member, checked, assembly),
       outline: facts.standard || path === "main" ? null : outlinePackage(checked, session.fileSet, facts, imports),
       basis: canBeSpared(member, checked) ? basisOf(this.catalogue, member, files) : null,
     });
@@ -104,6 +108,33 @@ export class FrontEnd {
     for (const { bytes } of files) this.bytesRead += bytes.length;
     this.last = { member, checked: this.session.check({ ...member.facts, files }) };
     return this.last.checked;
+  }
+
+  private translate(
+    member: Member,
+    { pkg }: CheckedPackage,
+    { files, headers, predefined }: AssemblySources,
+  ): Assembly {
+    const imported = member.cone().filter((other) => other !== member);
+    const findFunction = (symbol: string): FuncObj | null => {
+      const owner = imported.find((other) => symbol.startsWith(`${symbolPrefix(other)}.`));
+      if (owner === undefined) return null;
+      const { linknames } = this.session.open(owner.path);
+      const name =
+        [...linknames].find(([, target]) => target === symbol)?.[0] ?? symbol.slice(symbol.lastIndexOf(".") + 1);
+      const found = this.session.open(owner.path).lookup(name);
+      return found?.kind === "func" && declaredSymbol(found) === symbol ? found : null;
+    };
+    const findHeader = (name: string) => headers.get(name) ?? null;
+    return translateAssembly({
+      arch: this.settings.arch,
+      pkg,
+      files,
+      findHeader,
+      predefined,
+      findFunction,
+      label: labelMark,
+    });
   }
 
   private copyIfCurrent(member: Member, files: readonly NamedSource[], earlier: string): boolean {

@@ -5,6 +5,7 @@ import type { Diagnostic } from "../../frontend/syntax/source.ts";
 import type { RecordRequest } from "../../inspect/record/facts.ts";
 import type { Embeds } from "../../middle/lower/embed.ts";
 import type { Item } from "../../middle/metadata/items.ts";
+import type { AssemblySources } from "../load/assembly.ts";
 import type { PhaseTimes } from "../report/timings.ts";
 import type { Arch } from "../toolchain/architectures.ts";
 
@@ -20,6 +21,7 @@ export interface Settings {
 export interface PackageFacts {
   readonly path: string;
   readonly standard: boolean;
+  readonly hasForeignCode: boolean;
   readonly importMap: Readonly<Record<string, string>>;
   readonly languageVersion: string;
   /** `FuncFlag` bits for -N and -l. */
@@ -42,6 +44,7 @@ export type Job = { readonly pkg: number } & (
   | {
       readonly kind: "check";
       readonly files: readonly NamedSource[];
+      readonly assembly: AssemblySources | null;
       /** The entry that was made from the same source and facts, against other imports. */
       readonly earlier: string | null;
     }

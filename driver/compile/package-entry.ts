@@ -1,5 +1,6 @@
 // What checking a package leaves in the cache: all that its importers, and those who compile its items, read of it.
 
+import type { Assembly } from "../../assembler/package.ts";
 import type { ExportData } from "../../frontend/session.ts";
 import type { Summary } from "../../middle/analysis/summary.ts";
 import { type Item, itemOf } from "../../middle/metadata/items.ts";
@@ -17,6 +18,8 @@ export interface CheckedEntry {
   readonly summary: Summary;
   readonly declarations: Declarations;
   readonly offering: Offering;
+  /** Its translated assembly files, which go with its `init` item. */
+  readonly assembly: Assembly | null;
   /** These two tell when a package need not be checked or compiled again. Standard packages have neither. */
   readonly outline: Outline | null;
   readonly basis: string | null;
@@ -32,6 +35,7 @@ interface Header {
   /** Those whose symbols are not in the package's name. */
   readonly pushed: Span;
   readonly offering: Span;
+  readonly assembly: Span;
   readonly outline: Span;
 }
 
@@ -41,6 +45,7 @@ export function encodePackage({
   summary,
   declarations,
   offering,
+  assembly,
   outline,
   basis,
 }: CheckedEntry): Buffer {
@@ -56,6 +61,7 @@ export function encodePackage({
     declarations: out.json(declarations),
     offering: out.json(offering),
     outline: out.json(outline),
+    assembly: out.json(assembly),
   } satisfies Header);
 }
 
@@ -84,6 +90,10 @@ export class PackageEntry extends SectionReader<Header> {
       this.knownOutline = outline && new OutlineIndex(outline);
     }
     return this.knownOutline;
+  }
+
+  readAssembly(): Assembly | null {
+    return this.json(this.header.assembly);
   }
 
   readSummary(): Summary {

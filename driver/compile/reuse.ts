@@ -80,6 +80,7 @@ export function canBeSpared(member: Member, { files, exportData }: CheckedPackag
   return (
     member.imports.some(({ facts }) => !facts.standard) &&
     !member.facts.standard &&
+    !member.facts.hasForeignCode &&
     !isScript(exportData.files[0].name) &&
     !files.some(({ decls }) => decls.some((decl) => decl.kind === "Import" && decl.name?.name === "."))
   );

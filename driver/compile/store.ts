@@ -21,9 +21,10 @@ interface Latest {
   readonly code: string | null;
 }
 
-export function factsOf({ path, listed, importMap, embeds, languageVersion, flags }: Package): PackageFacts {
+export function factsOf({ path, listed, importMap, embeds, languageVersion, flags, cgo }: Package): PackageFacts {
   const bits = (flags.optimise ? 0 : FuncFlag.Unoptimised) | (flags.inline ? 0 : FuncFlag.WithoutInlining);
-  return { path, standard: listed.Standard ?? false, importMap, languageVersion, flags: bits, embeds };
+  const hasForeignCode = cgo !== null || listed.SFiles !== undefined || listed.SysoFiles !== undefined;
+  return { path, standard: listed.Standard ?? false, hasForeignCode, importMap, languageVersion, flags: bits, embeds };
 }
 
 export class Store {

@@ -10,6 +10,10 @@ export interface LinkerFlags {
   readonly omitsDebugData: boolean;
   /** False lets `//go:linkname` reach the names that the runtime does not mark. */
   readonly checksLinknames: boolean;
+  /** Asks for libc. */
+  readonly linksExternally: boolean;
+  /** For the C compiler, when it links with libc. */
+  readonly externalFlags: readonly string[];
 }
 
 export function parseLinkerFlags(text: string): LinkerFlags {
@@ -18,6 +22,8 @@ export function parseLinkerFlags(text: string): LinkerFlags {
     omitsSymbols: false,
     omitsDebugData: false,
     checksLinknames: true,
+    linksExternally: false,
+    externalFlags: [] as string[],
   };
   const words = splitWords(text.replace(/^all=/, ""), "-ldflags");
   for (let at = 0; at < words.length; at++) {
@@ -25,7 +31,14 @@ export function parseLinkerFlags(text: string): LinkerFlags {
     if (flag?.name === "s") flags.omitsSymbols = switchValue(flag);
     else if (flag?.name === "w") flags.omitsDebugData = switchValue(flag);
     else if (flag?.name === "checklinkname") flags.checksLinknames = switchValue(flag);
-    else if (flag?.name === "X") {
+    else if (flag?.name === "extldflags")
+      flags.externalFlags = splitWords(flag.value ?? words[++at] ?? "", "-extldflags");
+    else if (flag?.name === "linkmode") {
+      const mode = flag.value ?? words[++at];
+      if (!/^(auto|internal|external)$/.test(mode))
+        throw new UsageError("-ldflags: -linkmode is auto, internal or external");
+      flags.linksExternally = mode === "external";
+    } else if (flag?.name === "X") {
       const setting = flag.value ?? words[++at] ?? "";
       const [, name, value] = /^([^=]+\.[^=./]+)=(.*)$/s.exec(setting) ?? [];
       if (name === undefined)
@@ -33,7 +46,7 @@ export function parseLinkerFlags(text: string): LinkerFlags {
       flags.strings.set(name, value);
     } else
       throw new UsageError(
-        `-ldflags: ${words[at]} is not supported: the linker's flags are -X, -s, -w and -checklinkname`,
+        `-ldflags: ${words[at]} is not supported: the linker's flags are -X, -s, -w, -checklinkname, -extldflags and -linkmode`,
       );
   }
   return flags;

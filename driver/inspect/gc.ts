@@ -5,21 +5,22 @@ import { join, relative } from "node:path";
 import { type GcListing, parseGcListing } from "../../inspect/diff/gc-listing.ts";
 import type { BuildContext } from "../context.ts";
 import { UserError } from "../errors.ts";
-import { pureGoTags } from "../load/go-list.ts";
+import { tagsFor } from "../load/go-list.ts";
 import type { Package } from "../load/packages.ts";
 import { oneLine } from "../toolchain/tools.ts";
 
-const env = { CGO_ENABLED: "0" };
-
 export const scriptIn = ({ files }: Package): string | undefined => files.find((name) => name.endsWith(".gs"));
 
-async function importConfiguration({ go, tools, tags }: BuildContext, { listed }: Package): Promise<string> {
-  const imports = (listed.Imports ?? []).filter((path) => path !== "unsafe");
+async function importConfiguration(context: BuildContext, { listed }: Package): Promise<string> {
+  const { go, tools } = context;
+  const imports = (listed.Imports ?? []).flatMap((path) =>
+    path === "C" ? ["runtime/cgo", "syscall"] : path === "unsafe" ? [] : path,
+  );
   const renamed = Object.entries(listed.ImportMap ?? {}).map(([from, to]) => `importmap ${from}=${to}\n`);
   if (imports.length === 0) return "";
   const format = "{{if .Export}}packagefile {{.ImportPath}}={{.Export}}{{end}}";
-  const flags = ["-export", "-deps", "-trimpath=false", `-tags=${[...pureGoTags, ...tags]}`, "-f", format];
-  const result = await tools.run([go.command, "list", ...flags, "--", ...imports], { env });
+  const flags = ["-export", "-deps", "-trimpath=false", `-tags=${tagsFor(context)}`, "-f", format];
+  const result = await tools.run([go.command, "list", ...flags, "--", ...imports]);
   if (!result.ok)
     throw new UserError(`gc cannot compile the imports of ${listed.ImportPath}: ${oneLine(result.complaint)}`);
   return `${renamed.join("")}${result.stdout}\n`;
@@ -47,8 +48,9 @@ export async function gcListingOf(context: BuildContext, pkg: Package): Promise<
     ...(flags.optimise ? [] : ["-N"]),
     ...(flags.inline ? [] : ["-l"]),
     ...(listed.GoFiles ?? []).map((name) => join(listed.Dir ?? "", name)),
+    ...(pkg.cgo?.goFiles ?? []).map(([name, text]) => write(name, text)),
   ];
-  const result = await context.tools.run(command, { env: { ...env, GOARCH: context.go.arch, GOOS: "linux" } });
+  const result = await context.tools.run(command, { env: { ...GOARCH: context.go.arch, GOOS: "linux" } });
   if (!result.ok) {
     const errors = result.stdout.split("\n").filter((line) => /^\S+\.go:\d+/.test(line));
     throw new UserError(`gc cannot compile ${listed.ImportPath}: ${oneLine(errors[0] ?? result.complaint)}`);

@@ -39,7 +39,7 @@ function describeBuild(
     "-tags": tags.join(","),
     "-trimpath": trimsPaths ? "true" : "",
     DefaultGODEBUG: listed.DefaultGODEBUG,
-    CGO_ENABLED: "0",
+    CGO_ENABLED: go.settings.CGO_ENABLED,
     GOARCH: go.arch,
     GOOS: "linux",
   };

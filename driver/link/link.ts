@@ -6,18 +6,25 @@ import { basename, join } from "node:path";
 import { parseRoots } from "../../link/roots.ts";
 import { hashOf } from "../cache/cache.ts";
 import { writeEntry } from "../cache/entry.ts";
+import { toolMistakes } from "../cgo/c-objects.ts";
 import { type Compilation, checkPackages } from "../compile/compilation.ts";
 import type { BuildContext } from "../context.ts";
+import { UserError } from "../errors.ts";
 import { linkerBuild, runtimeGoDirectory } from "../installation.ts";
-import { isProgram, type Package, type Workspace, withImports } from "../load/packages.ts";
+import { isHosted, isProgram, type Package, type Workspace, withImports } from "../load/packages.ts";
 import { installExecutable } from "../output.ts";
 import { type CCompiler, findCCompiler } from "../toolchain/c-compiler.ts";
+import { inTurns } from "../toolchain/tools.ts";
 import { assemble } from "./assemble.ts";
 import { linkStrings } from "./build-info.ts";
+import { checkAssembly } from "./check-assembly.ts";
+import type { Foreign } from "./foreign.ts";
+import { foreignOf, symbolsOf } from "./foreign.ts";
 import { NativeRuntime } from "./native-runtime.ts";
 import { Program } from "./program.ts";
 
-const linkFlags = ["-nostdlib", "-static", "-no-pie", "-Wl,--build-id=none"];
+const linkFlags = ["-no-pie", "-Wl,--build-id=none", "-Wl,-z,noexecstack"];
+const bareFlags = ["-nostdlib", "-static"];
 
 /** A larger executable is linked again each time that it is run. */
 const largestKept = 256 << 20;
@@ -26,12 +33,20 @@ const largestKept = 256 << 20;
 export async function prepareLinker(context: BuildContext, workspace: Workspace): Promise<Linker> {
   const cc = await findCCompiler(context.go.arch, context.tools, context.cache, context.observations);
   const packages = withImports([await workspace.loadRuntime(), ...workspace.named]);
-  const native = new NativeRuntime(context, cc, packages);
+  const native = new NativeRuntime(context, cc, isHosted(packages));
   // The C is compiled meanwhile.
   context.meanwhile(native.built);
+  const foreign = inTurns(
+    packages.flatMap(({ cgo }) => cgo?.objects ?? []),
+    1,
+  );
+  context.meanwhile(foreign);
   const compilation = await checkPackages(context, workspace);
+  for (const pkg of packages)
+    if (pkg.assembly !== null && !pkg.listed.Standard) await checkAssembly(context, cc, compilation.store, pkg);
   const libraries = workspace.named.filter(({ listed }) => !isProgram(listed));
   if (libraries.length > 0) await compilation.supply({ whole: libraries });
+  if (libraries.length > 0) await foreign;
   return new Linker(context, cc, compilation, native);
 }
 
@@ -50,7 +65,7 @@ export class Linker {
   /** Gives the path of the executable, which has this name and lies in the work directory. It is kept in the cache. */
   async link(program: Package, name: string, strings: ReadonlyMap<string, string> = new Map()): Promise<string> {
     const { cache, work } = this.context;
-    const entry = cache.path(this.keyOf(program, strings), "exe");
+    const entry = cache.path(await this.keyOf(program, strings), "exe");
     const known = work.kept ? null : cache.read(entry);
     if (known === null) {
       const executable = await this.make(program, name, strings);
@@ -65,7 +80,7 @@ export class Linker {
   /** Makes `path` the program's executable, and tells whether it had to. The cache keeps only the file's status. */
   async update(program: Package, path: string): Promise<boolean> {
     const { cache, tools, work, observations } = this.context;
-    const key = hashOf(this.keyOf(program, new Map()), path);
+    const key = hashOf(await this.keyOf(program, new Map()), path);
     if (!work.kept && cache.recall<string>(key) === observations.lookAtOwn(path)) return false;
     const executable = await this.make(program, basename(path), new Map());
     tools.noteCommand(["cp", executable, path]);
@@ -78,17 +93,37 @@ export class Linker {
     return withImports([this.compilation.runtime, program]);
   }
 
-  private keyOf(program: Package, strings: ReadonlyMap<string, string>): string {
+  private async keyOf(program: Package, strings: ReadonlyMap<string, string>): Promise<string> {
     const { context, compilation } = this;
     const { strings: settings, ...switches } = context.linkerFlags;
     const packages = this.packagesOf(program);
+    // The key must wait for the C, which may take long.
+    if (isHosted(packages)) await new Program(context, compilation, program, parseRoots(this.roots)).compileForeseen();
     const inputs = [
+      (await foreignOf(context, packages)).identity,
       packages.map((pkg) => compilation.store.keyOf(pkg)),
-      this.native.objectsOf(packages).map((object) => basename(object)),
+      this.native.objectsFor(isHosted(packages)).map((object) => basename(object)),
       [...linkStrings(context, program, packages), ...strings, ...settings],
       switches,
     ];
     return hashOf("executable", linkerBuild, this.cc.identity, this.roots, JSON.stringify(inputs));
+  }
+
+  /** A failure is then likely the user's: a missing library, or a function that nothing defines. */
+  private async linkWithForeign(program: Package, foreign: Foreign, words: readonly string[]): Promise<void> {
+    const command = foreign.hasCxx ? this.cc.cxxCommand() : this.cc.command;
+    const { ok, complaint } = await this.context.tools.run([
+      ...command,
+      ...(foreign.isHosted ? [] : bareFlags),
+      ...words,
+      ...foreign.flags,
+    ]);
+    if (ok) return;
+    const library = /(?:cannot find|unable to find library) -l([^\s:]+)/.exec(complaint)?.[1];
+    if (library === undefined) throw toolMistakes(program.listed, complaint);
+    throw new UserError(
+      `cannot find the C library ${library}: install its development package, or add -L to CGO_LDFLAGS`,
+    );
   }
 
   private placeFor(name: string): string {
@@ -99,11 +134,13 @@ export class Linker {
     const { context, cc, native } = this;
     const { timings, linkerFlags } = context;
     const packages = this.packagesOf(program);
-    const symbols = native.symbolsOf(packages);
-    context.meanwhile(symbols);
+    const foreign = await foreignOf(context, packages);
+    const others = [...native.objectsFor(foreign.isHosted), ...foreign.objects];
+    const linked = new Program(context, this.compilation, program, parseRoots(this.roots));
+    await linked.compileForeseen();
+    await native.built;
     const settings = new Map([...strings, ...linkerFlags.strings]);
-    const input = { program, roots: parseRoots(this.roots), native: symbols, settings };
-    const units = await new Program(context, this.compilation, input).assembly();
+    const units = await linked.assembly({ ...symbolsOf(others), foreign, settings });
     context.progress.show(`linking ${name}`);
     if (this.compilation.packages.at(-1) === program) context.pool.close();
     const folder = mkdtempSync(join(context.work.path, "link-"));
@@ -111,16 +148,12 @@ export class Linker {
     const executable = this.placeFor(name);
     const stripping = linkerFlags.omitsSymbols ? ["-s"] : linkerFlags.omitsDebugData ? ["-Wl,--strip-debug"] : [];
     // The linker keeps this order in both the code and section fv_funcs, whose records therefore ascend.
-    const words = [
-      ...linkFlags,
-      ...cc.quickLinkFlags,
-      ...stripping,
-      "-o",
-      executable,
-      ...objects,
-      ...native.objectsOf(packages),
-    ];
-    await timings.measure("linking", () => cc.run("link", words, folder));
+    const words = [...linkFlags, ...stripping, "-o", executable, ...objects, ...others];
+    await timings.measure("linking", () =>
+      foreign.isHosted || foreign.objects.length > 0
+        ? this.linkWithForeign(program, foreign, words)
+        : cc.run("link", [...bareFlags, ...cc.quickLinkFlags, ...words], folder),
+    );
     context.progress.clear();
     return executable;
   }

@@ -1,18 +1,15 @@
-// Compiles the runtime's C and assembly, and the kernels of the packages at hand, once for each C compiler.
+// Compiles the runtime's C and assembly, once for each C compiler.
 
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { cMacros } from "../../abi/runtime.ts";
-import { definedSymbols } from "../../link/elf.ts";
 import { hashOf } from "../cache/cache.ts";
 import { writeEntry } from "../cache/entry.ts";
 import type { BuildContext } from "../context.ts";
-import { runtimeStdDirectory } from "../installation.ts";
-import type { Package } from "../load/packages.ts";
-import { nativeDirectoryOf } from "../load/patches.ts";
+import { runtimeCDirectory } from "../installation.ts";
 import { architectures, isFileFor } from "../toolchain/architectures.ts";
 import type { CCompiler } from "../toolchain/c-compiler.ts";
-import { finishAll } from "../toolchain/tools.ts";
+import { inTurns } from "../toolchain/tools.ts";
 
 const cFlags = [
   "-O2",
@@ -28,81 +25,39 @@ const cFlags = [
   ...cMacros,
 ];
 
-interface Compilation {
-  readonly directory: string;
-  readonly name: string;
-  readonly options: readonly string[];
-  readonly object: string;
-}
+/** A program has one of these two folders, and all the others. */
+const starts = { bare: "bare/", hosted: "hosted/" };
 
 export class NativeRuntime {
-  readonly built: Promise<void>;
-  /** By the path of the package that calls the code, and in the order of the sources' names. */
-  private readonly objects = new Map<string, readonly string[]>();
+  readonly built: Promise<unknown>;
+  /** By the names of their sources, in order. */
+  private readonly objects: ReadonlyMap<string, string>;
 
-  constructor(
-    private readonly context: BuildContext,
-    private readonly cc: CCompiler,
-    packages: readonly Package[],
-  ) {
-    const wanted: Compilation[] = [];
-    for (const { path, listed } of packages) {
-      const directory = listed.Standard ? nativeDirectoryOf(path) : null;
-      if (directory === null || this.objects.has(path)) continue;
-      const compilations = this.plan(directory);
-      this.objects.set(
-        path,
-        compilations.map(({ object }) => object),
-      );
-      wanted.push(...compilations.filter(({ object }) => !context.cache.has(object)));
-    }
-    this.built = context.timings.measure("the runtime's C, meanwhile", () => this.compile(wanted));
-  }
-
-  objectsOf(packages: readonly Package[]): string[] {
-    return packages.flatMap(({ path }) => this.objects.get(path) ?? []);
-  }
-
-  async symbolsOf(packages: readonly Package[]): Promise<ReadonlySet<string>> {
-    await this.built;
-    return new Set(this.objectsOf(packages).flatMap((object) => definedSymbols(readFileSync(object))));
-  }
-
-  private plan(directory: string): Compilation[] {
-    const { cc } = this;
-    const { cache, go, observations } = this.context;
+  constructor(context: BuildContext, cc: CCompiler, mayBeHosted: boolean) {
+    const { cache, go, observations, work, parallelism, timings } = context;
     const flags = [...cFlags, ...cc.flagsFor(go.arch)];
     // Assembly files lay out their own code.
     const onlyForC = architectures[go.arch].cAssemblerFlags.map((flag) => cc.forAssembler(flag));
-    const isKernel = directory.startsWith(runtimeStdDirectory);
-    const sourcesIn = (folder: string) =>
-      observations.list(folder, !isKernel).filter((name) => /\.[chS]$/.test(name) && isFileFor(go.arch, name));
-    // The kernels share the headers at the top of their tree.
-    const folders = isKernel ? [directory, runtimeStdDirectory] : [directory];
-    const includes = folders.flatMap((folder) => ["-iquote", folder]);
-    const contents = folders.flatMap((folder) =>
-      sourcesIn(folder).flatMap((name) => [name, observations.digestOf(join(folder, name))]),
-    );
+    const sources = observations
+      .list(runtimeCDirectory, true)
+      .filter((name) => /\.[chS]$/.test(name) && isFileFor(go.arch, name));
+    const contents = sources.map((name) => [name, observations.digestOf(join(runtimeCDirectory, name))]);
     const key = hashOf(cc.identity, [...flags, ...onlyForC].join(" "), contents.join());
-    return sourcesIn(directory)
-      .filter((name) => !name.endsWith(".h"))
-      .map((name) => ({
-        directory,
-        name,
-        options: [...flags, ...(name.endsWith(".c") ? onlyForC : []), ...includes],
-        object: cache.path(hashOf(key, name), "o"),
-      }));
+    const wanted = sources.filter((name) => !name.endsWith(".h") && (mayBeHosted || !name.startsWith(starts.hosted)));
+    this.objects = new Map(wanted.map((name) => [name, cache.path(hashOf(key, name), "o")]));
+
+    const compile = async (name: string, object: string): Promise<void> => {
+      const output = join(work.path, basename(object));
+      const options = [...flags, ...(name.endsWith(".c") ? onlyForC : []), "-iquote", "."];
+      await cc.run("compile the runtime", [...options, "-c", "-o", output, name], runtimeCDirectory);
+      writeEntry(object, readFileSync(output));
+    };
+    const tasks = [...this.objects].flatMap(([name, object]) => (cache.has(object) ? [] : () => compile(name, object)));
+    this.built = timings.measure("the runtime's C, meanwhile", () => inTurns(tasks, Math.ceil(parallelism / 2)));
   }
 
-  private async compile(queue: Compilation[]): Promise<void> {
-    const { work, parallelism } = this.context;
-    const compileQueued = async (): Promise<void> => {
-      for (let next = queue.pop(); next !== undefined; next = queue.pop()) {
-        const output = join(work.path, basename(next.object));
-        await this.cc.run("compile the runtime", [...next.options, "-c", "-o", output, next.name], next.directory);
-        writeEntry(next.object, readFileSync(output));
-      }
-    };
-    await finishAll(Array.from({ length: Math.min(Math.ceil(parallelism / 2), queue.length) }, compileQueued));
+  objectsFor(isHosted: boolean): string[] {
+    const other = isHosted ? starts.bare : starts.hosted;
+    return [...this.objects].flatMap(([name, object]) => (name.startsWith(other) ? [] : object));
   }
 }

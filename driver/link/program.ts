@@ -20,15 +20,16 @@ import { UserError } from "../errors.ts";
 import { type Package, withImports } from "../load/packages.ts";
 import type { AssemblyUnit } from "./assemble.ts";
 import { linkStrings } from "./build-info.ts";
+import type { Foreign } from "./foreign.ts";
 
 /** The system linker defines these: the bounds of a section, and of the image. */
 const linkerSymbol = /^(__start_\w+|__stop_\w+|__executable_start|_etext|_edata|_end)$/;
 
 export interface ProgramInput {
-  readonly program: Package;
-  readonly roots: Roots;
-  /** The symbols that C and assembly define. They may be known only once the rest is compiled. */
-  readonly native: Promise<ReadonlySet<string>>;
+  /** What the objects of C and assembly define, and what they use. */
+  readonly defined: ReadonlySet<string>;
+  readonly wanted: readonly string[];
+  readonly foreign: Foreign;
   /** The values of -X and the like, by the names that the user gives. */
   readonly settings: ReadonlyMap<string, string>;
 }
@@ -41,41 +42,47 @@ export class Program {
   constructor(
     private readonly context: BuildContext,
     private readonly compilation: Compilation,
-    private readonly input: ProgramInput,
+    private readonly program: Package,
+    private readonly roots: Roots,
   ) {
-    const all = withImports([compilation.runtime, input.program]);
+    const all = withImports([compilation.runtime, program]);
     this.inImportOrder = all;
     this.packages = [...all.filter((pkg) => pkg.listed.Standard), ...all.filter((pkg) => !pkg.listed.Standard)];
   }
 
-  async assembly(): Promise<AssemblyUnit[]> {
-    const { context, compilation, packages } = this;
-    const { program } = this.input;
-    const { timings } = context;
+  async compileForeseen(): Promise<void> {
+    const { compilation, packages, program } = this;
     if (compilation.declarerOf("main.main", [program, ...packages]) === null) {
       throw new UserError(`package ${program.listed.ImportPath}: function main is undeclared in the main package`);
     }
     compilation.findShards();
     const isFirst = !compilation.store.recordsOf(compilation.runtime).some(({ hasInit }) => hasInit);
-    const entries = isFirst ? [...this.input.roots.always, ...commonEntryPoints.map((name) => `runtime.${name}`)] : [];
+    const entries = isFirst ? [...this.roots.always, ...commonEntryPoints.map((name) => `runtime.${name}`)] : [];
     const items = [...packages.map(({ path }) => itemOf(path, initName)), ...this.declarersOf(entries)];
     await compilation.supply({ whole: [program], items, program });
+  }
 
-    const native = await this.input.native;
+  async assembly({ defined, wanted: used, foreign, settings }: ProgramInput): Promise<AssemblyUnit[]> {
+    const { context, compilation, packages, program } = this;
+    const { timings } = context;
+    const native = new Set([...defined, ...foreign.imported]);
+    // With libc there is no telling which of C's names exist.
+    const isElsewhere = (name: string) => linkerSymbol.test(name) || (foreign.isHosted && !name.includes("."));
+    const calledByC = foreign.isHosted ? used.filter((name) => !name.startsWith("reflect.")) : [];
     const shards = () => packages.map((pkg) => ({ path: pkg.path, shards: compilation.store.shardsOf(pkg) }));
-    const strings = new Map([...linkStrings(context, program, this.inImportOrder), ...this.stringSettings()]);
-    const always = [...this.input.roots.always, stringLayout, "main.main", ...packages.map(initSymbol)];
-    const generated = [...tableNames, ...strings.keys()];
+    const strings = new Map([...linkStrings(context, program, this.inImportOrder), ...this.stringSettings(settings)]);
+    const always = [...this.roots.always, ...calledByC, stringLayout, "main.main", ...packages.map(initSymbol)];
+    const generated = [...tableNames, ...strings.keys(), ...foreign.imported];
     // An initialiser is not defined where there is nothing to run.
     const provided = [...native, ...packages.map(initSymbol)];
     for (;;) {
-      const input = { packages: shards(), roots: { ...this.input.roots, always }, generated, native: provided };
+      const input = { packages: shards(), roots: { ...this.roots, always }, generated, native: provided };
       const reach = await timings.measure("finding what is reached", () => new Reach(input));
       const missing = reach.missing.filter(({ name }) => !linkerSymbol.test(name));
       const wanted = missing.flatMap(({ name, item }) => item ?? this.declarersOf([name]));
       if (wanted.length > 0 && (await compilation.supply({ items: wanted, program, habits: reach }))) continue;
-      this.checkLinknames(reach, (symbol) => native.has(symbol) || linkerSymbol.test(symbol));
-      for (const { name, from } of missing)
+      this.checkLinknames(reach, (symbol) => native.has(symbol) || isElsewhere(symbol));
+      for (const { name, from } of missing.filter(({ name }) => !isElsewhere(name)))
         throw new LinkError(`${from ?? "the runtime"} refers to ${name}, which is not defined`);
       return timings.measure("finding what is reached", () => this.unitsOf(reach, strings));
     }
@@ -96,8 +103,8 @@ export class Program {
   }
 
   /** As with go, a setting for a variable that does not exist is ignored. */
-  private stringSettings(): [string, string][] {
-    return [...this.input.settings].flatMap(([name, value]) => {
+  private stringSettings(settings: ProgramInput["settings"]): [string, string][] {
+    return [...settings].flatMap(([name, value]) => {
       const dot = name.lastIndexOf(".");
       const pkg = this.packages.find(({ path }) => path === name.slice(0, dot));
       if (pkg === undefined) return [];

@@ -35,6 +35,18 @@ export interface Listed {
   readonly IgnoredGoFiles?: readonly string[];
   readonly InvalidGoFiles?: readonly string[];
   readonly CgoFiles?: readonly string[];
+  readonly CFiles?: readonly string[];
+  readonly CXXFiles?: readonly string[];
+  readonly HFiles?: readonly string[];
+  readonly MFiles?: readonly string[];
+  readonly FFiles?: readonly string[];
+  readonly SwigFiles?: readonly string[];
+  readonly SwigCXXFiles?: readonly string[];
+  readonly CgoCPPFLAGS?: readonly string[];
+  readonly CgoCFLAGS?: readonly string[];
+  readonly CgoCXXFLAGS?: readonly string[];
+  readonly CgoLDFLAGS?: readonly string[];
+  readonly CgoPkgConfig?: readonly string[];
   readonly SFiles?: readonly string[];
   readonly SysoFiles?: readonly string[];
   readonly EmbedPatterns?: readonly string[];
@@ -59,6 +71,18 @@ const fields: readonly (keyof Listed)[] = [
   "IgnoredGoFiles",
   "InvalidGoFiles",
   "CgoFiles",
+  "CFiles",
+  "CXXFiles",
+  "HFiles",
+  "MFiles",
+  "FFiles",
+  "SwigFiles",
+  "SwigCXXFiles",
+  "CgoCPPFLAGS",
+  "CgoCFLAGS",
+  "CgoCXXFLAGS",
+  "CgoLDFLAGS",
+  "CgoPkgConfig",
   "SFiles",
   "SysoFiles",
   "EmbedPatterns",
@@ -69,8 +93,12 @@ const fields: readonly (keyof Listed)[] = [
   "Error",
 ];
 
-/** The conventional tags by which a package offers Go in place of assembly. */
-export const pureGoTags = ["purego", "noasm", "math_big_pure_go"];
+/** With cgo on, these keep `net` and `os/user` from needing libc, unless the user has asked for it. */
+export function tagsFor({ go, tags, wantsLibc }: Pick<LoadContext, "go" | "tags" | "wantsLibc">): string[] {
+  return go.settings.CGO_ENABLED !== "1" || wantsLibc || tags.includes("netcgo")
+    ? [...tags]
+    : ["netgo", "osusergo", ...tags];
+}
 
 export interface Listing {
   readonly packages: readonly Listed[];
@@ -78,23 +106,23 @@ export interface Listing {
   readonly warnings: string;
 }
 
-function listArguments({ tags, listFlags }: LoadContext, patterns: readonly string[]): string[] {
+function listArguments(context: LoadContext, patterns: readonly string[]): string[] {
   return [
     "list",
     "-e",
     "-deps",
-    ...listFlags,
+    ...context.listFlags,
     `-json=${fields}`,
-    `-tags=${[...pureGoTags, ...tags]}`,
+    `-tags=${tagsFor(context)}`,
     "--",
     ...patterns,
   ];
 }
 
 /** Lists the packages that match, and all that they import. */
-export async function goList(context: LoadContext, patterns: readonly string[], cgo = false): Promise<Listing> {
+export async function goList(context: LoadContext, patterns: readonly string[]): Promise<Listing> {
   const command = [context.go.command, ...listArguments(context, patterns)];
-  const result = await context.tools.run(command, { env: { CGO_ENABLED: cgo ? "1" : "0" } });
+  const result = await context.tools.run(command);
   if (!result.ok) throw new UserError(oneLine(result.complaint).replace(/^go: /, ""));
   // It prints one indented object after another, with nothing between them.
   return { packages: JSON.parse(`[${result.stdout.replaceAll("\n}\n{", "},{")}]`), warnings: result.complaint };

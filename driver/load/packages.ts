@@ -6,18 +6,18 @@ import type { NamedSource } from "../../frontend/session.ts";
 import type { Embeds } from "../../middle/lower/embed.ts";
 import { hashOf } from "../cache/cache.ts";
 import { changedMeanwhile, digestOfBytes } from "../cache/observations.ts";
+import { type CgoPackage, loadCgo } from "../cgo/package.ts";
 import type { BuildContext, LoadContext } from "../context.ts";
 import { SourceErrors, UserError } from "../errors.ts";
 import { type CompilerFlags, flagsFor } from "../flags/gcflags.ts";
 import { linkerBuild } from "../installation.ts";
+import { type FoundAssembly, findAssembly } from "./assembly.ts";
 import { findEmbeds } from "./embeds.ts";
 import { type Listed, type Listing, listStandard } from "./go-list.ts";
 import { reselectFiles } from "./patches.ts";
 import {
   describeListError,
-  mayNeedCgo,
   refuseAssemblyArguments,
-  refuseCgo,
   refuseUnreadableArguments,
   refuseUnsupported,
   refuseUpperCaseExtensions,
@@ -42,6 +42,8 @@ export interface Package {
   readonly embeds: Embeds;
   /** By their digests. */
   readonly embeddedPaths: ReadonlyMap<string, string>;
+  readonly assembly: FoundAssembly | null;
+  readonly cgo: CgoPackage | null;
   readonly flags: CompilerFlags;
   readonly languageVersion: string;
 }
@@ -53,6 +55,10 @@ export interface Workspace {
 }
 
 export const isProgram = (listed: Listed): boolean => listed.Name === "main";
+
+/** Whether a program of these packages has C, and so starts from libc. */
+export const isHosted = (packages: readonly Package[]): boolean =>
+  packages.some(({ path, listed }) => path === "runtime/cgo" && listed.CgoFiles !== undefined);
 
 /** `go list` tells a package that is compiled again for some tests by a suffix, as in `p [p.test]`. */
 const withoutVariant = (importPath: string): string => importPath.replace(/ \[.*\]$/, "");
@@ -68,7 +74,7 @@ export async function loadPackages(
   const { packages, warnings } = await context.timings.measure("listing packages", () =>
     patterns.some((pattern) => namesScript(pattern, context.cwd))
       ? listScript(patterns, context.cwd)
-      : listWithoutCgo({ ...context, listFlags }, patterns),
+      : list({ ...context, listFlags }, patterns),
   );
   const errors = packages.flatMap((listed) =>
     listed.Error === undefined
@@ -86,7 +92,7 @@ export async function loadPackages(
   for (const listed of packages) {
     if (listed.DepOnly || listed.ImportPath === "unsafe" || (testMain ?? listed.ImportPath) !== listed.ImportPath)
       continue;
-    if (listed.GoFiles !== undefined) named.push(await load(listed.ImportPath));
+    if ((listed.GoFiles ?? listed.CgoFiles) !== undefined) named.push(await load(listed.ImportPath));
     else if (listed.Match?.some((pattern) => !/\.\.\.|^(all|std|work)$/.test(pattern))) {
       throw new UserError(`no Go files other than tests in ${listed.Dir}`);
     }
@@ -94,17 +100,16 @@ export async function loadPackages(
   return { named, loadRuntime: () => load("runtime") };
 }
 
-async function listWithoutCgo(context: LoadContext, patterns: readonly string[]): Promise<Listing> {
+async function list(context: LoadContext, patterns: readonly string[]): Promise<Listing> {
   refuseAssemblyArguments(patterns, context.cwd);
   refuseUpperCaseExtensions(patterns, context.cwd);
-  const listing = await listOrRecall(context, patterns).catch(async (error) => {
-    // It fails outright when a file named is not text, or every one imports "C".
+  const listing = await listOrRecall(context, patterns).catch((error) => {
+    // It fails outright when a file named is not text.
     refuseUnreadableArguments(patterns, context.cwd);
-    await refuseCgo(context, patterns, []);
     throw error;
   });
-  if (listing.packages.some(mayNeedCgo)) await refuseCgo(context, patterns, listing.packages);
-  return listing;
+  const asksForLibc = listing.packages.some(({ DefaultGODEBUG = "" }) => /\bnetdns=(\d\+)?cgo/.test(DefaultGODEBUG));
+  return asksForLibc && !context.wantsLibc ? listOrRecall({ ...context, wantsLibc: true }, patterns) : listing;
 }
 
 function flagsOf(context: BuildContext, listed: Listed): CompilerFlags {
@@ -156,22 +161,36 @@ class Loader {
     const reselected = reselectFiles(plain, go.arch, go.release, (folder, isDeep) => observations.list(folder, isDeep));
     const files =
       reselected ?? (listed.GoFiles ?? []).map((name) => (isAbsolute(name) ? name : `${listed.Dir}/${name}`));
-    const names = trimsPaths ? files.map((file) => trimmedPath(listed, file)) : files;
+    const shown = (file: string) => (trimsPaths ? trimmedPath(listed, file) : file);
+    const names = files.map(shown);
     const digests = files.map((file) => observations.digestOf(file));
-    const sourceHash = hashOf(JSON.stringify([names, digests]));
-    const readSources = () =>
-      files.map((file, at) => {
+    const cgo = reselected === null && listed.CgoFiles !== undefined ? await loadCgo(this.context, listed) : null;
+    const generated = (cgo?.goFiles ?? []).map(([name, text]) => [shown(`${listed.Dir}/${name}`), text]);
+    const assembly = cgo === null ? findAssembly(this.context, plain, shown) : null;
+    const sourceHash = hashOf(JSON.stringify([names, digests, generated, assembly?.identity]));
+    const readSources = () => [
+      ...files.map((file, at) => {
         const bytes = readFileSync(file);
         if (digestOfBytes(bytes) !== digests[at]) throw changedMeanwhile(file);
         return { name: names[at], bytes };
-      });
-    const importPaths = reselected === null ? (listed.Imports ?? []) : await this.importsOf(readSources, sourceHash);
-    const imports: Package[] = [];
-    for (const path of importPaths.toSorted()) if (path !== "unsafe") imports.push(await this.load(path));
+      }),
+      ...generated.map(([name, text]) => ({ name, bytes: Buffer.from(text) })),
+    ];
 
     const flags = flagsOf(this.context, listed);
     const path =
       isProgram(listed) && (this.testMain ?? importPath) === importPath ? "main" : withoutVariant(importPath);
+    const importPaths = new Set(reselected === null ? listed.Imports : await this.importsOf(readSources, sourceHash));
+    const needsLibc = path === "main" && this.context.linkerFlags.linksExternally;
+    if (needsLibc && go.settings.CGO_ENABLED !== "1")
+      throw new UserError("-linkmode=external needs cgo: set CGO_ENABLED=1");
+    if (cgo !== null || needsLibc) importPaths.add("runtime/cgo").add("syscall");
+    // Assembly may call the runtime, whose signatures it then needs.
+    if (assembly !== null && !listed.Standard) importPaths.add("runtime");
+    const loaded = new Set<Package>();
+    for (const other of [...importPaths].sort())
+      if (other !== "unsafe" && other !== "C") loaded.add(await this.load(other));
+    const imports = [...loaded];
     const importMap = Object.fromEntries(
       Object.entries(listed.ImportMap ?? {}).map(([from, to]) => [from, withoutVariant(to)]),
     );
@@ -187,6 +206,8 @@ class Loader {
       imports,
       importMap,
       embeds,
+      assembly,
+      cgo,
       flags,
       languageVersion: flags.language ?? languageVersionOf(listed, this.context.go.release),
     };

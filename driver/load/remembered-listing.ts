@@ -10,7 +10,7 @@ import { absent } from "../cache/stamp.ts";
 import type { LoadContext } from "../context.ts";
 import { isSystemError } from "../errors.ts";
 import { linkerBuild } from "../installation.ts";
-import { goList, type Listed, type Listing } from "./go-list.ts";
+import { goList, type Listed, type Listing, tagsFor } from "./go-list.ts";
 
 interface Remembered {
   readonly packages: readonly Listed[];
@@ -142,12 +142,12 @@ function dependsOnLittle(
 }
 
 export async function listOrRecall(context: LoadContext, patterns: readonly string[]): Promise<Listing> {
-  const { cache, go, cwd, tags, listFlags, observations } = context;
+  const { cache, go, cwd, listFlags, observations } = context;
   if (!dependsOnLittle(context, patterns)) {
     observations.spoil();
     return goList(context, patterns);
   }
-  const question = [go.settings, cwd, process.env.PWD, tags, listFlags, patterns];
+  const question = [go.settings, cwd, process.env.PWD, tagsFor(context), listFlags, patterns];
   const key = hashOf("listing", linkerBuild, JSON.stringify(question));
   const known = cache.recall<Remembered>(key);
   if (known !== null && known.inputs === readInputs(context, patterns, known.packages)?.digest) {

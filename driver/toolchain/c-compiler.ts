@@ -32,7 +32,7 @@ export class CCompiler {
   constructor(
     private readonly tools: Tools,
     private readonly cache: Cache,
-    private readonly command: readonly string[],
+    readonly command: readonly string[],
     /** Changes whenever the objects that it makes might. */
     readonly identity: string,
     private readonly family: Family,
@@ -45,6 +45,16 @@ export class CCompiler {
   flagsFor(arch: Arch): string[] {
     const { cFlags, recentCFlags } = architectures[arch];
     return [...cFlags, ...recentCFlags.filter((row) => this.version >= row[this.family]).map(({ flag }) => flag)];
+  }
+
+  /** CXX, or the C++ compiler that goes with this one. */
+  cxxCommand(): string[] {
+    const [program, ...options] = this.command;
+    const given = splitWords(process.env.CXX ?? "", "CXX");
+    const own = basename(program).replace(/clang/, "clang++").replace(/gcc/, "g++").replace(/^cc$/, "c++");
+    const [name, ...rest] = given.length > 0 ? given : [own, ...options];
+    if (findProgram(name) === null) throw new UserError(`cannot find the C++ compiler ${name}: install it, or set CXX`);
+    return [name, ...rest];
   }
 
   /** gcc passes a flag on to a separate assembler, and clang takes it as its own. */
@@ -68,6 +78,8 @@ export class CCompiler {
     if (/cannot execute|cannot find .ld|unable to execute|unrecognised emulation/.test(complaint)) {
       throw new UserError(`${name} lacks an assembler or linker for this target: install the target's binutils`);
     }
+    const header = /fatal error: '?(\w+\.h)/.exec(complaint)?.[1];
+    if (header !== undefined) throw new UserError(`${name} lacks libc's ${header}: install the target's libc6-dev`);
     const firstLines = complaint.split("\n", 20).join("\n");
     throw new InternalError(`${name} failed to ${purpose} (-work keeps its input):\n${firstLines}`, complaint);
   }

@@ -23,7 +23,10 @@ export const librarySettings = [
   "GOAMD64",
   "GOARM64",
   "GOFIPS140",
+  "CGO_ENABLED",
 ];
+
+export const cgoSettings = ["CGO_CPPFLAGS", "CGO_CFLAGS", "CGO_CXXFLAGS", "CGO_LDFLAGS", "PKG_CONFIG"];
 
 /** And these, where other packages are found. */
 const moduleSettings = ["GOMOD", "GOWORK", "GOMODCACHE"];
@@ -81,9 +84,11 @@ function inputsOf(
 
 async function askOrRecall(command: string, ask: () => Promise<Settings>, memory: Memory): Promise<Settings> {
   const { cache, observations, cwd, arch } = memory;
+  // Whether cgo is on by default depends on it.
+  const gcc = findProgram("gcc", (path) => observations.look(path));
   const key = hashOf(
     "go env",
-    JSON.stringify([librarySettings, moduleSettings, command, cwd, arch, settingsInEnvironment()]),
+    JSON.stringify([librarySettings, moduleSettings, command, cwd, arch, settingsInEnvironment(), gcc]),
   );
   const statusesFor = (settings: Settings) =>
     inputsOf(command, settings, memory)
@@ -113,6 +118,7 @@ export async function readGoEnv(tools: Tools, otherNames: readonly string[] = []
       "-json",
       ...librarySettings,
       ...moduleSettings,
+      ...cgoSettings,
       "GOTOOLCHAIN",
       "GOENV",
       ...otherNames,

@@ -83,3 +83,14 @@ export async function finishAll<T extends readonly unknown[] | []>(tasks: T) {
   await Promise.allSettled(tasks);
   return Promise.all(tasks);
 }
+
+/** Runs a few tasks at a time, and lets all that have started finish before it fails. */
+export async function inTurns<T>(tasks: readonly (() => Promise<T>)[], parallelism: number): Promise<T[]> {
+  const results: T[] = [];
+  const queue = tasks.entries();
+  const workers = Array.from({ length: parallelism }, async () => {
+    for (const [at, task] of queue) results[at] = await task();
+  });
+  await finishAll(workers);
+  return results;
+}

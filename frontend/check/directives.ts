@@ -22,7 +22,8 @@ export function checkDirectives(c: Scope, file: File): void {
       /^go:(cgo_|(no|yes)writebarrier|systemstack)/.test(name) &&
       name !== "go:cgo_import_dynamic" &&
       name !== "go:cgo_unsafe_args";
-    if (isReserved && !c.pkg.allowsBodiless) c.error(pos, `//${name} only allowed in the runtime and in cgo's output`);
+    if (isReserved && !c.pkg.isStandard && !/(^|\/)_cgo_[^/]*$/.test(c.pkg.fileSet.fileAt(pos).name))
+      c.error(pos, `//${name} only allowed in the runtime and in cgo's output`);
     if (name !== "go:linkname") continue;
     const words = text.split(/\s+/);
     const kind = c.pkg.lookup(words[0])?.kind;

@@ -52,7 +52,7 @@ interface Index {
   readonly initial: readonly number[];
   /** For each initialiser in turn, the index of its first variable among all. */
   readonly order: readonly number[];
-  readonly allowsBodiless: boolean;
+  readonly isStandard: boolean;
 }
 
 export function buildIndex(
@@ -91,7 +91,7 @@ export function buildIndex(
     localTypes: pkg.localTypes.map((obj) => obj.pos - base),
     initial: [...new Set(decls.filter(isInitial).map((decl) => decl.start - base))],
     order: order.map(({ lhs }) => numbers.get(lhs[0]) ?? -1),
-    allowsBodiless: pkg.allowsBodiless,
+    isStandard: pkg.isStandard,
   };
   return JSON.stringify(index);
 }
@@ -122,7 +122,7 @@ export class ImportedPackage extends PackageState {
     this.directives = new Map(index.directives);
     for (const [local, target] of index.linknames) this.linknames.set(local, target);
     for (const name of index.linknamed) this.linknamed.add(name);
-    this.allowsBodiless = index.allowsBodiless;
+    this.isStandard = index.isStandard;
   }
 
   static open(

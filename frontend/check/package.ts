@@ -165,7 +165,7 @@ function checkFunction(pkg: PackageState, obj: Func): void {
   if (decl.body !== null) checkBody(c, obj.type, decl.body);
   else if (decl.typeParams.length > 0) c.error(decl.name, "generic function is missing function body");
   else if (obj.name === "init" && decl.receiver === null) c.error(decl.name, "func init must have a body");
-  else if (!pkg.allowsBodiless && !pkg.linknamed.has(obj.name) && obj.name !== "_") {
+  else if (!pkg.isStandard && !pkg.hasForeignCode && !pkg.linknamed.has(obj.name) && obj.name !== "_") {
     c.finally(() => c.error(decl.name, "missing function body"));
   }
 }

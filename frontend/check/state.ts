@@ -55,7 +55,9 @@ export class PackageState implements Namespace {
   /** The names in any `//go:linkname`, which may be defined elsewhere. */
   readonly linknamed = new Set<string>();
   /** The standard library declares functions that the runtime or the compiler supplies. */
-  allowsBodiless = false;
+  isStandard = false;
+  /** It has assembly or C, which may define what it declares. */
+  hasForeignCode = false;
   readonly mistakes: Mistake[] = [];
   /** Fields that share their name with a method. That is reported once, and not where they are used. */
   readonly clashing = new Set<object>();

@@ -46,7 +46,7 @@ interface Closure {
 
 /** Of the C that compiled code calls: how many of the first arguments it writes through. */
 const writtenArguments = new Map([
-  ["memmove", 1],
+  ["fv_memmove", 1],
   ["fv_memequal", 0],
 ]);
 

@@ -8,8 +8,10 @@ import type { FuncObj } from "../../frontend/types/objects.ts";
 import { analyseFunction } from "../closures/captures.ts";
 import { functionItem } from "../metadata/items.ts";
 import { globalSymbol, typeArgList } from "../metadata/names.ts";
+import { pointerWords, shapeOf } from "../metadata/shape.ts";
 import { FuncFlag } from "../ssa/ir.ts";
-import { Builder, type Operand } from "./builder.ts";
+import { alignUp } from "../ssa/signature.ts";
+import { Builder, type Operand, placeAt } from "./builder.ts";
 import { openDeferFrame } from "./defer.ts";
 import { evaluateAs } from "./expr.ts";
 import { Declaration, Frame } from "./frame.ts";
@@ -62,7 +64,10 @@ export function requestFunction(symbols: Symbols, fn: FuncObj, name: string): st
 function defineIntrinsic(symbols: Symbols, fn: FuncObj, name: string, intrinsic: Intrinsic): void {
   const shape = { params: paramTypes(fn.type), results: resultTypes(fn.type) };
   const isOwn = fn.linkname === null || hasDirective(fn, "funcval:c");
-  const flags = FuncFlag.Shared | (isOwn && fn.pkg?.path === "runtime" ? FuncFlag.Runtime : FuncFlag.None);
+  const flags =
+    FuncFlag.Shared |
+    (isOwn && fn.pkg?.path === "runtime" ? FuncFlag.Runtime : FuncFlag.None) |
+    (hasDirective(fn, "go:nosplit") ? FuncFlag.NoSplit : FuncFlag.None);
   const b = new Builder(symbols, name, shape, flags, generatedPosition);
   b.return(intrinsic(b, b.parameters(), shape.results));
 }
@@ -85,7 +90,7 @@ export function lowerFunction(symbols: Symbols, fn: FuncObj, name: string, subst
   const declaration = new Declaration(symbols, name, inherited, substitution, perIteration, (context) =>
     analyseFunction(fn.type, body, context),
   );
-  const staysOutOfLine = ["go:noinline", "go:uintptrescapes", "go:norace"].some((directive) =>
+  const staysOutOfLine = ["go:noinline", "go:uintptrescapes", "go:norace", "go:cgo_unsafe_args"].some((directive) =>
     hasDirective(fn, directive),
   );
   const flags =
@@ -97,15 +102,44 @@ export function lowerFunction(symbols: Symbols, fn: FuncObj, name: string, subst
   const { root } = declaration.captures;
   const shape = { params: root.params.map(({ type }) => type), results: root.results.map(({ type }) => type) };
   const b = new Builder(symbols, name, shape, flags, symbols.position(fn.pos));
-  lowerBody(new Frame(b, declaration, root), b.parameters());
+  const f = new Frame(b, declaration, root);
+  if (hasDirective(fn, "go:cgo_unsafe_args")) lowerWithArgumentsInMemory(f);
+  else lowerBody(f, b.parameters());
+}
+
+/** cgo's stubs give C the address of the first parameter, and C finds the others and the results where ABI0 has them. */
+function lowerWithArgumentsInMemory(f: Frame): void {
+  const { b, scope } = f;
+  const params = b.parameters();
+  const variables = [...scope.params, ...scope.results];
+  const offsets: number[] = [];
+  let end = 0;
+  for (const variable of variables) {
+    const { size, align } = shapeOf(variable.type);
+    offsets.push(alignUp(end, variable === scope.results[0] ? 8 : align));
+    end = offsets[offsets.length - 1] + size;
+  }
+  const pointers = variables.flatMap(({ type }, at) => pointerWords(shapeOf(type).layout, offsets[at]));
+  const size = alignUp(Math.max(end, 1), 8);
+  const block = b.allocate({ size, align: 8, pointers, stride: size }, "variable", "", true, true);
+  for (const [at, variable] of variables.entries()) {
+    f.places.set(variable, placeAt(block, variable.type, offsets[at]));
+    if (at < params.length) b.store(f.placeOf(variable), params[at]);
+  }
+  lowerStatementsOfBody(f);
 }
 
 export function lowerBody(f: Frame, params: readonly Operand[]): void {
-  const { scope, b } = f;
+  const { scope } = f;
   for (const [i, variable] of scope.params.entries()) {
     if (variable.name !== "" && variable.name !== "_") f.declare(variable, params[i]);
   }
   for (const variable of scope.results) f.declare(variable, null, scope.deferFrame !== null);
+  lowerStatementsOfBody(f);
+}
+
+function lowerStatementsOfBody(f: Frame): void {
+  const { scope, b } = f;
   if (scope.deferFrame !== null) openDeferFrame(f, scope.deferFrame, scope.body?.end ?? 0);
   lowerStatements(f, scope.body?.stmts ?? []);
   b.at(scope.body?.end ?? 0);

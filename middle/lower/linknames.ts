@@ -25,7 +25,7 @@ import type { Symbols } from "./symbols.ts";
 const isRuntimeVariable = (symbol: string): boolean => isRuntimeName(symbol) || symbol.startsWith("_cgo_");
 
 export function findOffers(arch: Arch, { pkg, initialisation }: CheckedPackage): Offering {
-  const isStandard = pkg.allowsBodiless;
+  const isStandard = pkg.isStandard;
   const marked = new Set(pkg.linknames.values());
   const offers: Record<string, CallShape | null> = {};
   const internals: Record<string, CallShape | null> = {};
@@ -84,7 +84,7 @@ export function examinePulls(symbols: Symbols): Pull[] {
   const pulled = [...symbols.pulled].filter(
     (obj) =>
       obj.pkg instanceof PackageState &&
-      !obj.pkg.allowsBodiless &&
+      !obj.pkg.isStandard &&
       (obj.kind === "func" || isRuntimeVariable(globalSymbol(obj))),
   );
   if (pulled.length === 0) return [];

@@ -78,7 +78,7 @@ export function appendZeros(b: Builder, slice: Operand, count: Value): Operand {
 
 function moveElements(b: Builder, to: Value, from: Value, count: Value, elem: Type): void {
   b.leakElements(from, elem);
-  b.callScalars(Op.CallC, "memmove", [to, from, b.scale(count, shapeOf(elem).size)], []);
+  b.callScalars(Op.CallC, "fv_memmove", [to, from, b.scale(count, shapeOf(elem).size)], []);
 }
 
 /** `tail` may be a string. */
@@ -96,5 +96,5 @@ export function copySlice(b: Builder, to: Operand, from: Operand): Value {
 }
 
 export function clearSlice(b: Builder, { type, parts: [base, length] }: Operand): void {
-  b.callScalars(Op.CallC, "memset", [base, b.int(0, Ty.I32), b.scale(length, shapeOf(elemOf(type)).size)], []);
+  b.callScalars(Op.CallC, "fv_memset", [base, b.int(0, Ty.I32), b.scale(length, shapeOf(elemOf(type)).size)], []);
 }

@@ -79,11 +79,11 @@ function boundsCheck({ aux, args: [x, y] }: Value): Value | null {
 function callOfC(call: Value, r: Rewriter): Value | null {
   const { callee, signature } = call.call;
   const [to, from, count] = call.args;
-  const isMove = callee === "memmove";
+  const isMove = callee === "fv_memmove";
   if (
     !r.context.escapesKnown ||
     signature.results.length > 0 ||
-    !(isMove || (callee === "memset" && isConstant(from, 0n)))
+    !(isMove || (callee === "fv_memset" && isConstant(from, 0n)))
   )
     return null;
   if (count.op !== Op.Const || count.bits < 0n || count.bits > largestInlineCall) return null;

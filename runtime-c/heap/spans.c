@@ -169,6 +169,14 @@ static bool holds_pointer(struct span *s, size_t index, size_t word) {
   return word < layout->pointer_words && test_bit(layout->mask, word);
 }
 
+intptr_t fv_next_pointer_word(uintptr_t object, size_t word) {
+  struct span *s = span_of(object);
+  size_t index = object_index(s, object), end = s->size / WORD;
+  if (s->described ? !layouts(s)[index] || !layouts(s)[index]->pointer_words : !s->mask) return -1;
+  while (word < end && !holds_pointer(s, index, word)) word++;
+  return word < end ? (intptr_t)word : -1;
+}
+
 // Whether the heap object at from has a pointer into the one that starts at object.
 int32_t fv_points_to(uintptr_t from, uintptr_t object) {
   struct span *s = span_of(from);

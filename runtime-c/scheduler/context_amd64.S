@@ -86,6 +86,19 @@ FUNCTION(runtime.callOnStackOf)
 	resume
 END(runtime.callOnStackOf)
 
+FUNCTION(runtime.callOnThreadStack)
+	suspend
+	mov	%rsp, %r12
+	mov	%rcx, %rsp
+	and	$-16, %rsp
+	mov	%rbx, %rdi
+	call	*%rax
+	mov	%r12, %rsp
+	mov	16(%rsp), %r12
+	add	$32, %rsp
+	ret
+END(runtime.callOnThreadStack)
+
 FUNCTION(runtime.goroutineEntry)
 	call	runtime.goexit
 	ud2
@@ -116,10 +129,12 @@ FUNCTION(fv_morestack)
 	mov	%rdx, TARGET(%rbp)
 	mov	%rbx, ARGUMENT_SIZE(%rbp)
 	mov	%rsp, %rcx
+	and	$-16, %rsp	// assembly keeps no alignment
 	call	runtime.stackCheckFailed
 	test	%rax, %rax
 	jnz	.Lnew_segment
 
+	lea	-FRAME(%rbp), %rsp
 	mov	TARGET(%rbp), %rax
 	mov	(%rbp), %rbp
 	mov	%rax, FRAME(%rsp)

@@ -96,6 +96,19 @@ FUNCTION(runtime.callOnStackOf)
 	resume
 END(runtime.callOnStackOf)
 
+FUNCTION(runtime.callOnThreadStack)
+	suspend
+	mov	x19, sp
+	mov	sp, x2
+	mov	x16, x0
+	mov	x0, x1
+	blr	x16
+	mov	sp, x19
+	ldr	x30, [sp, #72]
+	ldr	x19, [sp], #80
+	ret
+END(runtime.callOnThreadStack)
+
 FUNCTION(runtime.goroutineEntry)
 	bl	runtime.goexit
 	brk	#0
@@ -111,8 +124,9 @@ END(runtime.jumpToFrame)
 #define ARGUMENT_SIZE -16
 #define FRAME (16 + ARGUMENTS_SIZE)
 
-FUNCTION(fv_morestack)
-	stp	x29, x17, [sp, #-16]!
+.macro morestack name, link
+FUNCTION(\name)
+	stp	x29, x17, [sp, #-\link]!
 	mov	x29, sp
 	sub	sp, sp, #FRAME
 	each_argument stp, sp
@@ -122,17 +136,17 @@ FUNCTION(fv_morestack)
 	stp	x1, x30, [x29, #ARGUMENT_SIZE]
 	mov	x2, sp
 	bl	runtime.stackCheckFailed
-	cbnz	x0, .Lnew_segment
+	cbnz	x0, .Lnew_segment\@
 
 	each_argument ldp, sp
 	ldr	x16, [x29, #TARGET]
 	mov	sp, x29
-	ldp	x29, x30, [sp], #16
+	ldp	x29, x30, [sp], #\link
 	br	x16
 
-.Lnew_segment:
+.Lnew_segment\@:
 	mov	sp, x0
-	add	x1, x29, #16
+	add	x1, x29, #\link
 	ldr	x2, [x29, #ARGUMENT_SIZE]
 	copy_words
 	sub	x16, x29, #FRAME
@@ -141,7 +155,7 @@ FUNCTION(fv_morestack)
 	blr	x16
 	sub	x16, x29, #FRAME
 	each_argument stp, x16
-	add	x0, x29, #16
+	add	x0, x29, #\link
 	mov	x1, sp
 	ldr	x2, [x29, #ARGUMENT_SIZE]
 	copy_words
@@ -149,9 +163,14 @@ FUNCTION(fv_morestack)
 	bl	runtime.leaveSegment
 	each_argument ldp, sp
 	mov	sp, x29
-	ldp	x29, x30, [sp], #16
+	ldp	x29, x30, [sp], #\link
 	ret
-END(fv_morestack)
+END(\name)
+.endm
+
+	morestack fv_morestack, 16
+// Assembly has a word in use below the stack pointer.
+	morestack fv_morestack_abi0, 32
 
 // A signal handler has put the address of the interrupted instruction in x18, which compiled code leaves alone.
 FUNCTION(runtime.preemptEntry)

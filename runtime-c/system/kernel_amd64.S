@@ -1,16 +1,8 @@
-// Where the kernel enters the program, and where Go code enters the kernel. The Go declarations, in
+// Where Go code enters the kernel, and where signals enter Go. The Go declarations, in
 // runtime-go/system/os.go, say what each function does.
 #include "asm.h"
 
 	.text
-
-FUNCTION(_start)
-	mov	%rsp, %rax
-	xor	%ebp, %ebp
-	mov	$runtime.firstSystemG, %r14d
-	call	runtime.boot
-	ud2
-END(_start)
 
 FUNCTION(runtime.syscall6)
 	mov	%rdi, %rdx

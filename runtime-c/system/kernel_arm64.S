@@ -1,17 +1,8 @@
-// Where the kernel enters the program, and where Go code enters the kernel. The Go declarations, in
+// Where Go code enters the kernel, and where signals enter Go. The Go declarations, in
 // runtime-go/system/os.go, say what each function does.
 #include "asm.h"
 
 	.text
-
-FUNCTION(_start)
-	mov	x0, sp
-	mov	x29, #0
-	adrp	x28, runtime.firstSystemG
-	add	x28, x28, :lo12:runtime.firstSystemG
-	bl	runtime.boot
-	brk	#0
-END(_start)
 
 FUNCTION(runtime.syscall6)
 	mov	x8, x0

@@ -161,3 +161,7 @@ void fv_lock(uint32_t *lock) {
 void fv_unlock(uint32_t *lock) {
   if (__atomic_exchange_n(lock, FV_UNLOCKED, __ATOMIC_RELEASE) == FV_CONTENDED) fv_futex_wake(lock, 1);
 }
+
+intptr_t fv_call(intptr_t (*fn)(uintptr_t, uintptr_t, uintptr_t), uintptr_t a, uintptr_t b, uintptr_t c) {
+  return fn(a, b, c);
+}

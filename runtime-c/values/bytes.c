@@ -24,7 +24,7 @@ INLINE uint64_t load64(const char *p) { return *(const unaligned64 *)p; }
 INLINE void store32(char *p, uint32_t v) { *(unaligned32 *)p = v; }
 INLINE void store64(char *p, uint64_t v) { *(unaligned64 *)p = v; }
 
-void *memmove(void *destination, const void *source, size_t n) {
+void *fv_memmove(void *destination, const void *source, size_t n) {
   char *to = destination;
   const char *from = source;
   if (n <= 16) {
@@ -63,9 +63,7 @@ void *memmove(void *destination, const void *source, size_t n) {
   return to;
 }
 
-void *memcpy(void *destination, const void *source, size_t n) __attribute__((alias("memmove")));
-
-void *memset(void *destination, int value, size_t n) {
+void *fv_memset(void *destination, int value, size_t n) {
   char *to = destination;
   char c = (char)value;
   if (n <= 16) {
@@ -144,7 +142,7 @@ int64_t fv_compare(const char *a, size_t a_length, const char *b, size_t b_lengt
   return x == y ? order(a_length, b_length) : order(x, y);
 }
 
-int memcmp(const void *a, const void *b, size_t n) { return (int)fv_compare(a, n, b, n); }
+int fv_memcmp(const void *a, const void *b, size_t n) { return (int)fv_compare(a, n, b, n); }
 
 // The lanes among the first n that hold c. Needs 0 < n < WIDTH. The load reaches beyond the n bytes, on the side where
 // it stays within their pages.

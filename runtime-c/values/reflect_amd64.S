@@ -67,7 +67,7 @@ runtime.reflectcall:
   movq %rsi, %rdx
   movq %rcx, %rsi
   movq %rsp, %rdi
-  call memmove
+  call fv_memmove
 
   movq CALL_REGS, %rdx
   LOAD_REGISTERS %rdx
@@ -92,7 +92,7 @@ runtime.reflectcall:
   leaq (%rsp,%rax), %rsi
   movq CALL_SIZE, %rdx
   subq %rax, %rdx
-  call memmove
+  call fv_memmove
   leave
   ret
 

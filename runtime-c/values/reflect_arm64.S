@@ -62,7 +62,7 @@ runtime.reflectcall:
   mov x0, sp
   mov x1, x2
   mov x2, x4
-  bl memmove
+  bl fv_memmove
 
   ldr x16, CALL_REGS
   TRANSFER_REGISTERS ldp, x16
@@ -89,7 +89,7 @@ runtime.reflectcall:
   add x1, sp, x3
   ldr x2, CALL_SIZE
   sub x2, x2, x3
-  bl memmove
+  bl fv_memmove
   mov sp, x29
   ldp x29, x30, [sp], 16
   ret

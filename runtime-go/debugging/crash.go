@@ -289,8 +289,15 @@ func crashFromSignal(signal uint32, info *signalInfo, context *signalContext, gp
 	beginCrash()
 	showEverything()
 	frames := callStack{pc: context.pc + 1, fp: context.fp}
+	current := getg().m.current
+	isInC := gp == nil && host != nil && current != nil && current.status == gInSyscall
+	if isInC {
+		gp = current
+	}
 	if gp != nil && gp.status == gInSyscall {
 		frames = gp.suspendedStack()
+	} else if gp != nil && context.linkAssembly(gp) {
+		frames.fp = context.fp
 	}
 	if message := nativeFailure(); message != 0 {
 		finishFatal(cString(message), gp, frames)
@@ -302,5 +309,8 @@ func crashFromSignal(signal uint32, info *signalInfo, context *signalContext, gp
 		print(" addr=", hex(info.address))
 	}
 	print("\n")
+	if isInC {
+		print("signal arrived during cgo execution\n")
+	}
 	finishCrash(gp, frames, nil)
 }

@@ -27,6 +27,7 @@ const (
 	scopeIsNoSplit
 	scopeIsRuntime
 	scopeHasNoFrame
+	scopeIsAssembly // callLine is then the depth of the stack
 )
 
 const inlineLevel = 1 << 32

@@ -326,23 +326,3 @@ func syncAwaitCleanups(timeout int64) bool { return dueCleanups.await(timeout) }
 
 //go:linkname uniqueAwaitCleanups unique.runtime_blockUntilEmptyCleanupQueue
 func uniqueAwaitCleanups(timeout int64) bool { return dueCleanups.await(timeout) }
-
-// A Pinner keeps objects alive. They never move in any case.
-type Pinner struct {
-	pinned []any
-}
-
-// Pin keeps what the pointer points at until Unpin.
-func (p *Pinner) Pin(pointer any) {
-	t := abi.TypeOf(pointer)
-	if t == nil {
-		panic(errorString("runtime.Pinner: argument is nil"))
-	}
-	if t.Kind() != abi.Pointer && t.Kind() != abi.UnsafePointer {
-		panicAboutType("runtime.Pinner: argument is not a pointer: ", t)
-	}
-	p.pinned = append(p.pinned, pointer)
-}
-
-// Unpin lets go of every object.
-func (p *Pinner) Unpin() { p.pinned = nil }

@@ -11,10 +11,13 @@ import (
 // zerobase is the address of every object of size 0.
 var zerobase uintptr
 
-//funcval:c memmove
+// Machine code that programs generate calls this without a goroutine.
+//
+//go:nosplit
+//funcval:c fv_memmove
 func memmove(to, from unsafe.Pointer, n uintptr)
 
-//funcval:c memset
+//funcval:c fv_memset
 func memset(p unsafe.Pointer, value int32, n uintptr)
 
 func memclr(p unsafe.Pointer, n uintptr) {

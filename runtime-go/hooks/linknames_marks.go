@@ -60,7 +60,3 @@ import _ "unsafe" // for go:linkname
 //go:linkname memmove
 //go:linkname reflectcall
 //go:linkname strhash
-
-// The stand-in for the assembly of golang.org/x/sys names this.
-
-//go:linkname blockingSyscallWithoutError

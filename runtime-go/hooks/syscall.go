@@ -20,16 +20,6 @@ func syscallWithoutError(number, a1, a2, a3 uintptr) (r1, r2 uintptr) {
 	return syscall6(number, a1, a2, a3, 0, 0, 0)
 }
 
-// blockingSyscallWithoutError is for golang.org/x/sys.
-//
-//go:nosplit
-func blockingSyscallWithoutError(number, a1, a2, a3 uintptr) (r1, r2 uintptr) {
-	entersyscall()
-	r1, r2 = syscall6(number, a1, a2, a3, 0, 0, 0)
-	exitsyscall()
-	return r1, r2
-}
-
 func fcntl(fd, command, argument int32) (result, errno int32) {
 	r1, _, err := linuxSyscall6(sysFcntl, uintptr(fd), uintptr(command), uintptr(argument), 0, 0, 0)
 	return int32(r1), int32(err)
@@ -54,12 +44,6 @@ func syscallExit(code int) { exit(code) }
 //
 //go:linkname osBeforeExit os.runtime_beforeExit
 func osBeforeExit(int) {}
-
-//go:linkname syscallCgocaller syscall.cgocaller
-func syscallCgocaller(*byte, ...uintptr) uintptr {
-	throw("cgo is not supported")
-	return 0
-}
 
 // The child of a fork shares this memory and this stack until it calls exec, so it must take no signal.
 //

@@ -8,8 +8,7 @@ import (
 	"unsafe"
 )
 
-// A g is a goroutine, or the system or signal context of a thread. abi/runtime.ts has the offsets up to
-// syscallRegisters.
+// A g is a goroutine, or the system or signal context of a thread. abi/runtime.ts has the offsets up to id.
 type g struct {
 	sp               uintptr // while suspended or in a system call
 	onThread         uint32  // its registers are not saved yet, so no other thread may resume it
@@ -24,15 +23,16 @@ type g struct {
 	m         *m
 	next      *g // in a run queue or a free list
 	segment   *segment
-	stack     segment // the first segment
-	preempt   uint32
-	wakings   uint32 // of any goroutine by this one
-	queuedAt  int64  // if this wait for a processor is being timed
 	lockedTo  *m
-	locks     int // calls of LockOSThread
 	panic     *panicRecord
+	id        uint64 // where gc has it, for the packages that read it in assembly
 
-	id           uint64
+	stack    segment // the first segment
+	preempt  uint32
+	wakings  uint32 // of any goroutine by this one
+	queuedAt int64  // if this wait for a processor is being timed
+	locks    int    // calls of LockOSThread
+
 	parentID     uint64
 	createdAt    uintptr
 	start        func()
@@ -51,7 +51,7 @@ type g struct {
 	fault struct {
 		signal, code, address, pc uintptr
 	}
-	panicOnFault bool
+	panicOnFault, forbidsCallbacks bool
 
 	labels                            unsafe.Pointer
 	fipsIndicator                     uint8

@@ -20,6 +20,7 @@ type p struct {
 
 	free            queue
 	nextID, idLimit uint64
+	callsOfC        int64
 	goroutineCount  int // started here less ended here
 
 	seen struct { // by the monitor

@@ -26,8 +26,8 @@ func startThread(run func(), pp *p, isSpinning bool) {
 	checkThreadCount()
 	mp := newThreadRecord()
 	sched.lastThreadNumber++
-	mp.number, mp.run, mp.isSpinning, mp.system = sched.lastThreadNumber, run, isSpinning, &mp.systemContext
-	mp.system.m = mp
+	mp.init()
+	mp.number, mp.run, mp.isSpinning = sched.lastThreadNumber, run, isSpinning
 	mp.acquire(pp)
 	mp.nextThread, sched.threads = sched.threads, mp
 	// Until there is a monitor, the program has locked no thread.
@@ -66,7 +66,12 @@ func (mp *m) clone() {
 	mp.stacks = reserve(threadStackSize)
 	for try := int64(1); ; try++ {
 		old := setSignalMask(allSignals)
-		result := cloneThread(mp.system, mp.stacks+threadStackSize, &mp.id)
+		var result int
+		if host != nil {
+			result = callC(host.startThread, addressOf(mp), 0, 0)
+		} else {
+			result = cloneThread(mp.system, mp.stacks+threadStackSize, &mp.id)
+		}
 		setSignalMask(old)
 		if result >= 0 {
 			return
@@ -93,9 +98,17 @@ func startUnbornThreads() {
 
 func threadMain() {
 	mp := getg().m
+	mp.bindToThread()
 	mp.installSignalStack(mp.stacks)
 	setSignalMask(usualSignalMask)
 	mp.run()
+}
+
+func (mp *m) bindToThread() {
+	atomic.StoreUint32(&mp.id, uint32(systemCall(sysGettid, 0, 0, 0, 0)))
+	if host == nil {
+		setThreadPointer(mp)
+	}
 }
 
 // retire ends the thread, which has no processor. The first one only sleeps, as /proc would show the process as a
@@ -114,6 +127,13 @@ func (mp *m) retire() {
 	mp.nextIdle, sched.endedThreads = sched.endedThreads, mp
 	unlock(&sched.lock)
 	setSignalMask(allSignals)
+	if host != nil {
+		unmap(mp.stacks, threadStackSize)
+		// The record is free from here on, and nothing below looks at it.
+		end := host.endThread
+		atomic.StoreUint32(&mp.id, 0)
+		callC(end, 0, 0, 0)
+	}
 	exitThread(mp.stacks, threadStackSize)
 }
 

@@ -11,12 +11,14 @@ import (
 
 // An m is a thread. It is outside the heap, like its two contexts and the processors.
 type m struct {
+	self                    *m // on amd64 without libc, FS points just after this
+	current, system, signal *g
+	nextIdle                *m // or the next that is unborn, has ended, or waits for a thread of C's
+
 	locks     int32 // while positive, the goroutine is not preempted
 	id        uint32
 	p         *p
 	lent      *p // the processor that it had before its system call
-	system    *g
-	current   *g
 	lockedG   *g
 	chosen    *g // for the system context to run
 	returning *g // back from a system call, without a processor
@@ -24,10 +26,10 @@ type m struct {
 
 	run        func() // static, as the collector does not see it
 	wake       event
-	nextIdle   *m // or the next that is unborn, or has ended
 	nextThread *m
 	isSpinning bool
 	isRetiring bool
+	isAdopted  bool // C started it
 	printDepth int
 	crashDepth int
 	signalMask uint64 // saved around a fork
@@ -48,6 +50,11 @@ var (
 	firstSystemG g
 	firstThread  m
 )
+
+func (mp *m) init() {
+	mp.self, mp.system, mp.signal = mp, &mp.systemContext, &mp.signalContext
+	mp.system.m, mp.signal.m = mp, mp
+}
 
 func (mp *m) acquire(pp *p) {
 	if mp.p = pp; pp != nil {
@@ -273,9 +280,9 @@ func isAtRest() bool {
 	return sched.idleCount == sched.count && sched.unattended == 0 && watcher.isActive == 0 && !anyWork()
 }
 
-// checkDeadlock needs sched.lock.
+// checkDeadlock needs sched.lock. A thread of C's may call Go at any time.
 func checkDeadlock() {
-	if !isAtRest() {
+	if host != nil || !isAtRest() {
 		return
 	}
 	for _, gp := range goroutines.all {

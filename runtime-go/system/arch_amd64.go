@@ -83,3 +83,16 @@ func syscallGettimeofday(value *[2]int64) uintptr {
 	*value = [2]int64{now / 1e9, now % 1e9 / 1e3}
 	return 0
 }
+
+// callerAt gives the return address and the caller's stack pointer of assembly that has gone this deep.
+func (c *signalContext) callerAt(sp, depth uintptr) (pc, callerSP uintptr) {
+	return *(*uintptr)(unsafe.Pointer(sp + depth)), sp + depth + 8
+}
+
+// setThreadPointer lets assembly find its goroutine when it has used R14 for something else.
+func setThreadPointer(mp *m) {
+	const sysArchPrctl, setFS = 158, 0x1002
+	if systemCall(sysArchPrctl, setFS, addressOf(&mp.self)+8, 0, 0) < 0 {
+		throw("runtime: cannot set the thread pointer")
+	}
+}

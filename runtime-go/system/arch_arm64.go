@@ -71,3 +71,14 @@ func (c *signalContext) detour(target uintptr) {
 	c.x18 = c.pc
 	c.pc = target
 }
+
+// callerAt gives the return address and the caller's stack pointer of assembly that has gone this deep.
+func (c *signalContext) callerAt(sp, depth uintptr) (pc, callerSP uintptr) {
+	if depth == 0 {
+		return c.lr, sp
+	}
+	return *(*uintptr)(unsafe.Pointer(sp)), sp + depth
+}
+
+// setThreadPointer has nothing to do, as assembly keeps its goroutine in R28.
+func setThreadPointer(*m) {}

@@ -70,6 +70,13 @@ func godebugSetCounter(func(string) func()) {}
 
 //go:linkname syscallSetenv syscall.runtimeSetenv
 func syscallSetenv(key, value string) {
+	if host != nil {
+		changeHostEnvironment(host.setenv, key, value)
+	}
+	noteVariable(key, value)
+}
+
+func noteVariable(key, value string) {
 	if key != "GODEBUG" {
 		return
 	}
@@ -81,7 +88,17 @@ func syscallSetenv(key, value string) {
 }
 
 //go:linkname syscallUnsetenv syscall.runtimeUnsetenv
-func syscallUnsetenv(key string) { syscallSetenv(key, "") }
+func syscallUnsetenv(key string) {
+	if host != nil {
+		changeHostEnvironment(host.unsetenv, key, "")
+	}
+	noteVariable(key, "")
+}
 
 //go:linkname syscallClearenv syscall.runtimeClearenv
-func syscallClearenv(map[string]int) { syscallSetenv("GODEBUG", "") }
+func syscallClearenv(map[string]int) {
+	if host != nil {
+		changeHostEnvironment(host.clearenv, "", "")
+	}
+	noteVariable("GODEBUG", "")
+}

@@ -100,8 +100,12 @@ func setHandler(signal uint32, handler uintptr) uintptr {
 
 // handle notes whether a program runs under nohup or in the background, which leave it deaf to SIGHUP and SIGINT.
 func handle(signal uint32) {
+	entry := abi.FuncPCABIInternal(signalEntry)
+	if host != nil {
+		entry = host.signalEntry
+	}
 	signals.isHandled[signal] = true
-	signals.staysIgnored[signal] = setHandler(signal, abi.FuncPCABIInternal(signalEntry)) == ignoreAction && signal <= sigINT
+	signals.staysIgnored[signal] = setHandler(signal, entry) == ignoreAction && signal <= sigINT
 }
 
 func ignore(signal uint32) {
@@ -111,7 +115,8 @@ func ignore(signal uint32) {
 
 // keepsDefault holds for SIGKILL, SIGSTOP, the signals of job control, and those that a C library would reserve.
 func keepsDefault(signal uint32) bool {
-	return signal == sigKILL || signal >= sigCONT && signal <= sigTTOU || signal == 32 || signal == 34
+	return signal == sigKILL || signal >= sigCONT && signal <= sigTTOU || signal == 32 || signal == 34 ||
+		signal == sigEveryThread && host != nil
 }
 
 func initSignals() {
@@ -134,7 +139,6 @@ func initSignals() {
 
 // installSignalStack puts the signal context's address in the stack's lowest word, where signalEntry finds it.
 func (mp *m) installSignalStack(low uintptr) {
-	mp.signalContext.m = mp
 	stack := [3]uintptr{low, 0, signalStackSize}
 	*(*uintptr)(unsafe.Pointer(low)) = addressOf(&mp.signalContext)
 	if systemCall(sysSigaltstack, addressOf(&stack), 0, 0, 0) < 0 {
@@ -177,12 +181,16 @@ func handleSignal(signal uint32, info *signalInfo, context *signalContext) {
 		preemptAt(gp, context)
 	case fromKernel && bit&faultSignals != 0 && gp != nil && mp.locks == 0 && gp.status == gRunning:
 		gp.fault.signal, gp.fault.code, gp.fault.address, gp.fault.pc = uintptr(signal), uintptr(info.code), info.address, context.pc
-		if lacksFrame(context.pc) {
+		if !context.linkAssembly(gp) && lacksFrame(context.pc) {
 			context.linkFrame()
 		}
 		context.g = addressOf(gp)
 		context.callInstead(abi.FuncPCABIInternal(sigpanic))
 		return
+	case fromKernel && bit&errorSignals != 0 && gp == nil && host != nil:
+		if callC(host.forwardSignal, uintptr(signal), addressOf(info), addressOf(context)) != 0 {
+			return
+		}
 	}
 	switch {
 	case (wasSent || bit&errorSignals == 0) && (queueSignal(signal) || isIgnored(signal)):

@@ -38,8 +38,9 @@ var (
 
 func boot(stack *uintptr) {
 	mp := &firstThread
+	mp.init()
 	mp.system, firstSystemG.m, mp.locks = &firstSystemG, mp, 1
-	mp.id = uint32(systemCall(sysGettid, 0, 0, 0, 0))
+	mp.bindToThread()
 	sched.threads, sched.threadCount = mp, 1
 	heap = initHeap()
 	initClasses()
@@ -49,6 +50,10 @@ func boot(stack *uintptr) {
 	words := unsafe.Slice(stack, 1<<30)[1:]
 	arguments, words = readStrings(words)
 	environment, words = readStrings(words)
+	// libc leaves gaps where it has removed variables.
+	for words[0] == 0 {
+		words = words[1:]
+	}
 	readAuxiliaryVector(words)
 	startTime = nanotime()
 	initTraceback()
@@ -68,10 +73,18 @@ func boot(stack *uintptr) {
 
 func main() {
 	isInitialising, getg().lockedTo, firstThread.lockedG = true, &firstThread, getg()
+	if host != nil {
+		// A call back from C locks its thread, and cannot start the monitor then.
+		pin()
+		startMonitor()
+		unpin()
+	}
 	for _, initialise := range initTasks {
 		initialise()
 	}
-	isInitialising = false
+	if isInitialising = false; afterInitTasks != nil {
+		afterInitTasks()
+	}
 	releaseThreadIfUnlocked()
 	mainMain()
 	awaitCrash()
@@ -150,6 +163,3 @@ func GOROOT() string {
 	}
 	return defaultGOROOT
 }
-
-// NumCgoCall returns 0, as there is no cgo.
-func NumCgoCall() int64 { return 0 }

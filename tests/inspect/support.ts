@@ -65,9 +65,7 @@ export function checkListings(patterns, arch, cwd, settings = {}) {
   const problems = functions.flatMap((fn, n) => wrongBytes(fn, assembled[n]));
 
   const diff = json(["diff", "--summary", ...patterns], options);
-  const gc = succeeded(
-    run("go", ["build", "-tags=purego,math_big_pure_go", "-gcflags=-S", ...patterns], options),
-  ).stderr;
+  const gc = succeeded(run("go", ["build", "-gcflags=-S", ...patterns], options)).stderr;
   const gcSizes = new Set([...gc.matchAll(/^(\S.*) STEXT.* size=(\d+) /gm)].map(([, name, size]) => `${name} ${size}`));
   for (const { gc } of diff.functions) {
     if (gc !== null && !gcSizes.has(`${gc.symbol} ${gc.bytes}`))

@@ -1,0 +1,137 @@
+// A package that imports "C". `go tool cgo` writes the glue, and the rest of its C is compiled when a link wants it.
+
+import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { hashOf } from "../cache/cache.ts";
+import type { BuildContext } from "../context.ts";
+import { UserError } from "../errors.ts";
+import { linkerBuild } from "../installation.ts";
+import type { Listed } from "../load/go-list.ts";
+import { type CCompiler, findCCompiler } from "../toolchain/c-compiler.ts";
+import { cgoSettings, toolchainCommand } from "../toolchain/go-env.ts";
+import { inTurns } from "../toolchain/tools.ts";
+import { type Compiled, compileFile, recallOrCompile, toolMistakes } from "./c-objects.ts";
+import { type CgoFlags, cgoFlagsOf } from "./flags.ts";
+
+export interface CgoPackage {
+  /** What stands in for the files that import "C". */
+  readonly goFiles: readonly (readonly [name: string, text: string])[];
+  /** The symbols of C's that its Go declares as variables, to take their addresses. */
+  readonly imported: readonly string[];
+  /** The functions that a shared library may call. */
+  readonly exported: readonly string[];
+  readonly linkerFlags: readonly string[];
+  readonly hasCxx: boolean;
+  /** The paths of its objects. */
+  objects(): Promise<string[]>;
+}
+
+interface Glue extends Compiled {
+  readonly flags: CgoFlags;
+  readonly goFiles: CgoPackage["goFiles"];
+  readonly exportHeader: string;
+}
+
+const exportHeaderName = "_cgo_export.h";
+
+async function writeGlue(context: BuildContext, cc: CCompiler, listed: Listed): Promise<Glue> {
+  const { go, tools, work, trimsPaths, parallelism } = context;
+  const { Dir = "", CgoFiles = [] } = listed;
+  const [path] = listed.ImportPath.split(" ");
+  const flags = await cgoFlagsOf(context, listed);
+  const folder = mkdtempSync(join(work.path, "cgo-"));
+  const words = [
+    ...[toolchainCommand(go.settings), "tool", "cgo", "-objdir", folder, "-importpath", path],
+    ...(trimsPaths ? ["-trimpath", `${Dir}=>${path}`] : []),
+    ...["--", "-I", folder, ...flags.CPPFLAGS, ...flags.CFLAGS, ...CgoFiles.map((name) => resolve(Dir, name))],
+  ];
+  const CC = cc.command.map((word) => (/\s/.test(word) ? `"${word}"` : word)).join(" ");
+  const env = {
+    CC,
+    GOARCH: go.arch,
+    GOTOOLCHAIN: "local",
+    GO111MODULE: "off",
+    GOFLAGS: "",
+    CGO_LDFLAGS: "",
+    TERM: "dumb",
+  };
+  const { ok, complaint } = await tools.run(words, { cwd: Dir, env: { ...env, GOROOT: go.settings.GOROOT } });
+  if (!ok) throw toolMistakes(listed, complaint);
+
+  const names = readdirSync(folder).sort();
+  const read = (name: string) => readFileSync(join(folder, name), "utf8");
+  const compiled = await inTurns(
+    names
+      .filter((name) => /\.cgo2\.c$|^_cgo_export\.c$/.test(name))
+      .map((name) => () => compileFile(context, cc, listed, flags, folder, join(folder, name))),
+    parallelism,
+  );
+  return {
+    flags,
+    goFiles: names.filter((name) => name.endsWith(".go")).map((name) => [name, read(name)]),
+    exportHeader: read(exportHeaderName),
+    objects: compiled.flatMap(({ objects }) => objects),
+    inputs: [...new Set([...CgoFiles.map((name) => resolve(Dir, name)), ...compiled.flatMap(({ inputs }) => inputs)])],
+  };
+}
+
+export async function loadCgo(context: BuildContext, listed: Listed): Promise<CgoPackage> {
+  const { go, tools, cache, observations, work } = context;
+  const { Dir = "", CFiles = [], CXXFiles = [], SFiles = [], HFiles, CgoFiles } = listed;
+  const [foreign] = [listed.MFiles, listed.FFiles, listed.SwigFiles, listed.SwigCXXFiles].flatMap(
+    (names) => names ?? [],
+  );
+  if (foreign !== undefined)
+    throw new UserError(
+      `${join(Dir, foreign)}: Objective-C, Fortran and SWIG are not supported: compile it to a library`,
+    );
+  const cc = await findCCompiler(go.arch, tools, cache, observations);
+  const question = JSON.stringify([
+    [
+      listed.ImportPath.split(" ")[0],
+      Dir,
+      CgoFiles,
+      HFiles,
+      context.trimsPaths,
+      go.settings.GOVERSION,
+      process.env.CXX,
+    ],
+    [listed.CgoCPPFLAGS, listed.CgoCFLAGS, listed.CgoCXXFLAGS, listed.CgoLDFLAGS, listed.CgoPkgConfig],
+    cgoSettings.map((name) => go.settings[name]),
+    Object.entries(process.env).filter(([name]) =>
+      /^(PKG_CONFIG_|CGO_\w+ALLOW$|C(PLUS)?_INCLUDE_PATH$|CPATH$)/.test(name),
+    ),
+  ]);
+  const key = hashOf("cgo", linkerBuild, cc.identity, question);
+  const glue = await recallOrCompile(context, key, () => writeGlue(context, cc, listed));
+
+  const compileOthers = async (): Promise<string[]> => {
+    const folder = mkdtempSync(join(work.path, "cgo-"));
+    writeFileSync(join(folder, exportHeaderName), glue.exportHeader);
+    const others = await inTurns(
+      [...CFiles, ...CXXFiles, ...SFiles].map(
+        (name) => () =>
+          recallOrCompile(context, hashOf(key, glue.exportHeader, JSON.stringify(glue.flags), name), () =>
+            compileFile(context, cc, listed, glue.flags, folder, name),
+          ),
+      ),
+      context.parallelism,
+    );
+    return [glue, ...others].flatMap(({ objects }) => objects.map((object) => cache.path(object, "o")));
+  };
+  let objects: Promise<string[]> | null = null;
+  const declarations = glue.goFiles.find(([name]) => name === "_cgo_gotypes.go")?.[1] ?? "";
+  const named = (directive: string) =>
+    Array.from(declarations.matchAll(new RegExp(`^//go:${directive} (\\S+)`, "gm")), ([, name]) => name);
+  return {
+    goFiles: glue.goFiles,
+    imported: named("cgo_import_static"),
+    exported: named("cgo_export_dynamic"),
+    linkerFlags: glue.flags.LDFLAGS,
+    hasCxx: CXXFiles.length > 0,
+    objects() {
+      objects ??= compileOthers();
+      return objects;
+    },
+  };
+}

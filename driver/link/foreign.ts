@@ -1,0 +1,60 @@
+// What a program's packages bring to the link beside Go: C through cgo, and .syso objects.
+
+import { readFileSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { readSymbols } from "../../link/elf.ts";
+import type { BuildContext } from "../context.ts";
+import { UserError } from "../errors.ts";
+import { isHosted, type Package } from "../load/packages.ts";
+import { finishAll } from "../toolchain/tools.ts";
+
+export interface Foreign {
+  /** Whether libc starts the program. */
+  readonly isHosted: boolean;
+  readonly hasCxx: boolean;
+  readonly objects: readonly string[];
+  /** For the C compiler, after the objects. */
+  readonly flags: readonly string[];
+  /** The symbols that Go declares only to take their addresses. */
+  readonly imported: readonly string[];
+  /** Determines the objects and the flags. */
+  readonly identity: unknown;
+}
+
+export async function foreignOf(
+  { observations, linkerFlags }: BuildContext,
+  packages: readonly Package[],
+): Promise<Foreign> {
+  // A library must come after those that use it.
+  const withC = packages.toReversed().flatMap(({ cgo }) => cgo ?? []);
+  const compiled = (await finishAll(withC.map((cgo) => cgo.objects()))).flat();
+  const given = packages.flatMap(({ listed: { Dir = "", SysoFiles = [], Standard } }) =>
+    Standard ? [] : SysoFiles.map((name) => resolve(Dir, name)),
+  );
+  for (const path of given) {
+    if (observations.read(path).toString("latin1", 0, 5) !== "\x7fELF\x02")
+      throw new UserError(
+        `${path} is not an ELF64 object: if it is for another system, say so in its name, as in x_windows.syso`,
+      );
+  }
+  const flags = withC.flatMap(({ exported, linkerFlags: own }) => [
+    ...exported.map((name) => `-Wl,--export-dynamic-symbol=${name}`),
+    ...own,
+  ]);
+  if (isHosted(packages)) flags.push("-pthread", ...linkerFlags.externalFlags);
+  return {
+    isHosted: isHosted(packages),
+    hasCxx: withC.some(({ hasCxx }) => hasCxx),
+    objects: [...compiled, ...given],
+    flags,
+    imported: withC.flatMap(({ imported }) => imported),
+    identity: [compiled.map((path) => basename(path)), given.map((path) => observations.digestOf(path)), flags],
+  };
+}
+
+/** What the objects define, and what they leave to others. */
+export function symbolsOf(objects: readonly string[]): { defined: Set<string>; wanted: string[] } {
+  const tables = objects.map((path) => readSymbols(readFileSync(path)));
+  const defined = new Set(tables.flatMap((table) => table.defined));
+  return { defined, wanted: [...new Set(tables.flatMap(({ wanted }) => wanted))].filter((name) => !defined.has(name)) };
+}

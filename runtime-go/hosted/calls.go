@@ -1,0 +1,124 @@
+// Calls of C, and calls back from it. C runs on the thread's own stack, and to the scheduler it is a system call.
+
+package runtime
+
+import (
+	"internal/abi"
+	"sync/atomic"
+	"unsafe"
+)
+
+// callOnThreadStack calls a C function below sp, with the registers that Go keeps left on this stack.
+//
+//go:noescape
+func callOnThreadStack(fn, argument unsafe.Pointer, sp uintptr) int32
+
+// schedulerEntry is where a fresh system context resumes. It calls scheduleForever.
+func schedulerEntry()
+
+//go:linkname cgocall
+//go:nosplit
+//go:noinline
+func cgocall(fn, argument unsafe.Pointer) int32 {
+	if host == nil {
+		throw("cgocall unavailable")
+	}
+	mp := getg().m
+	mp.p.callsOfC++
+	entersyscall()
+	result := callOnThreadStack(fn, argument, mp.system.sp)
+	exitsyscall()
+	return result
+}
+
+// callback runs on the goroutine's stack. The thread's system context lies above C's frames, which end at threadSP, so
+// until it returns the scheduler has another below them.
+//
+//go:nosplit
+func callback(code uintptr, arguments unsafe.Pointer, threadSP uintptr) {
+	self := getg()
+	mp := self.m
+	sp, fp, pc, outer := self.sp, self.syscallFP, self.syscallPC, mp.system.sp
+	mp.system.sp = threadSP&^15 - unsafe.Sizeof(savedContext{})
+	*(*savedContext)(unsafe.Pointer(mp.system.sp)) = savedContext{pc: abi.FuncPCABIInternal(schedulerEntry)}
+	wasLocked := self.lockedTo != nil
+	self.locks++
+	self.lockedTo, mp.lockedG = mp, self
+	exitsyscall()
+	runCallback(code, arguments, outer)
+	if self.locks = max(self.locks-1, 0); self.locks == 0 && !(wasLocked && isInitialising) {
+		self.lockedTo, mp.lockedG = nil, nil
+	}
+	entersyscall()
+	mp.system.sp, self.syscallFP, self.syscallPC = outer, fp, pc
+	atomic.StoreUintptr(&self.sp, sp)
+}
+
+//go:noinline
+func runCallback(code uintptr, arguments unsafe.Pointer, outer uintptr) {
+	self := getg()
+	if self.forbidsCallbacks {
+		panic("runtime: function marked with #cgo nocallback called back into Go")
+	}
+	isOutermost := self.isSystem && self.m.isAdopted
+	if isOutermost {
+		self.showAsUser(true)
+		if atomic.LoadUintptr(host.spareRecord) == 0 {
+			offerSpareThread()
+		}
+	}
+	returned := false
+	defer func() {
+		switch {
+		case returned:
+		case !isOutermost:
+			// C's frames are abandoned.
+			self.m.system.sp = outer
+			UnlockOSThread()
+		case self.panic.isGoexit:
+			throw("runtime.Goexit called in a thread that was not created by the Go runtime")
+		}
+	}()
+	funcval := onStack(&code)
+	(*(*func(unsafe.Pointer))(unsafe.Pointer(&funcval)))(arguments)
+	returned = true
+	if isOutermost {
+		self.showAsUser(false)
+	}
+}
+
+func (gp *g) showAsUser(isShown bool) {
+	pp := pin().p
+	if gp.isSystem = !isShown; isShown {
+		pp.goroutineCount++
+	} else {
+		pp.goroutineCount--
+	}
+	unpin()
+}
+
+// NumCgoCall returns the number of calls of C that the process has made.
+func NumCgoCall() (count int64) {
+	for _, pp := range processors[:sched.everMade] {
+		count += pp.callsOfC
+	}
+	return count
+}
+
+// cgo's output mentions each argument under cgoAlwaysFalse, to keep it alive or to send it to the heap.
+//
+//go:linkname cgoAlwaysFalse
+var cgoAlwaysFalse bool
+
+var usedByC any
+
+//go:linkname cgoUse
+//go:noinline
+func cgoUse(value any) { usedByC = value }
+
+//go:linkname cgoKeepAlive
+//go:noinline
+func cgoKeepAlive(value any) { KeepAlive(value) }
+
+//go:linkname cgoNoCallback
+func cgoNoCallback(forbids bool) { getg().forbidsCallbacks = forbids }

@@ -1,0 +1,29 @@
+// A fault in Go's assembly, which may use the frame pointer for anything. Its rows say how deep the stack is instead.
+
+package runtime
+
+import "unsafe"
+
+// linkAssembly gives an interrupted function of assembly a frame that leads to the Go which called it. It tells whether
+// that is what was interrupted.
+func (c *signalContext) linkAssembly(gp *g) bool {
+	const kinds = scopeIsAssembly | scopeIsWrapper
+	s, _ := findScope(c.pc)
+	if s == nil || s.flags&kinds != scopeIsAssembly {
+		return false
+	}
+	sp, pc, fp := c.sp, c.pc, c.fp
+	for last := uintptr(0); s != nil && s.flags&kinds == scopeIsAssembly && pc != last && sp < gp.segment.high; {
+		last = pc
+		pc, sp = c.callerAt(sp, uintptr(s.callLine))
+		s, _ = findScope(pc - 1)
+	}
+	if s != nil && s.flags&kinds == kinds {
+		fp = sp + uintptr(s.callLine)
+	}
+	// On arm64, the word below the stack pointer is in use.
+	c.sp = (c.sp - 32) &^ 15
+	*(*[2]uintptr)(unsafe.Pointer(c.sp)) = [2]uintptr{fp, pc}
+	c.fp = c.sp
+	return true
+}
