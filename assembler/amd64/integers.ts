@@ -9,8 +9,8 @@ const wordsOf = (text: string): ReadonlySet<string> => new Set(text.trim().split
 /** With B, W, L or Q after them, which is the size of every operand. */
 const sized = wordsOf(`
   ADC ADCX ADD ADOX AND ANDN BEXTR BLSI BLSMSK BLSR BSF BSR BSWAP BZHI CMP CMPXCHG DEC DIV IDIV IMUL INC LEA LZCNT MOV
-  MOVBE MOVNTI MUL MULX NEG NOP NOT OR PDEP PEXT POP POPCNT PUSH RDFSBASE RDGSBASE RDRAND RDSEED SARX SBB SHLX SHRX SUB
-  TEST TZCNT WRFSBASE WRGSBASE XADD XCHG XOR
+  MOVBE MOVNTI MUL MULX NEG NOP NOT OR PDEP PEXT POP POPCNT PUSH SARX SBB SHLX SHRX SUB
+  TEST TZCNT XADD XCHG XOR
 `);
 /** Likewise, but an immediate or a count in CL is a byte. */
 const counted = wordsOf("BT BTC BTR BTS RCL RCR ROL ROR RORX SAL SAR SHL SHR");
@@ -105,7 +105,10 @@ export function translateInteger(p: Printer, { name, operands }: Instruction): b
     return true;
   }
   if (stem === "CRC32") return print(name.toLowerCase(), size, size === 8 ? 8 : 4);
-  if (name === "RDPID") return print("rdpid");
+  if (/^(RDRAND|RDSEED|(RD|WR)[FG]SBASE|LAR|LSL)$/.test(stem) && size !== undefined)
+    return print(stem.toLowerCase(), size);
+  if (name === "TPAUSE" || name === "UMWAIT") return print(name.toLowerCase(), 4);
+  if (name === "RDPID" || name === "UMONITOR") return print(name.toLowerCase());
   if (name === "MOVLQZX") return print("movl", 4);
   const [, from, to, sign] = /^MOV([BWL])([WLQ])([SZ])X$/.exec(name) ?? [];
   if (sign !== undefined) return print(`mov${sign}${from}${to}`.toLowerCase(), sizes[from], sizes[to]);

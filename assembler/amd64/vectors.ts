@@ -61,7 +61,8 @@ export function translateVector(p: Printer, { name, suffixes, operands: given }:
   const { out } = p;
   const operands = [...given];
   const hasMask = name[0] === "V" && operands.length > 2 && isInBank(operands.at(-2), "K");
-  const [mask] = hasMask ? operands.splice(-2, 1) : [];
+  let [mask] = hasMask ? operands.splice(-2, 1) : [];
+  if (/^V(GATHER|SCATTER)PF/.test(name)) [mask] = operands.splice(0, 1);
   if (/^CMP[PS][SD]$/.test(name)) {
     // The predicate comes last, and may lack its $.
     const [last] = operands.splice(-1);

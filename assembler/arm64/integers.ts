@@ -33,7 +33,9 @@ function add(p: Printer, verb: string, width: Width, amount: Operand, registers:
 function combine(p: Printer, verb: string, width: Width, mask: Operand, registers: readonly string[]): void {
   if (mask.kind !== "integer" || mask.value === 0n) return p.out.line(verb, ...registers, p.shifted(mask, width));
   const value = BigInt.asUintN(bitsOf(width), verb in complements ? ~mask.value : mask.value);
-  if (!isBitmask(value, width)) return p.out.line(verb, ...registers, inScratch(p, mask.value, width));
+  // With an immediate, the number of ZR would mean the stack pointer.
+  const isDiscarded = registers[0].endsWith("zr") && !/s$|tst/.test(verb);
+  if (isDiscarded || !isBitmask(value, width)) return p.out.line(verb, ...registers, inScratch(p, mask.value, width));
   // The stack pointer can be the result of such an instruction, but not its source.
   if (registers[1] === "sp") p.out.line("mov", "x27", "sp");
   p.out.line(
@@ -192,7 +194,18 @@ export const integerRules: readonly Rule[] = [
   [/^NOOP$/, [0], (p) => p.out.line("nop")],
   [/^UNDEF$/, [0], (p) => p.out.line(".inst", "0")],
   [/^MRS$/, [2], (p, [from, to]) => p.out.line("mrs", p.general(to, "x"), p.word(from))],
-  [/^MSR$/, [2], (p, [from, to]) => p.out.line("msr", p.word(to), generalOrImmediate(p, from, "x"))],
+  [
+    /^MSR$/,
+    [2],
+    (p, [from, to]) =>
+      p.out.line(
+        "msr",
+        p.word(to),
+        /^(spsel|daif(set|clr)|dit|pan|uao|ssbs)$/.test(p.word(to))
+          ? generalOrImmediate(p, from, "x")
+          : p.general(from, "x"),
+      ),
+  ],
   [
     /^(DC|TLBI)$/,
     [1, 2],

@@ -146,7 +146,8 @@ export class Printer {
     const [base, offset] = this.baseAndOffset(operand);
     if (operand.index !== null) {
       if (offset !== 0n || suffixes.length > 0) this.out.fail("an address with an index takes no offset or suffix");
-      return `[${base}, ${this.shifted(operand.index, "x")}]`;
+      const { index } = operand;
+      return `[${base}, ${this.shifted(index.shift?.amount === 0 ? { ...index, shift: null } : index, "x")}]`;
     }
     if (suffixes.length > 0) return suffixes[0] === "P" ? `[${base}], #${offset}` : `[${base}, #${offset}]!`;
     const scaled = offset % BigInt(size) === 0n ? Number(offset) / size : Number.NaN;
@@ -154,6 +155,13 @@ export class Printer {
       ? scaled >= -64 && scaled < 64
       : (scaled >= 0 && scaled < 4096) || (offset >= -256n && offset < 256n);
     if (fits) return `[${base}, #${offset}]`;
+    // As in gc, the instruction takes as much as it can.
+    const reach = 4096n * BigInt(size);
+    const high = offset - (offset % reach) > 0xfff000n ? 0xfff000n : offset - (offset % reach);
+    if (!isPair && offset > 0n && !Number.isNaN(scaled) && offset - high < reach) {
+      this.addConstant(scratch, base, high);
+      return `[${scratch}, #${offset - high}]`;
+    }
     this.addConstant(scratch, base, offset);
     return `[${scratch}]`;
   }

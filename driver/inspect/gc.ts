@@ -50,7 +50,7 @@ export async function gcListingOf(context: BuildContext, pkg: Package): Promise<
     ...(listed.GoFiles ?? []).map((name) => join(listed.Dir ?? "", name)),
     ...(pkg.cgo?.goFiles ?? []).map(([name, text]) => write(name, text)),
   ];
-  const result = await context.tools.run(command, { env: { ...GOARCH: context.go.arch, GOOS: "linux" } });
+  const result = await context.tools.run(command, { env: { GOARCH: context.go.arch, GOOS: "linux" } });
   if (!result.ok) {
     const errors = result.stdout.split("\n").filter((line) => /^\S+\.go:\d+/.test(line));
     throw new UserError(`gc cannot compile ${listed.ImportPath}: ${oneLine(errors[0] ?? result.complaint)}`);
