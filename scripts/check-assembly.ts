@@ -151,13 +151,20 @@ const directive = (encoding: string) =>
   arch === "amd64"
     ? `.byte ${bytesOf(encoding)}`
     : `.inst ${encoding.match(/.{8}/g)?.map((word) => Buffer.from(word, "hex").readUInt32LE())}`;
-writeFileSync(join(cwd, "gc.s"), samples.map(({ encodings }, at) => `f${at}: ${directive(encodings[0])}\n`).join(""));
+writeFileSync(
+  join(cwd, "gc.s"),
+  samples
+    .map(({ encodings }, at) =>
+      encodings.map((each, way) => `f${at + way * samples.length}: ${directive(each)}\n`).join(""),
+    )
+    .join(""),
+);
 run(...(compilers[0] as [string]), "-c", "gc.s");
 const [ourTexts, gcTexts] = ["ours.o", "gc.o"].map(disassemble);
 
 const differing = samples
   .map((sample, at) => ({ ...sample, ours: ourTexts.get(at), gc: gcTexts.get(at) }))
-  .filter((each) => each.ours !== each.gc);
+  .filter((each, at) => !each.encodings.some((_, way) => each.ours === gcTexts.get(at + way * samples.length)));
 const isUsed = ({ name }: { name: string }) => used.has(name);
 for (const { text, ours: mine = "refused", gc } of differing.filter((each) => process.env.ALL === "1" || isUsed(each)))
   console.log(`${text.replace(/\s+/g, " ")}: gc has ${gc}; ours ${mine}`);

@@ -9,7 +9,7 @@ import { registerNamed } from "./operands.ts";
 export const arm64: Dialect = {
   registerNamed,
   // The code itself asks the processor what it has.
-  heading: "\t.arch armv8.5-a+aes+sha2+sha3+sm4+rng+sve\n\t.balign 16\n",
+  heading: "\t.arch armv8.5-a+aes+sha2+sha3+sm4+rng+sve+memtag\n\t.balign 16\n",
   translate,
   enterAssembly,
   enterGo,

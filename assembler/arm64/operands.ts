@@ -90,7 +90,7 @@ export class Printer {
   }
 
   loadConstant(register: string, given: bigint): void {
-    const width = register[0] as Width;
+    const width = register[0] === "w" ? "w" : "x";
     const value = BigInt.asUintN(bitsOf(width), given);
     const parts = [0, 16, 32, 48]
       .slice(0, bitsOf(width) / 16)
@@ -113,8 +113,10 @@ export class Printer {
     const [verb, size] = value < 0n ? ["sub", -value] : ["add", value];
     if (fitsAddition(size)) this.out.line(verb, to, from, `#${size}`);
     else if (size < 1n << 24n) {
-      this.out.line(verb, to, from, `#${size & 0xfffn}`);
-      this.out.line(verb, to, to, `#${size & 0xfff000n}`);
+      // The stack pointer stays aligned in between.
+      const [first, second] = from === "sp" ? [0xfff000n, 0xfffn] : [0xfffn, 0xfff000n];
+      this.out.line(verb, to, from, `#${size & first}`);
+      this.out.line(verb, to, to, `#${size & second}`);
     } else {
       const temporary = to[0] === "w" ? "w27" : scratch;
       this.loadConstant(temporary, value);

@@ -47,7 +47,10 @@ function counterFor(arch: Arch): () => number {
   const before = oracle.judge(compiler, programs);
   return () => {
     const after = oracle.judge(compiler, [...programs, ...controls], true);
-    if (after.slice(programs.length).some(({ kind }) => kind !== "agrees")) return 0;
+    if (after.slice(programs.length).some(({ kind }) => kind !== "agrees")) {
+      console.log("the next fault spoils the prelude");
+      return 0;
+    }
     const sound = after.filter((_, i) => before[i]?.kind === "agrees");
     return sound.filter(({ kind, outcome }) => kind === "differs" && outcome.kind !== "not built").length;
   };

@@ -1,6 +1,7 @@
 // One generated program: a function, and the declarations that only it uses. The same seed gives the same text.
 
 import { declaration } from "./forms/assignments.ts";
+import { edges } from "./forms/edges.ts";
 import { programMark } from "./forms/functions.ts";
 import { statement, unmarked } from "./marks.ts";
 import { withPrelude } from "./prelude.ts";
@@ -15,7 +16,7 @@ export interface Program {
 }
 
 /** What a program costs to compile is in proportion to this. */
-const room = 130;
+const room = 145;
 
 const withBody = (body: string) => `func program${programMark}() (r int) {\n${body}return\n}\n`;
 
@@ -27,6 +28,7 @@ export function generate(seed: number): Program {
   const scope = new Scope(draft, [{ name: "r", type: "int" }]);
   const body = draft.random.some(2, 4, () => scope.statement([[1, declaration]]));
   body.unshift(statement("r = g.i"));
+  body.push(...draft.random.some(2, 4, () => scope.statement(edges)));
   while (draft.room > 0) body.push(scope.statement());
   return { seed, text: withBody(body.join("") + scope.observe(scope.variables)) + draft.declarations.join("") };
 }
