@@ -50,16 +50,17 @@ export const faults: readonly Fault[] = [
     wrong: "Op.ZeroExtend",
   },
   {
-    name: "a load is reused after a branch or loop that may store there",
+    name: "a narrow load is reused after a branch or loop that may store there",
     file: "middle/passes/forward-loads.ts",
     right: "for (const value of block.values) known = forget(known, value, aliases);",
-    wrong: "for (const value of block.values) if (value.op !== Op.Store) known = forget(known, value, aliases);",
+    wrong:
+      "for (const value of block.values) if (value.op !== Op.Store || sizeOfTy(value.args[1].type) === 8) known = forget(known, value, aliases);",
   },
   {
-    name: "an inline copy leaves out the bytes after its last whole piece",
+    name: "a copy by vectors of a size that is not whole words leaves out its tail",
     file: "backend/select/block-moves.ts",
     right: "Math.ceil(size / width)",
-    wrong: "Math.floor(size / width)",
+    wrong: "(width === 16 && size % 4 !== 0 ? Math.floor : Math.ceil)(size / width)",
   },
   {
     name: "a narrow unsigned value is shifted right without clearing the bits above it",
