@@ -179,14 +179,24 @@ class Translation {
 }
 
 /** A variable that Go declares and assembly fills in has Go's pointers, and is never taken for a constant. */
-export function mergeVariables(inGo: readonly DataSymbol[], inAssembly: readonly DataSymbol[]): DataSymbol[] {
-  const rest = new Map(inAssembly.map((symbol) => [symbol.name, symbol]));
-  const merged = inGo.map((own) => {
-    const other = rest.get(own.name);
-    if (other === undefined) return own;
-    rest.delete(own.name);
-    const [size, align] = [Math.max(own.size, other.size), Math.max(own.align, other.align)];
-    return { ...own, size, align, shared: false, contents: other.contents.length > 0 ? other.contents : own.contents };
-  });
+export function mergeVariables(inGo: readonly DataSymbol[], { funcs, data }: Assembly): DataSymbol[] {
+  // Go may declare a function of assembly as a variable, to take its address.
+  const code = new Set(funcs.map(({ name }) => name));
+  const rest = new Map(data.map((symbol) => [symbol.name, symbol]));
+  const merged = inGo
+    .filter(({ name }) => !code.has(name))
+    .map((own) => {
+      const other = rest.get(own.name);
+      if (other === undefined) return own;
+      rest.delete(own.name);
+      const [size, align] = [Math.max(own.size, other.size), Math.max(own.align, other.align)];
+      return {
+        ...own,
+        size,
+        align,
+        shared: false,
+        contents: other.contents.length > 0 ? other.contents : own.contents,
+      };
+    });
   return [...merged, ...rest.values()];
 }

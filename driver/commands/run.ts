@@ -7,7 +7,7 @@ import { withBuildContext } from "../context.ts";
 import { UsageError, UserError } from "../errors.ts";
 import type { BuildFlags } from "../flags/build.ts";
 import { prepareLinker } from "../link/link.ts";
-import { isProgram, loadPackages, type Package } from "../load/packages.ts";
+import { isHosted, isProgram, loadPackages, type Package, withImports } from "../load/packages.ts";
 import { executableName } from "../output.ts";
 import { type Arch, architectures, hostArch } from "../toolchain/architectures.ts";
 import { findProgram } from "../toolchain/tools.ts";
@@ -25,12 +25,13 @@ export async function run(words: readonly string[], flags: BuildFlags): Promise<
   const patterns = firstOther < 0 ? words : words.slice(0, Math.max(firstOther, 1));
 
   const ending = await withBuildContext(flags, async (context) => {
-    const emulator = emulatorFor(context.go.arch);
+    // A missing emulator is told before the build.
+    emulatorFor(context.go.arch);
     const workspace = await loadPackages(context, patterns);
     const program = onlyProgram(workspace.named, patterns[0]);
     const linker = await prepareLinker(context, { ...workspace, named: [program] });
     const executable = await linker.link(program, executableName(program.listed));
-    const command = [...emulator, executable, ...words.slice(patterns.length)];
+    const command = [...emulatorFor(context.go.arch, program), executable, ...words.slice(patterns.length)];
     context.tools.noteCommand(command);
     return supervise(command, () => context.work.ignoreSignals());
   });
@@ -51,14 +52,16 @@ function onlyProgram(named: readonly Package[], pattern: string): Package {
   throw new UserError(`${pattern} matches several programs (${paths}): name one of them`);
 }
 
-export function emulatorFor(arch: Arch): string[] {
+export function emulatorFor(arch: Arch, program?: Package): string[] {
   if (arch === hostArch) return [];
-  const { emulator } = architectures[arch];
+  const { emulator, triple } = architectures[arch];
   const path = findProgram(emulator) ?? findProgram(`${emulator}-static`);
   if (path === null) {
     throw new UserError(`cannot find ${emulator} to run an ${arch} program here: install it (apt install qemu-user)`);
   }
-  return [path];
+  // This is where a cross compiler keeps the target's libc.
+  const needsLibraries = program !== undefined && isHosted(withImports([program])) && !process.env.QEMU_LD_PREFIX;
+  return needsLibraries ? [path, "-L", `/usr/${triple}`] : [path];
 }
 
 async function supervise([file, ...words]: readonly string[], onStart: () => void): Promise<Ending> {

@@ -76,7 +76,8 @@ async function testPackage(
       const output = flags.o?.endsWith("/") ? join(flags.o, name) : (flags.o ?? (flags.c ? name : null));
       if (output !== null) installExecutable(executable, resolve(output));
       if (flags.c) return true;
-      const through = flags.exec === undefined ? emulatorFor(context.go.arch) : splitWords(flags.exec, "-exec");
+      const through =
+        flags.exec === undefined ? emulatorFor(context.go.arch, program) : splitWords(flags.exec, "-exec");
       const args = flags.pass ?? [];
       const isVerbose = patterns.length === 0 || args.some((word) => /^-test\.(v=true|bench=|list=)/.test(word));
       return executeTests({ listed, command: [...through, executable], args, isVerbose, converter });

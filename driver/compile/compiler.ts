@@ -153,7 +153,7 @@ export class Compiler {
     const translated = lowered.items.includes(itemOf(member.path, initName)) ? member.entry.readAssembly() : null;
     for (const fn of translated?.funcs ?? [])
       out.addFunction({ ...fn, methodKeys: [] }, fn.assembly, { summary: "", body: "" });
-    const allData = translated === null ? data : mergeVariables(data, translated.data);
+    const allData = translated === null ? data : mergeVariables(data, translated);
     const reliance = basis === null ? null : (questioner?.relianceOn(basis, lowered.needs) ?? null);
     const fileOf = (digest: string) => join(this.shardDirectory, `${digest}.code`);
     const digest = writeEntry(

@@ -33,7 +33,7 @@ const largestKept = 256 << 20;
 export async function prepareLinker(context: BuildContext, workspace: Workspace): Promise<Linker> {
   const cc = await findCCompiler(context.go.arch, context.tools, context.cache, context.observations);
   const packages = withImports([await workspace.loadRuntime(), ...workspace.named]);
-  const native = new NativeRuntime(context, cc, isHosted(packages));
+  const native = new NativeRuntime(context, cc, packages);
   // The C is compiled meanwhile.
   context.meanwhile(native.built);
   const foreign = inTurns(
@@ -102,7 +102,7 @@ export class Linker {
     const inputs = [
       (await foreignOf(context, packages)).identity,
       packages.map((pkg) => compilation.store.keyOf(pkg)),
-      this.native.objectsFor(isHosted(packages)).map((object) => basename(object)),
+      this.native.objectsOf(packages).map((object) => basename(object)),
       [...linkStrings(context, program, packages), ...strings, ...settings],
       switches,
     ];
@@ -135,7 +135,7 @@ export class Linker {
     const { timings, linkerFlags } = context;
     const packages = this.packagesOf(program);
     const foreign = await foreignOf(context, packages);
-    const others = [...native.objectsFor(foreign.isHosted), ...foreign.objects];
+    const others = [...native.objectsOf(packages), ...foreign.objects];
     const linked = new Program(context, this.compilation, program, parseRoots(this.roots));
     await linked.compileForeseen();
     await native.built;

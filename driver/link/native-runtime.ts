@@ -1,4 +1,4 @@
-// Compiles the runtime's C and assembly, once for each C compiler.
+// Compiles the runtime's C and assembly, and the kernels of the packages at hand, once for each C compiler.
 
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
@@ -6,7 +6,9 @@ import { cMacros } from "../../abi/runtime.ts";
 import { hashOf } from "../cache/cache.ts";
 import { writeEntry } from "../cache/entry.ts";
 import type { BuildContext } from "../context.ts";
-import { runtimeCDirectory } from "../installation.ts";
+import { runtimeCDirectory, runtimeStdDirectory } from "../installation.ts";
+import { isHosted, type Package } from "../load/packages.ts";
+import { hasKernel } from "../load/patches.ts";
 import { architectures, isFileFor } from "../toolchain/architectures.ts";
 import type { CCompiler } from "../toolchain/c-compiler.ts";
 import { inTurns } from "../toolchain/tools.ts";
@@ -28,36 +30,72 @@ const cFlags = [
 /** A program has one of these two folders, and all the others. */
 const starts = { bare: "bare/", hosted: "hosted/" };
 
+interface Unit {
+  readonly directory: string;
+  readonly name: string;
+  readonly options: readonly string[];
+  readonly object: string;
+}
+
 export class NativeRuntime {
   readonly built: Promise<unknown>;
-  /** By the names of their sources, in order. */
-  private readonly objects: ReadonlyMap<string, string>;
+  /** By the path of the package that calls the code, and in the order of the sources' names. */
+  private readonly units = new Map<string, readonly Unit[]>();
 
-  constructor(context: BuildContext, cc: CCompiler, mayBeHosted: boolean) {
-    const { cache, go, observations, work, parallelism, timings } = context;
-    const flags = [...cFlags, ...cc.flagsFor(go.arch)];
-    // Assembly files lay out their own code.
-    const onlyForC = architectures[go.arch].cAssemblerFlags.map((flag) => cc.forAssembler(flag));
-    const sources = observations
-      .list(runtimeCDirectory, true)
-      .filter((name) => /\.[chS]$/.test(name) && isFileFor(go.arch, name));
-    const contents = sources.map((name) => [name, observations.digestOf(join(runtimeCDirectory, name))]);
-    const key = hashOf(cc.identity, [...flags, ...onlyForC].join(" "), contents.join());
-    const wanted = sources.filter((name) => !name.endsWith(".h") && (mayBeHosted || !name.startsWith(starts.hosted)));
-    this.objects = new Map(wanted.map((name) => [name, cache.path(hashOf(key, name), "o")]));
-
-    const compile = async (name: string, object: string): Promise<void> => {
-      const output = join(work.path, basename(object));
-      const options = [...flags, ...(name.endsWith(".c") ? onlyForC : []), "-iquote", "."];
-      await cc.run("compile the runtime", [...options, "-c", "-o", output, name], runtimeCDirectory);
-      writeEntry(object, readFileSync(output));
-    };
-    const tasks = [...this.objects].flatMap(([name, object]) => (cache.has(object) ? [] : () => compile(name, object)));
+  constructor(
+    private readonly context: BuildContext,
+    private readonly cc: CCompiler,
+    packages: readonly Package[],
+  ) {
+    const { cache, timings, parallelism } = context;
+    this.units.set(
+      "runtime",
+      this.plan(runtimeCDirectory).filter(({ name }) => isHosted(packages) || !name.startsWith(starts.hosted)),
+    );
+    for (const { path, listed } of packages)
+      if (hasKernel(listed)) this.units.set(path, this.plan(join(runtimeStdDirectory, path)));
+    const tasks = [...this.units.values()]
+      .flat()
+      .flatMap((unit) => (cache.has(unit.object) ? [] : () => this.compile(unit)));
     this.built = timings.measure("the runtime's C, meanwhile", () => inTurns(tasks, Math.ceil(parallelism / 2)));
   }
 
-  objectsFor(isHosted: boolean): string[] {
-    const other = isHosted ? starts.bare : starts.hosted;
-    return [...this.objects].flatMap(([name, object]) => (name.startsWith(other) ? [] : object));
+  objectsOf(packages: readonly Package[]): string[] {
+    const other = isHosted(packages) ? starts.bare : starts.hosted;
+    return packages
+      .flatMap(({ path }) => this.units.get(path) ?? [])
+      .flatMap(({ name, object }) => (name.startsWith(other) ? [] : object));
+  }
+
+  private plan(directory: string): Unit[] {
+    const { cc } = this;
+    const { cache, go, observations } = this.context;
+    const flags = [...cFlags, ...cc.flagsFor(go.arch)];
+    // Assembly files lay out their own code.
+    const onlyForC = architectures[go.arch].cAssemblerFlags.map((flag) => cc.forAssembler(flag));
+    const isKernel = directory.startsWith(runtimeStdDirectory);
+    const sourcesIn = (folder: string) =>
+      observations.list(folder, !isKernel).filter((name) => /\.[chS]$/.test(name) && isFileFor(go.arch, name));
+    // The kernels share the headers at the top of their tree.
+    const folders = isKernel ? [directory, runtimeStdDirectory] : [directory];
+    const includes = folders.flatMap((folder) => ["-iquote", folder]);
+    const contents = folders.flatMap((folder) =>
+      sourcesIn(folder).flatMap((name) => [name, observations.digestOf(join(folder, name))]),
+    );
+    const key = hashOf(cc.identity, [...flags, ...onlyForC].join(" "), contents.join());
+    return sourcesIn(directory)
+      .filter((name) => !name.endsWith(".h"))
+      .map((name) => ({
+        directory,
+        name,
+        options: [...flags, ...(name.endsWith(".c") ? onlyForC : []), ...includes],
+        object: cache.path(hashOf(key, name), "o"),
+      }));
+  }
+
+  private async compile({ directory, name, options, object }: Unit): Promise<void> {
+    const output = join(this.context.work.path, basename(object));
+    await this.cc.run("compile the runtime", [...options, "-c", "-o", output, name], directory);
+    writeEntry(object, readFileSync(output));
   }
 }

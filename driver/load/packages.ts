@@ -166,7 +166,7 @@ class Loader {
     const digests = files.map((file) => observations.digestOf(file));
     const cgo = reselected === null && listed.CgoFiles !== undefined ? await loadCgo(this.context, listed) : null;
     const generated = (cgo?.goFiles ?? []).map(([name, text]) => [shown(`${listed.Dir}/${name}`), text]);
-    const assembly = cgo === null ? findAssembly(this.context, plain, shown) : null;
+    const assembly = cgo === null && reselected === null ? findAssembly(this.context, plain, shown) : null;
     const sourceHash = hashOf(JSON.stringify([names, digests, generated, assembly?.identity]));
     const readSources = () => [
       ...files.map((file, at) => {

@@ -15,13 +15,21 @@ interface Patch {
   readonly add?: readonly RegExp[];
   /** The package's folder in runtime-std stands in for what is dropped. */
   readonly hasStandIn?: boolean;
+  /** The stand-in calls C that is faster than the package's assembly. A tag such as `purego` leaves out both. */
+  readonly isKernel?: boolean;
   readonly arch?: Arch;
   /** The first and the last release that it is for. */
   readonly since?: number;
   readonly until?: number;
 }
 
+const kernel = { hasStandIn: true, isKernel: true };
+
 const patches: readonly Patch[] = [
+  { path: "crypto/internal/fips140/aes", drop: [/^aes_asm\.go$/, /^ctr_asm\.go$/], ...kernel },
+  { path: "crypto/internal/fips140/aes/gcm", drop: [/^gcm_asm\.go$/], ...kernel },
+  { path: "hash/crc32", drop: [/^crc32_(amd64|arm64)\.go$/], ...kernel },
+  { path: "math/big", drop: [/^arith_(decl|amd64|amd64_test)\.go$/], ...kernel },
   { path: "internal/runtime/sys", arch: "arm64", drop: [/^dit_arm64\.go$/], add: [/^no_dit\.go$/] },
   // Maps hash words and strings for themselves, and must do so as the runtime does.
   {
@@ -60,7 +68,9 @@ export function reselectFiles(listed: Listed, arch: Arch, release: number, list:
     const isForRelease = (file: string) => (/\/go1\.(\d+)\/[^/]+$/.exec(file)?.[1] ?? `${release}`) === `${release}`;
     return ownFiles(runtimeGoDirectory, true).filter(isForRelease);
   }
-  const applied = patchesFor(arch, release).filter((patch) => patch.path === path);
+  const applied = patchesFor(arch, release).filter(
+    (patch) => patch.path === path && (!patch.isKernel || hasKernel(listed)),
+  );
   if (applied.length === 0) return null;
   const dropped = applied.flatMap(({ drop }) => matchEach(drop, GoFiles, Dir));
   const added = applied.flatMap(({ add = [] }) => matchEach(add, IgnoredGoFiles, Dir));
@@ -77,6 +87,11 @@ function matchEach(patterns: readonly RegExp[], names: readonly string[], direct
     );
   });
 }
+
+export const hasKernel = ({ ImportPath, Standard, SFiles }: Listed): boolean =>
+  Standard === true &&
+  SFiles !== undefined &&
+  patches.some(({ path, isKernel }) => isKernel && path === ImportPath.split(" ")[0]);
 
 function goFilesIn(directory: string, names: readonly string[], arch: Arch): string[] {
   const isSource = (name: string) => name.endsWith(".go") && !name.endsWith("_test.go") && isFileFor(arch, name);

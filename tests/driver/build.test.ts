@@ -74,8 +74,6 @@ const obstacles = [
     () => ({ PATH: folderOfPrograms(["go"]), GOARCH: foreignArch }),
     /cannot find qemu.*apt install qemu-user/,
   ],
-  ["cgo", { "c.go": 'package main\nimport "C"\n' }, () => ({}), /import "C" is not supported/],
-  ["assembly", { "a.s": "TEXT ·f(SB),$0\n\tRET\n" }, () => ({}), /a\.s: assembly files are not supported/],
 ];
 
 for (const [name, files, env, message] of obstacles) {

@@ -131,8 +131,8 @@ const optionalCgo = {
   "native/native.go": 'package native\nimport "C"\nfunc Answer() int { return 1 }\n',
 };
 
-test("a package that only the cgo build imports is no part of the program", () => {
-  assert.is(funcval(["run", "."], { cwd: folderWith(optionalCgo) }).stderr, "42\n");
+test("cgo is on where go has it on", () => {
+  assert.is(funcval(["run", "."], { cwd: folderWith(optionalCgo), env: { CGO_ENABLED: "" } }).stderr, "1\n");
 });
 
 test("CGO_ENABLED=0 leaves out the files and packages that go leaves out", () => {
@@ -140,7 +140,7 @@ test("CGO_ENABLED=0 leaves out the files and packages that go leaves out", () =>
   const env = { CGO_ENABLED: "0" };
   assert.is(funcval(["run", "."], { cwd, env }).stderr, "42\n");
   assert.is(funcval(["build", "./..."], { cwd, env }).status, 0);
-  assert.match(funcval(["build", "./native"], { cwd, env }).stderr, /import "C" is not supported/);
+  assert.match(funcval(["build", "./native"], { cwd, env }).stderr, /build constraints exclude all Go files/);
 });
 
 test.run();

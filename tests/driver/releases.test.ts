@@ -49,15 +49,12 @@ test("an experiment that changes the layout of maps is refused", () => {
 
 test("a patch that matches nothing is an error", () => {
   const go = run("which", ["go"]).stdout.trim();
-  const folder = folderWith({ go: `#!/bin/sh\n${go} "$@" | sed s/maphash_purego/maphash_renamed/\n` });
+  const folder = folderWith({ go: `#!/bin/sh\n${go} "$@" | sed s/crc32_a[mr][dm]64.go/crc32_renamed.go/\n` });
   chmodSync(join(folder, "go"), 0o755);
-  const cwd = moduleWith("go 1.26", { "hash.go": 'package main\n\nimport _ "hash/maphash"\n' });
+  const cwd = moduleWith("go 1.26", { "hash.go": 'package main\n\nimport _ "hash/crc32"\n' });
   // A cache of its own keeps the false listing from other tests.
   const env = { PATH: `${folder}:${process.env.PATH}`, FUNCVAL_CACHE: folderWith() };
-  assert.match(
-    runIn(cwd, env),
-    /hash\/maphash is not as funcval expects, since no file there matches .*maphash_purego/,
-  );
+  assert.match(runIn(cwd, env), /hash\/crc32 is not as funcval expects, since no file there matches .*crc32_/);
 });
 
 test.run();
