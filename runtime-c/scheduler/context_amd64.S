@@ -86,16 +86,22 @@ FUNCTION(runtime.callOnStackOf)
 	resume
 END(runtime.callOnStackOf)
 
+// What it calls may be assembly that was written for gc, which keeps no register.
 FUNCTION(runtime.callOnThreadStack)
 	suspend
-	mov	%rsp, %r12
+	mov	%rsp, %rdx
 	mov	%rcx, %rsp
 	and	$-16, %rsp
+	push	%rdx
+	push	%r14
 	mov	%rbx, %rdi
 	call	*%rax
-	mov	%r12, %rsp
-	mov	16(%rsp), %r12
-	add	$32, %rsp
+	pop	%r14
+	pop	%rsp
+	pop	%r15
+	pop	%r13
+	pop	%r12
+	pop	%rbp
 	ret
 END(runtime.callOnThreadStack)
 

@@ -96,17 +96,17 @@ FUNCTION(runtime.callOnStackOf)
 	resume
 END(runtime.callOnStackOf)
 
+// What it calls may be assembly that was written for gc, which keeps no register, and may write the word at sp.
 FUNCTION(runtime.callOnThreadStack)
 	suspend
-	mov	x19, sp
-	mov	sp, x2
+	sub	sp, x2, #32
+	stp	x16, x28, [sp, #16]
 	mov	x16, x0
 	mov	x0, x1
 	blr	x16
-	mov	sp, x19
-	ldr	x30, [sp, #72]
-	ldr	x19, [sp], #80
-	ret
+	ldp	x16, x28, [sp, #16]
+	str	x16, [x28, #G_SP]
+	resume
 END(runtime.callOnThreadStack)
 
 FUNCTION(runtime.goroutineEntry)
