@@ -3,12 +3,14 @@
 import { encodeFunction } from "../../inspect/listing/encode.ts";
 import { loadEncoder } from "../../inspect/listing/keystone.ts";
 import { listingAsJson, printListing, type Spelling } from "../../inspect/listing/print.ts";
+import { printTranslated, translatedListing } from "../../inspect/listing/translated.ts";
 import type { FuncFacts } from "../../inspect/record/facts.ts";
 import { stepNames } from "../../middle/optimise.ts";
 import { withBuildContext } from "../context.ts";
 import { UsageError } from "../errors.ts";
 import { type InspectionFlags, inspectPackages, selector, symbolsOf } from "../inspect/inspection.ts";
 import { printJson, printSections, standardView } from "../inspect/view.ts";
+import { shortPath } from "../report/diagnostics.ts";
 
 interface AsmFlags extends InspectionFlags {
   readonly syntax?: string;
@@ -29,7 +31,13 @@ export function asm(patterns: readonly string[], flags: AsmFlags): Promise<void>
   }
   return withBuildContext(flags, async (context) => {
     const inspection = await inspectPackages(context, patterns, { code: ssa === null, rewritten: false, ssa });
-    const isWanted = selector(flags.func, symbolsOf(inspection));
+    const written = inspection.subjects.flatMap(
+      ({ pkg }) => inspection.compilation.store.entryOf(pkg).readAssembly()?.funcs ?? [],
+    );
+    const isWanted = selector(flags.func, [...symbolsOf(inspection), ...written.map(({ name }) => name)]);
+    const translated = written
+      .filter(({ name }) => isWanted(name) || isWanted(name.replace(/\.abi0$/, "")))
+      .map(translatedListing);
     const funcs = inspection.subjects.flatMap(({ record }) => record.funcs.filter(({ name }) => isWanted(name)));
     if (ssa !== null) return printSsa(funcs, ssa, json);
 
@@ -42,8 +50,12 @@ export function asm(patterns: readonly string[], flags: AsmFlags): Promise<void>
       return printJson({
         ...spelling,
         functions: encoded.map(({ fn, listing }) => listingAsJson(fn, listing, spelling)),
+        ...(translated.length > 0 && { translated }),
       });
     const view = standardView();
-    return printSections(encoded.map(({ fn, listing }) => printListing(fn, listing, spelling, view)));
+    return printSections([
+      ...encoded.map(({ fn, listing }) => printListing(fn, listing, spelling, view)),
+      ...translated.map((listing) => printTranslated(listing, shortPath)),
+    ]);
   });
 }

@@ -23,6 +23,12 @@ for (const GOARCH of arches) {
   }
 }
 
+test("asm lists a function of assembly with its lines, and its bridge", () => {
+  const { stdout } = funcval(["asm", "--func", "lookup", "./assembly"], { cwd: cases, env: { GOARCH: "amd64" } });
+  assert.match(stdout, /^main\.lookup\.abi0 +translated from \S*code_amd64\.s\n +26 +movq 8\(%rsp\), %rax$/m);
+  assert.match(stdout, /call main\.lookup\.abi0/);
+});
+
 const moduleWith = (files) => folderWith({ "go.mod": "module m\n\ngo 1.26\n", ...files });
 const runIn = (cwd, flags = [], env = {}) => funcval(["run", ...flags, "."], { cwd, env: { ...withCgo, ...env } });
 const callsF = "package main\n\nfunc f() int\n\nfunc main() { println(f()) }\n";
