@@ -79,7 +79,7 @@ export class AssemblyFile {
     const { file, line } = parser.place;
     const { symbol } = readSymbol(parser);
     const flags = readFlags(parser);
-    const frameSize = sizeFrom(parser, parser.factor(), -8);
+    const frameSize = sizeFrom(parser, parser.factor(), -largestSize);
     const argumentSize = parser.accept("-") ? sizeFrom(parser, parser.expression(), 0) : null;
     parser.expect("");
     this.texts.push({ file, line, symbol, flags, frameSize, argumentSize, instructions: [], labels: new Map() });

@@ -98,6 +98,7 @@ export class Parser {
     if (isValue && this.startsFloat()) return { kind: "float", value: this.float() };
     const symbol = isName(this.peek()) ? this.symbol() : null;
     if (symbol?.selector === null && !isValue && /^,?$/.test(this.peek())) return { kind: "name", name: symbol.name };
+    if (symbol !== null && /^,?$/.test(this.peek())) fail(this.place, `undefined: ${symbol.name}`);
     const offset = this.peek() === "(" && this.isBaseAt(1) ? 0n : this.expression();
     if (isValue && symbol === null && this.peek() !== "(") return { kind: "integer", value: offset };
     const memory = { kind: isValue ? "address" : "memory", symbol, offset, isIndirect, ...this.registers() } as const;

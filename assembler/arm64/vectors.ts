@@ -146,6 +146,16 @@ export const vectorRules: readonly Rule[] = [
       reversed(p, fills ? "dup" : isVector(to) ? "mov" : "umov", [from, to]);
     },
   ],
+  [
+    /^V(TB[LX])$/,
+    [3],
+    (p, [indexes, table, to], [, verb]) => {
+      // A table is whole registers, whatever it is written as.
+      const registers =
+        table.kind === "list" ? table.registers.map((each) => ({ ...each, form: "B16" })) : p.invalid(table);
+      reversed(p, verb, [indexes, { kind: "list", registers }, to]);
+    },
+  ],
   [/^V([SU]ADDLV)$/, [2], (p, operands, [, verb]) => reversed(p, verb, operands, 1)],
   [/^V(ADD|SUB)$/, [2, 3], (p, operands, [, verb]) => reversed(p, verb, inFull(operands, 3))],
   [/^V([A-Z]\w+)$/, [2, 3, 4], (p, operands, [, verb]) => reversed(p, verb, operands)],
