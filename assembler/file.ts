@@ -127,7 +127,9 @@ function readSymbol(parser: Parser): { symbol: SymbolName; offset: number } {
 function readFlags(parser: Parser): number {
   parser.expect(",");
   if (parser.accept("$")) return 0;
-  const flags = Number(parser.expression());
+  // gc takes a lone NOSPLIT without its header for no flags, and published code relies on that.
+  const isUndefined = isName(parser.peek()) && parser.peek(1) === "," && parser.name() !== "";
+  const flags = isUndefined ? 0 : Number(parser.expression());
   parser.expect(",");
   parser.expect("$");
   return flags;

@@ -124,7 +124,12 @@ export class Observations {
       this.cache.keep(this.digestsKey, mayGrow ? { ...this.known, ...this.digests } : this.digests);
     }
     if (!isCommand || !this.isComplete || this.unsettled.size > 0 || !this.cache.isWritable) return;
-    const stamp: Stamp = { question: commandQuestion(), statuses: [...this.statuses] };
+    // What changed last is the likeliest to change again, and the first change ends the next command's search.
+    const ageOf = ([, status]: readonly string[]) => -Number.parseFloat(status) || 0;
+    const stamp: Stamp = {
+      question: commandQuestion(),
+      statuses: [...this.statuses].sort((a, b) => ageOf(a) - ageOf(b)),
+    };
     writeAtomically(stampFile(stamp.question), JSON.stringify(stamp));
   }
 
