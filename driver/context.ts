@@ -38,6 +38,9 @@ export interface BuildContext extends LoadContext {
   readonly flagRules: readonly FlagRule[];
   readonly linkerFlags: LinkerFlags;
   readonly trimsPaths: boolean;
+  readonly stampsRevision: string;
+  /** As they were written, with those of GOFLAGS. */
+  readonly given: BuildFlags;
   readonly parallelism: number;
   readonly pool: WorkerPool;
   readonly progress: Progress;
@@ -108,9 +111,13 @@ async function attemptBuild<T>(given: BuildFlags, suspect: boolean, use: (contex
       readGoEnv(new Tools(given.x ?? false, defaults), [], memory),
     );
     const flags = withGoFlags(given, go.settings.GOFLAGS);
+    if (flags.a) {
+      cache.close();
+      cache = new Cache(join(work.path, "cache"));
+    }
     work.kept = flags.work ?? false;
     observations.look(commandFile);
-    if (flags.work || flags.x || flags.timings) observations.spoil();
+    if (flags.work || flags.x || flags.timings || flags.a) observations.spoil();
     if (flags.work || flags.x) console.error(`WORK=${work.path}`);
     if (!flags.x && flags.progress !== false) progress.enable();
     const linkerFlags = parseLinkerFlags(flags.ldflags ?? "");
@@ -121,7 +128,11 @@ async function attemptBuild<T>(given: BuildFlags, suspect: boolean, use: (contex
       observations,
       cwd,
       tags: flags.tags ?? [],
-      listFlags: flags.mod === undefined ? [] : [`-mod=${flags.mod}`],
+      listFlags: (["mod", "modfile", "modcacherw"] as const).flatMap((name) =>
+        flags[name] ? `-${name}=${flags[name]}` : [],
+      ),
+      stampsRevision: flags.buildvcs ?? "auto",
+      given: flags,
       linkerFlags,
       wantsLibc: linkerFlags.linksExternally,
       trimsPaths: flags.trimpath ?? false,

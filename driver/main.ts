@@ -5,11 +5,13 @@ import { build } from "./commands/build.ts";
 import { clean } from "./commands/clean.ts";
 import { doctor } from "./commands/doctor.ts";
 import { env } from "./commands/env.ts";
+import { forward, goVerbs, isForGo, tool } from "./commands/forward.ts";
 import { install } from "./commands/install.ts";
 import { run } from "./commands/run.ts";
 import { test } from "./commands/test.ts";
 import { reportFailure, UsageError } from "./errors.ts";
 import { addBuildFlags, addSwitch, respell } from "./flags/build.ts";
+import { parseFlagWord } from "./flags/words.ts";
 import { defineInspectionCommands, flagsFirst } from "./inspect/command-line.ts";
 import { compilerBuild, funcvalVersion, linkerBuild } from "./installation.ts";
 import { socketVariable } from "./resident/client.ts";
@@ -57,6 +59,10 @@ function defineCommands(): Command {
   addSwitch(cleaning, "cache", "empty the build cache").action(clean);
   program.command("version").usage(" ").description("print funcval's version").action(version);
   for (const command of program.commands) command.addHelpText("after", exampleText(examples[command.name()]));
+  program.addHelpText(
+    "after",
+    `\n'tool' builds and runs a module's tool. These go to the go command: ${goVerbs.join(" ")}`,
+  );
   return program.addHelpText("after", exampleText([examples.run[0], "funcval help build"]));
 }
 
@@ -66,7 +72,20 @@ function version(): void {
   );
 }
 
-async function main([name, ...words]: readonly string[]): Promise<void> {
+/** As with go, -C stands before or just after the verb. Gives the other words. */
+function changeDirectory(words: readonly string[]): readonly string[] {
+  const at = words.slice(0, 2).findIndex((word) => parseFlagWord(word)?.name === "C");
+  if (at < 0) return words;
+  const joined = parseFlagWord(words[at])?.value;
+  const directory = joined ?? words[at + 1];
+  if (directory === undefined) throw new UsageError("flag -C needs a folder");
+  process.chdir(directory);
+  process.env.PWD = process.cwd();
+  return words.toSpliced(at, joined === undefined ? 2 : 1);
+}
+
+async function main(given: readonly string[]): Promise<void> {
+  const [name, ...words] = changeDirectory(given);
   const program = defineCommands();
   const commandNamed = (wanted: string): Command => {
     const command = program.commands.find((candidate) => candidate.name() === wanted);
@@ -77,7 +96,12 @@ async function main([name, ...words]: readonly string[]): Promise<void> {
     program.outputHelp({ error: true });
     process.exitCode = 2;
   } else if (/^(help|--?h|--?help)$/.test(name)) {
-    (words.length === 0 ? program : commandNamed(words[0])).outputHelp();
+    if (goVerbs.includes(words[0])) await forward(["help", ...words]);
+    else (words.length === 0 ? program : commandNamed(words[0])).outputHelp();
+  } else if (isForGo(name, words)) {
+    await forward([name, ...words]);
+  } else if (name === "tool") {
+    await tool(words);
   } else {
     const command = commandNamed(name);
     const arranged = name === "test" ? arrangeTestWords(command, words) : flagsFirst(command, words);

@@ -16,6 +16,16 @@ export interface BuildOptions {
   readonly trimpath?: boolean;
   /** `readonly`, `vendor` or `mod`. */
   readonly mod?: string;
+  /** A file to use in place of go.mod. */
+  readonly modfile?: string;
+  /** Leaves what is downloaded writable. */
+  readonly modcacherw?: boolean;
+  /** Whether to stamp programs with git's revision: `auto`, `true` or `false`. */
+  readonly buildvcs?: string;
+  /** Builds everything again, and leaves the cache alone. */
+  readonly a?: boolean;
+  /** Prints each package's path when it is compiled. */
+  readonly v?: boolean;
   /** How many packages to compile at once. */
   readonly p?: number;
   /** These three print on standard error: the commands, the work directory, which is kept, and each phase's time. */

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { type Cache, hashOf } from "./cache.ts";
 import { DamagedEntry } from "./entry.ts";
 import { writeAtomically } from "./files.ts";
-import { commandQuestion, type Stamp, stampFile, statusOf } from "./stamp.ts";
+import { answerTo, commandQuestion, type Stamp, stampFile, statusOf } from "./stamp.ts";
 
 /** A file's time may lag behind the clock by this much, so a second change so soon might leave it the same. */
 const tickMilliseconds = 20;
@@ -40,6 +40,7 @@ export class Observations {
   /** The paths that had changed too lately for their status to vouch for them. */
   private readonly unsettled = new Set<string>();
   private readonly digests: Digests = {};
+  private readonly answers = new Map<string, Stamp["answers"][number]>();
   private known: Digests | null = null;
   private newDigestBytes = 0;
   private isComplete = true;
@@ -111,6 +112,13 @@ export class Observations {
     return digest;
   }
 
+  /** What a command prints, or null if it fails. It is run once in a build. */
+  ask(command: readonly string[]): string | null {
+    const entry = this.answers.get(command.join()) ?? [command, answerTo(command)];
+    this.answers.set(command.join(), entry);
+    return entry[1];
+  }
+
   /** The build depends on something that is not among these, or has more to do than to leave its outputs. */
   spoil(): void {
     this.isComplete = false;
@@ -128,6 +136,7 @@ export class Observations {
     const ageOf = ([, status]: readonly string[]) => -Number.parseFloat(status) || 0;
     const stamp: Stamp = {
       question: commandQuestion(),
+      answers: [...this.answers.values()],
       statuses: [...this.statuses].sort((a, b) => ageOf(a) - ageOf(b)),
     };
     writeAtomically(stampFile(stamp.question), JSON.stringify(stamp));

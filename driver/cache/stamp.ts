@@ -8,6 +8,8 @@ import { join, resolve } from "node:path";
 export interface Stamp {
   readonly question: string;
   readonly statuses: readonly (readonly [path: string, status: string])[];
+  /** Commands whose output the build used, such as `git status`. */
+  readonly answers: readonly (readonly [command: readonly string[], answer: string | null])[];
 }
 
 export const absent = "absent";
@@ -25,6 +27,17 @@ export function statusOf(path: string): string {
   } catch (error) {
     return `${(error as NodeJS.ErrnoException).code}`;
   }
+}
+
+/** Null if it fails. */
+export function answerTo([program, ...words]: readonly string[]): string | null {
+  const { spawnSync }: typeof import("node:child_process") = require("node:child_process");
+  const { status, stdout } = spawnSync(program, words, {
+    encoding: "utf8",
+    maxBuffer: 2 ** 30,
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  return status === 0 ? stdout : null;
 }
 
 /** The variables that go, the C compiler or funcval may read. */
@@ -54,7 +67,10 @@ export function sinceLastRun(): "unchanged" | "changed" | "never run" {
     const question = commandQuestion();
     const stamp: Stamp = JSON.parse(readFileSync(stampFile(question), "utf8"));
     if (stamp.question !== question) return "never run";
-    return stamp.statuses.every(([path, status]) => statusOf(path) === status) ? "unchanged" : "changed";
+    const stands =
+      stamp.statuses.every(([path, status]) => statusOf(path) === status) &&
+      stamp.answers.every(([command, answer]) => answerTo(command) === answer);
+    return stands ? "unchanged" : "changed";
   } catch {
     return "never run";
   }

@@ -2,25 +2,23 @@
 
 import { delimiter, join } from "node:path";
 import { withBuildContext } from "../context.ts";
-import { UsageError, UserError } from "../errors.ts";
+import { UserError } from "../errors.ts";
 import type { BuildFlags } from "../flags/build.ts";
 import { prepareLinker } from "../link/link.ts";
-import { isProgram, loadPackages } from "../load/packages.ts";
+import { isProgram } from "../load/packages.ts";
+import { loadAnyVersion } from "../load/versioned.ts";
 import { executableName } from "../output.ts";
 import { hostArch } from "../toolchain/architectures.ts";
 import { readGoEnv } from "../toolchain/go-env.ts";
 
 export function install(patterns: readonly string[], flags: BuildFlags): Promise<void> {
-  const versioned = patterns.find((pattern) => pattern.includes("@"));
-  if (versioned !== undefined)
-    throw new UsageError(`${versioned}: versions are not supported: 'go get' it in a module, and install it there`);
   return withBuildContext({ ...flags, stamps: true }, async (context) => {
     const { GOBIN, GOPATH } = (await readGoEnv(context.tools, ["GOBIN", "GOPATH"])).settings;
     const isForeign = context.go.arch !== hostArch;
     if (isForeign && GOBIN !== "")
       throw new UserError("cannot install cross-compiled programs when GOBIN is set: use 'funcval build -o'");
     const folder = GOBIN || join(GOPATH.split(delimiter)[0], "bin", isForeign ? `linux_${context.go.arch}` : "");
-    const workspace = await loadPackages(context, patterns);
+    const workspace = await loadAnyVersion(context, patterns);
     const linker = await prepareLinker(context, workspace);
     for (const program of workspace.named.filter((pkg) => isProgram(pkg.listed))) {
       await linker.update(program, join(folder, executableName(program.listed)));

@@ -7,7 +7,8 @@ import { withBuildContext } from "../context.ts";
 import { UsageError, UserError } from "../errors.ts";
 import type { BuildFlags } from "../flags/build.ts";
 import { prepareLinker } from "../link/link.ts";
-import { isHosted, isProgram, loadPackages, type Package, withImports } from "../load/packages.ts";
+import { isHosted, isProgram, type Package, withImports } from "../load/packages.ts";
+import { loadAnyVersion } from "../load/versioned.ts";
 import { executableName } from "../output.ts";
 import { type Arch, architectures, hostArch } from "../toolchain/architectures.ts";
 import { findProgram } from "../toolchain/tools.ts";
@@ -27,7 +28,7 @@ export async function run(words: readonly string[], flags: BuildFlags): Promise<
   const ending = await withBuildContext(flags, async (context) => {
     // A missing emulator is told before the build.
     emulatorFor(context.go.arch);
-    const workspace = await loadPackages(context, patterns);
+    const workspace = await loadAnyVersion(context, patterns);
     const program = onlyProgram(workspace.named, patterns[0]);
     const linker = await prepareLinker(context, { ...workspace, named: [program] });
     const executable = await linker.link(program, executableName(program.listed));
@@ -35,6 +36,10 @@ export async function run(words: readonly string[], flags: BuildFlags): Promise<
     context.tools.noteCommand(command);
     return supervise(command, () => context.work.ignoreSignals());
   });
+  endAs(ending);
+}
+
+export function endAs(ending: Ending): void {
   if ("status" in ending) {
     process.exitCode = ending.status;
   } else {
@@ -64,7 +69,7 @@ export function emulatorFor(arch: Arch, program?: Package): string[] {
   return needsLibraries ? [path, "-L", `/usr/${triple}`] : [path];
 }
 
-async function supervise([file, ...words]: readonly string[], onStart: () => void): Promise<Ending> {
+export async function supervise([file, ...words]: readonly string[], onStart: () => void): Promise<Ending> {
   const { execa } = await import("execa");
   const child = execa(file, words, { stdio: "inherit", reject: false, cleanup: false, forceKillAfterDelay: false });
   const forward = (signal: NodeJS.Signals): void => {

@@ -206,7 +206,7 @@ export class Compilation {
   }
 
   private async run(job: Job): Promise<Outcome> {
-    const { pool, tools, timings } = this.context;
+    const { pool, tools, timings, given } = this.context;
     const outcome = await pool.run(this.news, job);
     if (outcome.kind !== "done") return outcome;
     for (const [number, record] of outcome.shards) {
@@ -214,7 +214,10 @@ export class Compilation {
       this.announce(this.packages[number], record.digest);
     }
     for (const number of outcome.worked) {
-      if (!this.reported.has(number)) tools.note(`# compile ${this.packages[number].listed.ImportPath}`);
+      if (this.reported.has(number)) continue;
+      const { ImportPath } = this.packages[number].listed;
+      tools.note(`# compile ${ImportPath}`);
+      if (given.v) console.error(ImportPath);
       this.reported.add(number);
     }
     for (const [stage, time] of Object.entries(outcome.stages)) timings.add(`compiling/${stage}`, time);

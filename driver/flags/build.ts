@@ -23,11 +23,31 @@ export function addBuildFlags(command: Command): Command {
     .option("--mod <mode>", "how modules are found: readonly, vendor or mod")
     .option("--tags <tag,list>", "build tags to satisfy", (text) => text.split(/[\s,]+/).filter(Boolean))
     .option("--p <n>", "how many packages to compile at once (default: the number of cores)", parseCount);
+  command
+    .option("--modfile <file>", "a file to use in place of go.mod")
+    .option(
+      "--buildvcs <setting>",
+      "stamp programs with git's revision: auto, true or false",
+      oneOf("buildvcs", "auto", "true", "false"),
+    )
+    .option("--buildmode <mode>", "only exe or default", oneOf("buildmode", "exe", "default"))
+    .option("--pgo <off>", "only off, since no profile is used", oneOf("pgo", "off"));
+  addSwitch(command, "a", "build everything again");
+  addSwitch(command, "modcacherw", "leave what is downloaded writable");
+  // With `test`, -v is the test binary's.
+  if (command.name() !== "test") addSwitch(command, "v", "print the packages as they are compiled");
   addSwitch(command, "trimpath", "keep this machine's paths out of the executable");
   addSwitch(command, "timings", "print the time that each phase took");
   addSwitch(command, "x", "print the commands as they run");
   return addSwitch(command, "work", "print the name of the work directory, and keep it");
 }
+
+const oneOf =
+  (flag: string, ...values: string[]) =>
+  (text: string): string => {
+    if (!values.includes(text)) throw new UsageError(`-${flag}=${text} is not supported: use ${values.join(" or ")}`);
+    return text;
+  };
 
 function parseCount(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new UsageError(`invalid value "${text}" for -p: use a positive integer`);
@@ -50,7 +70,7 @@ export function respell(command: Command, words: readonly string[]): string[] {
       throw new UsageError(`flag -${flag.name} is not supported: 'funcval help ${command.name()}' lists the flags`);
     }
     if (option.required) {
-      const value = flag.value ?? words[++at];
+      const value = flag.value ?? (flag.name === "buildvcs" ? "true" : words[++at]);
       if (value === undefined) throw new UsageError(`flag -${flag.name} needs a value: write -${flag.name}=value`);
       flags.push(`--${flag.name}`, value);
     } else {
@@ -62,7 +82,7 @@ export function respell(command: Command, words: readonly string[]): string[] {
 
 /** Flags of go that would change the executable. To pass over one of these would build something else than was asked. */
 export const unsupportedFlags = new Set(
-  "asan buildmode compiler cover covermode coverpkg linkshared msan overlay race toolexec".split(" "),
+  "asan asmflags compiler cover covermode coverpkg linkshared msan overlay race toolexec".split(" "),
 );
 
 /** Puts the command line's flags over those of GOFLAGS. The rest of GOFLAGS, such as -mod, is for `go list` to read. */

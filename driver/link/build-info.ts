@@ -1,10 +1,12 @@
 // The strings that the link step gives the runtime: Go's version and root, the GODEBUG defaults, and the description of
 // the build that runtime/debug.ReadBuildInfo parses.
 
+import { asmBytes } from "../../backend/emit/spelling.ts";
 import { utf8 } from "../../middle/metadata/names.ts";
 import type { BuildContext } from "../context.ts";
 import type { ListedModule } from "../load/go-list.ts";
 import type { Package } from "../load/packages.ts";
+import { revisionOf } from "./version-control.ts";
 
 /** Readers of the description expect it between these two marks. */
 const startMark = Buffer.from("3077af0c9274080241e1c107e6d618e6", "hex").toString("latin1");
@@ -24,11 +26,20 @@ export function linkStrings(
   ]);
 }
 
-function describeBuild(
-  { go, tags, trimsPaths }: BuildContext,
-  { listed }: Package,
-  packages: readonly Package[],
-): string {
+/** The section that `go version -m` and debug/buildinfo read: a heading of 32 bytes, then each string after its length. */
+export function buildInfoSection(strings: ReadonlyMap<string, string>): string {
+  const [pointerSize, hasStringsInLine] = ["\x08", "\x02"];
+  const heading = `\xff Go buildinf:${pointerSize}${hasStringsInLine}`.padEnd(32, "\0");
+  const texts = ["runtime.buildVersion", "runtime.modinfo"].map((name) => strings.get(name) ?? "");
+  const body = texts.map((text) => `\t.uleb128 ${text.length}\n\t.ascii ${asmBytes(text)}\n`).join("");
+  return `\t.section .go.buildinfo,"aw",%progbits\n\t.balign 16\n\t.ascii ${asmBytes(heading)}\n${body}\t.balign 16`;
+}
+
+function describeBuild(context: BuildContext, { listed }: Package, packages: readonly Package[]): string {
+  const { go, tags, trimsPaths, given } = context;
+  const isTest = listed.ImportPath.endsWith(".test");
+  const revision = isTest && context.stampsRevision !== "true" ? null : revisionOf(context, listed);
+  const level = go.arch === "amd64" ? "GOAMD64" : "GOARM64";
   const dependencies = new Map<string, ListedModule>();
   for (const { Module } of packages.map((pkg) => pkg.listed)) {
     if (Module !== undefined && Module.Path !== listed.Module?.Path) dependencies.set(Module.Path, Module);
@@ -36,18 +47,25 @@ function describeBuild(
   const settings = {
     "-buildmode": "exe",
     "-compiler": "funcval",
+    "-gcflags": given.gcflags?.at(-1),
+    // These may hold the machine's paths.
+    "-ldflags": trimsPaths ? "" : given.ldflags,
     "-tags": tags.join(","),
     "-trimpath": trimsPaths ? "true" : "",
     DefaultGODEBUG: listed.DefaultGODEBUG,
     CGO_ENABLED: go.settings.CGO_ENABLED,
     GOARCH: go.arch,
     GOOS: "linux",
+    [level]: go.settings[level],
+    ...revision?.settings,
   };
   return [
     `path\t${listed.ImportPath}\n`,
-    listed.Module === undefined ? "" : describeModule("mod", listed.Module),
+    listed.Module === undefined ? "" : describeModule("mod", { Version: revision?.version, ...listed.Module }),
     ...[...dependencies].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, module]) => describeModule("dep", module)),
-    ...Object.entries(settings).map(([name, value]) => (value ? `build\t${name}=${value}\n` : "")),
+    ...Object.entries(settings).map(([name, value]) =>
+      value ? `build\t${name}=${/[\s"`]/.test(value) ? JSON.stringify(value) : value}\n` : "",
+    ),
   ].join("");
 }
 

@@ -19,7 +19,7 @@ import type { BuildContext } from "../context.ts";
 import { UserError } from "../errors.ts";
 import { type Package, withImports } from "../load/packages.ts";
 import type { AssemblyUnit } from "./assemble.ts";
-import { linkStrings } from "./build-info.ts";
+import { buildInfoSection, linkStrings } from "./build-info.ts";
 import type { Foreign } from "./foreign.ts";
 
 /** The system linker defines these: the bounds of a section, and of the image. */
@@ -137,7 +137,7 @@ export class Program {
         name,
         symbols.map((symbol) => printData(symbol, context)),
       );
-    const start = dataFile("tables", startTables(initialisers, strings));
+    const start = `${dataFile("tables", startTables(initialisers, strings))}${buildInfoSection(strings)}\n`;
     const descriptors = () =>
       placement.typelinks.flatMap(({ shard, indexes }) => indexes.map((index) => shard.readData(index)));
     const typeHashes = placement.typelinks.flatMap(({ shard, indexes }) =>

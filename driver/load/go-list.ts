@@ -12,6 +12,7 @@ export interface ListedModule {
   readonly Version?: string;
   readonly Sum?: string;
   readonly Main?: boolean;
+  readonly Dir?: string;
   readonly GoVersion?: string;
   readonly Replace?: ListedModule;
 }

@@ -50,7 +50,8 @@ export function arrangeTestWords(command: Command, words: readonly string[]): st
     else if (refused.has(name) || unsupportedFlags.has(name)) throw new UsageError(`flag -${name} is not supported`);
     else if (switches.has(name)) pass(`-test.${name}=${flag.value ?? true}`);
     else if (settings.has(name)) pass(`-test.${name}=${flag.value ?? words[++at] ?? ""}`);
-    else if (option?.required && flag.value === undefined) flags.push(words[at], words[++at] ?? "");
+    else if (option?.required && flag.value === undefined && name !== "buildvcs")
+      flags.push(words[at], words[++at] ?? "");
     else if (option !== undefined || name === "h" || name === "help") flags.push(words[at]);
     else if (name !== "args" && packages.length > 0 && flag.value !== undefined) pass(words[at]);
     else {

@@ -23,6 +23,10 @@ export class Tools {
     private readonly defaults: ToolOptions = {},
   ) {}
 
+  with({ cwd, env }: ToolOptions): Tools {
+    return new Tools(this.echo, { cwd, env: { ...this.defaults.env, ...env } });
+  }
+
   note(line: string): void {
     if (this.echo) console.error(line);
   }

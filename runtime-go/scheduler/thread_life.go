@@ -128,6 +128,9 @@ func (mp *m) retire() {
 	unlock(&sched.lock)
 	setSignalMask(allSignals)
 	if host != nil {
+		const disable = 2
+		none := [3]uintptr{0, disable, 0}
+		systemCall(sysSigaltstack, addressOf(&none), 0, 0, 0)
 		unmap(mp.stacks, threadStackSize)
 		// The record is free from here on, and nothing below looks at it.
 		end := host.endThread

@@ -85,6 +85,10 @@ func signalBit(signal uint32) uint64 { return 1 << (signal - 1) }
 //go:nosplit
 func setSignalMask(mask uint64) (old uint64) {
 	const replace = 2
+	if host != nil {
+		// libc waits for every thread to take these, even one that is ending.
+		mask &^= signalBit(32) | signalBit(sigEveryThread)
+	}
 	systemCall(sysSigprocmask, replace, addressOf(&mask), addressOf(&old), 8)
 	return old
 }

@@ -69,6 +69,11 @@ func main() {
 		}()
 		fmt.Print(<-depth, " ")
 	}
+	// Threads end while libc is changing the credentials of all.
+	for range 200 {
+		go runtime.LockOSThread()
+		syscall.Setgid(os.Getgid())
+	}
 	fmt.Println(C.stdout != nil, syscall.Setgid(os.Getgid()), runtime.NumCgoCall() > 2500)
 
 	h := &holder{inner: new(int)}
