@@ -10,14 +10,15 @@ import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { isSystemError } from "../errors.ts";
 import { writeAtomically } from "./files.ts";
 
-const blockSize = 32 * 1024;
+const blockSize = 16 * 1024;
 const digestSize = 16;
 const lengthSize = 8;
 
 /** An entry is not as it was written, or has been removed since it was looked for. */
 export class DamagedEntry extends Error {}
 
-const digestOf = (bytes: Uint8Array): Buffer => createHash("sha256").update(bytes).digest().subarray(0, digestSize);
+/** BLAKE2 takes half of SHA-256's time on a processor without instructions for that. */
+const digestOf = (bytes: Uint8Array): Buffer => createHash("blake2b512").update(bytes).digest().subarray(0, digestSize);
 
 /** `path` may depend on the digest of the contents, which is also the result. */
 export function writeEntry(path: string | ((digest: string) => string), contents: string | Uint8Array): string {
@@ -83,9 +84,12 @@ export class Entry {
     const first = Math.floor(start / blockSize);
     const count = Math.ceil(end / blockSize) - first;
     if (start === end) return Buffer.alloc(0);
-    let bytes = count <= 1 ? this.blocks.get(first) : undefined;
-    bytes ??= this.readBlocks(first, count);
-    if (count === 1) this.blocks.set(first, bytes);
+    const bytes =
+      count > 2
+        ? this.readBlocks(first, count)
+        : count === 1
+          ? this.block(first)
+          : Buffer.concat([this.block(first), this.block(first + 1)]);
     return bytes.subarray(start - first * blockSize, end - first * blockSize);
   }
 
@@ -95,6 +99,12 @@ export class Entry {
 
   close(): void {
     closeSync(this.descriptor);
+  }
+
+  private block(number: number): Buffer {
+    const bytes = this.blocks.get(number) ?? this.readBlocks(number, 1);
+    this.blocks.set(number, bytes);
+    return bytes;
   }
 
   private readBlocks(first: number, count: number): Buffer {

@@ -20,6 +20,8 @@ const resourceLimits = {
  */
 const thriftyFlags = [
   "--no-parallel-scavenge",
+  // Little stays alive, and V8 would let the heap grow to four times that.
+  "--heap-growing-percent=150",
   "--max-inlined-bytecode-size=60",
   "--max-inlined-bytecode-size-cumulative=200",
   ...(process.versions.node.startsWith("20.") ? ["--interrupt-budget=300000"] : []),

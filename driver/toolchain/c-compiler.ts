@@ -127,7 +127,10 @@ export async function findCCompiler(
   }
   // A bare name may be the host's linker, which the compiler would not use for another target.
   const hasGold = (isAbsolute(helpers[3]) || arch === hostArch) && find(helpers[3]) !== null;
-  return new CCompiler(tools, cache, command, identity, family, major, hasGold ? ["-fuse-ld=gold"] : []);
+  return new CCompiler(tools, cache, command, identity, family, major, [
+    ...(hasGold ? ["-fuse-ld=gold"] : []),
+    ...(family === "gcc" ? ["-fno-use-linker-plugin"] : []),
+  ]);
 }
 
 /** Tells one version of a program from another. */
