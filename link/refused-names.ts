@@ -36,7 +36,10 @@ const groups: readonly (readonly [reason: string, names: readonly string[]])[] =
     "funcval's runtime has a function of that name with other parameters",
     within("runtime.", "chanrecv chansend concatstrings makechan selectgo startTheWorld stopTheWorld unsafeslice"),
   ],
-  ["it feeds the block or mutex profile, and funcval takes neither", ["runtime.blockevent", "sync.event"]],
+  [
+    "it feeds the block or mutex profile in gc's units, which funcval's do not use",
+    ["runtime.blockevent", "sync.event"],
+  ],
   ["it feeds the coverage counters of gc's compiler", ["internal/coverage/cfile.getCovCounterList"]],
   [
     "it belongs to a GOEXPERIMENT that funcval lacks",

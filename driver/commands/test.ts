@@ -11,7 +11,7 @@ import { goList, type Listed } from "../load/go-list.ts";
 import { loadPackages } from "../load/packages.ts";
 import { installExecutable } from "../output.ts";
 import { executeTests, reportSkipped } from "../testing/execute.ts";
-import type { TestFlags } from "../testing/flags.ts";
+import { asksForProfile, type TestFlags } from "../testing/flags.ts";
 import { hostArch } from "../toolchain/architectures.ts";
 import { emulatorFor } from "./run.ts";
 
@@ -29,6 +29,8 @@ export async function test(patterns: readonly string[], flags: TestFlags): Promi
     if (named.length > 1 && flags.o !== undefined && !flags.o.endsWith("/") && flags.o !== "/dev/null") {
       throw new UserError(`cannot write several test binaries to ${flags.o}: give -o a directory, ending in /`);
     }
+    if (named.length > 1 && asksForProfile(flags))
+      throw new UsageError("cannot profile several packages at once: name one");
     const converter = flags.json && !flags.c ? await buildConverter(context) : null;
     let passed = true;
     for (const listed of named) passed = (await testPackage(listed, patterns, flags, converter)) && passed;
@@ -73,12 +75,15 @@ async function testPackage(
         name,
         new Map([["testing.testBinary", "1"]]),
       );
-      const output = flags.o?.endsWith("/") ? join(flags.o, name) : (flags.o ?? (flags.c ? name : null));
+      const output = flags.o?.endsWith("/")
+        ? join(flags.o, name)
+        : (flags.o ?? (flags.c || asksForProfile(flags) ? name : null));
       if (output !== null) installExecutable(executable, resolve(output));
       if (flags.c) return true;
       const through =
         flags.exec === undefined ? emulatorFor(context.go.arch, program) : splitWords(flags.exec, "-exec");
-      const args = flags.pass ?? [];
+      // The tests run in their package's folder, and profiles belong in the user's.
+      const args = [...(asksForProfile(flags) ? [`-test.outputdir=${resolve()}`] : []), ...(flags.pass ?? [])];
       const isVerbose = patterns.length === 0 || args.some((word) => /^-test\.(v=true|bench=|list=)/.test(word));
       return executeTests({ listed, command: [...through, executable], args, isVerbose, converter });
     });

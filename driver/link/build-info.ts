@@ -22,6 +22,7 @@ export function linkStrings(
     ["runtime.buildVersion", utf8(context.go.settings.GOVERSION)],
     ["runtime.defaultGOROOT", context.trimsPaths ? "" : utf8(context.go.settings.GOROOT)],
     ["runtime.godebugDefault", utf8(program.listed.DefaultGODEBUG ?? "")],
+    ["runtime.profileReader", packages.some(({ path }) => path === "runtime/pprof") ? "runtime/pprof" : ""],
     ["runtime.modinfo", startMark + utf8(describeBuild(context, program, packages)) + endMark],
   ]);
 }

@@ -1,5 +1,6 @@
 // The flags of `funcval test`. As with go, they may follow the packages, and one that is unknown belongs to the tests.
 
+import { resolve } from "node:path";
 import type { Command } from "commander";
 import { UsageError } from "../errors.ts";
 import { addBuildFlags, addSwitch, type BuildFlags, unsupportedFlags } from "../flags/build.ts";
@@ -17,8 +18,15 @@ export interface TestFlags extends BuildFlags {
 
 /** Those of package testing, which the binary takes with the prefix `test.`. */
 const switches = new Set("benchmem failfast fullpath short v".split(" "));
-const settings = new Set("bench benchtime count cpu list parallel run shuffle skip timeout".split(" "));
-const refused = new Set("blockprofile coverprofile cpuprofile fuzz memprofile mutexprofile trace".split(" "));
+const profiles = ["blockprofile", "cpuprofile", "memprofile", "mutexprofile"];
+const settings = new Set([
+  ..."bench benchtime count cpu list outputdir parallel run shuffle skip timeout".split(" "),
+  ...[...profiles, "blockprofilerate", "memprofilerate", "mutexprofilefraction"],
+]);
+const refused = new Set(["coverprofile", "fuzz", "trace"]);
+
+export const asksForProfile = ({ pass = [] }: TestFlags): boolean =>
+  profiles.some((name) => pass.some((word) => word.startsWith(`-test.${name}=`)));
 
 export function addTestFlags(command: Command): Command {
   addBuildFlags(command)
@@ -49,6 +57,7 @@ export function arrangeTestWords(command: Command, words: readonly string[]): st
     if (flag === null) packages.push(words[at]);
     else if (refused.has(name) || unsupportedFlags.has(name)) throw new UsageError(`flag -${name} is not supported`);
     else if (switches.has(name)) pass(`-test.${name}=${flag.value ?? true}`);
+    else if (name === "outputdir") pass(`-test.outputdir=${resolve(flag.value ?? words[++at] ?? "")}`);
     else if (settings.has(name)) pass(`-test.${name}=${flag.value ?? words[++at] ?? ""}`);
     else if (option?.required && flag.value === undefined && name !== "buildvcs")
       flags.push(words[at], words[++at] ?? "");

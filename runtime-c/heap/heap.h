@@ -66,6 +66,8 @@ struct cache {
   size_t bytes, objects;  // handed to runs, and not yet counted in fv_heap
   struct run runs[MAX_CLASSES];
   size_t allocated[MAX_CLASSES]; // handed to runs, and not yet counted in the class
+  uint64_t random;
+  bool starts_with_sample[MAX_CLASSES]; // of the next run
 };
 
 static inline size_t class_index(size_t handle) { return (handle - offsetof(struct cache, runs)) / sizeof(struct run); }
@@ -106,8 +108,8 @@ struct layout *fv_intern_layout(size_t size, size_t pointer_words, const uint8_t
 
 // spans.c
 struct cache *fv_new_cache(void);
-void *fv_refill(struct cache *cache, size_t handle);
-void *fv_alloc_described(struct cache *cache, size_t handle, const struct layout *layout);
+void *fv_refill(struct cache *cache, size_t handle, size_t sampling_rate);
+void *fv_alloc_described(struct cache *cache, size_t handle, const struct layout *layout, size_t sampling_rate);
 void *fv_alloc_large(size_t size, const struct layout *layout, int32_t zero);
 void fv_settle_cache(struct cache *cache);
 void fv_empty_cache(struct cache *cache);

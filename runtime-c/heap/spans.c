@@ -83,14 +83,36 @@ static void report(struct cache *cache) {
 }
 
 // Finds the next run for a class whose run is used up, and returns its first object.
-void *fv_refill(struct cache *cache, size_t handle) {
+size_t fv_bytes_until_sample(struct cache *cache, size_t rate) {
+  if (rate == 1) return 0;
+  cache->random = cache->random * 6364136223846793005u + ((uintptr_t)cache | 1);
+  // The logarithm of a 32-bit fraction, from its exponent and a parabola through its mantissa.
+  uint64_t bits = cache->random >> 32 | 1;
+  int exponent = 63 - __builtin_clzll(bits);
+  double mantissa = (double)bits / (double)((uint64_t)1 << exponent) - 1;
+  return (size_t)((32 - exponent - mantissa * (1.3466 - 0.3466 * mantissa)) * 0.693147 * (double)rate);
+}
+
+// Shortens a run of count objects to end before the next that is to be sampled. Tells whether its first one is.
+static bool plan_samples(struct cache *cache, size_t class, size_t size, size_t *count, size_t rate) {
+  bool is_sampled = cache->starts_with_sample[class] || fv_bytes_until_sample(cache, rate) < size;
+  size_t passed = fv_bytes_until_sample(cache, rate) / size;
+  cache->starts_with_sample[class] = passed < *count - 1;
+  *count = fv_min(*count, passed + 1);
+  return is_sampled;
+}
+
+// With a rate, the lowest bit of the result asks for the object to be sampled for the memory profile.
+void *fv_refill(struct cache *cache, size_t handle, size_t rate) {
   struct run *run = &cache->runs[class_index(handle)];
   struct span *s = run->span;
   size_t first;
   while (!s || (first = find_bit(survivors(s), s->cursor, s->count, false)) == s->count)
     s = take_span(&fv_classes[class_index(handle)]);
   size_t most = object_index(s, s->start + MAX_RUN_BYTES - 1) + 1;
-  s->cursor = find_bit(survivors(s), first, fv_min(first + most, s->count), true);
+  size_t count = find_bit(survivors(s), first, fv_min(first + most, s->count), true) - first;
+  bool is_sampled = rate && plan_samples(cache, class_index(handle), s->size, &count, rate);
+  s->cursor = first + count;
 
   uintptr_t start = s->start + first * s->size;
   size_t bytes = (s->cursor - first) * s->size;
@@ -102,13 +124,13 @@ void *fv_refill(struct cache *cache, size_t handle) {
   cache->allocated[class_index(handle)] += s->cursor - first;
   cache->bytes += bytes;
   if (cache->bytes >= REPORT_BYTES) report(cache);
-  return (void *)start;
+  return (void *)(start | is_sampled);
 }
 
-void *fv_alloc_described(struct cache *cache, size_t handle, const struct layout *layout) {
+void *fv_alloc_described(struct cache *cache, size_t handle, const struct layout *layout, size_t rate) {
   struct run *run = &cache->runs[class_index(handle)];
   uintptr_t p = run->next;
-  if (p == run->limit) p = (uintptr_t)fv_refill(cache, handle);
+  if (p == run->limit) p = (uintptr_t)fv_refill(cache, handle, rate);
   else run->next += run->size;
   layouts(run->span)[object_index(run->span, p)] = layout;
   return (void *)p;

@@ -1,32 +1,15 @@
-// Profiles and traces. The goroutine profile and labels work. Nothing samples memory, blocking or the CPU, so those
-// profiles are empty, and tracing is refused.
+// The goroutine profile, labels, and the rest of what runtime/pprof asks. Tracing is refused.
 
 package runtime
 
 import (
 	"internal/profilerecord"
-	"sync/atomic"
 	"unsafe"
 )
-
-// MemProfileRate has no effect.
-var MemProfileRate = 512 * 1024
 
 // A StackRecord is a stack, ended by a zero if it is short.
 type StackRecord struct {
 	Stack0 [32]uintptr
-}
-
-// A MemProfileRecord would describe the allocations of one stack.
-type MemProfileRecord struct {
-	AllocBytes, FreeBytes, AllocObjects, FreeObjects int64
-	Stack0                                           [32]uintptr
-}
-
-// A BlockProfileRecord would describe the waits of one stack.
-type BlockProfileRecord struct {
-	Count, Cycles int64
-	StackRecord
 }
 
 func untilZero(stack []uintptr) []uintptr {
@@ -38,33 +21,10 @@ func untilZero(stack []uintptr) []uintptr {
 	return stack
 }
 
-func (r *StackRecord) Stack() []uintptr         { return untilZero(r.Stack0[:]) }
-func (r *MemProfileRecord) Stack() []uintptr    { return untilZero(r.Stack0[:]) }
-func (r *MemProfileRecord) InUseBytes() int64   { return r.AllocBytes - r.FreeBytes }
-func (r *MemProfileRecord) InUseObjects() int64 { return r.AllocObjects - r.FreeObjects }
+func (r *StackRecord) Stack() []uintptr { return untilZero(r.Stack0[:]) }
 
-func MemProfile([]MemProfileRecord, bool) (n int, ok bool) { return 0, true }
-func BlockProfile([]BlockProfileRecord) (n int, ok bool)   { return 0, true }
-func MutexProfile([]BlockProfileRecord) (n int, ok bool)   { return 0, true }
-func ThreadCreateProfile([]StackRecord) (n int, ok bool)   { return 0, true }
-func SetBlockProfileRate(int)                              {}
-
-var mutexProfileFraction atomic.Int64
-
-// SetMutexProfileFraction returns the earlier setting, which has no effect.
-func SetMutexProfileFraction(rate int) int {
-	if rate < 0 {
-		return int(mutexProfileFraction.Load())
-	}
-	return int(mutexProfileFraction.Swap(int64(rate)))
-}
-
-// SetCPUProfileRate says that there will be no samples.
-func SetCPUProfileRate(hz int) {
-	if hz > 0 {
-		print("runtime: funcval takes no CPU profiles; use perf\n")
-	}
-}
+// ThreadCreateProfile gives no records.
+func ThreadCreateProfile([]StackRecord) (n int, ok bool) { return 0, true }
 
 // StartTrace always fails.
 func StartTrace() error { return plainError("funcval does not support execution tracing") }
@@ -111,10 +71,7 @@ func pprof_fpunwindExpand(to, from []uintptr) int { return copy(to, from) }
 func traceAdvance(bool)                           {}
 func traceClockNow() uint64                       { return uint64(nanotime()) }
 
-func pprof_memProfileInternal([]profilerecord.MemProfileRecord, bool) (int, bool) { return 0, true }
-func pprof_blockProfileInternal([]profilerecord.BlockProfileRecord) (int, bool)   { return 0, true }
-func pprof_mutexProfileInternal([]profilerecord.BlockProfileRecord) (int, bool)   { return 0, true }
-func pprof_threadCreateInternal([]profilerecord.StackRecord) (int, bool)          { return 0, true }
+func pprof_threadCreateInternal([]profilerecord.StackRecord) (int, bool) { return 0, true }
 
 func pprof_goroutineLeakProfileWithLabels([]profilerecord.StackRecord, []unsafe.Pointer) (int, bool) {
 	return 0, true
@@ -125,9 +82,6 @@ func pprofSetLabels(labels unsafe.Pointer) { getg().labels = labels }
 
 //go:linkname pprofLabels runtime/pprof.runtime_getProfLabel
 func pprofLabels() unsafe.Pointer { return getg().labels }
-
-//go:linkname pprofRead runtime/pprof.readProfile
-func pprofRead() (data []uint64, tags []unsafe.Pointer, eof bool) { return nil, nil, true }
 
 //go:linkname pprofCyclesPerSecond runtime/pprof.runtime_cyclesPerSecond
 func pprofCyclesPerSecond() int64 { return 1e9 }

@@ -49,10 +49,10 @@ func newCache() unsafe.Pointer
 func classHandle(size uintptr, l *layout) uintptr
 
 //funcval:c fv_refill
-func refill(cache unsafe.Pointer, handle uintptr) unsafe.Pointer
+func refill(cache unsafe.Pointer, handle uintptr, samplingRate int) unsafe.Pointer
 
 //funcval:c fv_alloc_described
-func allocDescribed(cache unsafe.Pointer, handle uintptr, l *layout) unsafe.Pointer
+func allocDescribed(cache unsafe.Pointer, handle uintptr, l *layout, samplingRate int) unsafe.Pointer
 
 //funcval:c fv_alloc_large
 func allocLarge(size uintptr, l *layout, zero int32) unsafe.Pointer
@@ -140,7 +140,8 @@ func allocInClass(handle uintptr) unsafe.Pointer {
 	if p := bump(handle); p != nil {
 		return p
 	}
-	return refill(getg().cache, handle)
+	rate := samplingRate()
+	return sampleIfMarked(refill(getg().cache, handle, rate))
 }
 
 var byteHandles classTable
@@ -162,9 +163,9 @@ func allocBytesSlowly(size uintptr, zero bool) unsafe.Pointer {
 	}
 	collectIfDue(size)
 	if zero {
-		return allocLarge(size, nil, 1)
+		return sampleIfDue(allocLarge(size, nil, 1), size)
 	}
-	return allocLarge(size, nil, 0)
+	return sampleIfDue(allocLarge(size, nil, 0), size)
 }
 
 func (t *classTable) handle(size uintptr, l *layout) uintptr {
@@ -182,7 +183,7 @@ func allocArray(l *layout, size uintptr) unsafe.Pointer {
 	}
 	if size > maxSmallSize {
 		collectIfDue(size)
-		return allocLarge(size, l, 1)
+		return sampleIfDue(allocLarge(size, l, 1), size)
 	}
 	if l.arrayHandles == nil {
 		l.arrayHandles = (*classTable)(permanent(unsafe.Sizeof(classTable{})))
@@ -190,7 +191,8 @@ func allocArray(l *layout, size uintptr) unsafe.Pointer {
 	handle := l.arrayHandles.handle(size, l)
 	if size > maxMaskedSize {
 		collectIfDue(0)
-		return allocDescribed(getg().cache, handle, l)
+		rate := samplingRate()
+		return sampleIfMarked(allocDescribed(getg().cache, handle, l, rate))
 	}
 	if p := bump(handle); p != nil {
 		return p

@@ -195,6 +195,7 @@ func markAndSweep() {
 	collector.rootSize = globals + collector.stackSize
 	finishMarking()
 	findUnreachableSpecials()
+	settleMemoryProfile()
 	realTimers.restoreMarked(timers)
 	if collector.stressInterval != 0 {
 		poisonDead()

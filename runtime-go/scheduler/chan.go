@@ -159,7 +159,9 @@ func (c *hchan) release(partner *g) {
 func (c *hchan) block(list *waitList, value unsafe.Pointer, reason string) bool {
 	w := waiter{g: getg(), value: abi.NoEscape(value)}
 	list.add(onStack(&w))
+	start := startBlocking()
 	park(reason, c.bubble != nil, &c.lock)
+	start.finish()
 	return onStack(&w).succeeded
 }
 

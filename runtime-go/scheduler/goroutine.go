@@ -33,12 +33,13 @@ type g struct {
 	queuedAt int64  // if this wait for a processor is being timed
 	locks    int    // calls of LockOSThread
 
-	parentID     uint64
-	createdAt    uintptr
-	start        func()
-	waitReason   string
-	waitingSince int64 // the first collection during this wait, or 0
-	isSystem     bool
+	parentID      uint64
+	createdAt     uintptr
+	start         func()
+	waitReason    string
+	waitingSince  int64 // the first collection during this wait, or 0
+	contendsSince int64 // if its wait for a lock is timed for the mutex profile
+	isSystem      bool
 
 	selectDone atomic.Bool // some case of its select has been chosen
 	wokenBy    *waiter

@@ -121,7 +121,9 @@ func awaitCase(cases []scase, channels []*hchan, isDurable bool) (chosen int, ok
 		beginWait("select", isDurable)
 	}
 	unlockAll(channels)
+	start := startBlocking()
 	finishWait()
+	start.finish()
 
 	lockAll(channels)
 	for i := range cases {

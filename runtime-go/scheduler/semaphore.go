@@ -52,13 +52,22 @@ func acquireSemaphore(s *uint32, goesFirst bool, reason string, isDurable bool) 
 		return
 	}
 	w := onStack(&waiter{g: getg(), value: unsafe.Pointer(s)})
+	if w.g.contendsSince = 0; isLock(reason) && mutexProfileFraction.Load() > 0 {
+		w.g.contendsSince = nanotime()
+	}
 	if goesFirst {
 		bucket.waiters.addFirst(w)
 	} else {
 		bucket.waiters.add(w)
 	}
+	start := startBlocking()
 	park(reason, isDurable, &bucket.lock)
+	if s != &worldSemaphore {
+		start.finish()
+	}
 }
+
+func isLock(reason string) bool { return reason[max(len(reason)-len("Lock"), 0):] == "Lock" }
 
 // acquireLock waits for a sync.Mutex or a sync.RWMutex.
 func acquireLock(s *uint32, goesFirst bool, reason string) {
@@ -95,6 +104,9 @@ func releaseSemaphore(s *uint32) bool {
 	bucket.waiters.remove(w)
 	bucket.count.Add(-1)
 	unlock(&bucket.lock)
+	if w.g.contendsSince != 0 {
+		noteContention(w.g.contendsSince)
+	}
 	ready(w.g)
 	return true
 }
@@ -121,7 +133,9 @@ func notifyListWait(l *notifyList, ticket uint32) {
 		return
 	}
 	l.waiters.add(onStack(&waiter{g: getg(), value: unsafe.Pointer(&ticket)}))
+	start := startBlocking()
 	park("sync.Cond.Wait", true, &l.lock)
+	start.finish()
 }
 
 // notify wakes the holders of at most count more tickets.

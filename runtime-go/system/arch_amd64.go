@@ -12,6 +12,7 @@ const (
 	sysSigprocmask      = 14
 	sysPread            = 17
 	sysSchedYield       = 24
+	sysSetitimer        = 38
 	sysGetpid           = 39
 	sysFcntl            = 72
 	sysSigaltstack      = 131
@@ -95,4 +96,21 @@ func setThreadPointer(mp *m) {
 	if systemCall(sysArchPrctl, setFS, addressOf(&mp.self)+8, 0, 0) < 0 {
 		throw("runtime: cannot set the thread pointer")
 	}
+}
+
+// unframedCaller gives the return address of an interrupted function that seems to have no frame, or else 0. The tables
+// are sure of that only where an instruction can fault.
+func (c *signalContext) unframedCaller() uintptr {
+	const directCall = 0xe8
+	pc, f := *(*uintptr)(unsafe.Pointer(c.sp)), findFunction(c.pc)
+	if c.sp == c.fp || findFunction(pc-5) == nil {
+		return 0
+	}
+	if f == nil || f.rowCount == 0 || lacksFrame(c.pc) {
+		return pc
+	}
+	if *at[byte](uint32(pc - 5)) == directCall && uint32(pc)+*at[uint32](uint32(pc - 4)) == f.entry {
+		return pc
+	}
+	return 0
 }

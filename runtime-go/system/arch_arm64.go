@@ -16,6 +16,7 @@ const (
 	sysWrite            = 64
 	sysPread            = 67
 	sysExitGroup        = 94
+	sysSetitimer        = 103
 	sysSchedGetaffinity = 123
 	sysSchedYield       = 124
 	sysTgkill           = 131
@@ -82,3 +83,12 @@ func (c *signalContext) callerAt(sp, depth uintptr) (pc, callerSP uintptr) {
 
 // setThreadPointer has nothing to do, as assembly keeps its goroutine in R28.
 func setThreadPointer(*m) {}
+
+// unframedCaller gives the return address of an interrupted function that has no frame, or else 0. With a frame, the link
+// register is the same as the frame's, or is left from a call that the function has made.
+func (c *signalContext) unframedCaller() uintptr {
+	if c.fp < c.sp || !getg().m.current.segment.contains(c.fp+8) || c.lr == returnAddress(c.fp) || findFunction(c.lr) == findFunction(c.pc) {
+		return 0
+	}
+	return c.lr
+}

@@ -4,22 +4,30 @@ package runtime
 
 import "unsafe"
 
-// linkAssembly gives an interrupted function of assembly a frame that leads to the Go which called it. It tells whether
-// that is what was interrupted.
-func (c *signalContext) linkAssembly(gp *g) bool {
+// callerOfAssembly gives where Go called the assembly that was interrupted, if that is what was.
+func (c *signalContext) callerOfAssembly(gp *g) (pc, fp uintptr, isAssembly bool) {
 	const kinds = scopeIsAssembly | scopeIsWrapper
 	s, _ := findScope(c.pc)
 	if s == nil || s.flags&kinds != scopeIsAssembly {
-		return false
+		return 0, 0, false
 	}
 	sp, pc, fp := c.sp, c.pc, c.fp
-	for last := uintptr(0); s != nil && s.flags&kinds == scopeIsAssembly && pc != last && sp < gp.segment.high; {
+	for last := uintptr(0); s != nil && s.flags&kinds == scopeIsAssembly && pc != last && sp+uintptr(s.callLine) < gp.segment.high; {
 		last = pc
 		pc, sp = c.callerAt(sp, uintptr(s.callLine))
 		s, _ = findScope(pc - 1)
 	}
 	if s != nil && s.flags&kinds == kinds {
 		fp = sp + uintptr(s.callLine)
+	}
+	return pc, fp, true
+}
+
+// linkAssembly gives interrupted assembly a frame that leads to the Go which called it, and tells whether it did.
+func (c *signalContext) linkAssembly(gp *g) bool {
+	pc, fp, isAssembly := c.callerOfAssembly(gp)
+	if !isAssembly {
+		return false
 	}
 	// On arm64, the word below the stack pointer is in use.
 	c.sp = (c.sp - 32) &^ 15

@@ -180,6 +180,9 @@ func handleSignal(signal uint32, info *signalInfo, context *signalContext) {
 		mp.joinSharedSyscall()
 		return
 	case signal == sigPROF:
+		if take := cpuProfile.take.Load(); take != nil {
+			(*take)(gp, context)
+		}
 		return
 	case signal == sigURG && gp != nil:
 		preemptAt(gp, context)

@@ -1,0 +1,124 @@
+// The memory profile. The allocator ends a run of free objects just before each one that is to be sampled, so the usual
+// path has no test. As with gc, the profile is that of the last collection.
+
+package runtime
+
+import (
+	"internal/profilerecord"
+	"unsafe"
+)
+
+const usualMemProfileRate = 512 * 1024
+
+// MemProfileRate is the mean number of bytes between samples. With 1 every object is sampled, and with 0 none.
+var MemProfileRate = usualMemProfileRate
+
+// profileReader is set by the link step if the program has runtime/pprof.
+var profileReader string
+
+// bytesUntilSample draws from the exponential distribution.
+//
+//funcval:c fv_bytes_until_sample
+func bytesUntilSample(cache unsafe.Pointer, rate int) uintptr
+
+// samplingRate is 0 for a program that shows no interest.
+//
+//funcval:inline
+func samplingRate() int {
+	if profileReader == "" && MemProfileRate == usualMemProfileRate {
+		return 0
+	}
+	return max(MemProfileRate, 0)
+}
+
+type sampledObject struct {
+	next    *sampledObject
+	address uintptr
+	stack   *stackCount
+}
+
+// A record counts the objects that were allocated, and has as its amount those that were freed.
+var memoryProfile struct {
+	stackCounts
+	live, spare *sampledObject
+}
+
+// sampleIfMarked takes what the allocator's C gives, in which the lowest bit asks for a sample.
+func sampleIfMarked(p unsafe.Pointer) unsafe.Pointer {
+	if uintptr(p)&1 == 0 {
+		return p
+	}
+	return sample(unsafe.Add(p, -1))
+}
+
+func sampleIfDue(p unsafe.Pointer, size uintptr) unsafe.Pointer {
+	if rate := samplingRate(); rate == 0 || bytesUntilSample(getg().cache, rate) >= size {
+		return p
+	}
+	return sample(p)
+}
+
+//go:noinline
+func sample(p unsafe.Pointer) unsafe.Pointer {
+	profile := &memoryProfile
+	lock(&profile.lock)
+	object := profile.spare
+	if object == nil {
+		object = (*sampledObject)(permanent(unsafe.Sizeof(*object)))
+	}
+	profile.spare = object.next
+	*object = sampledObject{profile.live, uintptr(p), profile.here(spanOf(uintptr(p)).size)}
+	profile.live = object
+	object.stack.pending++
+	unlock(&profile.lock)
+	return p
+}
+
+// settleMemoryProfile runs with the world stopped, between marking and sweeping.
+func settleMemoryProfile() {
+	profile := &memoryProfile
+	for link := &profile.live; *link != nil; {
+		object := *link
+		object.stack.count, object.stack.pending = object.stack.count+object.stack.pending, 0
+		if isMarked(object.address) != 0 {
+			link = &object.next
+			continue
+		}
+		object.stack.amount++
+		*link, object.next, profile.spare = object.next, profile.spare, object
+	}
+}
+
+func memoryRecords(hasFreedToo bool) (records []profilerecord.MemProfileRecord) {
+	memoryProfile.each(func(c stackCount) {
+		if collector.cycles == 0 {
+			c.count = c.pending
+		}
+		if hasFreedToo || c.count != c.amount {
+			records = append(records, memoryRecord(int64(c.size), c.count, c.amount, withoutRuntime(c.stack.frames())))
+		}
+	})
+	return records
+}
+
+// A MemProfileRecord describes the sampled objects of one size that one stack allocated.
+type MemProfileRecord struct {
+	AllocBytes, FreeBytes, AllocObjects, FreeObjects int64
+	Stack0                                           [32]uintptr
+}
+
+func (r *MemProfileRecord) Stack() []uintptr    { return untilZero(r.Stack0[:]) }
+func (r *MemProfileRecord) InUseBytes() int64   { return r.AllocBytes - r.FreeBytes }
+func (r *MemProfileRecord) InUseObjects() int64 { return r.AllocObjects - r.FreeObjects }
+
+// MemProfile fills p if there is room, and returns how many records there are.
+func MemProfile(p []MemProfileRecord, inuseZero bool) (n int, ok bool) {
+	return deliver(memoryRecords(inuseZero), p, func(r profilerecord.MemProfileRecord) MemProfileRecord {
+		size := objectSizeOf(r)
+		return MemProfileRecord{size * r.AllocObjects, size * r.FreeObjects, r.AllocObjects, r.FreeObjects, shortStack(r.Stack)}
+	})
+}
+
+func pprof_memProfileInternal(p []profilerecord.MemProfileRecord, inuseZero bool) (n int, ok bool) {
+	return deliver(memoryRecords(inuseZero), p, func(r profilerecord.MemProfileRecord) profilerecord.MemProfileRecord { return r })
+}

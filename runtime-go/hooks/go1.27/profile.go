@@ -1,0 +1,11 @@
+// A record of the memory profile, as Go 1.27 has it.
+
+package runtime
+
+import "internal/profilerecord"
+
+func memoryRecord(size, allocated, freed int64, stack []uintptr) profilerecord.MemProfileRecord {
+	return profilerecord.MemProfileRecord{ObjectSize: size, AllocObjects: allocated, FreeObjects: freed, Stack: stack}
+}
+
+func objectSizeOf(r profilerecord.MemProfileRecord) int64 { return r.ObjectSize }
