@@ -22,6 +22,10 @@ export interface BuildOptions {
   readonly modcacherw?: boolean;
   /** Whether to stamp programs with git's revision: `auto`, `true` or `false`. */
   readonly buildvcs?: string;
+  /** Each of these three turns coverage on. The mode is `set`, `count` or `atomic`. */
+  readonly cover?: boolean;
+  readonly covermode?: string;
+  readonly coverpkg?: string;
   /** Builds everything again, and leaves the cache alone. */
   readonly a?: boolean;
   /** Prints each package's path when it is compiled. */

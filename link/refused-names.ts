@@ -40,7 +40,6 @@ const groups: readonly (readonly [reason: string, names: readonly string[]])[] =
     "it feeds the block or mutex profile in gc's units, which funcval's do not use",
     ["runtime.blockevent", "sync.event"],
   ],
-  ["it feeds the coverage counters of gc's compiler", ["internal/coverage/cfile.getCovCounterList"]],
   [
     "it belongs to a GOEXPERIMENT that funcval lacks",
     [

@@ -1,23 +1,30 @@
 // funcval test. `go list -test` writes each package's main function and says which packages must be compiled again
-// with its test files. Those share import paths with their originals, so each test binary is a build of its own.
+// with its test files. Those share import paths with their originals, so each test binary is a build of its own. Tests
+// run while the next binary is built, and are reported in order.
 
+import { existsSync, mkdtempSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { LinkError } from "../../link/reachability.ts";
+import { writeAtomically } from "../cache/files.ts";
+import { WorkerPool } from "../compile/pool.ts";
 import { type BuildContext, withBuildContext } from "../context.ts";
 import { SourceErrors, UsageError, UserError } from "../errors.ts";
 import { splitWords } from "../flags/words.ts";
 import { prepareLinker } from "../link/link.ts";
+import { coverModeOf, emptyProfileOf, isCovered } from "../load/coverage.ts";
 import { goList, type Listed } from "../load/go-list.ts";
 import { loadPackages } from "../load/packages.ts";
 import { installExecutable } from "../output.ts";
-import { executeTests, reportSkipped } from "../testing/execute.ts";
+import { executeTests, type Report, reportOfSkipped } from "../testing/execute.ts";
 import { asksForProfile, type TestFlags } from "../testing/flags.ts";
+import { RememberedResult } from "../testing/results.ts";
 import { hostArch } from "../toolchain/architectures.ts";
 import { emulatorFor } from "./run.ts";
 
-export async function test(patterns: readonly string[], flags: TestFlags): Promise<void> {
-  if ((flags.vet ?? "off") !== "off")
+export async function test(patterns: readonly string[], given: TestFlags): Promise<void> {
+  if ((given.vet ?? "off") !== "off")
     throw new UsageError("-vet is supported only as -vet=off: run 'go vet' separately");
+  const flags = given.coverprofile === undefined ? given : { ...given, cover: true };
   await withBuildContext(flags, async (context) => {
     context.pool.close();
     const { packages } = await goList(context, patterns);
@@ -32,8 +39,7 @@ export async function test(patterns: readonly string[], flags: TestFlags): Promi
     if (named.length > 1 && asksForProfile(flags))
       throw new UsageError("cannot profile several packages at once: name one");
     const converter = flags.json && !flags.c ? await buildConverter(context) : null;
-    let passed = true;
-    for (const listed of named) passed = (await testPackage(listed, patterns, flags, converter)) && passed;
+    const passed = await new Tests(context, patterns, flags, named, converter).run();
     if (!passed && patterns.length > 0 && !flags.json && !flags.c) console.log("FAIL");
     if (!passed) process.exitCode = 1;
   });
@@ -53,44 +59,121 @@ function buildConverter(outer: BuildContext): Promise<string> {
   });
 }
 
-async function testPackage(
-  listed: Listed,
-  patterns: readonly string[],
-  flags: TestFlags,
-  converter: string | null,
-): Promise<boolean> {
-  const path = listed.ImportPath;
-  const isJson = flags.json ?? false;
-  try {
-    return await withBuildContext(flags, async (context) => {
-      const workspace = await loadPackages(context, path === "command-line-arguments" ? patterns : [path], path);
-      const [program] = workspace.named;
-      if (program === undefined) {
-        reportSkipped(path, "no test files", isJson);
-        return true;
+type Run = () => Promise<Report> | Report;
+
+class Tests {
+  private readonly args: readonly string[];
+  private readonly isVerbose: boolean;
+  /** Output is printed as it comes, so one package runs at a time, with no build beside it. */
+  private readonly isLive: boolean;
+  /** By the package's place. */
+  private readonly profiles: string[] = [];
+
+  constructor(
+    private readonly context: BuildContext,
+    private readonly patterns: readonly string[],
+    private readonly flags: TestFlags,
+    private readonly named: readonly Listed[],
+    private readonly converter: string | null,
+  ) {
+    // The tests run in their package's folder, and profiles belong in the user's.
+    this.args = [...(asksForProfile(flags) ? [`-test.outputdir=${resolve()}`] : []), ...(flags.pass ?? [])];
+    this.isVerbose = patterns.length === 0 || this.args.some((word) => /^-test\.(v=true|bench=|list=)/.test(word));
+    this.isLive = named.length === 1 || converter !== null || this.args.some((word) => word.startsWith("-test.bench="));
+  }
+
+  /** Tells whether all passed. */
+  async run(): Promise<boolean> {
+    const { context, flags, named } = this;
+    const running = new Set<Promise<unknown>>();
+    let passed = Promise.resolve(true);
+    if (named.length > 1) WorkerPool.keepAThread();
+    try {
+      for (const [place, listed] of named.entries()) {
+        const report = Promise.resolve((await this.build(listed, place))());
+        const ended: Promise<unknown> = report.catch(() => {}).then(() => running.delete(ended));
+        running.add(ended);
+        passed = passed.then(async (before) => {
+          const { isPass, text } = await report;
+          process.stdout.write(text);
+          return before && isPass;
+        });
+        if (this.isLive) await passed;
+        else if (running.size >= context.parallelism) await Promise.race(running);
       }
-      const name = `${basename(path)}.test`;
-      const executable = await (await prepareLinker(context, workspace)).link(
-        program,
-        name,
-        new Map([["testing.testBinary", "1"]]),
-      );
-      const output = flags.o?.endsWith("/")
-        ? join(flags.o, name)
-        : (flags.o ?? (flags.c || asksForProfile(flags) ? name : null));
-      if (output !== null) installExecutable(executable, resolve(output));
-      if (flags.c) return true;
-      const through =
-        flags.exec === undefined ? emulatorFor(context.go.arch, program) : splitWords(flags.exec, "-exec");
-      // The tests run in their package's folder, and profiles belong in the user's.
-      const args = [...(asksForProfile(flags) ? [`-test.outputdir=${resolve()}`] : []), ...(flags.pass ?? [])];
-      const isVerbose = patterns.length === 0 || args.some((word) => /^-test\.(v=true|bench=|list=)/.test(word));
-      return executeTests({ listed, command: [...through, executable], args, isVerbose, converter });
+    } finally {
+      WorkerPool.releaseThread();
+      await passed;
+    }
+    if (flags.coverprofile !== undefined && !flags.c) {
+      const folder = this.args.findLast((word) => word.startsWith("-test.outputdir="))?.replace(/.*?=/, "") ?? "";
+      const blocks = this.profiles.map((text) => text.replace(/^mode: .*\n/, "")).join("");
+      writeAtomically(resolve(folder, flags.coverprofile), `mode: ${coverModeOf(context)}\n${blocks}`);
+    }
+    return passed;
+  }
+
+  private async build(listed: Listed, place: number): Promise<Run> {
+    const { flags, patterns } = this;
+    const path = listed.ImportPath;
+    try {
+      return await withBuildContext(flags, async (context): Promise<Run> => {
+        const workspace = await loadPackages(context, path === "command-line-arguments" ? patterns : [path], path);
+        const [program] = workspace.named;
+        if (program === undefined) return this.withoutTests(listed, place);
+        const name = `${basename(path)}.test`;
+        const linker = await prepareLinker(context, workspace);
+        const built = await linker.link(program, name, new Map([["testing.testBinary", "1"]]));
+        const keeps = flags.c || asksForProfile(flags);
+        const output = flags.o?.endsWith("/") ? join(flags.o, name) : (flags.o ?? (keeps ? name : null));
+        if (output !== null) installExecutable(built, resolve(output));
+        if (flags.c) return () => ({ isPass: true, text: "" });
+        const through =
+          flags.exec === undefined ? emulatorFor(context.go.arch, program) : splitWords(flags.exec, "-exec");
+        const folder = mkdtempSync(join(this.context.work.path, "test-"));
+        installExecutable(built, join(folder, name), context.work.kept);
+        return () => this.execute(listed, place, through, folder, name);
+      });
+    } catch (error) {
+      if (!(error instanceof SourceErrors || error instanceof LinkError)) throw error;
+      console.error(`# ${path}\n${error.message}`);
+      return () => reportOfSkipped(path, "build failed", flags.json ?? false);
+    }
+  }
+
+  private async withoutTests(listed: Listed, place: number): Promise<Run> {
+    const { context, flags } = this;
+    const isCounted = coverModeOf(context) !== null && !flags.c && isCovered(context, listed, listed.ImportPath);
+    this.profiles[place] = isCounted ? await emptyProfileOf(context, listed) : "";
+    const outcome = this.profiles[place] === "" ? "no test files" : "nothing covered";
+    return () => reportOfSkipped(listed.ImportPath, outcome, flags.json ?? false);
+  }
+
+  private async execute(listed: Listed, place: number, through: readonly string[], folder: string, name: string) {
+    const { context, flags, converter, isVerbose, isLive } = this;
+    const [executable, profile] = [join(folder, name), join(folder, "profile")];
+    const root = listed.Module?.Dir ?? (listed.Standard ? context.go.settings.GOROOT : null);
+    const mayRemember =
+      this.patterns.length > 0 && converter === null && (flags.exec ?? flags.coverprofile ?? flags.o) === undefined;
+    const remembered =
+      mayRemember && root !== null
+        ? RememberedResult.of(context.cache, executable, listed.Dir ?? "", root, this.args)
+        : null;
+    const args = [
+      ...(coverModeOf(context) === null ? [] : [`-test.gocoverdir=${mkdtempSync(join(folder, "cover-"))}`]),
+      ...(flags.coverprofile === undefined ? [] : [`-test.coverprofile=${profile}`]),
+      ...this.args,
+    ];
+    const report = await executeTests({
+      listed,
+      command: [...through, executable],
+      args,
+      isVerbose,
+      isLive,
+      converter,
+      remembered,
     });
-  } catch (error) {
-    if (!(error instanceof SourceErrors || error instanceof LinkError)) throw error;
-    console.error(`# ${path}\n${error.message}`);
-    reportSkipped(path, "build failed", isJson);
-    return false;
+    if (existsSync(profile)) this.profiles[place] = readFileSync(profile, "utf8");
+    return report;
   }
 }

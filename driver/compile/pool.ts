@@ -73,6 +73,12 @@ export class WorkerPool {
     WorkerPool.spare = [new Thread()];
   }
 
+  /** The process could not end while the thread is kept. */
+  static releaseThread(): void {
+    for (const thread of WorkerPool.spare ?? []) thread.stop();
+    WorkerPool.spare = null;
+  }
+
   private readonly threads = [WorkerPool.spare?.pop() ?? new Thread()];
   private readonly idle = [...this.threads];
   private jobs = 0;

@@ -31,7 +31,14 @@ export function addBuildFlags(command: Command): Command {
       oneOf("buildvcs", "auto", "true", "false"),
     )
     .option("--buildmode <mode>", "only exe or default", oneOf("buildmode", "exe", "default"))
+    .option(
+      "--covermode <mode>",
+      "what -cover counts: set, count or atomic",
+      oneOf("covermode", "set", "count", "atomic"),
+    )
+    .option("--coverpkg <patterns>", "the packages that -cover counts, with commas between")
     .option("--pgo <off>", "only off, since no profile is used", oneOf("pgo", "off"));
+  addSwitch(command, "cover", "count which statements run");
   addSwitch(command, "a", "build everything again");
   addSwitch(command, "modcacherw", "leave what is downloaded writable");
   // With `test`, -v is the test binary's.
@@ -81,9 +88,7 @@ export function respell(command: Command, words: readonly string[]): string[] {
 }
 
 /** Flags of go that would change the executable. To pass over one of these would build something else than was asked. */
-export const unsupportedFlags = new Set(
-  "asan asmflags compiler cover covermode coverpkg linkshared msan overlay race toolexec".split(" "),
-);
+export const unsupportedFlags = new Set("asan asmflags compiler linkshared msan overlay race toolexec".split(" "));
 
 /** Puts the command line's flags over those of GOFLAGS. The rest of GOFLAGS, such as -mod, is for `go list` to read. */
 export function withGoFlags(flags: BuildFlags, goFlags: string): BuildFlags {

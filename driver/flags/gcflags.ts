@@ -94,7 +94,7 @@ export function flagsFor(pkg: MatchablePackage, rules: readonly FlagRule[], cwd:
   return rules.findLast(({ pattern }) => matches(pattern, pkg, cwd))?.flags ?? defaults;
 }
 
-function matches(pattern: string | null, pkg: MatchablePackage, cwd: string): boolean {
+export function matches(pattern: string | null, pkg: MatchablePackage, cwd: string): boolean {
   if (pattern === null) return pkg.named;
   if (pattern === "all") return true;
   if (pattern === "std") return pkg.standard;

@@ -23,7 +23,7 @@ export interface FoundAssembly {
 }
 
 /** The rest of the standard library's assembly is part of gc's runtime. Ours, or the compiler, supplies what it defines. */
-const standardWithOwnAssembly = /^(crypto\/(?!internal\/boring)|hash\/|math|vendor\/|cmd\/)/;
+const standardWithOwnAssembly = /^(crypto\/(?!internal\/boring)|hash\/|math|vendor\/|cmd\/|internal\/runtime\/atomic$)/;
 const usualHeaders = ["textflag.h", "funcdata.h", "asm_amd64.h"];
 
 export function predefinedMacros({

@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { basename, isAbsolute } from "node:path";
+import { isScript } from "../../frontend/gscript/translate.ts";
 import type { NamedSource } from "../../frontend/session.ts";
 import type { Embeds } from "../../middle/lower/embed.ts";
 import { hashOf } from "../cache/cache.ts";
@@ -12,6 +13,7 @@ import { SourceErrors, UserError } from "../errors.ts";
 import { type CompilerFlags, flagsFor } from "../flags/gcflags.ts";
 import { linkerBuild } from "../installation.ts";
 import { type FoundAssembly, findAssembly } from "./assembly.ts";
+import { coverageStart, coverModeOf, instrument, isCovered, isTestFile } from "./coverage.ts";
 import { findEmbeds } from "./embeds.ts";
 import { type Listed, type Listing, listStandard } from "./go-list.ts";
 import { reselectFiles } from "./patches.ts";
@@ -159,28 +161,38 @@ class Loader {
     refuseUnsupported(plain);
     const { go, observations, trimsPaths } = this.context;
     const reselected = reselectFiles(plain, go.arch, go.release, (folder, isDeep) => observations.list(folder, isDeep));
-    const files =
+    const selected =
       reselected ?? (listed.GoFiles ?? []).map((name) => (isAbsolute(name) ? name : `${listed.Dir}/${name}`));
+    const isMain = isProgram(listed) && (this.testMain ?? importPath) === importPath;
+    const { files, withCounters } = await this.cover(listed, selected, isMain);
     const shown = (file: string) => (trimsPaths ? trimmedPath(listed, file) : file);
     const names = files.map(shown);
     const digests = files.map((file) => observations.digestOf(file));
     const cgo = reselected === null && listed.CgoFiles !== undefined ? await loadCgo(this.context, listed) : null;
-    const generated = (cgo?.goFiles ?? []).map(([name, text]) => [shown(`${listed.Dir}/${name}`), text]);
+    const generated = [...withCounters, ...(cgo?.goFiles ?? [])].map(([name, text]) => [
+      shown(`${listed.Dir}/${name}`),
+      text,
+    ]);
     const assembly = cgo === null && reselected === null ? findAssembly(this.context, plain, shown) : null;
     const sourceHash = hashOf(JSON.stringify([names, digests, generated, assembly?.identity]));
-    const readSources = () => [
-      ...files.map((file, at) => {
+    const readSources = () => {
+      const made = generated.map(([name, text]) => ({ name, bytes: Buffer.from(text) }));
+      const read = files.map((file, at) => {
         const bytes = readFileSync(file);
         if (digestOfBytes(bytes) !== digests[at]) throw changedMeanwhile(file);
         return { name: names[at], bytes };
-      }),
-      ...generated.map(([name, text]) => ({ name, bytes: Buffer.from(text) })),
-    ];
+      });
+      return withCounters.length > 0 ? [...made, ...read] : [...read, ...made];
+    };
 
     const flags = flagsOf(this.context, listed);
-    const path =
-      isProgram(listed) && (this.testMain ?? importPath) === importPath ? "main" : withoutVariant(importPath);
-    const importPaths = new Set(reselected === null ? listed.Imports : await this.importsOf(readSources, sourceHash));
+    const path = isMain ? "main" : withoutVariant(importPath);
+    const importPaths = new Set(reselected === null ? listed.Imports : []);
+    if (reselected !== null || withCounters.length > 0) {
+      const named = new Set([...importPaths].map(withoutVariant));
+      for (const other of await this.importsOf(readSources, sourceHash))
+        if (!named.has(other) && listed.ImportMap?.[other] === undefined) importPaths.add(other);
+    }
     const needsLibc = path === "main" && this.context.linkerFlags.linksExternally;
     if (needsLibc && go.settings.CGO_ENABLED !== "1")
       throw new UserError("-linkmode=external needs cgo: set CGO_ENABLED=1");
@@ -198,9 +210,9 @@ class Loader {
     const pkg = {
       listed,
       path,
-      files,
+      files: selected,
       sourceHash,
-      sourceBytes: files.reduce((sum, file) => sum + observations.sizeOf(file), 0),
+      sourceBytes: selected.reduce((sum, file) => sum + observations.sizeOf(file), 0),
       readSources,
       embeddedPaths,
       imports,
@@ -213,6 +225,19 @@ class Loader {
     };
     this.loaded.set(importPath, pkg);
     return pkg;
+  }
+
+  /** Gives the files that are compiled as they are, and those that -cover puts before them. */
+  private async cover(listed: Listed, files: readonly string[], isMain: boolean) {
+    const { context, testMain } = this;
+    if (coverModeOf(context) === null) return { files, withCounters: [] };
+    if (files.some(isScript)) throw new UserError("-cover is only for Go");
+    const tested = testMain?.replace(/\.test$/, "") ?? null;
+    const counted = isCovered(context, listed, tested) ? files.filter((file) => !isTestFile(file)) : [];
+    const withCounters = counted.length === 0 ? [] : [...(await instrument(context, listed, counted))];
+    const covered = () => [...this.listings.values()].filter((other) => isCovered(context, other, tested));
+    if (isMain) withCounters.splice(1, 0, coverageStart(context, tested === null ? null : covered()));
+    return { files: files.filter((file) => !counted.includes(file)), withCounters };
   }
 
   /** The first listing lacks only standard packages that our own choice of files, or GScript's library, imports. */

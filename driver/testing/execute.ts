@@ -1,33 +1,63 @@
 // Runs one package's test binary, and reports as `go test` does.
 
 import type { Listed } from "../load/go-list.ts";
+import type { RememberedResult } from "./results.ts";
 
 export interface TestRun {
   readonly listed: Listed;
   /** The binary, after whatever it runs through. */
   readonly command: readonly string[];
   readonly args: readonly string[];
-  /** Output is shown as it comes, even if the tests pass. */
+  /** Output is shown even if the tests pass, and with `isLive` as it comes. */
   readonly isVerbose: boolean;
+  readonly isLive: boolean;
+  readonly remembered: RememberedResult | null;
   /** cmd/test2json, for -json. */
   readonly converter: string | null;
 }
 
 const defaultArguments = ["-test.paniconexit0", "-test.timeout=10m0s"];
 
-/** Reports whether the tests passed. */
-export async function executeTests({ listed, command, args, isVerbose, converter }: TestRun): Promise<boolean> {
+export interface Report {
+  readonly isPass: boolean;
+  /** What is still to be printed. */
+  readonly text: string;
+}
+
+function lineOfPass(path: string, time: string, output: string): string {
+  const coverage = /^coverage: .*/m.exec(output)?.[0];
+  const note = output.includes("testing: warning: no tests to run\n") ? " [no tests to run]" : "";
+  return `ok  \t${path}\t${time}${coverage === undefined ? "" : `\t${coverage}`}${note}\n`;
+}
+
+export async function executeTests({
+  listed,
+  command,
+  args,
+  isVerbose,
+  isLive,
+  converter,
+  remembered,
+}: TestRun): Promise<Report> {
+  const known = remembered?.recall() ?? null;
+  if (known !== null)
+    return { isPass: true, text: (isVerbose ? known : "") + lineOfPass(listed.ImportPath, "(cached)", known) };
   const { execa } = await import("execa");
   const path = listed.ImportPath;
   const options = { cwd: listed.Dir, env: { PWD: listed.Dir }, reject: false, stdin: "ignore" } as const;
-  const words = [...command, ...defaultArguments, ...args];
+  const words = [
+    ...command,
+    ...defaultArguments,
+    ...(remembered === null ? [] : [`-test.testlogfile=${remembered.logFile}`]),
+    ...args,
+  ];
   if (converter !== null) {
     const converted = await execa(converter, ["-t", "-p", path, ...words, "-test.v=test2json"], {
       ...options,
       stdout: "inherit",
       stderr: "inherit",
     });
-    return !converted.failed;
+    return { isPass: !converted.failed, text: "" };
   }
   const child = execa(words[0], words.slice(1), {
     ...options,
@@ -35,24 +65,31 @@ export async function executeTests({ listed, command, args, isVerbose, converter
     stripFinalNewline: false,
     maxBuffer: 2 ** 29,
   });
-  if (isVerbose) child.all.pipe(process.stdout, { end: false });
+  const isShown = isVerbose && isLive;
+  if (isShown) child.all.pipe(process.stdout, { end: false });
   const { failed, all = "", exitCode, signalDescription, durationMs, shortMessage } = await child;
-  if (failed && !isVerbose) process.stdout.write(all);
-  if (failed && (isVerbose || all === ""))
-    console.log(exitCode === undefined ? (signalDescription ?? shortMessage) : `exit status ${exitCode}`);
-  const note = !failed && all.includes("testing: warning: no tests to run\n") ? " [no tests to run]" : "";
-  console.log(`${failed ? "FAIL" : "ok  "}\t${path}\t${(durationMs / 1000).toFixed(3)}s${note}`);
-  return !failed;
+  const output = (failed || isVerbose) && !isShown ? all : "";
+  const time = `${(durationMs / 1000).toFixed(3)}s`;
+  if (!failed) {
+    remembered?.keep(all);
+    return { isPass: true, text: output + lineOfPass(path, time, all) };
+  }
+  const ending = exitCode === undefined ? (signalDescription ?? shortMessage) : `exit status ${exitCode}`;
+  return { isPass: false, text: `${output}${isShown || all === "" ? `${ending}\n` : ""}FAIL\t${path}\t${time}\n` };
 }
 
 /** For a package whose tests did not run. */
-export function reportSkipped(path: string, outcome: "no test files" | "build failed", asJson: boolean): void {
-  const line = outcome === "build failed" ? `FAIL\t${path} [${outcome}]` : `?   \t${path}\t[${outcome}]`;
-  const events = [
-    { Action: "start" },
-    { Action: "output", Output: `${line}\n` },
-    { Action: outcome === "build failed" ? "fail" : "skip", Elapsed: 0 },
-  ];
+export function reportOfSkipped(
+  path: string,
+  outcome: "no test files" | "nothing covered" | "build failed",
+  asJson: boolean,
+): Report {
+  const [line, action] = {
+    "no test files": [`?   \t${path}\t[no test files]`, "skip"],
+    "nothing covered": [`\t${path}\t\tcoverage: 0.0% of statements`, "pass"],
+    "build failed": [`FAIL\t${path} [build failed]`, "fail"],
+  }[outcome];
+  const events = [{ Action: "start" }, { Action: "output", Output: `${line}\n` }, { Action: action, Elapsed: 0 }];
   const json = events.map((event) => JSON.stringify({ Time: new Date().toISOString(), Package: path, ...event }));
-  console.log(asJson ? json.join("\n") : line);
+  return { isPass: action !== "fail", text: `${asJson ? json.join("\n") : line}\n` };
 }

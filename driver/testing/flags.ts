@@ -12,6 +12,7 @@ export interface TestFlags extends BuildFlags {
   readonly exec?: string;
   readonly json?: boolean;
   readonly vet?: string;
+  readonly coverprofile?: string;
   /** For the test binary. */
   readonly pass?: readonly string[];
 }
@@ -23,7 +24,7 @@ const settings = new Set([
   ..."bench benchtime count cpu list outputdir parallel run shuffle skip timeout".split(" "),
   ...[...profiles, "blockprofilerate", "memprofilerate", "mutexprofilefraction"],
 ]);
-const refused = new Set(["coverprofile", "fuzz", "trace"]);
+const refused = new Set(["fuzz", "trace"]);
 
 export const asksForProfile = ({ pass = [] }: TestFlags): boolean =>
   profiles.some((name) => pass.some((word) => word.startsWith(`-test.${name}=`)));
@@ -31,6 +32,7 @@ export const asksForProfile = ({ pass = [] }: TestFlags): boolean =>
 export function addTestFlags(command: Command): Command {
   addBuildFlags(command)
     .option("--o <file>", "write the test binary to this file")
+    .option("--coverprofile <file>", "write the counts of -cover to this file")
     .option("--exec <command>", "run the test binary through this command")
     .option("--vet <off>", "accepted only as -vet=off, since funcval does not run vet")
     .option("--pass <argument>", "give the test binary an argument", (word: string, earlier: string[] = []) => [

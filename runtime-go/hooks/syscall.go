@@ -40,11 +40,6 @@ func syscallGetpagesize() int { return int(pageSize) }
 //go:linkname syscallExit syscall.Exit
 func syscallExit(code int) { exit(code) }
 
-// osBeforeExit has nothing to do, as only coverage and the race detector have exit hooks.
-//
-//go:linkname osBeforeExit os.runtime_beforeExit
-func osBeforeExit(int) {}
-
 // The child of a fork shares this memory and this stack until it calls exec, so it must take no signal.
 //
 //go:linkname beforeFork syscall.runtime_BeforeFork

@@ -88,6 +88,7 @@ func main() {
 	releaseThreadIfUnlocked()
 	mainMain()
 	awaitCrash()
+	runExitHooks(0)
 	exit(0)
 }
 

@@ -1,0 +1,69 @@
+// `test` over several packages: coverage beside go's, and results that are remembered.
+
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { folderWith, funcval, run } from "../support/funcval.ts";
+
+const files = {
+  "go.mod": "module m\n\ngo 1.26\n",
+  "a/a.go":
+    "package a\n\nvar early = Sign(0)\n\nfunc Sign(n int) int {\n\tif n < 0 {\n\t\treturn -1\n\t}\n\treturn min(n, 1)\n}\n",
+  "a/a_test.go": 'package a\n\nimport "testing"\n\nfunc TestSign(t *testing.T) { Sign(4) }\n',
+  "b/b.go": 'package b\n\nimport "m/a"\n\nfunc Twice(n int) int { return 2 * a.Sign(n) }\n',
+  "b/b_test.go": `package b_test
+
+import ("m/b"; "os"; "testing")
+
+func TestTwice(t *testing.T) {
+	if text, _ := os.ReadFile("data.txt"); string(text) != "good" || os.Getenv("SPOIL") != "" || b.Twice(-1) != -2 {
+		t.Fail()
+	}
+}
+`,
+  "b/data.txt": "good",
+  "main.go": 'package main\n\nimport "m/b"\n\nfunc main() { println(b.Twice(3)) }\n',
+};
+
+const withoutTimes = (text) => text.replace(/\d+\.\d+s/g, "TIME");
+
+test("-coverprofile has go's blocks and counts, and the same lines are printed", () => {
+  const cwd = folderWith(files);
+  const outcomeOf = (command) => {
+    const { stdout, stderr } = command(["test", "-vet=off", "-covermode=count", "-coverprofile=c.out", "./..."], {
+      cwd,
+    });
+    return [stderr, withoutTimes(stdout), readFileSync(join(cwd, "c.out"), "utf8").split("\n").sort()];
+  };
+  assert.equal(
+    outcomeOf(funcval),
+    outcomeOf((...args) => run("go", ...args)),
+  );
+});
+
+test("a program that is built with -cover leaves its counts in GOCOVERDIR", () => {
+  const [cwd, GOCOVERDIR] = [folderWith(files), folderWith()];
+  assert.is(funcval(["run", "-cover", "."], { cwd, env: { GOCOVERDIR } }).stderr, "2\n");
+  assert.is(readdirSync(GOCOVERDIR).length, 2);
+  assert.match(run("go", ["tool", "covdata", "percent", "-i", GOCOVERDIR], { cwd }).stdout, /m\/a\s+coverage: 66.7%/);
+});
+
+test("a pass is remembered until something that the tests read has changed", async () => {
+  const cwd = folderWith(files);
+  const verdict = (env = {}, ...flags) =>
+    withoutTimes(
+      /^(\w+)\s+m\/b\t(.*)/m
+        .exec(funcval(["test", ...flags, "./b"], { cwd, env }).stdout)
+        .slice(1)
+        .join(" "),
+    );
+  await sleep(100);
+  assert.equal([verdict(), verdict(), verdict({}, "-count=1")], ["ok TIME", "ok (cached)", "ok TIME"]);
+  assert.is(verdict({ SPOIL: "1" }), "FAIL TIME");
+  writeFileSync(join(cwd, "b/data.txt"), "evil");
+  assert.is(verdict(), "FAIL TIME");
+});
+
+test.run();
