@@ -22,8 +22,8 @@ const thriftyFlags = [
   "--no-parallel-scavenge",
   // Little stays alive, and V8 would let the heap grow to four times that.
   "--heap-growing-percent=150",
-  "--max-inlined-bytecode-size=60",
-  "--max-inlined-bytecode-size-cumulative=200",
+  // Only this budget may change while V8 is optimising. A change of the limit for one function fails its checks.
+  "--max-inlined-bytecode-size-cumulative=100",
   ...(process.versions.node.startsWith("20.") ? ["--interrupt-budget=300000"] : []),
 ];
 /** Other flags make V8 refuse saved bytecode, so they are set only once a build has proved long. */
