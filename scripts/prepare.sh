@@ -2,7 +2,8 @@
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 
-have() { command -v "$1" >/dev/null 2>&1; }
+# A program, or a file by its absolute path.
+have() { command -v "$1" >/dev/null 2>&1 || [ -f "/$1" ]; }
 
 give_up() {
   printf 'funcval: %s\n' "$1" >&2
@@ -69,8 +70,10 @@ need_build() {
 
 need_cross_tools() {
   if [ "$(uname -m)" = aarch64 ]; then
-    need_programs x86_64-linux-gnu-gcc gcc-x86-64-linux-gnu qemu-x86_64 qemu-user
+    need_programs x86_64-linux-gnu-gcc gcc-x86-64-linux-gnu qemu-x86_64 qemu-user \
+      /usr/x86_64-linux-gnu/lib/libc.so libc6-dev-amd64-cross
   else
-    need_programs aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu qemu-aarch64 qemu-user
+    need_programs aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu qemu-aarch64 qemu-user \
+      /usr/aarch64-linux-gnu/lib/libc.so libc6-dev-arm64-cross
   fi
 }

@@ -10,13 +10,13 @@ import { readGoEnv, toolchainCommand } from "../toolchain/go-env.ts";
 import { findProgram, Tools } from "../toolchain/tools.ts";
 import { emulatorFor } from "./run.ts";
 
-async function report(subject: string, find: () => string | Promise<string>): Promise<void> {
+async function report(subject: string, find: () => string | Promise<string>, isOptional = false): Promise<void> {
   try {
     console.log(`ok       ${subject}: ${await find()}`);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    console.log(`missing  ${subject}: ${error.message}`);
-    process.exitCode = 1;
+    console.log(`${isOptional ? "optional" : "missing "} ${subject}: ${error.message}`);
+    if (!isOptional) process.exitCode = 1;
   }
 }
 
@@ -26,12 +26,11 @@ async function findLibc(tools: Tools, arch: Arch): Promise<string> {
   throw new UserError(`install it (apt install ${arch === hostArch ? "libc6-dev" : `libc6-dev-${arch}-cross`})`);
 }
 
-/** Only some packages need these, so their absence is no failure. */
-function reportOptional(subject: string, name: string, remedy: string): void {
+function findTool(variable: string, usual: string): string {
+  const name = process.env[variable]?.split(" ")[0] || usual;
   const path = findProgram(name);
-  console.log(
-    path === null ? `optional ${subject}: cannot find ${name} (apt install ${remedy})` : `ok       ${subject}: ${path}`,
-  );
+  if (path === null) throw new UserError(`cannot find ${name} (apt install ${usual})`);
+  return path;
 }
 
 export async function doctor(): Promise<void> {
@@ -46,9 +45,9 @@ export async function doctor(): Promise<void> {
       await findCCompiler(arch, tools, new Cache());
       return cCommandFor(arch).join(" ");
     });
-    await report(`C library for ${arch}, for cgo`, () => findLibc(tools, arch));
+    await report(`C library for ${arch}, for cgo`, () => findLibc(tools, arch), true);
     if (arch !== hostArch) await report(`emulator for ${arch}`, () => emulatorFor(arch).join(" "));
   }
-  reportOptional("C++ compiler, for cgo", process.env.CXX?.split(" ")[0] || "g++", "g++");
-  reportOptional("pkg-config, for cgo", process.env.PKG_CONFIG?.split(" ")[0] || "pkg-config", "pkg-config");
+  await report("C++ compiler, for cgo", () => findTool("CXX", "g++"), true);
+  await report("pkg-config, for cgo", () => findTool("PKG_CONFIG", "pkg-config"), true);
 }

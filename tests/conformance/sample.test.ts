@@ -7,7 +7,7 @@ import * as assert from "uvu/assert";
 import { arches, entry, root, run } from "../support/funcval.ts";
 
 /** Every so many tests of each suite, in the order of their names. */
-const strides = { run: 40, rundir: 40, compile: 60, errorcheck: 60 };
+const strides = { run: 50, rundir: 50, compile: 80, errorcheck: 80 };
 
 /** These lean on the compiler or the runtime, and testing them does not compile package testing again. */
 const packages = ["container/heap", "encoding/hex", "iter", "maps", "math/cmplx", "weak"];

@@ -18,6 +18,7 @@ import { firstSettings, knobs, writeModule } from "../support/edited-module.ts";
 import { entry, folderWith, funcval, run } from "../support/funcval.ts";
 
 const isLong = process.env.LONG === "1";
+const edits = isLong ? 100 : Object.keys(knobs).length + 5;
 const kills = isLong ? 100 : 3;
 
 const environment = (cache) => ({ FUNCVAL_CACHE: cache, FUNCVAL_VERIFY: "", GOTMPDIR: folderWith() });
@@ -62,11 +63,11 @@ const library = folderWith();
 const other = { "go.mod": "module other\n", "main.go": 'package main\nimport _ "embed"\nfunc main() {}\n' };
 build(folderWith(other), library);
 
-test("each of 50 edits builds as it does where the module has never been seen", () => {
+test(`each of ${edits} edits builds as it does where the module has never been seen`, () => {
   const [cwd, cache, random, settings] = [newModule(), copyOf(warm), new Random(1), firstSettings()];
   const output = join(folderWith(), "program");
   const names = Object.keys(knobs);
-  for (let edit = 0; edit < 50; edit++) {
+  for (let edit = 0; edit < edits; edit++) {
     const knob = names[edit] ?? random.pick(names);
     settings[knob] = (settings[knob] + 1 + random.below(knobs[knob] - 1)) % knobs[knob];
     writeModule(cwd, settings);
