@@ -29,7 +29,7 @@ const patches: readonly Patch[] = [
   { path: "crypto/internal/fips140/aes", drop: [/^aes_asm\.go$/, /^ctr_asm\.go$/], ...kernel },
   { path: "crypto/internal/fips140/aes/gcm", drop: [/^gcm_asm\.go$/], ...kernel },
   { path: "hash/crc32", drop: [/^crc32_(amd64|arm64)\.go$/], ...kernel },
-  { path: "math/big", drop: [/^arith_(decl|amd64|amd64_test)\.go$/], ...kernel },
+  { path: "math/big", drop: [/^arith_(decl|amd64)\.go$/], ...kernel },
   { path: "internal/runtime/sys", arch: "arm64", drop: [/^dit_arm64\.go$/], add: [/^no_dit\.go$/] },
   // Maps hash words and strings for themselves, and must do so as the runtime does.
   {

@@ -11,7 +11,8 @@ import (
 
 const longestCall = 32 << 10 // words
 
-var canMultiplyInC = goarch.IsArm64 == 1 || cpu.X86.HasBMI2 && cpu.X86.HasADX
+// hasADX says whether the C can multiply, which it always can on arm64. The library's tests turn it off by this name.
+var hasADX = goarch.IsArm64 == 1 || cpu.X86.HasBMI2 && cpu.X86.HasADX
 
 // firstOf panics if x is shorter than n, since C will not.
 func firstOf(x []Word, n int) *Word { return unsafe.SliceData(x[:n]) }
@@ -36,7 +37,7 @@ func subtractWithBorrow(z, x, y []Word, borrow Word) Word {
 }
 
 func mulAddVWW(z, y []Word, m, carry Word) Word {
-	if !canMultiplyInC {
+	if !hasADX {
 		return mulAddVWW_g(z, y, m, carry)
 	}
 	for ; len(z) > longestCall; z, y = z[longestCall:], y[longestCall:] {
@@ -47,7 +48,7 @@ func mulAddVWW(z, y []Word, m, carry Word) Word {
 }
 
 func addMulVVWW(z, x, y []Word, m, carry Word) Word {
-	if !canMultiplyInC {
+	if !hasADX {
 		return addMulVVWW_g(z, x, y, m, carry)
 	}
 	for ; len(z) > longestCall; z, x, y = z[longestCall:], x[longestCall:], y[longestCall:] {
