@@ -16,9 +16,14 @@ const memoryOf = ({ baseline, subject }: Row): number[] =>
 
 const formatRatio = (ratio: number): string => ratio.toFixed(2);
 
+function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
 export function formatTable(sides: readonly [string, string], rows: readonly Row[]): string {
   const memories = rows.flatMap(memoryOf);
-  const means = [rows.map(speedOf), memories].filter((ratios) => ratios.length > 0).map(geometricMean);
+  const columns = [rows.map(speedOf), memories].filter((ratios) => ratios.length > 0);
   const header = ["Benchmark", ...sides, "Speed", ...(memories.length > 0 ? ["Memory"] : [])];
   const body = rows.map((row) => [
     `\`${row.name}\``,
@@ -26,7 +31,8 @@ export function formatTable(sides: readonly [string, string], rows: readonly Row
     formatTime(row.subject.seconds),
     ...[speedOf(row), ...memoryOf(row)].map(formatRatio),
   ]);
-  body.push(["Geometric mean", "", "", ...means.map(formatRatio)]);
+  body.push(["Geometric mean", "", "", ...columns.map(geometricMean).map(formatRatio)]);
+  body.push(["Median", "", "", ...columns.map(median).map(formatRatio)]);
   return layOut(header, body);
 }
 
