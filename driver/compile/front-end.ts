@@ -126,7 +126,7 @@ export class FrontEnd {
       return found?.kind === "func" && declaredSymbol(found) === symbol ? found : null;
     };
     const findHeader = (name: string) => headers.get(name) ?? null;
-    return translateAssembly({
+    const { funcs, data } = translateAssembly({
       arch: this.settings.arch,
       pkg,
       files,
@@ -135,6 +135,9 @@ export class FrontEnd {
       findFunction,
       label: labelMark,
     });
+    // What the compiler supplies needs no bridge.
+    const supplied = new Set([...pkg.functions.keys()].filter(isIntrinsic).map(declaredSymbol));
+    return { funcs: funcs.filter(({ name }) => !supplied.has(name)), data };
   }
 
   private copyIfCurrent(member: Member, files: readonly NamedSource[], earlier: string): boolean {

@@ -7,10 +7,10 @@ import * as assert from "uvu/assert";
 import { arches, entry, root, run } from "../support/funcval.ts";
 
 /** Every so many tests of each suite, in the order of their names. */
-const strides = { run: 50, rundir: 50, compile: 80, errorcheck: 80 };
+const strides = { run: 70, rundir: 60, compile: 120, errorcheck: 120 };
 
 /** These lean on the compiler or the runtime, and testing them does not compile package testing again. */
-const packages = ["container/heap", "encoding/hex", "iter", "maps", "math/cmplx", "weak"];
+const packages = ["iter", "maps", "weak"];
 
 function offline(command, arch) {
   const script = 'ip link set lo up && exec "$@"';

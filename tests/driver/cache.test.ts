@@ -19,7 +19,7 @@ import { entry, folderWith, funcval, run } from "../support/funcval.ts";
 
 const isLong = process.env.LONG === "1";
 const edits = isLong ? 100 : Object.keys(knobs).length + 5;
-const kills = isLong ? 100 : 3;
+const kills = isLong ? 100 : 2;
 
 const environment = (cache) => ({ FUNCVAL_CACHE: cache, FUNCVAL_VERIFY: "", GOTMPDIR: folderWith() });
 

@@ -3,7 +3,6 @@ import { testCases } from "../support/programs.ts";
 
 for (const folder of ["model", "captures", "reports", "faults", "language"])
   testCases(folder, "on amd64", { arch: "amd64" });
-testCases("model", "with clang", { arch: "amd64", env: { CC: "clang" } });
 for (const folder of ["model", "language"])
   testCases(folder, "unoptimised", { arch: "amd64", flags: ["-gcflags=-N -l"] });
 

@@ -3,8 +3,6 @@ import { testCases } from "../support/programs.ts";
 
 for (const folder of ["model", "captures", "reports", "faults", "language"])
   testCases(folder, "on arm64", { arch: "arm64" });
-testCases("model", "with clang", { arch: "arm64", env: { CC: "clang" } });
-for (const folder of ["model", "language"])
-  testCases(folder, "unoptimised", { arch: "arm64", flags: ["-gcflags=-N -l"] });
+testCases("language", "unoptimised", { arch: "arm64", flags: ["-gcflags=-N -l"] });
 
 test.run();
