@@ -5,7 +5,7 @@ import { checkPackages } from "../compile/compilation.ts";
 import { type BuildContext, withBuildContext } from "../context.ts";
 import { SourceErrors } from "../errors.ts";
 import { prepareLinker } from "../link/link.ts";
-import { loadPackages, type Workspace } from "../load/packages.ts";
+import { loadPackages, type Workspace, withImports } from "../load/packages.ts";
 import type { BuildOptions } from "../options.ts";
 import { executableName, planOutputs } from "../output.ts";
 
@@ -29,7 +29,11 @@ export function build(
   return withBuildContext({ progress: false, ...options }, async (context) => {
     const workspace = await loadPackages(context, packages);
     const outputs = planOutputs(workspace.named, options.output, context.cwd);
-    if (outputs.length === 0) {
+    // Only the C compiler can find the mistakes in C and in assembly.
+    const hasForeignCode = withImports(workspace.named).some(
+      ({ cgo, assembly, listed }) => !listed.Standard && (cgo ?? assembly) !== null,
+    );
+    if (outputs.length === 0 && !hasForeignCode) {
       await compileWhole(context, workspace);
       return [];
     }
