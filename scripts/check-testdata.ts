@@ -50,7 +50,9 @@ function gcErrors(names: readonly string[]): Errors {
   const format = "{{if .Export}}packagefile {{.ImportPath}}={{.Export}}{{end}}";
   writeFileSync(join(folder, "importcfg"), go(["list", "-export", "-deps", "-f", format, "unsafe", ...imports]));
   const flags = ["-e", "-p=p", `-lang=${languageOf(names)}`, "-importcfg=importcfg", "-o=p.o"];
-  const { stdout } = spawnSync("go", ["tool", "compile", ...flags, ...paths], { cwd: folder, encoding: "utf8" });
+  // gc never finishes one of them.
+  const options = { cwd: folder, encoding: "utf8", timeout: 20_000 } as const;
+  const { stdout } = spawnSync(join(go(["env", "GOTOOLDIR"]), "compile"), [...flags, ...paths], options);
   rmSync(folder, { recursive: true });
   return new Map([...stdout.matchAll(/^(\S+?:\d+)\S* (.*)/gm)].map(([, place, message]) => [basename(place), message]));
 }
