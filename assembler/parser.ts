@@ -1,5 +1,6 @@
 // Reads operands and constant expressions from the words of one statement. Integers have 64 bits and wrap.
 
+import { utf8 } from "../middle/metadata/names.ts";
 import { type Memory, type Operand, type Register, register, type SymbolName } from "./operands.ts";
 import type { Line } from "./preprocessor.ts";
 import { fail, isName } from "./tokens.ts";
@@ -35,7 +36,6 @@ const simpleEscapes: Readonly<Record<string, string>> = {
   t: "\t",
   v: "\v",
 };
-const utf8 = (text: string): string => Buffer.from(text).toString("latin1");
 
 /** One character for each byte. */
 function unquote(word: string): string {

@@ -7,7 +7,7 @@ import { writeEntry } from "../cache/entry.ts";
 import { absent } from "../cache/stamp.ts";
 import type { BuildContext } from "../context.ts";
 import { SourceErrors } from "../errors.ts";
-import type { Listed } from "../load/go-list.ts";
+import { type Listed, withoutVariant } from "../load/go-list.ts";
 import type { CCompiler } from "../toolchain/c-compiler.ts";
 import type { CgoFlags } from "./flags.ts";
 
@@ -70,7 +70,7 @@ export async function compileFile(
     ...(isCxx ? cc.cxxCommand() : cc.command),
     ...["-I", directory, "-I", generated, "-fPIC", "-pthread", "-gno-record-gcc-switches"],
     `-ffile-prefix-map=${generated}=/cgo`,
-    ...(trimsPaths ? [`-ffile-prefix-map=${directory}=/_/${listed.ImportPath.split(" ")[0]}`] : []),
+    ...(trimsPaths ? [`-ffile-prefix-map=${directory}=/_/${withoutVariant(listed.ImportPath)}`] : []),
     ...(/\.[sS]x?$/.test(file) ? [] : [`-frandom-seed=${hashOf(listed.ImportPath, basename(file))}`]),
     ...flags.CPPFLAGS,
     ...(isCxx ? flags.CXXFLAGS : flags.CFLAGS),

@@ -6,7 +6,7 @@ import { hashOf } from "../cache/cache.ts";
 import type { BuildContext } from "../context.ts";
 import { UserError } from "../errors.ts";
 import { linkerBuild } from "../installation.ts";
-import type { Listed } from "../load/go-list.ts";
+import { type Listed, withoutVariant } from "../load/go-list.ts";
 import { type CCompiler, findCCompiler } from "../toolchain/c-compiler.ts";
 import { cgoSettings, toolchainCommand } from "../toolchain/go-env.ts";
 import { inTurns } from "../toolchain/tools.ts";
@@ -37,7 +37,7 @@ const exportHeaderName = "_cgo_export.h";
 async function writeGlue(context: BuildContext, cc: CCompiler, listed: Listed): Promise<Glue> {
   const { go, tools, work, trimsPaths, parallelism } = context;
   const { Dir = "", CgoFiles = [] } = listed;
-  const [path] = listed.ImportPath.split(" ");
+  const path = withoutVariant(listed.ImportPath);
   const flags = await cgoFlagsOf(context, listed);
   const folder = mkdtempSync(join(work.path, "cgo-"));
   const words = [
@@ -88,7 +88,7 @@ export async function loadCgo(context: BuildContext, listed: Listed): Promise<Cg
   const cc = await findCCompiler(go.arch, tools, cache, observations);
   const question = JSON.stringify([
     [
-      listed.ImportPath.split(" ")[0],
+      withoutVariant(listed.ImportPath),
       Dir,
       CgoFiles,
       HFiles,

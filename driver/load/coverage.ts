@@ -10,7 +10,7 @@ import { matches } from "../flags/gcflags.ts";
 import { linkerBuild } from "../installation.ts";
 import { toolchainCommand } from "../toolchain/go-env.ts";
 import { oneLine } from "../toolchain/tools.ts";
-import type { Listed } from "./go-list.ts";
+import { type Listed, withoutVariant } from "./go-list.ts";
 
 export type GeneratedFile = readonly [name: string, text: string];
 
@@ -22,7 +22,7 @@ const perBlock = 1;
 const belowTheRuntime =
   /^(runtime|unsafe|sync\/atomic|math\/bits|internal\/(abi|asan|bytealg|byteorder|chacha8rand|coverage\/rtcov|cpu|go\w+|msan|profilerecord|race|runtime\/.*|strconv|stringslite))$/;
 
-const pathOf = ({ ImportPath }: Listed): string => ImportPath.split(" ")[0];
+const pathOf = ({ ImportPath }: Listed): string => withoutVariant(ImportPath);
 export const isTestFile = (name: string): boolean => name.endsWith("_test.go");
 
 export const coverModeOf = ({ given }: BuildContext): string | null =>

@@ -101,6 +101,9 @@ export function tagsFor({ go, tags, wantsLibc }: Pick<LoadContext, "go" | "tags"
     : ["netgo", "osusergo", ...tags];
 }
 
+/** `go list` tells a package that is compiled again for some tests by a suffix, as in `p [p.test]`. */
+export const withoutVariant = (importPath: string): string => importPath.replace(/ \[.*\]$/, "");
+
 export interface Listing {
   readonly packages: readonly Listed[];
   /** Such as a pattern that matched nothing, or a module that was downloaded. */

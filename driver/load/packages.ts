@@ -15,7 +15,7 @@ import { linkerBuild } from "../installation.ts";
 import { type FoundAssembly, findAssembly } from "./assembly.ts";
 import { coverageStart, coverModeOf, instrument, isCovered, isTestFile } from "./coverage.ts";
 import { findEmbeds } from "./embeds.ts";
-import { type Listed, type Listing, listStandard } from "./go-list.ts";
+import { type Listed, type Listing, listStandard, withoutVariant } from "./go-list.ts";
 import { reselectFiles } from "./patches.ts";
 import {
   describeListError,
@@ -61,9 +61,6 @@ export const isProgram = (listed: Listed): boolean => listed.Name === "main";
 /** Whether a program of these packages has C, and so starts from libc. */
 export const isHosted = (packages: readonly Package[]): boolean =>
   packages.some(({ path, listed }) => path === "runtime/cgo" && listed.CgoFiles !== undefined);
-
-/** `go list` tells a package that is compiled again for some tests by a suffix, as in `p [p.test]`. */
-const withoutVariant = (importPath: string): string => importPath.replace(/ \[.*\]$/, "");
 
 /** With `tested`, an import path, the only package named is the main one of its tests, if it has any. */
 export async function loadPackages(

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { UserError } from "../errors.ts";
 import { runtimeGoDirectory, runtimeStdDirectory } from "../installation.ts";
 import { type Arch, isFileFor } from "../toolchain/architectures.ts";
-import type { Listed } from "./go-list.ts";
+import { type Listed, withoutVariant } from "./go-list.ts";
 
 /** A change to the files of a standard package. Each of its patterns must match, or the library is not what we think. */
 interface Patch {
@@ -91,7 +91,7 @@ function matchEach(patterns: readonly RegExp[], names: readonly string[], direct
 export const hasKernel = ({ ImportPath, Standard, SFiles }: Listed): boolean =>
   Standard === true &&
   SFiles !== undefined &&
-  patches.some(({ path, isKernel }) => isKernel && path === ImportPath.split(" ")[0]);
+  patches.some(({ path, isKernel }) => isKernel && path === withoutVariant(ImportPath));
 
 function goFilesIn(directory: string, names: readonly string[], arch: Arch): string[] {
   const isSource = (name: string) => name.endsWith(".go") && !name.endsWith("_test.go") && isFileFor(arch, name);
