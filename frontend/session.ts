@@ -24,6 +24,8 @@ export interface PackageInput {
   readonly languageVersion: string;
   readonly standard: boolean;
   readonly hasForeignCode?: boolean;
+  /** Checks what the parser recovered, as the tests of Go's checkers expect. A build stops at syntax errors, like gc. */
+  readonly pastSyntaxErrors?: boolean;
 }
 
 export interface CheckedPackage {
@@ -58,7 +60,7 @@ export class Session {
         ? translateScript(source)
         : parseFile(source, (pos, message) => early.push({ pos, message })),
     );
-    if (early.some(({ message }) => isSyntaxError(message))) this.throwMistakes(early);
+    if (!input.pastSyntaxErrors && early.some(({ message }) => isSyntaxError(message))) this.throwMistakes(early);
     const pkg = new PackageState(input.path, trees[0].packageName.name, this.fileSet, false);
     pkg.isStandard = input.standard;
     pkg.hasForeignCode = input.hasForeignCode ?? false;

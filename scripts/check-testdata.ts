@@ -1,12 +1,8 @@
 // Runs the checker on the test data of Go's own type checkers, where it is, in GOROOT/src/internal/types/testdata.
-// A test passes if there are errors on exactly the lines that it marks. One that fails does not count if gc's compiler
-// fails it too, as it does where a syntax error stops it. Arguments choose tests by a part of the name.
+// A test passes if there are errors on exactly the lines that it marks. Arguments choose tests by a part of the name.
 
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { outline, readSources } from "../driver/load/sources.ts";
 import { minorOf } from "../driver/toolchain/releases.ts";
 import { Session } from "../frontend/session.ts";
 import { CompileError } from "../frontend/syntax/source.ts";
@@ -19,9 +15,9 @@ const leastShare = 0.98;
 const read = unpatchedLibrary(new Map(listPackages(["std"]).map((listed) => [listed.ImportPath, listed])), release);
 const exportDataOf = (path: string) => read(path)?.exportData ?? null;
 
-/** The tests may call `assert`, which their checkers have as a builtin. It takes a constant, and gives it back. */
+/** The tests may call `assert`, which their checkers have as a builtin. It takes a boolean constant, and gives it back. */
 const withoutAssert = (text: string): string =>
-  text.replace(/^(\s*)assert\(/gm, "$1_ =   (").replace(/\bassert\(/g, "(");
+  text.replace(/^(\s*)assert\(/gm, "$1const _ = !!(").replace(/\bassert\(/g, "(");
 
 const textOf = (name: string): string => readFileSync(join(root, name), "utf8");
 const languageOf = ([name]: readonly string[]): string =>
@@ -35,26 +31,12 @@ function ourErrors(names: readonly string[]): Errors {
   try {
     // As in the library, a function may lack its body.
     const input = { path: "p", files, importMap: {}, languageVersion: languageOf(names), standard: true };
-    new Session(exportDataOf, release).check(input);
+    new Session(exportDataOf, release).check({ ...input, pastSyntaxErrors: true });
     return new Map();
   } catch (error) {
     if (!(error instanceof CompileError)) return new Map([["fault", `${error}`]]);
     return new Map(error.diagnostics.map(({ file, line, message }) => [`${file}:${line}`, message.split("\n")[0]]));
   }
-}
-
-function gcErrors(names: readonly string[]): Errors {
-  const paths = names.map((name) => join(root, name));
-  const folder = mkdtempSync(join(tmpdir(), "funcval-testdata-"));
-  const imports = outline(readSources(paths)).imports.filter((path) => read(path) !== null);
-  const format = "{{if .Export}}packagefile {{.ImportPath}}={{.Export}}{{end}}";
-  writeFileSync(join(folder, "importcfg"), go(["list", "-export", "-deps", "-f", format, "unsafe", ...imports]));
-  const flags = ["-e", "-p=p", `-lang=${languageOf(names)}`, "-importcfg=importcfg", "-o=p.o"];
-  // gc never finishes one of them.
-  const options = { cwd: folder, encoding: "utf8", timeout: 20_000 } as const;
-  const { stdout } = spawnSync(join(go(["env", "GOTOOLDIR"]), "compile"), [...flags, ...paths], options);
-  rmSync(folder, { recursive: true });
-  return new Map([...stdout.matchAll(/^(\S+?:\d+)\S* (.*)/gm)].map(([, place, message]) => [basename(place), message]));
 }
 
 function differences(names: readonly string[], found: Errors): string[] {
@@ -83,13 +65,10 @@ for (const name of readdirSync(root, { recursive: true, encoding: "utf8" }).sort
 }
 
 let passed = 0;
-let failed = 0;
 for (const [test, names] of tests) {
   const lines = differences(names, ourErrors(names));
   if (lines.length === 0) passed++;
-  if (lines.length === 0 || differences(names, gcErrors(names)).length > 0) continue;
-  failed++;
-  console.log([test, ...lines].join("\n  "));
+  else console.log([test, ...lines].join("\n  "));
 }
-console.log(`${passed} passed, ${failed} failed, and gc fails ${tests.size - passed - failed} more as well`);
-process.exitCode = passed > 0 && passed >= leastShare * (passed + failed) ? 0 : 1;
+console.log(`${passed} passed, ${tests.size - passed} failed`);
+process.exitCode = passed > 0 && passed >= leastShare * tests.size ? 0 : 1;

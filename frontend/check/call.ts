@@ -89,7 +89,7 @@ function checkConversion(c: Scope, call: CallExpr, type: Type): Operand {
     return c.fail(call.args[call.args.length - 1], say`${what} in conversion to ${type}`);
   }
   const x = valueFor(c, call.args[0], c.release < 27 ? null : type);
-  if (x.isInvalid || isInvalid(type)) return invalid(call);
+  if (x.isInvalid || (isInvalid(type) && (type.kind !== "named" || x.value === null))) return invalid(call);
   requireValueType(c, call.fun, type);
   const refuse = () =>
     c.fail(x, say`cannot convert ${x} to type ${type}${misfit(x, type) || whyUnassignable(c, x.type, type)}`);

@@ -13,7 +13,7 @@ import { coreType, isInvalid, under } from "../types/predicates.ts";
 import { assign, assignExpr } from "./assign.ts";
 import { anyExpr, asValue, useAll } from "./expr.ts";
 import { checkIndexValue } from "./index.ts";
-import { constant, invalid, type Operand, plainValue } from "./operand.ts";
+import { constant, type Operand, plainValue } from "./operand.ts";
 import { type Scope, say } from "./scope.ts";
 import { typeExpr, valueType } from "./type-expr.ts";
 import { checkTypeSize } from "./type-validity.ts";
@@ -41,7 +41,7 @@ export function checkCompositeLit(c: Scope, lit: CompositeLit, elided: Type | nu
       lit.elements.map((element) => element.value),
     );
     if (type === null) return c.fail(lit, "invalid composite literal type: missing type in composite literal");
-    return core === invalidType ? invalid(lit) : c.fail(lit, say`invalid composite literal type ${type}`);
+    return core === invalidType ? plainValue(lit, type) : c.fail(lit, say`invalid composite literal type ${type}`);
   }
   return plainValue(lit, type ?? core);
 }

@@ -66,6 +66,7 @@ function resolveConstant(c: Scope, obj: Const, written: Expr | null, init: Expr)
     if (!isInvalid(type)) c.error(written, say`invalid constant type ${type}`);
     return;
   }
+  obj.type = type ?? invalidType;
   const x = value(c, init);
   if (x.value === null && !x.isInvalid) c.error(x, say`${x} is not constant`);
   const typed = type === null || x.value === null ? x : assign(c, x, type, "constant declaration");

@@ -146,7 +146,8 @@ export function entityOperand(c: Scope, ident: Ident, entity: Entity): Operand {
       c.references?.entities.add(entity);
       return plainValue(ident, entity.type.typeParams.length > 0 ? entity.type : plainSignature(entity.type));
     case "const":
-      if (entity.type === invalidType || entity.value.kind === "unknown") return invalid(ident);
+      if (entity.type === invalidType || entity.value.kind === "unknown")
+        return new Operand(Mode.Invalid, ident, entity.type);
       if (entity !== iotaConstant) return constant(ident, entity.type, entity.value);
       if (c.iota === null) return c.fail(ident, "cannot use iota outside constant declaration");
       return constant(ident, entity.type, makeInt(BigInt(c.iota)));

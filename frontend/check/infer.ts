@@ -3,7 +3,7 @@
 
 import type { CallExpr } from "../syntax/ast.ts";
 import type { Pos } from "../syntax/source.ts";
-import { defaultType, isUntyped, joinUntyped } from "../types/basic.ts";
+import { defaultType, invalidType, isUntyped, joinUntyped } from "../types/basic.ts";
 import type { FuncType, Type, TypeParam } from "../types/model.ts";
 import { renameTypeParams } from "../types/named.ts";
 import { asInterface, coreType, isInvalid, typeParamsIn, under } from "../types/predicates.ts";
@@ -90,7 +90,7 @@ function solve(c: Scope, all: readonly Unknowns[], equations: readonly Equation[
   for (const equation of equations) {
     const { arg } = equation;
     const param = written.apply(equation.param);
-    if (isInvalid(arg.type)) return null;
+    if (arg.type === invalidType) return null;
     if (!isOpen(param) && !isOpen(arg.type)) continue;
     if (isUntyped(arg.type)) {
       if (!arg.isNil) untyped.push({ param, arg });

@@ -2,9 +2,10 @@
 
 import type { Expr, IndexExpr } from "../syntax/ast.ts";
 import { invalidType } from "../types/basic.ts";
+import { none } from "../types/entities.ts";
 import { whyUnsatisfied } from "../types/implements.ts";
 import type { FuncType, Type, TypeParam } from "../types/model.ts";
-import { instantiate, TypeParameter } from "../types/named.ts";
+import { DeclaredType, instantiate, TypeParameter } from "../types/named.ts";
 import { forEachComponent } from "../types/predicates.ts";
 import { Substitution } from "../types/substitute.ts";
 import { useAll } from "./expr.ts";
@@ -32,7 +33,17 @@ export function instantiateType(c: Scope, expr: IndexExpr): Type {
     return c.fail(expr, say`${expr.x} is not a generic type`).type;
   }
   const args = typeArguments(c, expr, generic.typeParams, false);
-  if (args === null) return invalidType;
+  if (args === null) {
+    // As with gc, too few arguments give a type of its own, to which nothing is assignable.
+    if (expr.indices.length >= generic.typeParams.length) return invalidType;
+    return new DeclaredType(
+      generic,
+      none,
+      none,
+      () => invalidType,
+      () => none,
+    );
+  }
   verify(c, generic.typeParams, args, (i) => expr.indices[i]);
   const { type } = generic;
   if (type.kind !== "named" || type.obj !== generic) return new Substitution(generic.typeParams, args).apply(type);

@@ -74,8 +74,14 @@ function operandClass(op: BinaryOp): Class {
 }
 
 export function applyBinary(c: Scope, expr: Expr, op: BinaryOp, left: Operand, right: Operand): Operand {
-  if (left.isInvalid || right.isInvalid || isInvalid(left.type) || isInvalid(right.type)) return invalid(expr);
-  if (op === "<<" || op === ">>") return applyShift(c, expr, op, left, right);
+  if (isInvalid(left.type) || isInvalid(right.type)) return invalid(expr);
+  const isShift = op === "<<" || op === ">>";
+  if (left.isInvalid || right.isInvalid) {
+    // A constant whose value had an error still has the type that it was declared with.
+    const mustMatch = !isShift && !isComparison(op) && !isUntyped(left.type) && !isUntyped(right.type);
+    return mustMatch && !identical(left.type, right.type) ? mismatch(c, expr, left, right) : invalid(expr);
+  }
+  if (isShift) return applyShift(c, expr, op, left, right);
   const [x, y] = matchTypes(c, expr, left, right);
   if (x.isInvalid || y.isInvalid) return invalid(expr);
   if (isComparison(op)) return applyComparison(c, expr, op as ComparisonOp, x, y);

@@ -1,14 +1,14 @@
 // Assignability and convertibility between typed values. Constants and untyped values have rules of their own, in
 // the checker.
 
-import { Class } from "./basic.ts";
+import { Class, invalidType } from "./basic.ts";
 import { identical, identicalIgnoringTags } from "./identical.ts";
 import { hasInvalidEmbedding, implementsInterface } from "./implements.ts";
 import { BasicKind, type Type } from "./model.ts";
 import { asInterface, everyType, hasBasicKind, isBasic, isInvalid, isNamed, isSliceOf, under } from "./predicates.ts";
 
 export function isAssignable(from: Type, to: Type): boolean {
-  if (identical(from, to) || isInvalid(from) || isInvalid(to)) return true;
+  if (identical(from, to) || isInvalid(from) || to === invalidType) return true;
   const iface = asInterface(to);
   if (iface !== null) {
     if (from.kind === "pointer" && isInvalid(from.elem)) return true;

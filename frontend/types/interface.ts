@@ -5,7 +5,7 @@ import { none } from "./entities.ts";
 import type { InterfaceType, Term } from "./model.ts";
 import { compareNames, nameKey } from "./names.ts";
 import type { FuncObj } from "./objects.ts";
-import { isStrictlyComparable } from "./predicates.ts";
+import { isInvalid, isStrictlyComparable } from "./predicates.ts";
 import { intersectTerms, type Terms, uniteTerms } from "./terms.ts";
 
 interface TypeSet {
@@ -76,8 +76,9 @@ function termSet(term: Term): TypeSet {
 }
 
 function unionSet(union: readonly Term[]): TypeSet {
-  if (union.length === 1) return termSet(union[0]);
-  const terms = union.reduce<Terms>((united, term) => uniteTerms(united, termSet(term).terms), none);
+  const valid = union.filter((term) => !isInvalid(term.type));
+  if (union.length === 1 || valid.length === 0) return termSet(union[0]);
+  const terms = valid.reduce<Terms>((united, term) => uniteTerms(united, termSet(term).terms), none);
   return { methods: none, terms, comparable: false };
 }
 

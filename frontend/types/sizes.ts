@@ -1,6 +1,6 @@
 // Sizes, alignments and field offsets as gc lays them out. They are the same on both targets.
 
-import { basicSize } from "./basic.ts";
+import { basicSize, invalidType } from "./basic.ts";
 import { BasicKind, type StructType, type Type } from "./model.ts";
 import { under } from "./predicates.ts";
 
@@ -85,6 +85,8 @@ export function hasVariableSize(type: Type): boolean {
   if (type.kind === "typeParam") return true;
   if (type.kind === "named" && type.typeArgs.length === 0 && type.outerTypeArgs.length === 0) return false;
   const underlying = under(type);
+  // An instance of a type that had an error has no size.
+  if (underlying === invalidType) return type.kind === "named";
   if (underlying.kind === "array") return hasVariableSize(underlying.elem);
   return underlying.kind === "struct" && underlying.fields.some((field) => hasVariableSize(field.type));
 }

@@ -36,6 +36,12 @@ const wrong = [
   ["var _ = map[int]int{1: 1, 1: 2}", "27: duplicate key 1 in map literal"],
   ["type T struct{ b int }; func (T) b() {}; func f(x T) { x.b() }", "34: field and method with the same name b"],
   ["func f() { if err := g(\n}", "1: syntax error: unexpected }, expected expression"],
+  [
+    "const a int8 = 200; const b int16 = 1; const _ = a + b",
+    "16: cannot use 200 (untyped int constant) as int8 value in constant declaration (overflows)",
+    "50: invalid operation: a + b (mismatched types int8 and int16)",
+  ],
+  ["func f[T Missing | int](x T) bool { return x == 0 }", "10: undefined: Missing"],
   ["var _ = undefined + 1 + other()", "9: undefined: undefined", "25: undefined: other"],
 ];
 

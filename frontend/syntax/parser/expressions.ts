@@ -219,7 +219,7 @@ function parseIndexOrSlice(p: Cursor, x: Expr): Expr {
   if (p.at(Token.CloseBracket)) {
     p.expected("operand");
     p.next();
-    return node.bad(pos);
+    return node.index(pos, x, [node.bad(pos)]);
   }
   const first = parseBracketed(p);
   if (!p.at(Token.Comma) && !p.at(Token.CloseBracket)) return parseSliceBounds(p, pos, x, first);
