@@ -37,12 +37,24 @@ export const runtimeStructs = {
   scope: { name: 0, file: 4, flags: 8, callerAddress: 12, callLine: 16, end: 20 },
 } as const;
 
+/** See "The write barrier" in docs/runtime-interface.md. */
+export const barrier = {
+  cardShift: 9,
+  cardSize: 512,
+  /** A mark also covers the pointers of its object that are up to so many bytes further on. */
+  reach: 56,
+  /** A longer copy goes in steps of this size, between which the goroutine may yield. */
+  copyStep: 256 << 10,
+} as const;
+
 export const runtimeConstants = {
   scopeIsWrapper: 1,
   scopeIsNoSplit: 2,
   scopeIsRuntime: 4,
   scopeHasNoFrame: 8,
   scopeIsAssembly: 16,
+  cardSize: barrier.cardSize,
+  copyStep: barrier.copyStep,
 } as const;
 
 const macro = (name: string, value: number): string =>
@@ -53,4 +65,5 @@ export const cMacros: readonly string[] = [
   ...Object.entries(runtimeStructs.g).map(([name, offset]) => macro(`g_${name}`, offset)),
   ...Object.entries(runtimeStructs.m).map(([name, offset]) => macro(`m_${name}`, offset)),
   ...Object.entries(runtimeConstants).map(([name, value]) => macro(name, value)),
+  macro("cardReach", barrier.reach),
 ];

@@ -1,5 +1,6 @@
 // Loads, stores, small blocks and atomic operations.
 
+import { barrier } from "../abi/runtime.ts";
 import { Bank, Role, setOf } from "../backend/machine.ts";
 import { cover } from "../backend/select/block-moves.ts";
 import type { Place, Selector } from "../backend/select/selector.ts";
@@ -67,6 +68,17 @@ export function zero(s: Selector, to: Place, size: number): void {
   s.emit((out) => {
     if (width === 16) out.line("xorps %xmm15,%xmm15");
     for (const offset of offsets) out.line(`${moveOfWidth(width)} ${width === 16 ? "%xmm15" : "$0"},${target(offset)}`);
+  });
+}
+
+export function markCard(s: Selector, of: Place): void {
+  const memory = address(s, of);
+  const card = s.temporary();
+  const table = s.symbol("fv_cards");
+  s.emit((out) => {
+    out.line(`leal ${memory()},${reg(card, 4)}`);
+    out.line(`shrl $${barrier.cardShift},${reg(card, 4)}`);
+    out.line(`movb $0,${table}(${reg(card)})`);
   });
 }
 

@@ -9,7 +9,7 @@ import { hasTrait, Op, Trait, Ty } from "../middle/ssa/ops.ts";
 import { branch, conditionalMove, inBounds, materialise } from "./conditions.ts";
 import { bitcast, changeSign, floatBinary, floatToInteger, floatUnary, integerToFloat } from "./floats.ts";
 import { binary, countZeros, divide, extend, multiply, multiplyHigh, shift, unary } from "./integers.ts";
-import { atomic, copy, load, nilCheck, store, zero } from "./memory.ts";
+import { atomic, copy, load, markCard, nilCheck, store, zero } from "./memory.ts";
 import { address } from "./operands.ts";
 import { floatSuffix } from "./registers.ts";
 
@@ -60,6 +60,7 @@ export const selection: Selection = {
   store,
   copy,
   zero,
+  markCard,
   nilCheck,
   branch,
   inBounds,

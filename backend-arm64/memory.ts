@@ -1,11 +1,12 @@
 // Loads, stores, small blocks and atomic operations.
 
+import { barrier } from "../abi/runtime.ts";
 import { Bank } from "../backend/machine.ts";
 import { cover } from "../backend/select/block-moves.ts";
 import type { Place, Selector } from "../backend/select/selector.ts";
 import type { Value } from "../middle/ssa/ir.ts";
 import { Op, sizeOfTy, type Ty } from "../middle/ssa/ops.ts";
-import { memory, reg, registerOrZero } from "./operands.ts";
+import { addOffset, memory, reg, registerOrZero } from "./operands.ts";
 
 export function load(s: Selector, value: Value, from: Place): void {
   const size = sizeOfTy(value.type);
@@ -37,6 +38,20 @@ export function zero(s: Selector, to: Place, size: number): void {
   s.emit((out) => {
     if (width === 16) out.line("movi v31.2d, #0");
     for (const offset of offsets) target(out, "st", width === 16 ? "q31" : width === 8 ? "xzr" : "wzr", offset);
+  });
+}
+
+/** The table starts a page, so `adrp` gives all of its address. */
+export function markCard(s: Selector, { base, offset }: Place): void {
+  // Only a stack has a frame register as its base.
+  if (typeof base === "string") return;
+  const pointer = s.use(base);
+  const table = s.symbol("fv_cards");
+  s.emit((out) => {
+    if (offset !== 0) addOffset(out, "x16", reg(pointer), offset);
+    out.line(`lsr w16, ${offset === 0 ? reg(pointer, 4) : "w16"}, #${barrier.cardShift}`);
+    out.line(`adrp x17, ${table}`);
+    out.line("strb wzr, [x17, x16]");
   });
 }
 

@@ -9,7 +9,7 @@ import { hasTrait, Op, Trait, Ty } from "../middle/ssa/ops.ts";
 import { branch, conditionalMove, inBounds, materialise } from "./conditions.ts";
 import { convert } from "./floats.ts";
 import { addOrSubtract, divide, extend, logical, plain, shift, trailingZeros } from "./integers.ts";
-import { atomic, copy, load, nilCheck, store, zero } from "./memory.ts";
+import { atomic, copy, load, markCard, nilCheck, store, zero } from "./memory.ts";
 import { memory, symbolAddress } from "./operands.ts";
 
 type Select = (s: Selector, value: Value) => void;
@@ -59,6 +59,7 @@ export const selection: Selection = {
   store,
   copy,
   zero,
+  markCard,
   nilCheck,
   branch,
   inBounds,

@@ -43,6 +43,7 @@ export interface Selection {
   /** Of at most `largestInlineBlock` bytes. Reads them all before it writes any. */
   copy(s: Selector, to: Place, from: Place, size: number): void;
   zero(s: Selector, to: Place, size: number): void;
+  markCard(s: Selector, of: Place): void;
   nilCheck(s: Selector, pointer: Value): void;
   guard(s: Selector, deferFrame: Value, resume: MachineBlock): void;
   // These add operands to the instruction under way, and leave it to the caller to emit.

@@ -1,5 +1,6 @@
 // Copying and zeroing blocks of memory: inline up to a size, and otherwise by the runtime's C.
 
+import { barrier } from "../../abi/runtime.ts";
 import { Ty } from "../../middle/ssa/ops.ts";
 import type { Location, Print } from "../machine.ts";
 import { emitCall } from "./calls.ts";
@@ -8,12 +9,12 @@ import type { Place, Selector } from "./selector.ts";
 const largestInlineBlock = 128;
 
 export function copyBlock(s: Selector, to: Place, from: Place, size: number): void {
-  if (size > largestInlineBlock) callLibrary(s, "fv_memmove", [to, from, size]);
+  if (size > largestInlineBlock) callLibrary(s, size > barrier.copyStep ? "fv_copy" : "fv_memmove", [to, from, size]);
   else if (size > 0) s.target.selection.copy(s, to, from, size);
 }
 
 export function zeroBlock(s: Selector, to: Place, size: number): void {
-  if (size > 2 * largestInlineBlock) callLibrary(s, "fv_memset", [to, 0, size]);
+  if (size > 2 * largestInlineBlock) callLibrary(s, size > barrier.copyStep ? "fv_fill" : "fv_memset", [to, 0, size]);
   else if (size > 0) s.target.selection.zero(s, to, size);
 }
 

@@ -90,6 +90,9 @@ function selectValue(s: Selector, value: Value): void {
     case Op.Zero:
       zeroBlock(s, s.place(args[0], 0), value.layout.size);
       break;
+    case Op.MarkCard:
+      selection.markCard(s, s.place(args[0], value.aux));
+      break;
     case Op.NilCheck:
       if (s.usage.nilPartner(value) === undefined) selection.nilCheck(s, args[0]);
       break;

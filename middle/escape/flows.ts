@@ -47,6 +47,8 @@ interface Closure {
 /** Of the C that compiled code calls: how many of the first arguments it writes through. */
 const writtenArguments = new Map([
   ["fv_memmove", 1],
+  ["fv_copy", 1],
+  ["fv_copy_pointers", 1],
   ["fv_memequal", 0],
 ]);
 

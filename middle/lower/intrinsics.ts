@@ -33,6 +33,7 @@ const rules = new Map<string, Rule>([
       return [b.emit(Op.FramePointer, Ty.I64, [])];
     },
   ],
+  ["runtime.markCard", (b, [address]) => [b.emit(Op.MarkCard, Ty.Void, [address])]],
   ["runtime.KeepAlive", (b, [, data]) => [b.emit(Op.KeepAlive, Ty.Void, [data])]],
   ["internal/abi.FuncPCABI0", codeOfFunc],
   ["internal/abi.FuncPCABIInternal", codeOfFunc],

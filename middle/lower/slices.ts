@@ -78,7 +78,9 @@ export function appendZeros(b: Builder, slice: Operand, count: Value): Operand {
 
 function moveElements(b: Builder, to: Value, from: Value, count: Value, elem: Type): void {
   b.leakElements(from, elem);
-  b.callScalars(Op.CallC, "fv_memmove", [to, from, b.scale(count, shapeOf(elem).size)], []);
+  const { size, layout } = shapeOf(elem);
+  const copy = layout.pointers.length > 0 ? "fv_copy_pointers" : "fv_copy";
+  b.callScalars(Op.CallC, copy, [to, from, b.scale(count, size)], []);
 }
 
 /** `tail` may be a string. */
@@ -96,5 +98,5 @@ export function copySlice(b: Builder, to: Operand, from: Operand): Value {
 }
 
 export function clearSlice(b: Builder, { type, parts: [base, length] }: Operand): void {
-  b.callScalars(Op.CallC, "fv_memset", [base, b.int(0, Ty.I32), b.scale(length, shapeOf(elemOf(type)).size)], []);
+  b.callScalars(Op.CallC, "fv_fill", [base, b.int(0, Ty.I32), b.scale(length, shapeOf(elemOf(type)).size)], []);
 }

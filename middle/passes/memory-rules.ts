@@ -79,20 +79,16 @@ function boundsCheck({ aux, args: [x, y] }: Value): Value | null {
 function callOfC(call: Value, r: Rewriter): Value | null {
   const { callee, signature } = call.call;
   const [to, from, count] = call.args;
-  const isMove = callee === "fv_memmove";
-  if (
-    !r.context.escapesKnown ||
-    signature.results.length > 0 ||
-    !(isMove || (callee === "fv_memset" && isConstant(from, 0n)))
-  )
-    return null;
+  const isMove = callee === "fv_copy" || callee === "fv_copy_pointers";
+  const isZero = callee === "fv_fill" && isConstant(from, 0n);
+  if (!r.context.escapesKnown || signature.results.length > 0 || !(isMove || isZero)) return null;
   if (count.op !== Op.Const || count.bits < 0n || count.bits > largestInlineCall) return null;
   const size = Number(count.bits);
   call.become(isMove ? Op.Move : Op.Zero, isMove ? [to, from] : [to], 0, {
     size,
     align: 1,
-    pointers: [],
-    stride: size,
+    pointers: callee === "fv_copy_pointers" && size > 0 ? [0] : [],
+    stride: callee === "fv_copy_pointers" ? 8 : size,
   });
   return null;
 }

@@ -4,6 +4,7 @@
 import { removeUnreachable } from "../ssa/cfg.ts";
 import type { Func } from "../ssa/ir.ts";
 import { verify } from "../ssa/verify.ts";
+import { addBarriers } from "./barriers.ts";
 import { combineMemory } from "./combine-memory.ts";
 import { tidyControlFlow } from "./control-flow.ts";
 import { removeDeadCode } from "./dead-code.ts";
@@ -51,6 +52,8 @@ function thenPromote(name: string, run: (fn: Func, context: PassContext) => bool
 const unreachable: Pass = { name: "unreachable", run: removeUnreachable };
 const deadCode: Pass = { name: "dead-code", run: removeDeadCode };
 const recovery: Pass = { name: "isolate-recovery", run: isolateRecovery };
+/** Last, as nothing may come between a store and its mark. */
+const barriers: Pass = { name: "barriers", run: addBarriers };
 const tidy: Pass = {
   name: "control-flow",
   run(fn) {
@@ -66,7 +69,7 @@ export const requiredEarlyPasses: readonly Pass[] = [
   deadCode,
 ];
 
-export const requiredLatePasses: readonly Pass[] = [deadCode, recovery];
+export const requiredLatePasses: readonly Pass[] = [deadCode, recovery, barriers];
 
 export const earlyPasses: readonly Pass[] = [
   unreachable,
@@ -88,6 +91,7 @@ export const latePasses: readonly Pass[] = [
   tidy,
   thenPromote("vectorise", vectorise),
   recovery,
+  barriers,
 ];
 
 export function runPasses(fn: Func, passes: readonly Pass[], context: PassContext): void {

@@ -66,7 +66,7 @@ class Vectoriser {
     const operands = this.operands();
     if (steps.length === 2 && steps[1].op === Op.Store && isConstant(operands[0], 0n) && reduction === null) {
       const signature = scalarSignature(this.context.arch, [Ty.Ptr, Ty.I32, Ty.I64], []);
-      const call = { signature, callee: "fv_memset", context: false, leaks: "none" } as const;
+      const call = { signature, callee: "fv_fill", context: false, leaks: "none" } as const;
       return this.add(Op.CallC, Ty.Void, [operands[1], this.int(0, Ty.I32), bytes], call);
     }
     const loop = { type, steps, reduction: reduction && { op: reduction.op, input: reduction.input } };

@@ -119,6 +119,8 @@ export enum Op {
   Move,
   /** (address) of `layout.size` bytes. */
   Zero,
+  /** (address) at offset `aux`: tells the collector that a pointer has been stored there. */
+  MarkCard,
   /** (itab) at offset `aux`: a method's code address. `symbol` is the method's key, which keeps it linked. */
   LoadMethod,
 
@@ -234,7 +236,7 @@ const rows: readonly (readonly [arity: number, traits: number, ops: readonly Op[
   [1, Writes | Effect, [Op.Zero]],
   [1, Reads | Writes | Effect, [Op.AtomicLoad]],
   [3, Reads | Writes | Effect, [Op.AtomicCas]],
-  [1, Effect, [Op.NilCheck, Op.Check, Op.KeepAlive, Op.Leak]],
+  [1, Effect, [Op.NilCheck, Op.Check, Op.MarkCard, Op.KeepAlive, Op.Leak]],
   [2, Effect, [Op.BoundsCheck]],
   [-1, Reads | Writes | Effect, [Op.Vector]],
   [-1, Reads | Writes | Effect | Trait.Call, [Op.Call, Op.CallClosure, Op.CallCode, Op.CallC]],

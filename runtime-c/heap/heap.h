@@ -27,13 +27,17 @@ struct span {
   uint64_t reciprocal; // of size, to find an object's index without dividing; 0 for a large object
   size_t size;         // of each object
   uint64_t mask;       // the words of each object that hold pointers
-  uint32_t count, pages;
-  uint32_t cursor; // objects below it are in use; the others only if they survived the last collection
+  uint16_t count;
+  uint16_t cursor; // objects below it are in use; the others only if they survived the last collection
+  uint16_t fresh;  // objects from here on may be in a run, and be written without a barrier
+  uint16_t used;   // how many objects are in use
+  uint32_t epoch;  // that of the heap when it was last taken to allocate from, or swept
+  uint32_t pages;
   uint16_t words;  // in each bitmap
   bool described;  // each object has a layout of its own, in place of mask
   bool zeroed;     // the objects from the cursor on are known to be zero
   struct class *class; // null for a large object
-  struct span *next;
+  struct span *next;   // among the partial, young or spare ones
   uint64_t marks[]; // then the survivors, then the layouts of a described span
 };
 
@@ -43,6 +47,11 @@ static inline size_t object_index(const struct span *s, uintptr_t p) {
   return (p - s->start) * s->reciprocal >> RECIPROCAL_SHIFT;
 }
 
+// The collector may look while a processor allocates. Whoever sees the cursor pass an object also sees it zeroed.
+static inline bool is_in_use(struct span *s, size_t index) {
+  return index < __atomic_load_n(&s->cursor, __ATOMIC_ACQUIRE) || test_bit(survivors(s), index);
+}
+
 struct class {
   size_t size;
   uint64_t mask;
@@ -50,7 +59,7 @@ struct class {
   uint32_t spans;
   struct span *partial; // spans with free objects that no cache holds
   struct class *collision;
-  size_t allocated, freed; // objects, ever, as of when the caches were last settled
+  size_t allocated, freed; // objects, ever; the first as of when the caches were last counted
 };
 
 // Free, zeroed objects from next up to limit. Go code takes them by advancing next.
@@ -78,8 +87,11 @@ struct heap {
   size_t in_spans;
   size_t idle_resident; // free pages that the system has not been given back
   size_t resident_goal; // set by the pacer
-  char padding[32];     // the rest changes often
-  size_t bytes, objects;
+  uint64_t sticky;      // all ones in a minor collection, where the survivors of the last one count as marked
+  uint32_t epoch;       // changes at the end of each marking, and is never 0
+  uint32_t spared;      // from then until the next marking, that epoch; or else 0
+  char padding[16];     // the rest changes often
+  size_t allocated_bytes, allocated_objects;
   size_t freed_bytes, freed_objects;
 };
 
@@ -88,18 +100,30 @@ extern uint32_t fv_heap_lock;
 extern struct span **fv_page_spans;
 extern struct class fv_classes[MAX_CLASSES];
 extern size_t fv_class_count;
+extern struct span *fv_young_spans; // those that have been allocated from in this epoch
 
 static inline struct span *span_of(uintptr_t p) {
-  return p - HEAP_BASE < fv_heap.mapped ? fv_page_spans[(p - HEAP_BASE) / PAGE_SIZE] : NULL;
+  return p - HEAP_BASE < fv_load(&fv_heap.mapped) ? fv_load(&fv_page_spans[(p - HEAP_BASE) / PAGE_SIZE]) : NULL;
 }
+
+static inline bool is_marked(struct span *s, size_t index) {
+  return (fv_load(&s->marks[index / 64]) | (survivors(s)[index / 64] & fv_heap.sticky)) >> index % 64 & 1;
+}
+
+// One byte for each card of 4 GiB of addresses, which all others share. It is 0 if the card is dirty.
+enum { CARD_COUNT = ((size_t)1 << 32) / CARD_SIZE };
+extern uint8_t fv_cards[CARD_COUNT];
+
+static inline void mark_card(uintptr_t p) { fv_store(&fv_cards[(uint32_t)p / CARD_SIZE], 0); }
 
 // pages.c. Taking and freeing need the heap lock or a stopped world.
 struct heap *fv_heap_init(void);
-uintptr_t fv_take_pages(size_t count);
+uintptr_t fv_take_pages(size_t count, bool is_sparse);
 void fv_free_pages(uintptr_t start, size_t count);
 bool fv_pages_zeroed(uintptr_t start, size_t count);
 void fv_zero_pages(uintptr_t start, size_t size);
-void fv_trim_heap(void);
+void fv_plan_trim(void);
+int32_t fv_trim_some(void);
 
 // classes.c
 uint64_t fv_repeat_mask(const struct layout *layout, size_t words);
@@ -110,17 +134,20 @@ struct layout *fv_intern_layout(size_t size, size_t pointer_words, const uint8_t
 struct cache *fv_new_cache(void);
 void *fv_refill(struct cache *cache, size_t handle, size_t sampling_rate);
 void *fv_alloc_described(struct cache *cache, size_t handle, const struct layout *layout, size_t sampling_rate);
-void *fv_alloc_large(size_t size, const struct layout *layout, int32_t zero);
+void *fv_alloc_large(size_t size, int32_t has_pointers, int32_t is_sparse);
+void fv_describe_large(uintptr_t p, const struct layout *layout);
+void fv_free_span(struct span *s);
+void fv_count_cache(struct cache *cache);
 void fv_settle_cache(struct cache *cache);
 void fv_empty_cache(struct cache *cache);
 uintptr_t fv_object_start(uintptr_t p);
 struct span *fv_span_of(uintptr_t p);
+intptr_t fv_next_pointer_word(uintptr_t object, size_t word);
 int32_t fv_points_to(uintptr_t from, uintptr_t object);
-void fv_sweep(void);
-void fv_poison_dead(void);
 
-// Also spans.c, with the world stopped and every cache settled. Mirrored in runtime-go/heap/statistics.go.
+// Also spans.c, with the world stopped. Mirrored in runtime-go/heap/statistics.go.
 struct heap_census {
+  struct heap totals;
   size_t classes;
   size_t scannable;  // the bytes of objects that can hold pointers
   size_t cache_size; // the part of one that is in use
@@ -129,20 +156,11 @@ struct heap_census {
 struct class_census {
   size_t size, allocated, freed;
 };
-void fv_heap_census(struct heap_census *census);
-void fv_class_census(size_t index, struct class_census *census);
+void fv_heap_census(struct heap_census *census, struct cache *const *caches, size_t count);
+void fv_class_census(size_t index, struct class_census *census, struct cache *const *caches, size_t count);
 
-// mark.c. One thread drives a collection, with the world stopped.
-struct root {
-  uintptr_t address;
-  const struct layout *layout;
-};
-size_t fv_mark_globals(const struct root *roots, size_t count, int32_t helpers);
-void fv_mark_range(uintptr_t low, uintptr_t high);
-void fv_mark_object(uintptr_t p);
-void fv_mark_children(uintptr_t p);
-void fv_mark_finish(void);
-int32_t fv_is_marked(uintptr_t p);
-_Noreturn void fv_mark_helper(void);
+// sweep.c
+void fv_start_sweep(void);
+int32_t fv_sweep_some(int32_t poisons);
 
 #endif

@@ -9,6 +9,8 @@ enum { RETURN_GROUP = 65536 / PAGE_SIZE };
 enum { TABLE_STEP = 1 << 15 };
 // In each collection. All of the heap may be locked.
 enum { MAX_REFUSALS = 256 };
+// The heap stays locked while so many pages are returned, or so many groups are looked at.
+enum { TRIM_STEP = 256, TRIM_SEARCH = 4096 };
 
 struct heap fv_heap __attribute__((aligned(64)));
 uint32_t fv_heap_lock;
@@ -17,6 +19,7 @@ struct span **fv_page_spans;
 static uint64_t *taken;
 static uint64_t *stale; // freed since the system last zeroed them; taking a page leaves its bit alone
 static size_t hints[MAX_HINTED + 1]; // no gap of n pages starts below hints[n]
+static size_t lowest_freed = SIZE_MAX; // since the hints were brought up to date
 static size_t trim_from;             // no group at or above this page can be returned
 static size_t refusals_left;
 
@@ -28,19 +31,21 @@ struct heap *fv_heap_init(void) {
   fv_page_spans = fv_reserve_addresses(pages * sizeof *fv_page_spans);
   taken = fv_reserve(2 * pages / 8);
   stale = taken + pages / 64;
+  fv_heap.epoch = 1;
   return &fv_heap;
 }
 
-static void grow_to(size_t pages) {
+static void grow_to(size_t pages, bool is_sparse) {
   if (pages > HEAP_LIMIT / PAGE_SIZE) fv_die("runtime: out of memory");
   uintptr_t end = HEAP_BASE + fv_heap.mapped;
   size_t more = fv_round_up(pages * PAGE_SIZE, GROWTH) - fv_heap.mapped;
   fv_map_at(end, more);
   size_t covered = fv_round_up(page_index(end), TABLE_STEP), needed = fv_round_up(page_index(end + more), TABLE_STEP);
   if (needed > covered) fv_make_usable((uintptr_t)(fv_page_spans + covered), (needed - covered) * sizeof *fv_page_spans);
-  // Huge pages save most page faults and TLB misses, but would double the size of a small program.
-  if (fv_heap.mapped + more > GROWTH) fv_use_huge_pages(end, more);
-  fv_heap.mapped += more;
+  // Huge pages save most page faults and TLB misses, but would double the size of a small program, and fill in
+  // buffers that are hardly used.
+  if (fv_heap.mapped + more > GROWTH) fv_advise_huge_pages(end, more, !is_sparse);
+  __atomic_store_n(&fv_heap.mapped, fv_heap.mapped + more, __ATOMIC_RELEASE);
 }
 
 // The first gap of count pages at or after from. Everything beyond the mapped pages is one gap.
@@ -74,44 +79,66 @@ static void return_pages(size_t first, size_t end) {
   return_pages(first, middle);
 }
 
-// Returns idle pages, highest first, until the heap is down to its resident goal.
-static void trim(void) {
-  while (trim_from > 0 && fv_heap.idle_resident > 0 && fv_heap.in_spans + fv_heap.idle_resident > fv_heap.resident_goal) {
+// The pages by which the heap is above its resident goal, if some may be returned.
+static size_t excess_pages(void) {
+  size_t resident = fv_heap.in_spans + fv_heap.idle_resident;
+  if (trim_from == 0 || fv_heap.idle_resident == 0 || resident <= fv_heap.resident_goal) return 0;
+  return (resident - fv_heap.resident_goal + PAGE_SIZE - 1) / PAGE_SIZE;
+}
+
+// Returns about so many idle pages at most, highest first.
+static void trim(size_t most) {
+  for (size_t skipped = 0, wanted; skipped < TRIM_SEARCH && (wanted = fv_min(excess_pages(), most)) > 0;) {
     size_t end = trim_from;
-    size_t excess = (fv_heap.in_spans + fv_heap.idle_resident - fv_heap.resident_goal) / PAGE_SIZE;
-    while (trim_from > 0 && end - trim_from <= excess && can_return(trim_from - RETURN_GROUP)) trim_from -= RETURN_GROUP;
+    while (trim_from > 0 && end - trim_from < wanted && can_return(trim_from - RETURN_GROUP)) trim_from -= RETURN_GROUP;
     if (trim_from == end) {
       trim_from -= RETURN_GROUP;
+      skipped++;
       continue;
     }
+    most -= fv_min(most, end - trim_from);
     return_pages(trim_from, end);
   }
 }
 
-// To be called after each sweep.
-void fv_trim_heap(void) {
-  for (size_t n = 0; n <= MAX_HINTED; n++) hints[n] = 0;
+// To be called after a sweep of the whole heap.
+void fv_plan_trim(void) {
+  fv_lock(&fv_heap_lock);
   trim_from = fv_heap.mapped / PAGE_SIZE;
   refusals_left = MAX_REFUSALS;
-  trim();
+  fv_unlock(&fv_heap_lock);
 }
 
-uintptr_t fv_take_pages(size_t count) {
+// Tells whether there is more to do.
+int32_t fv_trim_some(void) {
+  fv_lock(&fv_heap_lock);
+  trim(TRIM_STEP);
+  bool has_more = excess_pages() > 0;
+  fv_unlock(&fv_heap_lock);
+  return has_more;
+}
+
+uintptr_t fv_take_pages(size_t count, bool is_sparse) {
+  if (lowest_freed != SIZE_MAX) {
+    for (size_t n = 1; n <= MAX_HINTED; n++) hints[n] = fv_min(hints[n], lowest_freed - fv_min(lowest_freed, n - 1));
+    lowest_freed = SIZE_MAX;
+  }
   size_t hinted = fv_min(count, MAX_HINTED);
   size_t first = hints[hinted] = find_gap(hints[hinted], hinted);
   if (count > hinted) first = find_gap(first, count);
-  if (first + count > fv_heap.mapped / PAGE_SIZE) grow_to(first + count);
+  if (first + count > fv_heap.mapped / PAGE_SIZE) grow_to(first + count, is_sparse);
   fill_bits(taken, first, first + count, true);
   size_t reused = count_bits(stale, first, first + count);
   fv_heap.in_spans += count * PAGE_SIZE;
   fv_heap.idle_resident -= reused * PAGE_SIZE;
   // A growing slice leaves gaps behind that are too small for its next size.
-  if (count > MAX_HINTED && reused < count) trim();
+  if (count > MAX_HINTED && reused < count) trim(count - reused);
   return page_address(first);
 }
 
 void fv_free_pages(uintptr_t start, size_t count) {
   size_t first = page_index(start);
+  lowest_freed = fv_min(lowest_freed, first);
   fill_bits(taken, first, first + count, false);
   fill_bits(stale, first, first + count, true);
   fv_heap.in_spans -= count * PAGE_SIZE;

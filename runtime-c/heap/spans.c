@@ -1,5 +1,4 @@
-// The life of a span: making one, finding runs of free objects in it, and sweeping it. A sweep only turns
-// marks into survivors and frees empty spans. Dead objects are not touched until a run is zeroed, just
+// Making spans, and finding runs of free objects in them. Dead objects are not touched until a run is zeroed, just
 // before use, which also brings it into the cache.
 #include "heap.h"
 
@@ -7,6 +6,8 @@ enum { MAX_RUN_BYTES = 4096, REPORT_BYTES = 32 << 10 };
 // A class that fills many one-page spans gets larger ones, to take the heap lock less often.
 enum { BUSY_CLASS_SPANS = 16, BUSY_CLASS_PAGES = 4 };
 enum { MAX_TRAILER = 2 * BUSY_CLASS_PAGES * PAGE_SIZE / WORD / 64 };
+
+struct span *fv_young_spans;
 
 static struct span *spare_spans[MAX_TRAILER + 1]; // by the number of words after the header
 static size_t all_record_bytes, spare_record_bytes;
@@ -16,14 +17,21 @@ static size_t record_size(size_t trailer) { return sizeof(struct span) + trailer
 
 static size_t trailer_words(size_t count, bool described) { return 2 * ((count + 63) / 64) + (described ? count : 0); }
 
+// A marker may look a span up at any time, so it must be complete.
 static void set_page_spans(const struct span *s, struct span *value) {
   struct span **entry = &fv_page_spans[(s->start - HEAP_BASE) / PAGE_SIZE];
-  for (size_t i = 0; i < s->pages; i++) entry[i] = value;
+  __atomic_thread_fence(__ATOMIC_RELEASE);
+  for (size_t i = 0; i < s->pages; i++) fv_store(&entry[i], value);
 }
 
-static struct span *new_span(size_t pages, size_t size, size_t count, bool described) {
+static void make_young(struct span *s) {
+  fv_store(&s->epoch, fv_heap.epoch);
+  s->next = fv_young_spans;
+  fv_young_spans = s;
+}
+
+static struct span *new_span(uintptr_t start, size_t pages, size_t size, size_t count, bool described) {
   size_t trailer = trailer_words(count, described);
-  uintptr_t start = fv_take_pages(pages);
   struct span *s = spare_spans[trailer];
   if (s) {
     spare_spans[trailer] = s->next;
@@ -35,11 +43,11 @@ static struct span *new_span(size_t pages, size_t size, size_t count, bool descr
   *s = (struct span){
       .start = start, .size = size, .count = count, .pages = pages, .words = (count + 63) / 64, .described = described};
   __builtin_memset(s->marks, 0, trailer * WORD);
-  set_page_spans(s, s);
+  make_young(s);
   return s;
 }
 
-static void free_span(struct span *s) {
+void fv_free_span(struct span *s) {
   set_page_spans(s, NULL);
   fv_free_pages(s->start, s->pages);
   if (s->class) s->class->spans--;
@@ -61,14 +69,16 @@ static struct span *take_span(struct class *c) {
   struct span *s = c->partial;
   if (s) {
     c->partial = s->next;
+    make_young(s);
   } else {
     size_t pages = span_pages(c);
-    s = new_span(pages, c->size, pages * PAGE_SIZE / c->size, c->described);
+    s = new_span(fv_take_pages(pages, false), pages, c->size, pages * PAGE_SIZE / c->size, c->described);
     s->reciprocal = ((uint64_t)1 << RECIPROCAL_SHIFT) / c->size + 1;
     s->mask = c->mask;
     s->zeroed = fv_pages_zeroed(s->start, pages);
     s->class = c;
     c->spans++;
+    set_page_spans(s, s);
   }
   fv_unlock(&fv_heap_lock);
   return s;
@@ -77,12 +87,11 @@ static struct span *take_span(struct class *c) {
 struct cache *fv_new_cache(void) { return fv_reserve(sizeof(struct cache)); }
 
 static void report(struct cache *cache) {
-  fv_add(&fv_heap.bytes, cache->bytes);
-  fv_add(&fv_heap.objects, cache->objects);
+  fv_add(&fv_heap.allocated_bytes, cache->bytes);
+  fv_add(&fv_heap.allocated_objects, cache->objects);
   cache->bytes = cache->objects = 0;
 }
 
-// Finds the next run for a class whose run is used up, and returns its first object.
 size_t fv_bytes_until_sample(struct cache *cache, size_t rate) {
   if (rate == 1) return 0;
   cache->random = cache->random * 6364136223846793005u + ((uintptr_t)cache | 1);
@@ -102,26 +111,31 @@ static bool plan_samples(struct cache *cache, size_t class, size_t size, size_t 
   return is_sampled;
 }
 
+// Finds the next run for a class whose run is used up, and returns its first object.
 // With a rate, the lowest bit of the result asks for the object to be sampled for the memory profile.
 void *fv_refill(struct cache *cache, size_t handle, size_t rate) {
   struct run *run = &cache->runs[class_index(handle)];
   struct span *s = run->span;
   size_t first;
-  while (!s || (first = find_bit(survivors(s), s->cursor, s->count, false)) == s->count)
+  while (!s || (first = find_bit(survivors(s), s->cursor, s->count, false)) == s->count) {
+    if (s) __atomic_store_n(&s->fresh, s->count, __ATOMIC_RELEASE);
     s = take_span(&fv_classes[class_index(handle)]);
+  }
   size_t most = object_index(s, s->start + MAX_RUN_BYTES - 1) + 1;
   size_t count = find_bit(survivors(s), first, fv_min(first + most, s->count), true) - first;
   bool is_sampled = rate && plan_samples(cache, class_index(handle), s->size, &count, rate);
-  s->cursor = first + count;
 
   uintptr_t start = s->start + first * s->size;
-  size_t bytes = (s->cursor - first) * s->size;
+  size_t bytes = count * s->size;
   if (!s->zeroed) __builtin_memset((void *)start, 0, bytes);
+  __atomic_store_n(&s->fresh, first, __ATOMIC_RELEASE);
+  __atomic_store_n(&s->cursor, first + count, __ATOMIC_RELEASE);
   // Even a racy reader on another core must not find the previous occupant's pointers.
   __atomic_thread_fence(__ATOMIC_RELEASE);
   *run = (struct run){.next = start + s->size, .limit = start + bytes, .size = s->size, .span = s};
-  cache->objects += s->cursor - first;
-  cache->allocated[class_index(handle)] += s->cursor - first;
+  s->used += count;
+  cache->objects += count;
+  cache->allocated[class_index(handle)] += count;
   cache->bytes += bytes;
   if (cache->bytes >= REPORT_BYTES) report(cache);
   return (void *)(start | is_sampled);
@@ -136,42 +150,59 @@ void *fv_alloc_described(struct cache *cache, size_t handle, const struct layout
   return (void *)p;
 }
 
-// The layout is null for an object without pointers. Only such an object may skip zeroing.
-void *fv_alloc_large(size_t size, const struct layout *layout, int32_t zero) {
+// The object is not zeroed, and is not scanned until it has been described.
+void *fv_alloc_large(size_t size, int32_t has_pointers, int32_t is_sparse) {
+  size_t pages = (size + PAGE_SIZE - 1) / PAGE_SIZE;
   fv_lock(&fv_heap_lock);
-  struct span *s = new_span((size + PAGE_SIZE - 1) / PAGE_SIZE, size, 1, layout != NULL);
-  s->cursor = 1;
-  if (layout) {
-    layouts(s)[0] = layout;
-    large_scannable_bytes += size;
-  }
+  struct span *s = new_span(fv_take_pages(pages, is_sparse), pages, size, 1, has_pointers);
+  s->cursor = s->used = 1;
+  if (has_pointers) large_scannable_bytes += size;
+  set_page_spans(s, s);
   fv_unlock(&fv_heap_lock);
-  if (zero) fv_zero_pages(s->start, size);
-  fv_add(&fv_heap.bytes, size);
-  fv_add(&fv_heap.objects, 1);
+  fv_add(&fv_heap.allocated_bytes, size);
+  fv_add(&fv_heap.allocated_objects, 1);
   return (void *)s->start;
 }
 
-// Gives back what is left of each run, which makes the totals and the spans' cursors exact.
-void fv_settle_cache(struct cache *cache) {
+void fv_describe_large(uintptr_t p, const struct layout *layout) {
+  __atomic_store_n(&layouts(span_of(p))[0], layout, __ATOMIC_RELEASE);
+}
+
+static size_t objects_left(const struct run *run) {
+  return run->next == run->limit ? 0 : run->span->cursor - object_index(run->span, run->next);
+}
+
+// Moves the cache's counts to the heap and the classes.
+void fv_count_cache(struct cache *cache) {
   for (size_t i = 0; i < fv_class_count; i++) {
+    if (!cache->allocated[i]) continue;
     fv_classes[i].allocated += cache->allocated[i];
     cache->allocated[i] = 0;
-    struct run *run = &cache->runs[i];
-    if (run->next == run->limit) continue;
-    size_t first_unused = object_index(run->span, run->next);
-    cache->objects -= run->span->cursor - first_unused;
-    fv_classes[i].allocated -= run->span->cursor - first_unused;
-    cache->bytes -= run->limit - run->next;
-    run->span->cursor = first_unused;
-    run->limit = run->next;
   }
   report(cache);
 }
 
-// Lets go of the cache's spans, as every cache must before a collection.
+// Gives back what is left of each run, with any mark that a stray pointer has put there. No marker may be running.
+void fv_settle_cache(struct cache *cache) {
+  for (size_t i = 0; i < fv_class_count; i++) {
+    struct run *run = &cache->runs[i];
+    struct span *s = run->span;
+    if (!s) continue;
+    size_t left = objects_left(run);
+    fill_bits(s->marks, s->cursor - left, s->cursor, false);
+    s->cursor -= left;
+    s->used -= left;
+    s->fresh = s->count;
+    cache->objects -= left;
+    cache->allocated[i] -= left;
+    cache->bytes -= run->limit - run->next;
+    run->limit = run->next;
+  }
+  fv_count_cache(cache);
+}
+
+// Lets go of the cache's spans, as every cache must before a sweep. It is settled.
 void fv_empty_cache(struct cache *cache) {
-  fv_settle_cache(cache);
   for (struct run *run = cache->runs; run < cache->runs + fv_class_count; run++)
     if (run->span) run->span = NULL;
 }
@@ -208,70 +239,31 @@ int32_t fv_points_to(uintptr_t from, uintptr_t object) {
   return false;
 }
 
-void fv_heap_census(struct heap_census *census) {
-  *census = (struct heap_census){.classes = fv_class_count,
+// Of the objects that the caches have counted as allocated, those that they have not handed out yet.
+static size_t waiting_objects(size_t class, struct cache *const *caches, size_t count) {
+  size_t total = 0;
+  for (size_t i = 0; i < count; i++) total += objects_left(&caches[i]->runs[class]);
+  return total;
+}
+
+void fv_heap_census(struct heap_census *census, struct cache *const *caches, size_t count) {
+  for (size_t i = 0; i < count; i++) fv_count_cache(caches[i]);
+  *census = (struct heap_census){.totals = fv_heap,
+                                 .classes = fv_class_count,
                                  .scannable = large_scannable_bytes,
                                  .cache_size = fv_class_count * (sizeof(struct run) + sizeof(size_t)),
                                  .span_records = all_record_bytes - spare_record_bytes,
                                  .spare_span_records = spare_record_bytes};
-  for (const struct class *c = fv_classes; c < fv_classes + fv_class_count; c++)
-    if (c->mask || c->described) census->scannable += (c->allocated - c->freed) * c->size;
+  for (size_t i = 0; i < fv_class_count; i++) {
+    const struct class *c = &fv_classes[i];
+    size_t waiting = waiting_objects(i, caches, count);
+    census->totals.allocated_objects -= waiting;
+    census->totals.allocated_bytes -= waiting * c->size;
+    if (c->mask || c->described) census->scannable += (c->allocated - waiting - c->freed) * c->size;
+  }
 }
 
-void fv_class_census(size_t index, struct class_census *census) {
+void fv_class_census(size_t index, struct class_census *census, struct cache *const *caches, size_t count) {
   const struct class *c = &fv_classes[index];
-  *census = (struct class_census){c->size, c->allocated, c->freed};
-}
-
-static size_t sweep_span(struct span *s) {
-  size_t live = 0;
-  for (size_t i = 0, words = s->words; i < words; i++) {
-    uint64_t marks = s->marks[i];
-    if (marks) live += count_ones(marks);
-    s->marks[words + i] = marks;
-    s->marks[i] = 0;
-  }
-  s->cursor = 0;
-  s->zeroed = false;
-  if (s->class) s->class->freed -= live;
-  if (live == 0) {
-    free_span(s);
-  } else if (live < s->count) {
-    s->next = s->class->partial;
-    s->class->partial = s;
-  }
-  return live;
-}
-
-void fv_sweep(void) {
-  for (struct class *c = fv_classes; c < fv_classes + fv_class_count; c++) {
-    c->partial = NULL;
-    c->freed = c->allocated; // less what each span keeps
-  }
-  size_t bytes = 0, objects = 0;
-  // Downwards, so that each class's list starts with its lowest span.
-  for (size_t page = fv_heap.mapped / PAGE_SIZE; page > 0;) {
-    struct span *s = fv_page_spans[page - 1];
-    page -= s ? s->pages : 1;
-    if (!s) continue;
-    size_t live = sweep_span(s);
-    objects += live;
-    bytes += live * s->size;
-  }
-  fv_heap.freed_bytes += fv_heap.bytes - bytes;
-  fv_heap.freed_objects += fv_heap.objects - objects;
-  fv_heap.bytes = bytes;
-  fv_heap.objects = objects;
-}
-
-// For the stress mode: overwrites every object that has just died, so that a lost pointer fails at once.
-void fv_poison_dead(void) {
-  for (size_t page = 0; page < fv_heap.mapped / PAGE_SIZE;) {
-    struct span *s = fv_page_spans[page];
-    page += s ? s->pages : 1;
-    for (size_t i = 0; s && i < s->count; i++) {
-      bool was_live = i < s->cursor || test_bit(survivors(s), i);
-      if (was_live && !test_bit(s->marks, i)) __builtin_memset((void *)(s->start + i * s->size), 0xdb, s->size);
-    }
-  }
+  *census = (struct class_census){c->size, c->allocated - waiting_objects(index, caches, count), c->freed};
 }

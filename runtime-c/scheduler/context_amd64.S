@@ -173,11 +173,14 @@ FUNCTION(runtime.preemptEntry)
 	push	%rbp
 	mov	%rsp, %rbp
 	pushfq
+	push	%r12	// these three only for yieldWhenInterrupted to look at
+	push	%r13
+	push	%r15
 	sub	$VOLATILE_SIZE, %rsp
 	and	$-16, %rsp
 	save_volatile %rsp, 0
 	cld
-	call	runtime.yieldIfAsked
+	call	runtime.yieldWhenInterrupted
 	restore_volatile %rsp, 0
 	lea	-8(%rbp), %rsp
 	popfq

@@ -178,11 +178,15 @@ FUNCTION(runtime.preemptEntry)
 	mov	x29, sp
 	mrs	x18, nzcv
 	stp	x18, x30, [sp, #-16]!
+	stp	x19, x20, [sp, #-64]!	// these seven only for yieldWhenInterrupted to look at
+	stp	x21, x22, [sp, #16]
+	stp	x23, x24, [sp, #32]
+	stp	x25, xzr, [sp, #48]
 	sub	sp, sp, #VOLATILE_SIZE
 	each_volatile stp
-	bl	runtime.yieldIfAsked
+	bl	runtime.yieldWhenInterrupted
 	each_volatile ldp
-	add	sp, sp, #VOLATILE_SIZE
+	add	sp, sp, #VOLATILE_SIZE + 64
 	ldp	x18, x30, [sp], #16
 	msr	nzcv, x18
 	ldp	x29, x18, [sp], #16

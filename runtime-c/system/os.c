@@ -98,8 +98,8 @@ static bool avoids_huge_pages;
 
 void fv_avoid_huge_pages(void) { avoids_huge_pages = true; }
 
-void fv_use_huge_pages(uintptr_t address, size_t size) {
-  advise(address, size, avoids_huge_pages ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
+void fv_advise_huge_pages(uintptr_t address, size_t size, bool are_wanted) {
+  advise(address, size, are_wanted && !avoids_huge_pages ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 }
 
 static struct {

@@ -92,7 +92,7 @@ runtime.reflectcall:
   leaq (%rsp,%rax), %rsi
   movq CALL_SIZE, %rdx
   subq %rax, %rdx
-  call fv_memmove
+  call fv_move_pointers
   leave
   ret
 

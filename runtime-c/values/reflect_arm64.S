@@ -89,7 +89,7 @@ runtime.reflectcall:
   add x1, sp, x3
   ldr x2, CALL_SIZE
   sub x2, x2, x3
-  bl fv_memmove
+  bl fv_move_pointers
   mov sp, x29
   ldp x29, x30, [sp], 16
   ret

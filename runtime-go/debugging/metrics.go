@@ -119,9 +119,9 @@ func (r *metricReading) count(name string) (value uint64, ok bool) {
 	case "/gc/cycles/total:gc-cycles":
 		value = r.memory().cycles
 	case "/gc/gogc:percent":
-		value = uint64(collector.percent)
+		value = uint64(pacer.percent)
 	case "/gc/gomemlimit:bytes":
-		value = uint64(collector.memoryLimit)
+		value = uint64(pacer.memoryLimit)
 	case "/gc/heap/allocs:bytes":
 		value = r.memory().objectBytes + r.memory().freedBytes
 	case "/gc/heap/allocs:objects":
@@ -131,13 +131,13 @@ func (r *metricReading) count(name string) (value uint64, ok bool) {
 	case "/gc/heap/frees:objects":
 		value = r.memory().freedObjects
 	case "/gc/heap/goal:bytes":
-		value = uint64(collector.goal)
+		value = uint64(pacer.goal)
 	case "/gc/heap/live:bytes":
-		value = uint64(collector.live)
+		value = uint64(pacer.old)
 	case "/gc/heap/objects:objects":
 		value = r.memory().objects
 	case "/gc/limiter/last-enabled:gc-cycle":
-		value = uint64(collector.lastOverLimit)
+		value = uint64(history.lastOverLimit)
 	case "/gc/scan/globals:bytes":
 		value = r.memory().scannedGlobals
 	case "/gc/scan/heap:bytes":
@@ -147,7 +147,7 @@ func (r *metricReading) count(name string) (value uint64, ok bool) {
 	case "/gc/scan/total:bytes":
 		value = r.memory().scannedGlobals + r.memory().scannable + r.memory().scannedStacks
 	case "/gc/stack/starting-size:bytes":
-		value = goroutineStackSize
+		value = firstReach
 	case "/memory/classes/heap/free:bytes":
 		value = r.memory().free
 	case "/memory/classes/heap/objects:bytes":
@@ -195,20 +195,26 @@ func (r *metricReading) count(name string) (value uint64, ok bool) {
 
 func (r *metricReading) nanoseconds(name string) (value int64, ok bool) {
 	switch name {
-	case "/cpu/classes/gc/pause:cpu-seconds", "/cpu/classes/gc/total:cpu-seconds":
+	case "/cpu/classes/gc/pause:cpu-seconds":
 		value = r.cpu().paused
+	case "/cpu/classes/gc/mark/assist:cpu-seconds":
+		value = r.cpu().assisting
+	case "/cpu/classes/gc/mark/idle:cpu-seconds":
+		value = r.cpu().background
+	case "/cpu/classes/gc/total:cpu-seconds":
+		value = r.cpu().collecting()
+	case "/cpu/classes/scavenge/background:cpu-seconds", "/cpu/classes/scavenge/total:cpu-seconds":
+		value = r.cpu().releasing
 	case "/cpu/classes/idle:cpu-seconds":
 		value = r.cpu().idle
 	case "/cpu/classes/user:cpu-seconds":
 		value = r.cpu().user
 	case "/cpu/classes/total:cpu-seconds":
-		value = r.cpu().paused + r.cpu().idle + r.cpu().user
+		value = r.cpu().collecting() + r.cpu().releasing + r.cpu().idle + r.cpu().user
 	case "/sync/mutex/wait/total:seconds":
 		value = timeWaitedForLocks()
-	case "/cpu/classes/gc/mark/assist:cpu-seconds", "/cpu/classes/gc/mark/dedicated:cpu-seconds",
-		"/cpu/classes/gc/mark/idle:cpu-seconds", "/cpu/classes/scavenge/assist:cpu-seconds",
-		"/cpu/classes/scavenge/background:cpu-seconds", "/cpu/classes/scavenge/total:cpu-seconds":
-		// Marking, and giving memory back, are part of the pauses.
+	case "/cpu/classes/gc/mark/dedicated:cpu-seconds", "/cpu/classes/scavenge/assist:cpu-seconds":
+		// No processor is set aside for marking, and giving memory back is counted as one class.
 	default:
 		return 0, false
 	}

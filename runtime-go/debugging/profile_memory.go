@@ -32,15 +32,16 @@ func samplingRate() int {
 }
 
 type sampledObject struct {
-	next    *sampledObject
-	address uintptr
-	stack   *stackCount
+	next      *sampledObject
+	address   uintptr
+	stack     *stackCount
+	isCounted bool
 }
 
 // A record counts the objects that were allocated, and has as its amount those that were freed.
 var memoryProfile struct {
 	stackCounts
-	live, spare *sampledObject
+	live, waiting, spare *sampledObject
 }
 
 // sampleIfMarked takes what the allocator's C gives, in which the lowest bit asks for a sample.
@@ -67,31 +68,43 @@ func sample(p unsafe.Pointer) unsafe.Pointer {
 		object = (*sampledObject)(permanent(unsafe.Sizeof(*object)))
 	}
 	profile.spare = object.next
-	*object = sampledObject{profile.live, uintptr(p), profile.here(spanOf(uintptr(p)).size)}
+	*object = sampledObject{profile.live, uintptr(p), profile.here(spanOf(uintptr(p)).size), false}
 	profile.live = object
 	object.stack.pending++
 	unlock(&profile.lock)
 	return p
 }
 
-// settleMemoryProfile runs with the world stopped, between marking and sweeping.
-func settleMemoryProfile() {
+// beginExaminingSamples runs with the world stopped.
+func beginExaminingSamples() { memoryProfile.waiting, memoryProfile.live = memoryProfile.live, nil }
+
+// examineSomeSamples tells whether there were any left.
+func examineSomeSamples() bool {
 	profile := &memoryProfile
-	for link := &profile.live; *link != nil; {
-		object := *link
-		object.stack.count, object.stack.pending = object.stack.count+object.stack.pending, 0
-		if isMarked(object.address) != 0 {
-			link = &object.next
-			continue
-		}
-		object.stack.amount++
-		*link, object.next, profile.spare = object.next, profile.spare, object
+	if profile.waiting == nil {
+		return false
 	}
+	lock(&profile.lock)
+	for i := 0; i < examinedAtOnce && profile.waiting != nil; i++ {
+		object, list := profile.waiting, &profile.live
+		if !object.isCounted {
+			object.isCounted = true
+			object.stack.count++
+			object.stack.pending--
+		}
+		if isMarked(object.address) == 0 {
+			object.stack.amount++
+			list = &profile.spare
+		}
+		profile.waiting, object.next, *list = object.next, *list, object
+	}
+	unlock(&profile.lock)
+	return true
 }
 
 func memoryRecords(hasFreedToo bool) (records []profilerecord.MemProfileRecord) {
 	memoryProfile.each(func(c stackCount) {
-		if collector.cycles == 0 {
+		if history.cycles.Load() == 0 {
 			c.count = c.pending
 		}
 		if hasFreedToo || c.count != c.amount {

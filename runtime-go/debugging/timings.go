@@ -51,8 +51,10 @@ func (gp *g) endQueueTime() {
 
 // cpuClasses divide the time of all processors, in nanoseconds.
 type cpuClasses struct {
-	paused, user, idle int64
+	paused, assisting, background, releasing, user, idle int64
 }
+
+func (c cpuClasses) collecting() int64 { return c.paused + c.assisting + c.background }
 
 var cpuAccount struct {
 	lock mutex
@@ -61,17 +63,20 @@ var cpuAccount struct {
 	elapsed, used, pauseTotal int64
 }
 
-// readCPUClasses shares out the time since the last reading. What the kernel charged to the process, less the pauses,
-// counts as the program's own, so the scheduler need not read a clock whenever a processor falls idle.
+// readCPUClasses shares out the time since the last reading. What the kernel charged to the process, less the collector's
+// share, counts as the program's own, so the scheduler need not read a clock whenever a processor falls idle.
 func readCPUClasses() cpuClasses {
 	const clockProcessCPU = 2
 	a := &cpuAccount
 	lock(&a.lock)
 	elapsed, used := nanotime()-startTime, readClock(clockProcessCPU)
-	pauseTotal, paused := int64(collector.pauseTotal), collector.pausedProcessorTime
-	available := max((elapsed-a.elapsed)*int64(sched.count)-(paused-a.paused), 0)
-	user := min(max(used-a.used-(pauseTotal-a.pauseTotal), 0), available)
-	a.cpuClasses = cpuClasses{paused, a.user + user, a.idle + available - user}
+	pauseTotal, paused := int64(history.pauseTotal), history.pausedProcessorTime
+	now := cpuClasses{paused: paused, assisting: history.assistTime.Load(), background: history.backgroundTime.Load(), releasing: history.releaseTime.Load()}
+	worked := now.collecting() + now.releasing - a.collecting() - a.releasing
+	available := max((elapsed-a.elapsed)*int64(sched.count)-worked, 0)
+	user := min(max(used-a.used-(worked-(paused-a.paused))-(pauseTotal-a.pauseTotal), 0), available)
+	now.user, now.idle = a.user+user, a.idle+available-user
+	a.cpuClasses = now
 	a.elapsed, a.used, a.pauseTotal = elapsed, used, pauseTotal
 	classes := a.cpuClasses
 	unlock(&a.lock)

@@ -33,8 +33,11 @@ type run struct {
 // heapTotals is struct heap of runtime-c/heap/heap.h.
 type heapTotals struct {
 	mapped, inSpans, idleResident, residentGoal uintptr
-	_                                           [32]byte
-	bytes, objects, freedBytes, freedObjects    uintptr
+	sticky                                      uint64
+	epoch, spared                               uint32
+	_                                           [16]byte
+	allocatedBytes, allocatedObjects            uintptr
+	freedBytes, freedObjects                    uintptr
 }
 
 var heap *heapTotals
@@ -55,7 +58,13 @@ func refill(cache unsafe.Pointer, handle uintptr, samplingRate int) unsafe.Point
 func allocDescribed(cache unsafe.Pointer, handle uintptr, l *layout, samplingRate int) unsafe.Pointer
 
 //funcval:c fv_alloc_large
-func allocLarge(size uintptr, l *layout, zero int32) unsafe.Pointer
+func takeLarge(size uintptr, hasPointers, isSparse int32) unsafe.Pointer
+
+//funcval:c fv_describe_large
+func describeLarge(p unsafe.Pointer, l *layout)
+
+//funcval:c fv_zero_pages
+func zeroPages(p unsafe.Pointer, size uintptr)
 
 //funcval:c fv_intern_layout
 func internLayout(size, pointerWords uintptr, mask *byte) *layout
@@ -124,14 +133,20 @@ func alloc(l *layout) unsafe.Pointer {
 }
 
 //go:noinline
-func allocSlowly(l *layout) unsafe.Pointer {
+func allocSlowly(l *layout) (p unsafe.Pointer) {
 	if l.size > maxMaskedSize {
-		return allocArray(l, l.size)
+		p = allocArray(l, l.size)
+	} else {
+		if l.handle == 0 {
+			l.handle = classHandle((l.size+7)&^7, l)
+		}
+		p = allocInClass(l.handle)
 	}
-	if l.handle == 0 {
-		l.handle = classHandle((l.size+7)&^7, l)
+	// There may have been a pause since it was found.
+	if l.ptrWords != 0 {
+		markAsNew(p)
 	}
-	return allocInClass(l.handle)
+	return p
 }
 
 //go:noinline
@@ -161,11 +176,29 @@ func allocBytesSlowly(size uintptr, zero bool) unsafe.Pointer {
 	if size <= maxSmallSize {
 		return allocInClass(byteHandles.handle(size, nil))
 	}
-	collectIfDue(size)
-	if zero {
-		return sampleIfDue(allocLarge(size, nil, 1), size)
+	return allocLarge(size, nil, zero)
+}
+
+// allocLarge has a layout only for an object with pointers.
+func allocLarge(size uintptr, l *layout, zero bool) unsafe.Pointer {
+	// A buffer that is made, and not copied to, may be hardly used. In a larger one a huge page wastes little.
+	const largestSparse = 16 << 20
+	var hasPointers, isSparse int32
+	if l != nil {
+		hasPointers = 1
+	} else if zero && size <= largestSparse {
+		isSparse = 1
 	}
-	return sampleIfDue(allocLarge(size, nil, 0), size)
+	collectIfDue(size)
+	p := takeLarge(size, hasPointers, isSparse)
+	for done := uintptr(0); zero && done < size; done += copyStep {
+		zeroPages(unsafe.Add(p, done), min(size-done, copyStep))
+		yieldIfAsked()
+	}
+	if l != nil {
+		describeLarge(p, l)
+	}
+	return sampleIfDue(p, size)
 }
 
 func (t *classTable) handle(size uintptr, l *layout) uintptr {
@@ -182,8 +215,7 @@ func allocArray(l *layout, size uintptr) unsafe.Pointer {
 		return allocBytes(size, true)
 	}
 	if size > maxSmallSize {
-		collectIfDue(size)
-		return sampleIfDue(allocLarge(size, l, 1), size)
+		return allocLarge(size, l, true)
 	}
 	if l.arrayHandles == nil {
 		l.arrayHandles = (*classTable)(permanent(unsafe.Sizeof(classTable{})))

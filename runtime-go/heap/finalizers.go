@@ -8,20 +8,30 @@ import (
 	"unsafe"
 )
 
-// A special is a finalizer or a cleanup.
+const (
+	specialIsFinalizer = iota
+	specialIsCleanup
+	specialIsWeak
+	specialIsCancelled
+)
+
+// A special is a finalizer, a cleanup or the handle of weak pointers. examine.go decides its fate.
 type special struct {
-	address  uintptr
-	run      func(object unsafe.Pointer)
-	object   unsafe.Pointer // for a finalizer that is due
-	nextToDo *special
+	target  uintptr // the address, until a weak pointer is cleared
+	address uintptr
+	kind    int
+	id      uint64
+	run     func(object unsafe.Pointer)
+	object  unsafe.Pointer // for a finalizer that is due
+	next    *special
 }
 
 var specials struct {
-	lock       mutex
-	finalizers map[uintptr]*special
-	cleanups   map[uint64]*special
-	weak       map[uintptr]*uintptr
-	lastID     uint64
+	lock             mutex
+	finalizers, weak map[uintptr]*special
+	cleanups         map[uint64]*special
+	young, old       *special
+	lastID           uint64
 }
 
 // A dueList has a goroutine of its own, so that a finalizer which blocks holds up no cleanup. It needs specials.lock.
@@ -32,23 +42,33 @@ type dueList struct {
 	isWaiting        bool
 }
 
-var dueFinalizers, dueCleanups dueList
+var (
+	dueFinalizers, dueCleanups dueList
+	hasDueSpecials             atomic.Bool // whose goroutines are still to be woken
+)
 
-func addSpecial[K comparable](table *map[K]*special, key K, s *special) (isNew bool) {
+// addSpecial gives the one that is in the table afterwards.
+func addSpecial[K comparable](table *map[K]*special, key K, s *special) *special {
 	lock(&specials.lock)
 	if *table == nil {
 		*table = map[K]*special{}
 	}
-	if isNew = (*table)[key] == nil; isNew {
-		(*table)[key] = s
+	if known := (*table)[key]; known != nil && known.target != 0 {
+		s = known
+	} else {
+		(*table)[key], s.target = s, s.address
+		s.pushTo(&specials.young)
 	}
 	unlock(&specials.lock)
-	return isNew
+	return s
 }
 
 func removeSpecial[K comparable](table *map[K]*special, key K) {
 	lock(&specials.lock)
-	delete(*table, key)
+	if s := (*table)[key]; s != nil {
+		s.kind, s.run = specialIsCancelled, nil
+		delete(*table, key)
+	}
 	unlock(&specials.lock)
 }
 
@@ -83,7 +103,7 @@ func SetFinalizer(obj any, finalizer any) {
 	}
 	if fn.Type == nil {
 		removeSpecial(&specials.finalizers, address)
-	} else if !addSpecial(&specials.finalizers, address, &special{address: address, run: finalizerCall(object.Type, fn)}) {
+	} else if s := (&special{address: address, run: finalizerCall(object.Type, fn)}); addSpecial(&specials.finalizers, address, s) != s {
 		throw("runtime.SetFinalizer: finalizer already set")
 	}
 	KeepAlive(obj)
@@ -174,7 +194,7 @@ func addCleanup(address uintptr, run func(unsafe.Pointer)) Cleanup {
 		return Cleanup{}
 	}
 	id := atomic.AddUint64(&specials.lastID, 1)
-	addSpecial(&specials.cleanups, id, &special{address: address, run: run})
+	addSpecial(&specials.cleanups, id, &special{address: address, kind: specialIsCleanup, id: id, run: run})
 	return Cleanup{id}
 }
 
@@ -185,66 +205,44 @@ func (c Cleanup) Stop() { removeSpecial(&specials.cleanups, c.id) }
 func registerWeakPointer(p unsafe.Pointer) unsafe.Pointer {
 	address := escape(p)
 	lock(&specials.lock)
-	if specials.weak == nil {
-		specials.weak = map[uintptr]*uintptr{}
-	}
 	handle := specials.weak[address]
-	if handle == nil {
-		handle = new(address)
-		specials.weak[address] = handle
-	}
 	unlock(&specials.lock)
+	if handle == nil || handle.target == 0 {
+		handle = addSpecial(&specials.weak, address, &special{address: address, kind: specialIsWeak})
+	}
 	KeepAlive(p)
 	return unsafe.Pointer(handle)
 }
 
+// While marking goes on, the pointer is safe on the caller's stack. After that it is too late to keep the object.
+//
 //go:linkname makeStrongFromWeak weak.runtime_makeStrongFromWeak
 func makeStrongFromWeak(handle unsafe.Pointer) unsafe.Pointer {
-	return atomic.LoadPointer((*unsafe.Pointer)(handle))
+	s := (*special)(handle)
+	if pin(); collector.phase.Load() == phaseExamining {
+		lock(&specials.lock)
+		if collector.phase.Load() == phaseExamining && s.target != 0 && isMarked(s.target) == 0 {
+			s.target = 0
+		}
+		unlock(&specials.lock)
+	}
+	p := unsafe.Pointer(atomic.LoadUintptr(&s.target))
+	unpin()
+	return p
 }
 
 func (l *dueList) add(s *special) {
-	s.nextToDo, l.toDo = l.toDo, s
+	s.pushTo(&l.toDo)
 	l.queued.Add(1)
+	hasDueSpecials.Store(true)
 }
 
 func (l *dueList) isFinished() bool { return l.executed.Load() == l.queued.Load() }
 
-// findUnreachableSpecials ends the marking. What a finalizable object points to lives on, so finalizers run in the
-// order of their dependencies.
-func findUnreachableSpecials() {
-	for address := range specials.finalizers {
-		if isMarked(address) == 0 {
-			markChildren(address)
-		}
-	}
-	finishMarking()
-	for address, handle := range specials.weak {
-		if isMarked(address) == 0 {
-			*handle = 0
-			delete(specials.weak, address)
-		}
-	}
-	for address, s := range specials.finalizers {
-		if isMarked(address) == 0 {
-			s.object = unsafe.Pointer(address)
-			dueFinalizers.add(s)
-			delete(specials.finalizers, address)
-		}
-	}
-	for s := dueFinalizers.toDo; s != nil; s = s.nextToDo {
-		markObject(uintptr(s.object))
-	}
-	finishMarking()
-	for id, s := range specials.cleanups {
-		if isMarked(s.address) == 0 {
-			dueCleanups.add(s)
-			delete(specials.cleanups, id)
-		}
-	}
-}
-
 func wakeFinalizers() {
+	if !hasDueSpecials.Load() || !hasDueSpecials.Swap(false) {
+		return
+	}
 	lock(&specials.lock)
 	dueFinalizers.wake(runFinalizers)
 	dueCleanups.wake(runCleanups)
@@ -302,7 +300,7 @@ func (l *dueList) runOne() bool {
 	lock(&specials.lock)
 	s := l.toDo
 	if s != nil {
-		l.toDo = s.nextToDo
+		l.toDo = s.next
 	}
 	unlock(&specials.lock)
 	if s != nil {

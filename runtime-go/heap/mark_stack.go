@@ -36,14 +36,12 @@ type callSite struct {
 	needs    uintptr   // the address of the bits
 }
 
-var recentCallSites [512]callSite
-
 func (m *frameMap) locals() []local {
 	return unsafe.Slice((*local)(unsafe.Add(unsafe.Pointer(m), unsafe.Sizeof(*m))), m.localCount)
 }
 
-func findCallSite(pc uintptr) *callSite {
-	site := &recentCallSites[pc*goldenRatio>>55]
+func (marker *marker) findCallSite(pc uintptr) *callSite {
+	site := &marker.sites[pc*goldenRatio>>55]
 	if site.pc == pc {
 		return site
 	}
@@ -80,6 +78,7 @@ func (site *callSite) isNeeded(bit uint32) bool {
 // A stackScan goes from the innermost frame outwards. A local that its own function has done with is still needed if
 // something points to it, which can only be in its frame or one further in.
 type stackScan struct {
+	marker    uintptr
 	low, high uintptr                   // what is left
 	registers [calleeSavedCount]uintptr // where the present frame's are kept, or 0 once they are scanned
 	pointers  [64]uintptr               // into what is left
@@ -88,7 +87,7 @@ type stackScan struct {
 }
 
 func (s *stackScan) scan(low, high uintptr) {
-	markRange(low, high)
+	markRange(s.marker, low, high)
 	for ; low < high; low += 8 {
 		p := *(*uintptr)(unsafe.Pointer(low))
 		if p < s.low || p >= s.high {
@@ -171,9 +170,9 @@ func (s *stackScan) leaveFrame(fp uintptr) {
 }
 
 // markFrames scans a suspended goroutine's innermost segment.
-func markFrames(sp, high uintptr) {
+func (m *marker) markFrames(sp, high uintptr) {
 	saved := (*savedContext)(unsafe.Pointer(sp))
-	s := stackScan{low: sp + unsafe.Sizeof(*saved), high: high}
+	s := stackScan{marker: m.native, low: sp + unsafe.Sizeof(*saved), high: high}
 	for i := range s.registers {
 		s.registers[i] = addressOf(saved.register(i))
 	}
@@ -183,7 +182,7 @@ func markFrames(sp, high uintptr) {
 		if stack.fp < s.low || stack.fp+16 > high {
 			break
 		}
-		site := findCallSite(stack.pc)
+		site := m.findCallSite(stack.pc)
 		if !site.isMapped || !wasInGo {
 			s.scanWholeFrame(stack.fp)
 		} else if site.frame != nil {
@@ -197,24 +196,24 @@ func markFrames(sp, high uintptr) {
 	}
 	for _, address := range s.registers {
 		if address != 0 {
-			markRange(address, address+8)
+			markRange(m.native, address, address+8)
 		}
 	}
-	markRange(s.low, high)
+	markRange(m.native, s.low, high)
 }
 
 // markStack scans the part in use, and gives its size.
-func (gp *g) markStack(isInSyscall bool) (size uintptr) {
+func (m *marker) markStack(gp *g, isInSyscall bool) (size uintptr) {
 	sp := atomic.LoadUintptr(&gp.sp)
 	s := &gp.stack
 	for ; !s.contains(sp); s = s.next {
-		markRange(s.next.outerSP, s.high)
+		markRange(m.native, s.next.outerSP, s.high)
 		size += s.high - s.next.outerSP
 	}
 	if isInSyscall {
-		markRange(sp, s.high)
+		markRange(m.native, sp, s.high)
 	} else {
-		markFrames(sp, s.high)
+		m.markFrames(sp, s.high)
 	}
 	return size + s.high - sp
 }

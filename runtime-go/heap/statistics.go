@@ -2,7 +2,7 @@
 
 package runtime
 
-import _ "unsafe" // for go:linkname
+import "unsafe"
 
 //funcval:c fv_permanent_bytes
 func permanentBytes() uintptr
@@ -25,6 +25,7 @@ type MemStats struct {
 
 // heapCensus and classCensus are the structs of those names in runtime-c/heap/heap.h.
 type heapCensus struct {
+	totals                                                       heapTotals
 	classes, scannable, cacheSize, spanRecords, spareSpanRecords uintptr
 }
 
@@ -33,10 +34,10 @@ type classCensus struct {
 }
 
 //funcval:c fv_heap_census
-func takeHeapCensus(census *heapCensus)
+func takeHeapCensus(census *heapCensus, caches *unsafe.Pointer, count int)
 
 //funcval:c fv_class_census
-func takeClassCensus(class uintptr, census *classCensus)
+func takeClassCensus(class uintptr, census *classCensus, caches *unsafe.Pointer, count int)
 
 // memoryFigures are what both MemStats and the metrics are made of.
 type memoryFigures struct {
@@ -54,33 +55,39 @@ func (f *memoryFigures) total() uint64 {
 	return f.objectBytes + f.unused + f.free + f.released + f.stacks + f.caches + f.spanRecords + f.spareSpanRecords + f.otherRecords
 }
 
+// allCaches is only for read.
+var allCaches [maxProcessors]unsafe.Pointer
+
 // read needs the world stopped.
 func (f *memoryFigures) read() {
-	for _, pp := range processors[:sched.everMade] {
-		settleCache(pp.cache)
+	lock(&collector.lock)
+	defer unlock(&collector.lock)
+	for i, pp := range processors[:sched.everMade] {
+		allCaches[i] = pp.cache
 	}
 	var census heapCensus
-	takeHeapCensus(&census)
+	takeHeapCensus(&census, &allCaches[0], int(sched.everMade))
+	heap := &census.totals
+	bytes := heap.allocatedBytes - heap.freedBytes
 	*f = memoryFigures{
-		objectBytes: uint64(heap.bytes),
-		unused:      uint64(heap.inSpans - heap.bytes),
-		free:        uint64(heap.idleResident),
-		released:    uint64(heap.mapped - heap.inSpans - heap.idleResident),
-		// A stack is only address space until it is touched, and its first page always is.
-		stacks:           uint64(collector.stackSize + uintptr(len(goroutines.all))*pageSize),
+		objectBytes:      uint64(bytes),
+		unused:           uint64(heap.inSpans - bytes),
+		free:             uint64(heap.idleResident),
+		released:         uint64(heap.mapped - heap.inSpans - heap.idleResident),
+		stacks:           uint64(stackMemory.Load()),
 		caches:           uint64(census.cacheSize) * uint64(sched.everMade),
 		spanRecords:      uint64(census.spanRecords),
 		spareSpanRecords: uint64(census.spareSpanRecords),
-		otherRecords:     uint64(permanentBytes() - census.spanRecords - census.spareSpanRecords + heap.mapped/heapPageSize*8),
-		objects:          uint64(heap.objects),
+		otherRecords:     uint64(permanentBytes() - census.spanRecords - census.spareSpanRecords + heap.mapped/heapPageSize*8 + heap.mapped/cardSize),
+		objects:          uint64(heap.allocatedObjects - heap.freedObjects),
 		freedObjects:     uint64(heap.freedObjects),
 		freedBytes:       uint64(heap.freedBytes),
 		scannable:        uint64(census.scannable),
-		scannedStacks:    uint64(collector.stackSize),
-		cycles:           uint64(collector.cycles),
-		forcedCycles:     uint64(collector.forcedCycles),
+		scannedStacks:    uint64(pacer.stacksSize.Load()),
+		cycles:           uint64(history.cycles.Load()),
+		forcedCycles:     uint64(history.forcedCycles),
 	}
-	if f.scannedGlobals = uint64(collector.rootSize - collector.stackSize); f.cycles == 0 {
+	if f.scannedGlobals = uint64(pacer.globalsSize); f.scannedGlobals == 0 {
 		for _, global := range globalRoots() {
 			f.scannedGlobals += uint64(global.layout.size)
 		}
@@ -89,7 +96,7 @@ func (f *memoryFigures) read() {
 	f.allocatedBySize[large], f.freedBySize[large] = f.objects+f.freedObjects, f.freedObjects
 	for index := range census.classes {
 		var class classCensus
-		takeClassCensus(index, &class)
+		takeClassCensus(index, &class, &allCaches[0], int(sched.everMade))
 		f.allocatedBySize[classOf(class.size)] += uint64(class.allocated)
 		f.allocatedBySize[large] -= uint64(class.allocated)
 		f.freedBySize[classOf(class.size)] += uint64(class.freed)
@@ -121,14 +128,14 @@ func ReadMemStats(m *MemStats) {
 			MCacheInuse:   f.caches,
 			MCacheSys:     f.caches,
 			GCSys:         f.otherRecords,
-			NextGC:        uint64(collector.goal),
-			LastGC:        collector.pauseEnds[uint8(collector.cycles-1)],
-			PauseTotalNs:  collector.pauseTotal,
-			PauseNs:       collector.pauses,
-			PauseEnd:      collector.pauseEnds,
-			NumGC:         collector.cycles,
-			NumForcedGC:   collector.forcedCycles,
-			GCCPUFraction: float64(collector.pauseTotal) / float64(nanotime()-startTime),
+			NextGC:        uint64(pacer.goal),
+			LastGC:        history.pauseEnds[uint8(history.cycles.Load()-1)],
+			PauseTotalNs:  history.pauseTotal,
+			PauseNs:       history.pauses,
+			PauseEnd:      history.pauseEnds,
+			NumGC:         history.cycles.Load(),
+			NumForcedGC:   history.forcedCycles,
+			GCCPUFraction: collectorShare(),
 			EnableGC:      true,
 		}
 		// The first element stands for no class.
@@ -145,42 +152,12 @@ func ReadMemStats(m *MemStats) {
 func readGCStats(result *[]uint64) {
 	words := (*result)[:0]
 	pauseWorld(func() {
-		for _, ring := range [...]*[256]uint64{&collector.pauses, &collector.pauseEnds} {
-			for age := range min(collector.cycles, uint32(len(ring))) {
-				words = append(words, ring[uint8(collector.cycles-1-age)])
+		for _, ring := range [...]*[256]uint64{&history.pauses, &history.pauseEnds} {
+			for age := range min(history.cycles.Load(), uint32(len(ring))) {
+				words = append(words, ring[uint8(history.cycles.Load()-1-age)])
 			}
 		}
-		*result = append(words, collector.pauseEnds[uint8(collector.cycles-1)], uint64(collector.cycles), collector.pauseTotal)
-	})
-}
-
-//go:linkname setGCPercent runtime/debug.setGCPercent
-func setGCPercent(percent int32) (old int32) {
-	pauseWorld(func() {
-		old, collector.percent = collector.percent, max(percent, -1)
-		setHeapGoal()
-	})
-	return old
-}
-
-//go:linkname setMemoryLimit runtime/debug.setMemoryLimit
-func setMemoryLimit(limit int64) (old int64) {
-	pauseWorld(func() {
-		if old = collector.memoryLimit; limit >= 0 {
-			collector.memoryLimit = limit
-		}
-		setHeapGoal()
-	})
-	return old
-}
-
-//go:linkname freeOSMemory runtime/debug.freeOSMemory
-func freeOSMemory() {
-	GC()
-	pauseWorld(func() {
-		heap.residentGoal = 0
-		trimHeap()
-		setHeapGoal()
+		*result = append(words, history.pauseEnds[uint8(history.cycles.Load()-1)], uint64(history.cycles.Load()), history.pauseTotal)
 	})
 }
 

@@ -1,5 +1,4 @@
-// Allocating, copying and clearing values whose type is known only at run time. The collector stops the world, so a
-// copy of pointers is a copy of bytes.
+// Allocating, copying and clearing values whose type is known only at run time.
 
 package runtime
 
@@ -11,22 +10,9 @@ import (
 // zerobase is the address of every object of size 0.
 var zerobase uintptr
 
-// Machine code that programs generate calls this without a goroutine.
-//
-//go:nosplit
-//funcval:c fv_memmove
-func memmove(to, from unsafe.Pointer, n uintptr)
+func memclr(p unsafe.Pointer, n uintptr) { fill(p, 0, n) }
 
-//funcval:c fv_memset
-func memset(p unsafe.Pointer, value int32, n uintptr)
-
-func memclr(p unsafe.Pointer, n uintptr) {
-	memset(p, 0, n)
-}
-
-func typedmemmove(t *_type, to, from unsafe.Pointer) {
-	memmove(to, from, t.Size_)
-}
+func typedmemmove(t *_type, to, from unsafe.Pointer) { copyValues(to, from, t.Size_, t.Pointers()) }
 
 // arraySize is the size of count elements. It is not ok if count is negative or the heap could never hold them.
 func arraySize(elemSize uintptr, count int) (size uintptr, ok bool) {

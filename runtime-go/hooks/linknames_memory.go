@@ -8,18 +8,19 @@ import (
 	"unsafe"
 )
 
-// The collector stops the world, so the barrier is never on.
+// The barrier is always on.
 //
 //go:linkname writeBarrier
-var writeBarrier struct {
+var writeBarrier = struct {
 	enabled bool
 	_       uint64
-}
+}{enabled: true}
 
 // atomicwb is only the barrier: its caller makes the store.
 //
 //go:linkname atomicwb
-func atomicwb(slot *unsafe.Pointer, value unsafe.Pointer) {}
+//go:nosplit
+func atomicwb(slot *unsafe.Pointer, value unsafe.Pointer) { markCard(unsafe.Pointer(slot)) }
 
 //go:linkname heapObjectsCanMove
 func heapObjectsCanMove() bool { return false }
@@ -59,7 +60,7 @@ func makeslice(elem *_type, len, cap int) unsafe.Pointer {
 func growslice(old unsafe.Pointer, newLen, oldCap, added int, elem *_type) sliceHeader {
 	capacity := grownCapacity(oldCap, newLen, elem.Size_, elem.Pointers())
 	data := newarray(elem, capacity)
-	memmove(data, old, elem.Size_*uintptr(newLen-added))
+	copyValues(data, old, elem.Size_*uintptr(newLen-added), elem.Pointers())
 	return sliceHeader{data, newLen, capacity}
 }
 
@@ -134,7 +135,7 @@ func gobytes(p *byte, n int) []byte {
 		panic(errorString("gobytes: length out of range"))
 	}
 	b := make([]byte, n)
-	memmove(sliceBytes(b), unsafe.Pointer(p), uintptr(n))
+	copyBytes(sliceBytes(b), unsafe.Pointer(p), uintptr(n))
 	return b
 }
 

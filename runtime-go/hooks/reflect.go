@@ -68,7 +68,7 @@ func liteNew(t *_type) unsafe.Pointer { return newobject(t) }
 func reflectNewArray(t *_type, count int) unsafe.Pointer { return newarray(t, count) }
 
 //go:linkname reflectMemmove reflect.memmove
-func reflectMemmove(to, from unsafe.Pointer, n uintptr) { memmove(to, from, n) }
+func reflectMemmove(to, from unsafe.Pointer, n uintptr) { copyPointers(to, from, n) }
 
 //go:linkname reflectTypedmemmove reflect.typedmemmove
 func reflectTypedmemmove(t *_type, to, from unsafe.Pointer) { typedmemmove(t, to, from) }
@@ -114,7 +114,7 @@ type sliceHeader struct {
 //go:linkname reflectTypedslicecopy reflect.typedslicecopy
 func reflectTypedslicecopy(elem *_type, to, from sliceHeader) int {
 	count := min(to.len, from.len)
-	memmove(to.data, from.data, elem.Size_*uintptr(count))
+	copyValues(to.data, from.data, elem.Size_*uintptr(count), elem.Pointers())
 	return count
 }
 
@@ -125,7 +125,7 @@ func reflectTypedslicecopy(elem *_type, to, from sliceHeader) int {
 func reflectGrowslice(elem *_type, old sliceHeader, more int) sliceHeader {
 	capacity := grownCapacity(old.cap, old.len+more, elem.Size_, elem.Pointers())
 	data := newarray(elem, capacity)
-	memmove(data, old.data, elem.Size_*uintptr(old.cap))
+	copyValues(data, old.data, elem.Size_*uintptr(old.cap), elem.Pointers())
 	return sliceHeader{data, old.len, capacity}
 }
 

@@ -9,7 +9,7 @@ import (
 
 //go:linkname reflectMakechan reflect.makechan
 func reflectMakechan(t *abi.ChanType, size int) *hchan {
-	c := newChannel(t.Elem.Size_, size)
+	c := newChannel(t.Elem.Size_, t.Elem.Pointers(), size)
 	c.buffer = newarray(t.Elem, size)
 	return c
 }

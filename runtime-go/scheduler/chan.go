@@ -17,12 +17,13 @@ type hchan struct {
 	receivers, senders waitList
 	_                  [8]byte
 
-	size     int
-	elemSize uintptr
-	buffer   unsafe.Pointer
-	timer    *timer
-	bubble   *bubble
-	_        [24]byte
+	size        int
+	elemSize    uintptr
+	buffer      unsafe.Pointer
+	timer       *timer
+	bubble      *bubble
+	hasPointers bool
+	_           [23]byte
 }
 
 type waiter struct {
@@ -67,6 +68,7 @@ func (l *waitList) claim() *waiter {
 	for w := l.first; w != nil; w = l.first {
 		l.remove(w)
 		if !w.inSelect || w.g.selectDone.CompareAndSwap(false, true) {
+			w.g.touch()
 			w.g.wokenBy = w
 			return w
 		}
@@ -74,15 +76,15 @@ func (l *waitList) claim() *waiter {
 	return nil
 }
 
-func newChannel(elemSize uintptr, size int) *hchan {
+func newChannel(elemSize uintptr, hasPointers bool, size int) *hchan {
 	if bytes, ok := arraySize(elemSize, size); !ok || bytes > maxAlloc-unsafe.Sizeof(hchan{}) {
 		panic(plainError("makechan: size out of range"))
 	}
-	return &hchan{size: size, elemSize: elemSize, bubble: getg().bubble}
+	return &hchan{size: size, elemSize: elemSize, hasPointers: hasPointers, bubble: getg().bubble}
 }
 
 func makechan(elem *layout, size int) *hchan {
-	c := newChannel(elem.size, size)
+	c := newChannel(elem.size, elem.ptrWords != 0, size)
 	c.buffer = makesliceIn(nil, elem, size, size)
 	return c
 }
@@ -101,11 +103,13 @@ func (c *hchan) transfer(to, from unsafe.Pointer) {
 	case c.elemSize == 8 && from == nil:
 		*(*uintptr)(to) = 0
 	case c.elemSize == 8:
-		*(*uintptr)(to) = *(*uintptr)(from)
+		if *(*uintptr)(to) = *(*uintptr)(from); c.hasPointers {
+			markCard(to)
+		}
 	case from == nil:
 		memclr(to, c.elemSize)
 	default:
-		memmove(to, from, c.elemSize)
+		copyValues(to, from, c.elemSize, c.hasPointers)
 	}
 }
 
@@ -162,6 +166,8 @@ func (c *hchan) block(list *waitList, value unsafe.Pointer, reason string) bool 
 	start := startBlocking()
 	park(reason, c.bubble != nil, &c.lock)
 	start.finish()
+	// Only the channel keeps its timer alive.
+	KeepAlive(c)
 	return onStack(&w).succeeded
 }
 

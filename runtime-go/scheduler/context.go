@@ -16,7 +16,7 @@ func goroutineEntry()
 // jumpToFrame abandons every frame below fp.
 func jumpToFrame(fp, pc uintptr)
 
-// preemptEntry saves every register around a call of yieldIfAsked.
+// preemptEntry saves every register around a call of yieldWhenInterrupted.
 func preemptEntry()
 
 // entersyscall records the registers that the collector must see, and goes on to lendProcessor.

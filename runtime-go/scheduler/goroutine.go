@@ -27,19 +27,24 @@ type g struct {
 	panic     *panicRecord
 	id        uint64 // where gc has it, for the packages that read it in assembly
 
-	stack    segment // the first segment
-	preempt  uint32
-	wakings  uint32 // of any goroutine by this one
-	queuedAt int64  // if this wait for a processor is being timed
-	locks    int    // calls of LockOSThread
+	stack                 segment // the first segment
+	preempt               uint32
+	stackState, scannedIn uint32 // see touched_stacks.go
+	wakings               uint32 // of any goroutine by this one
+	queuedAt              int64  // if this wait for a processor is being timed
+	locks                 int    // calls of LockOSThread
 
-	parentID      uint64
-	createdAt     uintptr
-	start         func()
-	waitReason    string
-	waitingSince  int64 // the first collection during this wait, or 0
-	contendsSince int64 // if its wait for a lock is timed for the mutex profile
-	isSystem      bool
+	nextTouched [2]uintptr
+	scannedSize uintptr
+
+	parentID         uint64
+	createdAt        uintptr
+	start            func()
+	waitReason       string
+	waitingSince     int64 // the first collection during this wait, or 0
+	contendsSince    int64 // if its wait for a lock is timed for the mutex profile
+	isSystem         bool
+	hasOutgrownStack bool
 
 	selectDone atomic.Bool // some case of its select has been chosen
 	wokenBy    *waiter
@@ -78,9 +83,13 @@ var goroutines struct {
 // A processor keeps this many dead goroutines and ids for itself.
 const goroutineBatch = 32
 
+// newGoroutine takes 0 for the usual size of stack.
 func newGoroutine(stackSize uintptr) *g {
 	gp := new(g)
 	lock(&goroutines.lock)
+	if stackSize == 0 {
+		stackSize = usualStackSize()
+	}
 	gp.setStack(carveStack(stackSize), stackSize)
 	goroutines.all = append(goroutines.all, gp)
 	unlock(&goroutines.lock)
@@ -98,7 +107,7 @@ func (pp *p) takeGoroutine() *g {
 	if gp := pp.free.pop(); gp != nil {
 		return gp
 	}
-	return newGoroutine(goroutineStackSize)
+	return newGoroutine(0)
 }
 
 func (pp *p) releaseGoroutine(gp *g) {
@@ -114,6 +123,9 @@ func (pp *p) releaseGoroutine(gp *g) {
 
 // prepare makes the goroutine resume by calling fn.
 func (gp *g) prepare(pp *p, fn func()) {
+	if gp.touch(); gp.hasOutgrownStack {
+		gp.enlargeStack()
+	}
 	if pp.nextID == pp.idLimit {
 		pp.idLimit = atomic.AddUint64(&goroutines.lastID, goroutineBatch) + 1
 		pp.nextID = pp.idLimit - goroutineBatch

@@ -18,6 +18,9 @@ type p struct {
 	runnable runQueue
 	nextIdle *p
 
+	touched touchedList
+	marker  *marker
+
 	free            queue
 	nextID, idLimit uint64
 	callsOfC        int64

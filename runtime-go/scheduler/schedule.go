@@ -26,6 +26,7 @@ func unpin() {
 }
 
 func switchTo(mp *m, next *g) {
+	next.touch()
 	next.m, next.cache = mp, mp.p.cache
 	next.status, next.onThread, next.preempt = gRunning, 1, 0
 	next.noteRunning()

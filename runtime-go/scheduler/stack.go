@@ -1,5 +1,6 @@
-// Stacks never move. A goroutine starts on a small one, and a call that does not fit goes on in a larger segment,
-// which is kept until a collection finds it idle. Untouched pages cost nothing.
+// Stacks never move. A goroutine starts on a small one, and a call that does not fit goes on in a larger segment.
+// Untouched pages cost nothing. A segment's limit starts near its top and is lowered as needed, which shows how much of it
+// has been used. stack_shrinking.go gives that back.
 
 package runtime
 
@@ -9,13 +10,20 @@ import (
 )
 
 const (
-	goroutineStackSize = 256 << 10
-	mainStackSize      = 64 << 20
-	stackSlabSize      = 16 << 20
+	// The first so many goroutines get a large stack, in which few programs ever cross to another segment. The rest get a
+	// small one, to spare addresses and page tables, and a large one when they are used again after outgrowing it.
+	largeStackSize   = 256 << 10
+	smallStackSize   = 32 << 10
+	mostLargeAtFirst = 512
+	firstReach       = 4 << 10
+	// Functions that call nothing use the stack a little below its limit.
+	reachMargin   = 1 << 10
+	mainStackSize = 64 << 20
+	stackSlabSize = 16 << 20
 	// stackSlack lies below the limit, for small frames, nosplit functions and C.
 	stackSlack = 16 << 10
 	// A later segment keeps its own record at its top.
-	segmentRecordSize = 64
+	segmentRecordSize = 80
 	// A goroutine may go this much deeper than it was when the maximum was set.
 	stackGrace = 32 << 10
 	// No setting lets a stack grow beyond this.
@@ -27,6 +35,8 @@ const (
 type segment struct {
 	low, high  uintptr
 	limit      uintptr // for stack checks
+	floor      uintptr // the lowest that the limit may go
+	reach      uintptr // how much has been in use, rounded up
 	outerSP    uintptr // how far the previous segment is in use
 	prev, next *segment
 	total      uintptr // the size of this one and all before it
@@ -36,11 +46,19 @@ var (
 	maxStackSetting         = int(1e9)
 	maxStackSize    uintptr = 1e9
 	stackSlab       struct{ next, end uintptr }
+	stackMemory     atomic.Uintptr // the reach of all segments
 )
 
 func (s *segment) contains(address uintptr) bool { return s.low <= address && address <= s.high }
 
-// carveStack needs goroutines.lock.
+// usualStackSize and carveStack need goroutines.lock.
+func usualStackSize() uintptr {
+	if len(goroutines.all) < mostLargeAtFirst {
+		return largeStackSize
+	}
+	return smallStackSize
+}
+
 func carveStack(size uintptr) uintptr {
 	if stackSlab.end-stackSlab.next < size {
 		length := max(size, stackSlabSize)
@@ -53,10 +71,27 @@ func carveStack(size uintptr) uintptr {
 
 func (gp *g) setStack(low, size uintptr) {
 	// Staggered tops keep the busy ends of many stacks from falling into the same cache sets.
-	stagger := low / goroutineStackSize % 16 * 64
+	stagger := low / size % 8 * 64
 	gp.stack = segment{low: low, high: low + size - stagger, total: size}
 	gp.stack.setLimit(gp.stack.high)
+	gp.stack.setReach(firstReach)
 	gp.useSegment(&gp.stack)
+}
+
+// enlargeStack is for a goroutine that is dead.
+func (gp *g) enlargeStack() {
+	gp.hasOutgrownStack = false
+	gp.stack.releaseLater()
+	gp.stack.shrinkTo(0)
+	lock(&goroutines.lock)
+	gp.setStack(carveStack(largeStackSize), largeStackSize)
+	unlock(&goroutines.lock)
+}
+
+//go:nosplit
+func (s *segment) setReach(reach uintptr) {
+	stackMemory.Add(reach - s.reach)
+	s.reach, s.limit = reach, max(s.floor, s.high-reach+reachMargin)
 }
 
 // setLimit keeps back the part of the segment that lies beyond the maximum, but not what is in use above sp.
@@ -64,7 +99,8 @@ func (gp *g) setStack(low, size uintptr) {
 //go:nosplit
 func (s *segment) setLimit(sp uintptr) {
 	excess := s.total - min(s.total, maxStackSize)
-	s.limit = max(s.low+stackSlack, min(s.low+excess, sp-stackGrace))
+	s.floor = max(s.low+stackSlack, min(s.low+excess, sp-stackGrace))
+	s.limit = max(s.floor, s.high-s.reach+reachMargin)
 }
 
 //go:nosplit
@@ -85,9 +121,15 @@ func stackCheckFailed(frameSize, argumentSize, sp uintptr) uintptr {
 		return 0
 	}
 	current := self.segment
+	if current.limit > current.floor {
+		current.setReach(min(max(2*current.reach, current.high-sp+frameSize), current.high-current.low))
+		self.useSegment(current)
+		return 0
+	}
+	self.hasOutgrownStack = self.stack.total == smallStackSize
 	needed := frameSize + argumentSize + 4*stackSlack
 	if current.total+needed > maxStackSize {
-		current.limit, self.stackLimit = 0, 0
+		current.limit, current.floor, self.stackLimit = 0, 0, 0
 		stackOverflow()
 	}
 	if current.next != nil && current.next.high-current.next.low < needed {
@@ -100,6 +142,7 @@ func stackCheckFailed(frameSize, argumentSize, sp uintptr) uintptr {
 		fresh := (*segment)(unsafe.Pointer(record))
 		*fresh = segment{low: low, high: record, prev: current, total: current.total + size}
 		fresh.setLimit(record)
+		fresh.setReach(firstReach)
 		current.next = fresh
 	}
 	current.next.outerSP = sp
@@ -121,6 +164,7 @@ func (s *segment) releaseLater() {
 	s.next = nil
 	for idle != nil {
 		low, size, next := idle.low, idle.high+segmentRecordSize-idle.low, idle.next
+		idle.setReach(0)
 		unmap(low, size)
 		idle = next
 	}

@@ -15,13 +15,14 @@ type timer struct {
 	argument     any
 	channel      *hchan
 	heap         *timerHeap
-	nextHidden   uintptr // during a collection
+	nextWeak     uintptr // see weak_timers.go
+	isListed     bool
 }
 
 // A timerHeap's functions run with its lock held, so a timer that has been stopped has also finished.
 type timerHeap struct {
 	lock   mutex
-	timers []*timer
+	timers []timerEntry
 	bubble *bubble
 }
 
@@ -43,30 +44,32 @@ func (h *timerHeap) now() int64 {
 }
 
 func (h *timerHeap) place(t *timer, position int) {
-	h.timers[position-1], t.position = t, position
+	if h.timers[position-1], t.position = (timerEntry{address: addressOf(t)}), position; !h.holdsWeakly(t) {
+		h.timers[position-1].held = t
+	}
 }
 
 // settle moves the timer to its rightful place, starting from a hole.
 func (h *timerHeap) settle(t *timer, hole int) {
-	for ; hole > 1 && t.when < h.timers[hole/2-1].when; hole /= 2 {
-		h.place(h.timers[hole/2-1], hole)
+	for ; hole > 1 && t.when < h.timers[hole/2-1].timer().when; hole /= 2 {
+		h.place(h.timers[hole/2-1].timer(), hole)
 	}
 	for child := 2 * hole; child <= len(h.timers); hole, child = child, 2*child {
-		if child < len(h.timers) && h.timers[child].when < h.timers[child-1].when {
+		if child < len(h.timers) && h.timers[child].timer().when < h.timers[child-1].timer().when {
 			child++
 		}
-		if t.when <= h.timers[child-1].when {
+		if t.when <= h.timers[child-1].timer().when {
 			break
 		}
-		h.place(h.timers[child-1], hole)
+		h.place(h.timers[child-1].timer(), hole)
 	}
 	h.place(t, hole)
 }
 
 func (h *timerHeap) remove(t *timer) {
 	n := len(h.timers) - 1
-	last := h.timers[n]
-	h.timers[n] = nil
+	last := h.timers[n].timer()
+	h.timers[n] = timerEntry{}
 	if h.timers = h.timers[:n]; last != t {
 		h.settle(last, t.position)
 	}
@@ -76,47 +79,11 @@ func (h *timerHeap) remove(t *timer) {
 // isWatched is false of a timer that only a later receive could notice.
 func (t *timer) isWatched() bool { return t.channel == nil || t.channel.receivers.first != nil }
 
-// hideUnwatched takes those out for the length of a collection. A channel points to its timer, so one that goes unmarked
-// is of use to nobody.
-func (h *timerHeap) hideUnwatched() (hidden uintptr) {
-	kept := h.timers[:0]
-	for i, t := range h.timers {
-		h.timers[i] = nil
-		if !t.isWatched() {
-			t.nextHidden, hidden = hidden, addressOf(t)
-		} else {
-			kept = append(kept, t)
-		}
-	}
-	h.timers = kept
-	return hidden
-}
-
-// restoreMarked allocates nothing, as the slice held all of them before.
-func (h *timerHeap) restoreMarked(hidden uintptr) {
-	if hidden == 0 {
-		return
-	}
-	all := h.timers
-	for hidden != 0 {
-		t := (*timer)(unsafe.Pointer(hidden))
-		if isMarked(hidden) != 0 {
-			all = append(all, t)
-		}
-		hidden = t.nextHidden
-	}
-	h.timers = all[:0]
-	for i, t := range all {
-		h.timers = all[:i+1]
-		h.settle(t, i+1)
-	}
-}
-
 func (h *timerHeap) earliest() int64 {
 	if len(h.timers) == 0 {
 		return 0
 	}
-	return h.timers[0].when
+	return h.timers[0].timer().when
 }
 
 // earliestWatched gives the first time that can wake or start a goroutine, or 0. None may be running.
@@ -127,7 +94,7 @@ func (h *timerHeap) soonerWatched(position int, best int64) int64 {
 	if position > len(h.timers) {
 		return best
 	}
-	t := h.timers[position-1]
+	t := h.timers[position-1].timer()
 	if best != 0 && t.when >= best {
 		return best
 	}
@@ -164,7 +131,7 @@ func (h *timerHeap) fire(t *timer, now int64) {
 func (h *timerHeap) fireFirst(now int64) bool {
 	isDue := len(h.timers) > 0 && h.earliest() <= now
 	if isDue {
-		h.fire(h.timers[0], now)
+		h.fire(h.timers[0].timer(), now)
 	}
 	return isDue
 }
@@ -215,7 +182,8 @@ func (t *timer) set(when, period int64) (wasPending bool) {
 		unlock(&c.lock)
 	}
 	if t.when, t.period, t.nextTick = when, period, 0; when != 0 {
-		h.timers = append(h.timers, t)
+		h.listIfWeak(t)
+		h.timers = append(h.timers, timerEntry{})
 		h.settle(t, len(h.timers))
 	}
 	h.release()

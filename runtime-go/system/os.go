@@ -32,6 +32,11 @@ func reserve(size uintptr) uintptr
 //funcval:c fv_unmap
 func unmap(address, size uintptr)
 
+// discard gives a bool of C's, in the lowest byte.
+//
+//funcval:c fv_discard
+func discard(address, size uintptr) int32
+
 //funcval:c fv_avoid_huge_pages
 func avoidHugePages()
 
@@ -107,6 +112,14 @@ func lock(l *mutex) {
 	if !atomic.CompareAndSwapUint32(&l.state, unlocked, locked) {
 		lockContended(&l.state)
 	}
+}
+
+func tryLock(l *mutex) bool {
+	if pin(); atomic.CompareAndSwapUint32(&l.state, unlocked, locked) {
+		return true
+	}
+	unpin()
+	return false
 }
 
 //go:nosplit

@@ -38,6 +38,7 @@ const (
 )
 
 func mapassign_fast64(t *abi.MapType, m *mapHeader, key uint64) unsafe.Pointer
+func mapassign_fast64ptr(t *abi.MapType, m *mapHeader, key unsafe.Pointer) unsafe.Pointer
 
 func firstIndex(marks uint64) uintptr { return uintptr(bits.TrailingZeros64(marks) / 8) }
 
@@ -94,7 +95,9 @@ func placeEntry[K uint64 | string](t *abi.MapType, m *mapHeader, key K, hash uin
 	if slot == nil {
 		return nil
 	}
-	*(*K)(slot) = key
+	if *(*K)(slot) = key; unsafe.Sizeof(key) == 8 && t.Key.Pointers() {
+		markCard(slot)
+	}
 	return unsafe.Add(slot, t.ElemOff)
 }
 
@@ -131,6 +134,9 @@ func mapPlaceWord(t *abi.MapType, m *mapHeader, key uint64) unsafe.Pointer {
 		if elem := placeEntry(t, m, key, hashWord(key, m.seed)); elem != nil {
 			return elem
 		}
+	}
+	if t.Key.Pointers() {
+		return mapassign_fast64ptr(t, m, unsafe.Pointer(uintptr(key)))
 	}
 	return mapassign_fast64(t, m, key)
 }

@@ -44,7 +44,7 @@ func growsliceTo(old unsafe.Pointer, oldLen, oldCap, newLen int, elem *layout) (
 		p = allocBytes(size, false)
 		clearTail(p, uintptr(newLen)*elem.size, size)
 	}
-	memmove(p, old, uintptr(oldLen)*elem.size)
+	copyValues(p, old, uintptr(oldLen)*elem.size, hasPointers)
 	return p, newCap
 }
 

@@ -37,7 +37,7 @@ func stringBytes(s string) unsafe.Pointer {
 
 // putString copies s to p+offset, and returns the offset after it.
 func putString(p unsafe.Pointer, offset int, s string) int {
-	memmove(unsafe.Add(p, offset), stringBytes(s), uintptr(len(s)))
+	copyBytes(unsafe.Add(p, offset), stringBytes(s), uintptr(len(s)))
 	return offset + len(s)
 }
 
@@ -116,7 +116,7 @@ func slicebytetostring(buf *buffer, p *byte, len int) string {
 		return oneByteString(*p)
 	}
 	data := buf.orHeap(uintptr(len))
-	memmove(data, unsafe.Pointer(p), uintptr(len))
+	copyBytes(data, unsafe.Pointer(p), uintptr(len))
 	return stringAt(data, len)
 }
 

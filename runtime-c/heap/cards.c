@@ -1,0 +1,91 @@
+// The card table, which says where pointers have been stored. The collector reads and cleans it only while the world is
+// stopped, and stopping a thread orders its writes. So the barrier needs no fence, even on arm64: a store whose mark is
+// harvested is visible by then, and any later store has a later mark.
+#include "mark.h"
+
+enum { GROUP_SIZE = 64 * CARD_SIZE };
+#define TABLE_SPAN ((size_t)CARD_COUNT * CARD_SIZE)
+#define ALL_CLEAN UINT64_C(0x0101010101010101)
+
+uint8_t fv_cards[CARD_COUNT] __attribute__((aligned(4096)));
+struct globals fv_globals;
+
+static struct card_group *groups;
+static size_t group_count, next_group;
+
+void *fv_memmove(void *to, const void *from, size_t size);
+
+void fv_mark_cards(uintptr_t p, size_t size) {
+  for (size_t at = 0; at < size; at += CARD_SIZE) mark_card(p + at);
+  if (size) mark_card(p + size - 1);
+}
+
+void *fv_move_pointers(void *to, const void *from, size_t size) {
+  fv_mark_cards((uintptr_t)to, size); // nothing can stop the world in between
+  return fv_memmove(to, from, size);
+}
+
+// Turns the table of global variables into a mask for each card. Returns their size.
+size_t fv_map_globals(const struct root *roots, size_t count) {
+  uintptr_t low = UINTPTR_MAX, high = 0;
+  size_t bytes = 0;
+  for (const struct root *root = roots; root < roots + count; root++) {
+    low = fv_min(low, root->address / CARD_SIZE * CARD_SIZE);
+    if (root->address + root->layout->size > high) high = fv_round_up(root->address + root->layout->size, CARD_SIZE);
+    bytes += root->layout->size;
+  }
+  // The scan of a card looks a little into the next.
+  uint64_t *masks = fv_reserve(((high - low) / CARD_SIZE + 1) * sizeof *masks);
+  for (const struct root *root = roots; root < roots + count; root++) {
+    const struct layout *layout = root->layout;
+    for (size_t element = 0; element < layout->size; element += layout->stride) {
+      size_t first = (root->address + element - low) / WORD;
+      for (size_t i = 0; i * 64 < layout->pointer_words; i++) {
+        masks[first / 64 + i] |= layout->mask[i] << first % 64;
+        if (first % 64) masks[first / 64 + i + 1] |= layout->mask[i] >> (64 - first % 64);
+      }
+    }
+  }
+  fv_globals = (struct globals){low, high, masks};
+  groups = fv_reserve(CARD_COUNT / 64 * sizeof *groups);
+  return bytes;
+}
+
+// Cleans 64 cards, and gives a bit for each that was dirty.
+static uint64_t clean_group(uint64_t *cards) {
+  uint64_t all = ALL_CLEAN, dirty = 0;
+  for (size_t i = 0; i < 8; i++) all &= cards[i];
+  if (all == ALL_CLEAN) return 0;
+  for (size_t i = 0; i < 8; i++) {
+    dirty |= ((cards[i] ^ ALL_CLEAN) * UINT64_C(0x0102040810204080) >> 56) << 8 * i;
+    cards[i] = ALL_CLEAN;
+  }
+  return dirty;
+}
+
+// Makes the dirty cards the work of the next round, and returns their number. A major collection starts with no object
+// marked, so it needs only the globals, and all of them.
+size_t fv_harvest_cards(int32_t starts_afresh) {
+  size_t end = fv_min(fv_heap.mapped > fv_globals.high ? fv_heap.mapped : fv_globals.high, TABLE_SPAN), cards = 0;
+  group_count = next_group = 0;
+  for (size_t offset = 0; offset < end; offset += GROUP_SIZE) {
+    uint64_t dirty = clean_group((uint64_t *)&fv_cards[offset / CARD_SIZE]);
+    if (starts_afresh) dirty = 0;
+    if (starts_afresh && offset + GROUP_SIZE > fv_globals.low && offset < fv_globals.high)
+      for (uintptr_t i = 0, card = offset; i < 64; i++, card += CARD_SIZE)
+        if (card >= fv_globals.low && card < fv_globals.high && fv_globals.masks[(card - fv_globals.low) / CARD_SIZE])
+          dirty |= (uint64_t)1 << i;
+    if (!dirty) continue;
+    groups[group_count++] = (struct card_group){offset, dirty};
+    cards += count_ones(dirty);
+  }
+  return cards;
+}
+
+bool fv_has_cards(void) { return fv_load(&next_group) < group_count; }
+
+const struct card_group *fv_take_cards(void) {
+  if (!fv_has_cards()) return NULL;
+  size_t index = fv_add(&next_group, 1) - 1;
+  return index < group_count ? &groups[index] : NULL;
+}

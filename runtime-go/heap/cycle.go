@@ -1,0 +1,271 @@
+// The phases of a collection, and who advances them. All work is done in short slices: by threads in the background while
+// a processor is idle, and by the goroutines that allocate whenever the collector is behind. docs/collector.md has the design.
+
+package runtime
+
+import (
+	"sync/atomic"
+	"unsafe"
+)
+
+//funcval:c fv_empty_cache
+func emptyCache(cache unsafe.Pointer)
+
+//funcval:c fv_start_sweep
+func startSweep()
+
+//funcval:c fv_sweep_some
+func sweepSome(poisons int32) int32
+
+//funcval:c fv_plan_trim
+func planTrim()
+
+//funcval:c fv_trim_some
+func trimSome() int32
+
+//funcval:c fv_scrub_stack
+func scrubStack()
+
+const (
+	phaseResting   = iota
+	phaseMarking   // begins and ends with the world stopped
+	phaseExamining // finalizers, weak pointers and the like learn whether their objects are dead
+	phaseSweeping
+	phaseReleasing // memory goes back to the system
+)
+
+const (
+	// A goroutine works for the collector for so many nanoseconds at a time.
+	sliceTime = 100e3
+	// After marking, it does so once for this many bytes that are allocated.
+	bytesPerSlice = 64 << 10
+)
+
+var collector struct {
+	phase   atomic.Uint32
+	trigger atomic.Uintptr // the collector wants a turn when so many bytes have ever been allocated
+	lock    mutex          // held in each pause, and for each slice after marking
+
+	isPausing                atomic.Bool
+	isMinor, isForced        bool
+	majorsBegun, majorsEnded atomic.Uint32
+	poolCleanup              func()
+}
+
+func allocatedBytes() uintptr { return atomic.LoadUintptr(&heap.allocatedBytes) }
+
+// collectIfDue comes before an allocation, which may be of extra bytes more than usual.
+func collectIfDue(extra uintptr) {
+	if allocatedBytes()+extra >= collector.trigger.Load() && getg().m.locks == 0 {
+		assist(extra)
+	}
+}
+
+// assist does a slice of work if one is due. A large allocation pays for all of its size, up to the end of a collection.
+func assist(extra uintptr) {
+	for cycles := history.cycles.Load(); ; {
+		phase, hasMarked := collector.phase.Load(), history.cycles.Load() != cycles
+		switch {
+		case phase == phaseResting && !hasMarked && isCollectionDue(extra):
+			pauseToMark(false, extra)
+		case phase == phaseResting, phase == phaseReleasing && hasMarked, phase == phaseMarking && !isMarkingBehind(extra):
+			return
+		default:
+			advance()
+		}
+		// The first slice after marking often finishes a small collection.
+		if extra < bytesPerSlice && (phase > phaseMarking || collector.phase.Load() <= phaseMarking) {
+			return
+		}
+	}
+}
+
+// advance does the next slice of the collection that is under way, on a goroutine.
+func advance() {
+	if collector.phase.Load() == phaseMarking && wantsPause() {
+		pauseToMark(false, 0)
+		return
+	}
+	callOnStackOf(pin().system, workForSlice)
+	unpin()
+	wakeFinalizers()
+}
+
+func (pp *p) ownMarker() *marker {
+	if pp.marker == nil {
+		pp.marker = newMarker()
+	}
+	return pp.marker
+}
+
+func workForSlice() {
+	m, start := getg().m.p.ownMarker(), nanotime()
+	m.deadline = start + sliceTime
+	if collector.phase.Load() == phaseMarking {
+		markOrWait(m)
+		history.assistTime.Add(nanotime() - start)
+	} else if !m.tidy() {
+		yieldThread()
+	} else if collector.phase.Load() != phaseResting {
+		wakeBackground()
+	}
+}
+
+// GC collects garbage now.
+func GC() {
+	scrubStack()
+	collectFully()
+	awaitFinalizers()
+}
+
+// collectFully returns after a major collection that began later than the call.
+func collectFully() {
+	for begun := collector.majorsBegun.Load(); int32(collector.majorsEnded.Load()-begun) <= 0; {
+		if collector.phase.Load() == phaseResting {
+			pauseToMark(true, 0)
+		} else {
+			advance()
+		}
+	}
+	wakeFinalizers()
+}
+
+// pauseToMark begins a collection or its next round, unless another goroutine has just done so.
+func pauseToMark(isForced bool, extra uintptr) {
+	if collector.isPausing.Swap(true) {
+		Gosched()
+		return
+	}
+	semacquire(&worldSemaphore)
+	phase := collector.phase.Load()
+	if phase == phaseResting && (isForced || isCollectionDue(extra)) || phase == phaseMarking && wantsPause() {
+		pin()
+		startBackground()
+		unpin()
+		start := nanotime()
+		stopTheWorld()
+		collectorPauses.stopping.add(nanotime() - start)
+		if lock(&collector.lock); phase == phaseResting {
+			beginCycle(isForced, start)
+		}
+		self := getg()
+		callOnStackOf(self.m.system, markInPause)
+		self.touch()
+		recordPause(start)
+		unlock(&collector.lock)
+		startTheWorld(sched.count)
+		if collector.phase.Load() == phaseMarking {
+			wakeBackground()
+		}
+		self.shrinkOwnStack()
+	}
+	collector.isPausing.Store(false)
+	semrelease(&worldSemaphore)
+}
+
+func beginCycle(isForced bool, now int64) {
+	collector.isMinor, collector.isForced = pacer.nextIsMinor && !isForced, isForced
+	if heap.sticky, heap.spared = 0, 0; collector.isMinor {
+		heap.sticky = ^uint64(0)
+	} else {
+		collector.majorsBegun.Add(1)
+	}
+	if collector.poolCleanup != nil && isPoolCleanupDue() {
+		collector.poolCleanup()
+	}
+	recordStart(now)
+	marking.rounds = 0
+	collector.trigger.Store(0)
+	collector.phase.Store(phaseMarking)
+}
+
+// endMarking runs with the world stopped.
+func endMarking() {
+	if pacer.checksMarks {
+		checkMarks()
+	}
+	for _, pp := range processors[:sched.everMade] {
+		emptyCache(pp.cache)
+	}
+	startSweep()
+	beginExamining()
+	pacer.allocatedAtEnd = allocatedBytes()
+	recordEndOfMarking()
+	collector.phase.Store(phaseExamining)
+}
+
+// tidy works on the phases after marking until the deadline. It gives false if another thread is at it.
+func (m *marker) tidy() bool {
+	if !tryLock(&collector.lock) {
+		return false
+	}
+	for m.tidySome() && nanotime() < m.deadline {
+	}
+	unlock(&collector.lock)
+	return true
+}
+
+// tidySome tells whether there is more to do.
+func (m *marker) tidySome() bool {
+	switch collector.phase.Load() {
+	case phaseExamining:
+		if !m.examineSome() {
+			// The reader of a weak pointer may be looking at marks.
+			lock(&specials.lock)
+			collector.phase.Store(phaseSweeping)
+			unlock(&specials.lock)
+		}
+	case phaseSweeping:
+		if sweepSome(int32(min(pacer.stressInterval, 1))) == 0 {
+			endSweep()
+		}
+	case phaseReleasing:
+		// What is left waits for the end of the next collection.
+		if !releaseSome() || isCollectionDue(0) {
+			collector.trigger.Store(pacer.startAt)
+			collector.phase.Store(phaseResting)
+			return false
+		}
+	default:
+		return false
+	}
+	collector.trigger.Store(allocatedBytes() + bytesPerSlice)
+	return true
+}
+
+func endSweep() {
+	learnFromCycle()
+	printCycle()
+	collector.phase.Store(phaseReleasing)
+	if !collector.isMinor {
+		planTrim()
+		planShrinking()
+		collector.majorsEnded.Add(1)
+	}
+}
+
+func releaseSome() (hasMore bool) {
+	start := nanotime()
+	// A marker would take a stack that is held for one that is being scanned.
+	hasMore = collector.phase.Load() != phaseMarking && shrinkSomeStacks() || trimSome() != 0
+	history.releaseTime.Add(nanotime() - start)
+	return hasMore
+}
+
+//go:linkname freeOSMemory runtime/debug.freeOSMemory
+func freeOSMemory() {
+	GC()
+	for hasMore, isFirst := true, true; hasMore; isFirst = false {
+		lock(&collector.lock)
+		goal := heap.residentGoal
+		if heap.residentGoal = 0; isFirst {
+			planTrim()
+		}
+		hasMore = releaseSome()
+		heap.residentGoal = goal
+		unlock(&collector.lock)
+	}
+}
+
+//go:linkname registerPoolCleanup sync.runtime_registerPoolCleanup
+func registerPoolCleanup(cleanup func()) { collector.poolCleanup = cleanup }

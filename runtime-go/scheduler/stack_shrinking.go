@@ -1,0 +1,84 @@
+// Gives back the parts of stacks that were once used and are now idle, after a major collection.
+
+package runtime
+
+import "sync/atomic"
+
+const (
+	// A stack that is used again pays for its pages again, so this is not done in every collection.
+	shrinkingInterval   = 1e9
+	smallestShrunkReach = 16 << 10
+)
+
+var shrinking struct {
+	left      int // in goroutines.all; guarded by collector.lock
+	plannedAt int64
+}
+
+func isShrinkingDue() bool {
+	return !collector.isMinor && (collector.isForced || history.beganAt-shrinking.plannedAt >= shrinkingInterval)
+}
+
+func planShrinking() {
+	if isShrinkingDue() {
+		lock(&goroutines.lock)
+		shrinking.left, shrinking.plannedAt = len(goroutines.all), history.beganAt
+		unlock(&goroutines.lock)
+	}
+}
+
+// shrinkSomeStacks tells whether there were any left. It passes over those that have run since the last pause.
+func shrinkSomeStacks() bool {
+	const atOnce = 16
+	if shrinking.left == 0 {
+		return false
+	}
+	lock(&goroutines.lock)
+	batch := goroutines.all[max(shrinking.left-atOnce, 0):shrinking.left]
+	unlock(&goroutines.lock)
+	shrinking.left -= len(batch)
+	for _, gp := range batch {
+		if gp.stack.reach < smallestShrunkReach || !gp.holdStack() {
+			continue
+		}
+		if status := atomic.LoadUint32(&gp.status); status == gDead {
+			gp.shrinkStack(gp.stack.high)
+		} else if status != gInSyscall {
+			gp.shrinkStack(gp.sp)
+		}
+		gp.releaseStack()
+	}
+	return true
+}
+
+// shrinkOwnStack is for the goroutine that has paused the world, which may never be still for long.
+func (self *g) shrinkOwnStack() {
+	const roomForCalls = 4 << 10
+	if pin(); isShrinkingDue() && marking.rounds == 1 {
+		self.shrinkStack(getfp() - roomForCalls)
+	}
+	unpin()
+}
+
+// shrinkStack has no stack check, which could take the caller to another segment.
+//
+//go:nosplit
+func (gp *g) shrinkStack(sp uintptr) {
+	s := gp.segment
+	s.releaseLater()
+	if reach := max(2*(s.high-sp), firstReach); s.reach >= max(2*reach, smallestShrunkReach) {
+		s.shrinkTo(reach)
+		gp.useSegment(s)
+	}
+}
+
+// shrinkTo has no effect on locked memory, which does no harm.
+//
+//go:nosplit
+func (s *segment) shrinkTo(reach uintptr) {
+	low := (max(s.low, s.high-s.reach-stackSlack) + pageSize - 1) &^ (pageSize - 1)
+	if high := (s.high - reach) &^ (pageSize - 1); low < high {
+		discard(low, high-low)
+	}
+	s.setReach(reach)
+}
