@@ -151,7 +151,7 @@ struct heap_census {
   size_t classes;
   size_t scannable;  // the bytes of objects that can hold pointers
   size_t cache_size; // the part of one that is in use
-  size_t span_records, spare_span_records;
+  size_t span_records, spare_span_records, other_records;
 };
 struct class_census {
   size_t size, allocated, freed;

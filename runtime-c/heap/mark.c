@@ -4,7 +4,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-enum { PREFETCH_DEPTH = 8, SLICE_BYTES = 16 << 10, STEP_EFFORT = 1024, BYTES_PER_EFFORT = 32 };
+enum { PREFETCH_DEPTH = 8, RECORD_LINES = 3, SLICE_BYTES = 16 << 10, STEP_EFFORT = 1024, BYTES_PER_EFFORT = 32 };
 
 INLINE struct item *make_room(struct marker *m, struct item *top) {
   return __builtin_expect(top >= m->items + STACK_ITEMS, 0) ? fv_give_away(m, top) : top;
@@ -18,9 +18,7 @@ INLINE struct item *push_contents(struct item *top, const struct span *s, size_t
 }
 
 // Two markers may both find an object unmarked. It is then scanned twice, which does no harm.
-INLINE struct item *follow(struct marker *m, struct item *top, uintptr_t p) {
-  struct span *s = span_of(p);
-  if (!s) return top;
+INLINE struct item *mark(struct marker *m, struct item *top, struct span *s, uintptr_t p) {
   size_t index = object_index(s, p);
   if (index >= s->count || is_marked(s, index) || !is_in_use(s, index) || fv_load(&s->epoch) == fv_heap.spared) return top;
   uint64_t *word = &s->marks[index / 64], bit = (uint64_t)1 << index % 64;
@@ -31,6 +29,33 @@ INLINE struct item *follow(struct marker *m, struct item *top, uintptr_t p) {
   if (__builtin_expect(index >= __atomic_load_n(&s->fresh, __ATOMIC_ACQUIRE), 0))
     fv_mark_cards(s->start + index * s->size, fv_min(s->size, CARD_SIZE));
   return push_contents(top, s, index);
+}
+
+// In a large heap, most of the time would go to waiting for the record of a span. So a pointer to any but the span last
+// seen changes places with one that has waited for a while.
+INLINE struct item *follow(struct marker *m, struct item *top, uintptr_t p) {
+  struct span *s = span_of(p);
+  if (!s) return top;
+  if (s != m->recent) {
+    for (size_t line = 0; line < RECORD_LINES; line++) __builtin_prefetch((char *)s + 64 * line);
+    uintptr_t *place = &m->waiting[m->oldest++ % WAITING_POINTERS], ready = *place;
+    *place = p;
+    if (!ready) return top;
+    m->recent = s = fv_page_spans[((p = ready) - HEAP_BASE) / PAGE_SIZE];
+  }
+  return mark(m, top, s, p);
+}
+
+static struct item *follow_waiting(struct marker *m, struct item *top) {
+  top = make_room(m, top);
+  for (size_t i = 0; i < WAITING_POINTERS; i++) {
+    uintptr_t p = m->waiting[i];
+    if (!p) break;
+    m->waiting[i] = 0;
+    top = mark(m, top, m->recent = span_of(p), p);
+  }
+  m->oldest = 0;
+  return top;
 }
 
 // The last pointer is pushed first, so that objects are visited in the order they were probably allocated.
@@ -91,7 +116,11 @@ static size_t drain(struct marker *m, size_t most) {
       queue[tail % PREFETCH_DEPTH].address = top->address;
       queue[tail % PREFETCH_DEPTH].detail = top->detail;
     }
-    if (head == tail) break;
+    if (head == tail) {
+      if (m->oldest == 0) break;
+      top = follow_waiting(m, top);
+      continue;
+    }
     struct item item = queue[head++ % PREFETCH_DEPTH];
     if (__builtin_expect(!(item.address & DESCRIBED), 1)) {
       top = scan_masked(m, top, item.address, item.detail);
@@ -150,6 +179,7 @@ size_t fv_mark_some(struct marker *m) {
   size_t effort = 0;
   // Cards come first: the more that is marked before a card is scanned, the more is scanned twice.
   for (const struct card_group *group; effort < STEP_EFFORT && (group = fv_take_cards());) effort += scan_cards(m, group);
+  m->top = follow_waiting(m, m->top);
   while (effort < STEP_EFFORT && (m->top > m->items || fv_take_work(m))) effort += drain(m, STEP_EFFORT - effort);
   fv_share_work(m);
   return effort;
@@ -158,7 +188,11 @@ size_t fv_mark_some(struct marker *m) {
 // A goroutine in a system call is still running.
 void fv_mark_range(struct marker *m, uintptr_t low, uintptr_t high) {
   struct item *top = m->top;
-  for (; low < high; low += WORD) top = follow(m, make_room(m, top), fv_load((uintptr_t *)low));
+  for (; low < high; low += WORD) {
+    uintptr_t p = fv_load((uintptr_t *)low);
+    struct span *s = span_of(p);
+    if (s) top = mark(m, make_room(m, top), s, p);
+  }
   m->top = top;
 }
 

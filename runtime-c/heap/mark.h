@@ -14,9 +14,14 @@ struct item {
 };
 enum { DESCRIBED = 1 };
 
+enum { WAITING_POINTERS = 16 };
+
 // One thread's share of the work.
 struct marker {
   struct item *top;
+  struct span *recent;
+  size_t oldest;
+  uintptr_t waiting[WAITING_POINTERS]; // for the records of their spans to be fetched; 0 between steps
   bool is_alone;   // so that it may set marks without atomic instructions
   uint32_t patience;
   struct item items[STACK_ITEMS + 128]; // one step may pass STACK_ITEMS by 64 words, or by 64 halvings

@@ -10,7 +10,7 @@ enum { MAX_TRAILER = 2 * BUSY_CLASS_PAGES * PAGE_SIZE / WORD / 64 };
 struct span *fv_young_spans;
 
 static struct span *spare_spans[MAX_TRAILER + 1]; // by the number of words after the header
-static size_t all_record_bytes, spare_record_bytes;
+static size_t all_record_bytes, block_record_bytes, spare_record_bytes;
 static size_t large_scannable_bytes;
 
 static size_t record_size(size_t trailer) { return sizeof(struct span) + trailer * WORD; }
@@ -22,6 +22,22 @@ static void set_page_spans(const struct span *s, struct span *value) {
   struct span **entry = &fv_page_spans[(s->start - HEAP_BASE) / PAGE_SIZE];
   __atomic_thread_fence(__ATOMIC_RELEASE);
   for (size_t i = 0; i < s->pages; i++) fv_store(&entry[i], value);
+}
+
+// A marker reads the records of a large heap at random, so those go in huge pages.
+static struct span *new_record(size_t size) {
+  enum { BLOCK = 2 << 20, LARGE_HEAP = 32 << 20 };
+  static uintptr_t next, end;
+  if (fv_heap.mapped < LARGE_HEAP) return fv_permanent(size);
+  if (end - next < size) {
+    next = fv_round_up((uintptr_t)fv_reserve_addresses(2 * BLOCK), BLOCK);
+    end = next + BLOCK;
+    fv_make_usable(next, BLOCK);
+    fv_advise_huge_pages(next, BLOCK, true);
+  }
+  next += size;
+  block_record_bytes += size;
+  return (struct span *)(next - size);
 }
 
 static void make_young(struct span *s) {
@@ -37,7 +53,7 @@ static struct span *new_span(uintptr_t start, size_t pages, size_t size, size_t 
     spare_spans[trailer] = s->next;
     spare_record_bytes -= record_size(trailer);
   } else {
-    s = fv_permanent(record_size(trailer));
+    s = new_record(record_size(trailer));
     all_record_bytes += record_size(trailer);
   }
   *s = (struct span){
@@ -253,7 +269,8 @@ void fv_heap_census(struct heap_census *census, struct cache *const *caches, siz
                                  .scannable = large_scannable_bytes,
                                  .cache_size = fv_class_count * (sizeof(struct run) + sizeof(size_t)),
                                  .span_records = all_record_bytes - spare_record_bytes,
-                                 .spare_span_records = spare_record_bytes};
+                                 .spare_span_records = spare_record_bytes,
+                                 .other_records = fv_permanent_bytes() + block_record_bytes - all_record_bytes};
   for (size_t i = 0; i < fv_class_count; i++) {
     const struct class *c = &fv_classes[i];
     size_t waiting = waiting_objects(i, caches, count);

@@ -53,6 +53,12 @@ func recordPause(start int64) {
 	}
 }
 
+// backgroundShare is of the time that marking took in this cycle, outside its pauses.
+func backgroundShare() float64 {
+	assisting, helped := history.assistTime.Load()-history.assistBefore, history.backgroundTime.Load()-history.backgroundBefore
+	return float64(helped) / float64(assisting+helped+1)
+}
+
 // collectorShare is of the time of all processors.
 func collectorShare() float64 {
 	spent := history.pausedProcessorTime + history.assistTime.Load() + history.backgroundTime.Load()

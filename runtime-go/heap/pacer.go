@@ -17,6 +17,7 @@ const (
 
 type cycleCost struct {
 	effort, allocated uintptr
+	helped            float64 // the share of the marking that was done in the background
 }
 
 // The pacer changes with collector.lock held.
@@ -101,9 +102,14 @@ func planNextCycle() {
 	if pacer.nextIsMinor {
 		last, nursery = pacer.minor, max(smallestHeapGoal, headroom()/8, pacer.minor.effort*bytesPerMinorEffort)
 	}
-	// Marking at the expected effort takes half of the runway, and the later rounds some more.
-	runway := min(max(last.allocated/2*5, room/8), room/5*3)
-	start := min(nursery, room-runway/5*3)
+	// A long runway lets idle cores do the work. Without them it only means more to scan again.
+	runway := room / 3
+	if last.helped > 0.2 {
+		runway = min(max(uintptr(1.5*float64(last.allocated)/last.helped), room/8), room/8*7)
+	} else if last.allocated == 0 {
+		runway = room / 16
+	}
+	start := min(nursery, room-runway/8*7)
 	if pacer.stopsTheWorld {
 		start = room
 	} else if pacer.stressInterval != 0 {
@@ -133,7 +139,11 @@ func beginPacing(roots uintptr) uintptr {
 // allowedBy gives how far allocation may have got, for this much marking. However wrong the estimate, it hardly passes
 // the end of the runway.
 func allowedBy(effort uintptr) uintptr {
-	share := float64(effort)/float64(effort+pacer.expected+1) + 1.0/16
+	progress := float64(effort) / float64(pacer.expected+1)
+	share := 0.1 + 0.7*progress
+	if progress > 1 {
+		share = 1.1 - 0.3/progress
+	}
 	return pacer.beganAt + uintptr(float64(min(pacer.runway, maxAlloc))*share) + effort
 }
 
@@ -148,16 +158,16 @@ func isPoolCleanupDue() bool {
 
 // learnFromCycle comes after the sweep.
 func learnFromCycle() {
-	cost := cycleCost{marking.effort.Load(), pacer.allocatedAtEnd - pacer.beganAt}
+	cost := cycleCost{marking.effort.Load(), pacer.allocatedAtEnd - pacer.beganAt, backgroundShare()}
 	young, old := pacer.allocatedAtEnd-pacer.allocatedAtLastEnd, pacer.allocatedAtEnd-heap.freedBytes
 	pacer.survival = float64(less(old, pacer.old)) / float64(young+1)
 	pacer.allocatedAtLastEnd, pacer.old = pacer.allocatedAtEnd, old
 	if collector.isMinor {
-		pacer.minor, pacer.nextIsMinor = cost, isAnotherMinorWorthwhile(cycleCost{cost.effort, young})
+		pacer.minor, pacer.nextIsMinor = cost, isAnotherMinorWorthwhile(cycleCost{effort: cost.effort, allocated: young})
 	} else {
 		pacer.major, pacer.sinceMajor, pacer.live = cost, cycleCost{effort: cost.effort}, old
 		// In a heap that is growing, a minor collection would only mark what the next major one marks again.
-		pacer.nextIsMinor = pacer.survival < 0.5 && pacer.majorsInARow == 0
+		pacer.nextIsMinor = pacer.survival < 0.25 && pacer.majorsInARow == 0
 		pacer.majorsInARow = max(pacer.majorsInARow-1, 0)
 	}
 	if pacer.stressInterval != 0 {
@@ -179,7 +189,7 @@ func isAnotherMinorWorthwhile(last cycleCost) bool {
 	pacer.sinceMajor.allocated += last.allocated
 	room := less(pacer.goal, pacer.old)
 	couldWaitLonger := last.allocated < room/2
-	if !couldWaitLonger && last.rate() > (cycleCost{pacer.major.effort, headroom()}).rate() {
+	if !couldWaitLonger && (pacer.survival > 0.45 || last.rate() > (cycleCost{effort: pacer.major.effort, allocated: headroom()}).rate()) {
 		pacer.majorsInARow, pacer.backoff = pacer.backoff, min(2*pacer.backoff+1, longestBackoff)
 		return false
 	}

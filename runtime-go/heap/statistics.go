@@ -4,9 +4,6 @@ package runtime
 
 import "unsafe"
 
-//funcval:c fv_permanent_bytes
-func permanentBytes() uintptr
-
 // MemStats has gc's fields. Those that describe parts which this allocator lacks are zero.
 type MemStats struct {
 	Alloc, TotalAlloc, Sys, Lookups, Mallocs, Frees                    uint64
@@ -25,8 +22,8 @@ type MemStats struct {
 
 // heapCensus and classCensus are the structs of those names in runtime-c/heap/heap.h.
 type heapCensus struct {
-	totals                                                       heapTotals
-	classes, scannable, cacheSize, spanRecords, spareSpanRecords uintptr
+	totals                                                                     heapTotals
+	classes, scannable, cacheSize, spanRecords, spareSpanRecords, otherRecords uintptr
 }
 
 type classCensus struct {
@@ -78,7 +75,7 @@ func (f *memoryFigures) read() {
 		caches:           uint64(census.cacheSize) * uint64(sched.everMade),
 		spanRecords:      uint64(census.spanRecords),
 		spareSpanRecords: uint64(census.spareSpanRecords),
-		otherRecords:     uint64(permanentBytes() - census.spanRecords - census.spareSpanRecords + heap.mapped/heapPageSize*8 + heap.mapped/cardSize),
+		otherRecords:     uint64(census.otherRecords + heap.mapped/heapPageSize*8 + heap.mapped/cardSize),
 		objects:          uint64(heap.allocatedObjects - heap.freedObjects),
 		freedObjects:     uint64(heap.freedObjects),
 		freedBytes:       uint64(heap.freedBytes),
