@@ -56,6 +56,11 @@ func SetCPUProfileRate(hz int) {
 	systemCall(sysSetitimer, profilingTimer, addressOf(&timer), 0, 0)
 }
 
+// CPUProfile panics, as it has in gc since Go 1.9.
+//
+// Deprecated: Use package runtime/pprof.
+func CPUProfile() []byte { panic("CPUProfile no longer available") }
+
 // These name the time that is spent outside any goroutine.
 func _System()       { _System() }
 func _ExternalCode() { _ExternalCode() }

@@ -2,6 +2,8 @@
 
 package runtime
 
+import "unsafe"
+
 // A long stack shows this many frames at each end.
 const framesAtEachEnd = 50
 
@@ -161,4 +163,11 @@ func Stack(buf []byte, all bool) int {
 	n := len(self.capture)
 	self.capture = nil
 	return n
+}
+
+// SetCgoTraceback is an offer of functions that describe the frames of C. Tracebacks and profiles do not show those.
+func SetCgoTraceback(version int, traceback, context, symbolizer unsafe.Pointer) {
+	if version != 0 {
+		panic("unsupported version")
+	}
 }

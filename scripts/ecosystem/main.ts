@@ -27,10 +27,10 @@ async function fetchOnce(versioned: string, fill: (cwd: string) => Promise<unkno
   renameSync(cwd, home);
 }
 
-const fetchProgram = ({ main }: Program) =>
+const fetchProgram = ({ main, upgrades = [] }: Program) =>
   fetchOnce(main, async (cwd) => {
     await execa("go", ["mod", "init", "subject"], { cwd, env });
-    await execa("go", ["get", main], { cwd, env });
+    await execa("go", ["get", main, ...upgrades], { cwd, env });
   });
 
 const fetchLibrary = ({ module, folder = "." }: Library) =>

@@ -8,6 +8,8 @@ import { dial, type Job } from "./job.ts";
 
 export interface Program {
   readonly name: string;
+  /** Modules to take in a newer version than it asks for. */
+  readonly upgrades?: readonly string[];
   /** The main package, with its module's version. */
   readonly main: string;
   readonly files?: string;
@@ -116,6 +118,8 @@ export const programs: readonly Program[] = [
   {
     name: "restic",
     main: "github.com/restic/restic/cmd/restic@v0.10.0",
+    // Its own version declares reflect.mapiterinit as it was before Go 1.18. gc links that to crash, and funcval refuses it.
+    upgrades: ["github.com/modern-go/reflect2@v1.0.2"],
     async work(job) {
       const source = join(job.goroot, "src/net");
       for (const words of [["init"], ["backup", source], ["check", "--read-data"], ["restore", "latest", "-t", "out"]])
