@@ -1,5 +1,6 @@
 // Starts a build of server.go, keeps 64 connections busy with it, checks each answer, and prints the figures as JSON.
-// Usage: load SERVER MEGABYTES DURATION
+// With a rate, they send so many requests each second between them, and an answer is timed from when its request was due.
+// Usage: load SERVER MEGABYTES DURATION RATE, where 0 is as fast as the server answers
 package main
 
 import (
@@ -14,6 +15,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 )
@@ -61,13 +63,21 @@ func main() {
 		latencies []time.Duration
 		lost      int
 	)
-	end := time.Now().Add(duration)
+	begin, rate := time.Now(), must(strconv.Atoi(os.Args[4]))
+	end := begin.Add(duration)
 	for client := range connections {
 		clients.Go(func() {
 			conn := must(net.Dial("tcp", address))
 			answers := bufio.NewReader(conn)
 			for id := client; time.Now().Before(end); id += connections {
 				start := time.Now()
+				if rate > 0 {
+					// The client's own lateness in waking is not the server's.
+					if start = begin.Add(time.Duration(id) * time.Second / time.Duration(rate)); time.Until(start) > 0 {
+						time.Sleep(time.Until(start))
+						start = time.Now()
+					}
+				}
 				answered := ask(conn, answers, id)
 				mutex.Lock()
 				latencies = append(latencies, time.Since(start))
@@ -92,15 +102,15 @@ func main() {
 	}
 	clients.Wait()
 
-	var pause time.Duration
-	must(fmt.Fscan(must(http.Get("http://"+address+"/pause")).Body, &pause))
+	var medianPause float64
+	must(fmt.Fscan(must(http.Get("http://"+address+"/pause")).Body, &medianPause))
 	slices.Sort(latencies)
 	json.NewEncoder(os.Stdout).Encode(map[string]any{
 		"requests":  len(latencies),
 		"perSecond": float64(len(latencies)) / duration.Seconds(),
 		"lost":      lost,
-		"p99":       latencies[len(latencies)*99/100].Seconds(),
-		"pause":     pause.Seconds(),
+		"p999":      latencies[len(latencies)*999/1000].Seconds(),
+		"pause":     medianPause,
 		"resident":  resident,
 	})
 }

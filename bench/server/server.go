@@ -8,8 +8,7 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"runtime"
-	"slices"
+	"runtime/metrics"
 	"strconv"
 )
 
@@ -58,9 +57,7 @@ func main() {
 		json.NewEncoder(w).Encode(answer)
 	})
 	http.HandleFunc("GET /pause", func(w http.ResponseWriter, r *http.Request) {
-		var stats runtime.MemStats
-		runtime.ReadMemStats(&stats)
-		fmt.Fprint(w, slices.Max(stats.PauseNs[:]))
+		fmt.Fprint(w, medianPause())
 	})
 
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -69,4 +66,21 @@ func main() {
 	}
 	fmt.Println(listener.Addr())
 	log.Fatal(http.Serve(listener, nil))
+}
+
+// medianPause gives the upper bound of its bucket, in seconds.
+func medianPause() float64 {
+	samples := []metrics.Sample{{Name: "/sched/pauses/total/gc:seconds"}}
+	metrics.Read(samples)
+	pauses := samples[0].Value.Float64Histogram()
+	var total, seen uint64
+	for _, count := range pauses.Counts {
+		total += count
+	}
+	for i, count := range pauses.Counts {
+		if seen += count; 2*seen > total {
+			return pauses.Buckets[i+1]
+		}
+	}
+	return 0
 }

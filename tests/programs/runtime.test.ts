@@ -1,3 +1,4 @@
+import { cMacros } from "../../abi/runtime.ts";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
@@ -99,6 +100,7 @@ test("the page allocator agrees with a model", () => {
   const executable = join(folderWith(), "pages");
   const compiled = run("gcc", [
     "-O1",
+    ...cMacros,
     "-iquote",
     join(root, "runtime-c"),
     "-o",

@@ -25,7 +25,9 @@ void fv_die(const char *message) {
 void *fv_reserve(size_t size) { return calloc(size, 1); }
 void *fv_reserve_addresses(size_t size) { return mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0); }
 void fv_make_usable(uintptr_t address, size_t size) { mprotect((void *)address, size, PROT_READ | PROT_WRITE); }
-void fv_use_huge_pages(uintptr_t address, size_t size) { (void)address, (void)size; }
+void fv_advise_huge_pages(uintptr_t address, size_t size, bool are_wanted) { (void)address, (void)size, (void)are_wanted; }
+void fv_lock(uint32_t *lock) { (void)lock; }
+void fv_unlock(uint32_t *lock) { (void)lock; }
 
 void fv_map_at(uintptr_t address, size_t size) {
   void *got = mmap((void *)address, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -53,7 +55,7 @@ static size_t lowest_gap(size_t count) {
 }
 
 static size_t take(size_t count) {
-  size_t first = page_index(fv_take_pages(count));
+  size_t first = page_index(fv_take_pages(count, false));
   check(first == lowest_gap(count), "the lowest gap is taken");
   fv_zero_pages(page_address(first), count * PAGE_SIZE);
   for (size_t page = first; page < first + count; page++) {
@@ -79,12 +81,12 @@ int main(void) {
       runs[i].count = 0;
     }
     fv_heap.resident_goal = cycle % 3 * 300 * PAGE_SIZE;
-    fv_trim_heap();
+    for (fv_plan_trim(); fv_trim_some();) continue;
   }
   size_t locked = fv_heap.mapped / PAGE_SIZE / LOCKED_EVERY;
   check(refusals > 0 && fv_heap.in_spans == 0, "some pages were locked, and all are free");
   check(fv_heap.idle_resident <= locked * 65536, "only the groups with a locked page are kept");
-  fv_take_pages(5 * TABLE_STEP);
+  fv_take_pages(5 * TABLE_STEP, false);
   check(span_of(HEAP_BASE + fv_heap.mapped - 1) == NULL, "the table of spans covers the heap");
   puts("ok");
 }
