@@ -43,4 +43,6 @@ export interface BuildOptions {
 export interface InspectionOptions extends BuildOptions {
   /** Only these functions and their closures. */
   readonly func?: readonly string[];
+  /** Takes in the packages' test files. */
+  readonly tests?: boolean;
 }

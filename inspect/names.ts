@@ -1,5 +1,7 @@
 // Symbols as people write them, and finding the functions that a name on the command line means.
 
+import { editDistance } from "../frontend/syntax/edit-distance.ts";
+
 /**
  * Splits `main.Map[int,[]string].func1` into `main.Map.func1` and the two arguments. A generic method's follow those of
  * its receiver.
@@ -39,18 +41,23 @@ function spellings(symbol: string): string[] {
     });
 }
 
-function editDistance(a: string, b: string): number {
-  let row = Array.from({ length: b.length + 1 }, (_, index) => index);
-  for (let i = 0; i < a.length; i++) {
-    const next = [i + 1];
-    for (let j = 0; j < b.length; j++) next.push(Math.min(next[j] + 1, row[j + 1] + 1, row[j] + Number(a[i] !== b[j])));
-    row = next;
-  }
-  return row[b.length];
+const aliases: Readonly<Record<string, string>> = { byte: "uint8", rune: "int32", any: "interface{}" };
+
+/** Without blanks, packages or aliases in its type arguments, which people write as in the source. */
+function withPlainArgs(name: string): string {
+  const { bare, args } = splitTypeArgs(name);
+  const plain = args
+    .join()
+    .replace(/[\w./%-]+\.(?=\w)/g, "")
+    .replace(/\b(byte|rune|any)\b/g, (alias) => aliases[alias]);
+  return `${bare}[${plain.replaceAll(" ", "")}]`;
 }
 
-export const symbolsNamed = (name: string, symbols: readonly string[]): string[] =>
-  symbols.filter((symbol) => spellings(symbol).includes(name));
+export function symbolsNamed(name: string, symbols: readonly string[]): string[] {
+  const exact = symbols.filter((symbol) => spellings(symbol).includes(name));
+  if (exact.length > 0 || !name.includes("[")) return exact;
+  return symbols.filter((symbol) => spellings(symbol).map(withPlainArgs).includes(withPlainArgs(name)));
+}
 
 export function nearestSymbols(name: string, symbols: readonly string[], count: number): string[] {
   const wanted = name.toLowerCase();

@@ -130,7 +130,7 @@ class Remarks {
   private object(fn: FuncFacts, object: ObjectFacts): void {
     const { kind, name, escape: steps } = object;
     const pos = outermost(object.pos);
-    const text = this.expression(object);
+    const text = object.expression ?? this.expression(object);
     if (kind === "closure" && this.wrappers.has(name)) return;
     if (kind === "defer") {
       if (steps !== null) this.add(pos, "heap-allocated defer");

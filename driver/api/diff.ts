@@ -2,11 +2,13 @@
 
 import { resolve } from "node:path";
 import type { Pair } from "../../inspect/diff/pairs.ts";
+import type { Heat } from "../../inspect/profile.ts";
 import { withBuildContext } from "../context.ts";
 import { UserError } from "../errors.ts";
 import { checkPagePath, compare, writePage } from "../inspect/comparison.ts";
 import { scriptIn } from "../inspect/gc.ts";
 import { inspectPackages } from "../inspect/inspection.ts";
+import { loadProfile } from "../inspect/reports.ts";
 import type { Package } from "../load/packages.ts";
 import type { InspectionOptions } from "../options.ts";
 import { shortPath } from "../report/diagnostics.ts";
@@ -17,6 +19,11 @@ export interface DiffOptions extends InspectionOptions {
   readonly registers?: boolean;
   /** A file for a page with the source, the rewritten Go and both listings. */
   readonly html?: string;
+  /** Gives each side its `allocating` lines, less those whose causes are among `allow`. */
+  readonly allocates?: boolean;
+  readonly allow?: readonly string[];
+  /** A file with a profile, by which the pairs are ranked. */
+  readonly profile?: string;
 }
 
 export interface Difference {
@@ -26,6 +33,8 @@ export interface Difference {
   readonly pairs: readonly Pair[];
   /** The lines of gc's listing that were not understood. */
   readonly unparsed: readonly string[];
+  /** The shares of the profile, if there is one. */
+  readonly heat: Heat | null;
 }
 
 function refuseScript(pkg: Package): void {
@@ -40,12 +49,14 @@ export async function diff(packages: readonly string[], options: DiffOptions = {
   const { cwd, html } = options;
   const page = html === undefined || cwd === undefined ? html : resolve(cwd, html);
   checkPagePath(page);
+  const samples = loadProfile(options.profile && resolve(cwd ?? "", options.profile));
   return withBuildContext({ progress: false, ...options }, async (context) => {
     const request = { code: true, rewritten: page !== undefined, ssa: null };
-    const inspection = await inspectPackages(context, packages, request, refuseScript);
-    const comparison = await compare(inspection, options.func, options.registers ?? false);
+    const inspection = await inspectPackages(context, packages, request, { ...options, accept: refuseScript });
+    const comparison = await compare(inspection, { ...options, samples });
     if (page !== undefined) await writePage(page, inspection, comparison);
+    const { pairs, unparsed, heat } = comparison;
     const { arch, settings } = context.go;
-    return { arch, goVersion: settings.GOVERSION, pairs: comparison.pairs, unparsed: comparison.unparsed };
+    return { arch, goVersion: settings.GOVERSION, pairs, unparsed, heat };
   });
 }

@@ -30,9 +30,9 @@ export function asm(patterns: readonly string[], flags: AsmFlags): Promise<void>
     throw new UsageError(`invalid value "${ssa}" for --ssa: the passes are ${stepNames.join(", ")}`);
   }
   return withBuildContext(flags, async (context) => {
-    const inspection = await inspectPackages(context, patterns, { code: ssa === null, rewritten: false, ssa });
+    const inspection = await inspectPackages(context, patterns, { code: ssa === null, rewritten: false, ssa }, flags);
     const written = inspection.subjects.flatMap(
-      ({ pkg }) => inspection.compilation.store.entryOf(pkg).readAssembly()?.funcs ?? [],
+      ({ pkg, compilation }) => compilation.store.entryOf(pkg).readAssembly()?.funcs ?? [],
     );
     const isWanted = selector(flags.func, [...symbolsOf(inspection), ...written.map(({ name }) => name)]);
     const translated = written

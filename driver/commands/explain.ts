@@ -1,47 +1,43 @@
 // funcval explain: closures and heap allocations, the rewritten program, or a proof that a function does not allocate.
 
-import { findAllocation } from "../../inspect/explain/no-alloc.ts";
-import { printFinding, printReport } from "../../inspect/explain/print.ts";
-import { symbolsNamed } from "../../inspect/names.ts";
+import { printReport } from "../../inspect/explain/print.ts";
 import { explain as report } from "../api/explain.ts";
 import { withBuildContext } from "../context.ts";
 import { UsageError, UserError } from "../errors.ts";
+import { parseCompilers } from "../inspect/accounts.ts";
 import { checkPagePath, compare, reportOnAll, rewrittenFiles, writePage } from "../inspect/comparison.ts";
 import { scriptIn } from "../inspect/gc.ts";
-import {
-  type Inspection,
-  type InspectionFlags,
-  inspectPackages,
-  resolveName,
-  selector,
-  symbolsOf,
-} from "../inspect/inspection.ts";
-import { ProgramLibrary } from "../inspect/library.ts";
+import { type Inspection, inspectPackages, selector, symbolsOf } from "../inspect/inspection.ts";
+import { checkSarifPath, loadProfile } from "../inspect/reports.ts";
 import { printJson, printSections, standardView } from "../inspect/view.ts";
 import type { Package } from "../load/packages.ts";
+import { type AccountFlags, reportCauses, reportDifferences } from "./explain-account.ts";
 
-interface ExplainFlags extends InspectionFlags {
+interface ExplainFlags extends AccountFlags {
   readonly rewritten?: boolean;
   readonly html?: string;
-  /** The names given to --no-alloc. */
-  readonly noAlloc?: readonly string[];
+  readonly differences?: boolean;
 }
 
-async function checkNoAlloc(inspection: Inspection, names: readonly string[], json: boolean): Promise<void> {
-  for (const name of names) resolveName(name, symbolsOf(inspection));
-  const functions = [];
-  for (const subject of inspection.subjects) {
-    const library = new ProgramLibrary(inspection, subject);
-    const symbols = subject.record.funcs.map(({ name }) => name);
-    for (const name of new Set(names.flatMap((wanted) => symbolsNamed(wanted, symbols)))) {
-      const finding = await findAllocation(name, library);
-      functions.push({ name, allocates: finding !== null, finding });
-    }
-  }
-  const view = standardView();
-  if (json) printJson({ functions });
-  else printSections(functions.map(({ name, finding }) => printFinding(name, finding, view)));
-  if (functions.some(({ allocates }) => allocates)) process.exitCode = 1;
+/** Gives whether the report follows calls. */
+function checkFlags(flags: ExplainFlags): boolean {
+  const { html, noAlloc, rewritten = false, differences = false, compiler } = flags;
+  if ([html !== undefined, noAlloc !== undefined, rewritten, differences].filter(Boolean).length > 1)
+    throw new UsageError("--html, --no-alloc, --differences and --rewritten are different reports: give one of them");
+  if (compiler !== undefined && (html !== undefined || rewritten))
+    throw new UsageError("--compiler does not apply to --html or --rewritten");
+  if (noAlloc !== undefined && flags.func !== undefined)
+    throw new UsageError("--no-alloc names its functions itself: leave out --func");
+  if (flags.profile !== undefined && html === undefined && !differences)
+    throw new UsageError("--profile needs --html or --differences");
+  const followsCalls = noAlloc !== undefined || differences || compiler !== undefined;
+  const idle = (["allow", "sarif"] as const).find((name) => flags[name] !== undefined);
+  if (idle !== undefined && !followsCalls)
+    throw new UsageError(`--${idle} needs --no-alloc, --compiler or --differences`);
+  parseCompilers(compiler);
+  checkPagePath(html);
+  checkSarifPath(flags.sarif);
+  return followsCalls;
 }
 
 function printRewritten(inspection: Inspection, flags: ExplainFlags): void {
@@ -54,23 +50,25 @@ function printRewritten(inspection: Inspection, flags: ExplainFlags): void {
 
 export async function explain(patterns: readonly string[], flags: ExplainFlags): Promise<void> {
   const { html, noAlloc, rewritten = false, json = false } = flags;
-  if ([html !== undefined, noAlloc !== undefined, rewritten].filter(Boolean).length > 1) {
-    throw new UsageError("--html, --no-alloc and --rewritten are different reports: give one of them");
-  }
-  if (html === undefined && noAlloc === undefined && !rewritten) {
+  const followsCalls = checkFlags(flags);
+  if (html === undefined && !followsCalls && !rewritten) {
     const found = await report(patterns, { ...flags, progress: true });
     return json ? printJson(found) : printSections([printReport(found, standardView())]);
   }
-  checkPagePath(html);
+  const samples = html === undefined ? null : loadProfile(flags.profile);
   const accept = (pkg: Package): void => {
     if (rewritten && scriptIn(pkg)) throw new UserError("--rewritten edits Go source, so it cannot show a .gs file");
   };
   return withBuildContext(flags, async (context) => {
     const request = { code: html !== undefined, rewritten: rewritten || html !== undefined, ssa: null };
-    const inspection = await inspectPackages(context, patterns, request, accept);
-    if (noAlloc !== undefined) return checkNoAlloc(inspection, noAlloc, json);
+    const inspection = await inspectPackages(context, patterns, request, {
+      ...flags,
+      func: noAlloc ?? flags.func,
+      accept,
+    });
+    if (followsCalls) return (flags.differences ? reportDifferences : reportCauses)(inspection, flags);
     if (html === undefined) return printRewritten(inspection, flags);
-    await writePage(html, inspection, await compare(inspection, flags.func, false));
+    await writePage(html, inspection, await compare(inspection, { func: flags.func, samples }));
     if (json) printJson(await reportOnAll(inspection, selector(flags.func, symbolsOf(inspection))));
   });
 }

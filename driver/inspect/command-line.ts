@@ -13,9 +13,16 @@ export function defineInspectionCommands(define: Define): void {
   const inspecting = (name: string, description: string): Command => {
     const command = define(name, "[flags] [packages or files]", description);
     command.option("--func <name>", "only this function and its closures; may be repeated", collect);
+    addSwitch(command, "tests", "take in the test files");
     return addSwitch(command, "json", "print JSON");
   };
   const html = ["--html <file>", "write one page with the source, the rewritten Go and both listings"] as const;
+  const accounting = (command: Command, compiler: string): Command =>
+    command
+      .option("--compiler <gc|funcval|both>", compiler)
+      .option("--allow <cause,list>", "do not count these causes of allocation, such as append,sync.Pool", collect)
+      .option("--sarif <file>", "also write the findings as SARIF, for code review")
+      .option("--profile <file>", "rank by this profile, and mark its hot lines");
 
   const noAlloc = new Option("--no-alloc <name>", "fail if this function can allocate; may be repeated");
   // To commander, a name that starts with no- would negate another flag.
@@ -24,6 +31,8 @@ export function defineInspectionCommands(define: Define): void {
     .addOption(noAlloc.argParser(collect))
     .option(...html)
     .action(async (patterns, flags) => (await import("../commands/explain.ts")).explain(patterns, flags));
+  accounting(explain, "follow calls to every cause of allocation, in this compiler's code");
+  addSwitch(explain, "differences", "list the lines that allocate with only one of the compilers");
   addBuildFlags(addSwitch(explain, "rewritten", "print the program after closure rewriting, as Go"));
 
   const asm = inspecting("asm", "list the machine code, with source lines, offsets and bytes")
@@ -33,10 +42,11 @@ export function defineInspectionCommands(define: Define): void {
   addBuildFlags(asm);
 
   const diff = inspecting("diff", "set our machine code beside gc's")
-    .option("--fail-on <measure,list>", "fail where we do worse in these measures, such as allocs,bytes")
+    .option("--fail-on <measure,list>", "fail where we do worse in these measures, such as allocates,bytes")
     .option("--against <old.json>", "make -fail-on compare with an earlier -json, not with gc")
     .option(...html)
     .action(async (patterns, flags) => (await import("../commands/diff.ts")).diff(patterns, flags));
+  accounting(diff, "whose code -fail-on judges (default: funcval)");
   addSwitch(diff, "summary", "print only the summary");
   addBuildFlags(addSwitch(diff, "registers", "keep the real registers and stack offsets"));
 }

@@ -1,12 +1,19 @@
 // Runs gc on one package for its listing. `go list -export` builds the imports, and tells where it put them.
 
 import { writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { basename, join, relative } from "node:path";
+import type { Body } from "../../inspect/account/causes.ts";
+import { gcBodiesOf } from "../../inspect/account/gc-bodies.ts";
 import { type GcListing, parseGcListing } from "../../inspect/diff/gc-listing.ts";
+import { decisionsOnly } from "../../inspect/record/facts.ts";
+import { hashOf } from "../cache/cache.ts";
+import type { Compilation } from "../compile/compilation.ts";
 import type { BuildContext } from "../context.ts";
 import { UserError } from "../errors.ts";
-import { tagsFor } from "../load/go-list.ts";
-import type { Package } from "../load/packages.ts";
+import { linkerBuild } from "../installation.ts";
+import { tagsFor, withoutVariant } from "../load/go-list.ts";
+import { additionName, type Package } from "../load/packages.ts";
+import { librarySettings } from "../toolchain/go-env.ts";
 import { oneLine } from "../toolchain/tools.ts";
 
 export const scriptIn = ({ files }: Package): string | undefined => files.find((name) => name.endsWith(".gs"));
@@ -16,14 +23,29 @@ async function importConfiguration(context: BuildContext, { listed }: Package): 
   const imports = (listed.Imports ?? []).flatMap((path) =>
     path === "C" ? ["runtime/cgo", "syscall"] : path === "unsafe" ? [] : path,
   );
-  const renamed = Object.entries(listed.ImportMap ?? {}).map(([from, to]) => `importmap ${from}=${to}\n`);
+  const renamed = Object.entries(listed.ImportMap ?? {}).map(
+    ([from, to]) => `importmap ${from}=${withoutVariant(to)}\n`,
+  );
   if (imports.length === 0) return "";
   const format = "{{if .Export}}packagefile {{.ImportPath}}={{.Export}}{{end}}";
-  const flags = ["-export", "-deps", "-trimpath=false", `-tags=${tagsFor(context)}`, "-f", format];
-  const result = await tools.run([go.command, "list", ...flags, "--", ...imports]);
+  const flags = [
+    "-export",
+    "-deps",
+    "-trimpath=false",
+    ...context.listFlags,
+    `-tags=${tagsFor(context)}`,
+    "-f",
+    format,
+  ];
+  // A test may import packages that were compiled again for it. Those are listed later, and so count.
+  const wanted = imports.some((path) => path.endsWith("]"))
+    ? ["-test", "--", listed.ForTest ?? ""]
+    : ["--", ...imports];
+  const result = await tools.run([go.command, "list", ...flags, ...wanted]);
   if (!result.ok)
     throw new UserError(`gc cannot compile the imports of ${listed.ImportPath}: ${oneLine(result.complaint)}`);
-  return `${renamed.join("")}${result.stdout}\n`;
+  const lines = result.stdout.split("\n").sort((a, b) => Number(a.includes(".test]=")) - Number(b.includes(".test]=")));
+  return `${renamed.join("")}${lines.join("\n").replace(/ \[\S+\.test\]=/g, "=")}\n`;
 }
 
 /** gc wants each //go:embed pattern resolved. The contents are data and change no code, so one file stands for all. */
@@ -34,27 +56,55 @@ function embedConfiguration({ listed, files }: Package): string {
   return JSON.stringify({ Patterns: patterns, Files: { [file]: name } });
 }
 
-export async function gcListingOf(context: BuildContext, pkg: Package): Promise<GcListing> {
+/** Gives what gc prints with each set of flags. */
+async function runGc(context: BuildContext, pkg: Package, printing: readonly (readonly string[])[]): Promise<string[]> {
   const { listed, flags } = pkg;
   const write = (name: string, contents: string): string => {
     writeFileSync(join(context.work.path, name), contents);
     return join(context.work.path, name);
   };
-  const command = [
-    ...[context.go.command, "tool", "compile", "-S", "-p", pkg.path, `-lang=${pkg.languageVersion}`],
+  const words = [
+    ...["-p", pkg.path, `-lang=${pkg.languageVersion}`],
     ...["-importcfg", write("importcfg", await importConfiguration(context, pkg))],
     ...["-embedcfg", write("embedcfg", embedConfiguration(pkg)), "-o", join(context.work.path, "gc.o")],
     ...(listed.Standard ? ["-std"] : []),
     ...(flags.optimise ? [] : ["-N"]),
     ...(flags.inline ? [] : ["-l"]),
     ...(listed.GoFiles ?? []).map((name) => join(listed.Dir ?? "", name)),
+    ...(pkg.addition === null ? [] : [write(additionName, pkg.addition)]),
     ...(pkg.cgo?.goFiles ?? []).map(([name, text]) => write(name, text)),
   ];
-  const result = await context.tools.run(command, { env: { GOARCH: context.go.arch, GOOS: "linux" } });
-  if (!result.ok) {
-    const errors = result.stdout.split("\n").filter((line) => /^\S+\.go:\d+/.test(line));
-    throw new UserError(`gc cannot compile ${listed.ImportPath}: ${oneLine(errors[0] ?? result.complaint)}`);
+  const outputs: string[] = [];
+  for (const print of printing) {
+    const command = [context.go.command, "tool", "compile", ...print, ...words];
+    const result = await context.tools.run(command, { env: { GOARCH: context.go.arch, GOOS: "linux" } });
+    if (!result.ok) {
+      const errors = result.stdout.split("\n").filter((line) => /^\S+\.go:\d+/.test(line));
+      throw new UserError(
+        `gc cannot compile ${listed.ImportPath}: ${oneLine(errors.at(print.length > 1 ? -1 : 0) ?? result.complaint)}`,
+      );
+    }
+    // gc shortens the paths of the library, in what it inlines from there.
+    outputs.push(result.stdout.replaceAll("$GOROOT/", () => `${context.go.settings.GOROOT}/`));
   }
-  // gc shortens the paths of the library, in what it inlines from there.
-  return parseGcListing(result.stdout.replaceAll("($GOROOT/", () => `(${context.go.settings.GOROOT}/`));
+  return outputs;
+}
+
+export async function gcListingOf(context: BuildContext, pkg: Package): Promise<GcListing> {
+  return parseGcListing((await runGc(context, pkg, [["-S"]]))[0]);
+}
+
+/** The lines of inlined code are wanted only where the user may have written directives. */
+export function gcBodiesIn(context: BuildContext, { store }: Compilation, pkg: Package): Promise<[string, Body][]> {
+  const settings = librarySettings.map((name) => context.go.settings[name]);
+  const key = hashOf(
+    "gc's bodies",
+    linkerBuild,
+    basename(store.recordFileOf(pkg, decisionsOnly)),
+    JSON.stringify(settings),
+  );
+  return context.cache.remember(key, async () => {
+    const [outer, inner = ""] = await runGc(context, pkg, [["-S=2", "-m=2"], ...(pkg.listed.Standard ? [] : [["-S"]])]);
+    return gcBodiesOf(outer, inner);
+  });
 }

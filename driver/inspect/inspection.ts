@@ -5,8 +5,10 @@ import type { PackageRecord, RecordRequest } from "../../inspect/record/facts.ts
 import { type Compilation, checkPackages } from "../compile/compilation.ts";
 import type { BuildContext } from "../context.ts";
 import { UserError } from "../errors.ts";
+import { withoutVariant } from "../load/go-list.ts";
 import { loadPackages, type Package, type Workspace } from "../load/packages.ts";
 import type { InspectionOptions } from "../options.ts";
+import { declaresInTests, instancesFor, refuseBareGeneric } from "./hidden-functions.ts";
 
 export interface InspectionFlags extends InspectionOptions {
   readonly json?: boolean;
@@ -15,41 +17,82 @@ export interface InspectionFlags extends InspectionOptions {
 export interface Subject {
   readonly pkg: Package;
   readonly record: PackageRecord;
+  /** Each package's tests have one of their own. */
+  readonly compilation: Compilation;
 }
 
 export interface Inspection {
   readonly context: BuildContext;
-  readonly workspace: Workspace;
-  readonly compilation: Compilation;
   readonly subjects: readonly Subject[];
 }
 
-/** `accept` may refuse a package before anything is compiled. */
+export interface Wanted extends Pick<InspectionOptions, "func" | "tests"> {
+  /** May refuse a package before anything is compiled. */
+  readonly accept?: (pkg: Package) => void;
+}
+
+async function record(context: BuildContext, workspace: Workspace, request: RecordRequest): Promise<Subject[]> {
+  if (workspace.named.length === 0) return [];
+  const compilation = await checkPackages(context, workspace);
+  await compilation.record(new Map(workspace.named.map((pkg) => [pkg, request])));
+  const subjects: Subject[] = [];
+  for (const pkg of workspace.named)
+    subjects.push({ pkg, record: await compilation.recordOf(pkg, request), compilation });
+  return subjects;
+}
+
+const hasTests = ({ listed }: Package): boolean => (listed.TestGoFiles ?? listed.XTestGoFiles) !== undefined;
+
+/** A function that is named may be in a test file, or be an instance that the packages do not have. Those are added. */
 export async function inspectPackages(
   context: BuildContext,
   patterns: readonly string[],
   request: RecordRequest,
-  accept: (pkg: Package) => void = () => {},
+  { func: names = [], tests = false, accept = () => {} }: Wanted,
 ): Promise<Inspection> {
-  const workspace = await loadPackages(context, patterns);
-  const { named } = workspace;
-  if (named.length === 0) throw new UserError("no packages to inspect");
-  named.forEach(accept);
-  const compilation = await checkPackages(context, workspace);
-  await compilation.record(new Map(named.map((pkg) => [pkg, request])));
-  const subjects: Subject[] = [];
-  for (const pkg of named) subjects.push({ pkg, record: await compilation.recordOf(pkg, request) });
-  return { context, workspace, compilation, subjects };
+  const plain = await loadPackages(context, patterns);
+  if (plain.named.length === 0) throw new UserError("no packages to inspect");
+  plain.named.forEach(accept);
+  const found = tests && names.length === 0 ? [] : await record(context, plain, request);
+  const symbols = symbolsOf({ subjects: found });
+  const missing = names.filter((name) => symbolsNamed(name, symbols).length === 0);
+  if (missing.length === 0 && !tests) return { context, subjects: found };
+
+  const addition = instancesFor(missing);
+  const tested = plain.named.filter((pkg) => hasTests(pkg) && (tests || declaresInTests(pkg.listed, missing)));
+  const testedPaths = tested.map(({ listed }) => listed.ImportPath);
+  const extended = await loadPackages(context, patterns, null, addition);
+  const untested = extended.named.filter(({ listed }) => !testedPaths.includes(listed.ImportPath));
+  const subjects = await record(context, { ...extended, named: untested }, request);
+  for (const path of testedPaths) {
+    const workspace = await loadPackages(
+      context,
+      path === "command-line-arguments" ? patterns : [path],
+      path,
+      addition,
+    );
+    const isOwn = ({ listed }: Package) => [path, `${path}_test`].includes(withoutVariant(listed.ImportPath));
+    subjects.push(
+      ...(await record(context, { ...workspace, named: workspace.named[0].imports.filter(isOwn) }, request)),
+    );
+  }
+  const all = symbolsOf({ subjects });
+  for (const name of missing) if (symbolsNamed(name, all).length === 0) refuseBareGeneric(name, plain.named);
+  return { context, subjects };
 }
 
-export const symbolsOf = ({ subjects }: Inspection): string[] =>
+export const symbolsOf = ({ subjects }: Pick<Inspection, "subjects">): string[] =>
   subjects.flatMap(({ record }) => record.funcs.map(({ name }) => name));
 
 /** Fails, with the nearest names, if there is none. */
 export function resolveName(name: string, symbols: readonly string[]): string[] {
   const found = symbolsNamed(name, symbols);
   if (found.length > 0) return found;
-  const nearest = nearestSymbols(name, symbols, 3);
+  const nearest = nearestSymbols(
+    name,
+    symbols.filter((symbol) => !/^(type|go):/.test(symbol)),
+    3,
+  );
   throw new UserError(
     `no function is named ${name}: ${nearest.length === 0 ? "there are none" : `the nearest are ${nearest.join(", ")}`}`,
   );

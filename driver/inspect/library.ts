@@ -4,25 +4,24 @@ import type { Library } from "../../inspect/explain/chains.ts";
 import { type ClosureFacts, decisionsOnly, type FuncFacts, type PackageRecord } from "../../inspect/record/facts.ts";
 import { pathOf } from "../../middle/metadata/items.ts";
 import { type Package, withImports } from "../load/packages.ts";
-import type { Inspection, Subject } from "./inspection.ts";
+import type { Subject } from "./inspection.ts";
 
 export class ProgramLibrary implements Library {
   private readonly funcs = new Map<string, FuncFacts>();
   private readonly closures = new Map<string, ClosureFacts>();
   private owners: Map<string, Package> | null = null;
   private readonly pkg: Package;
+  private readonly compilation: Subject["compilation"];
 
-  constructor(
-    private readonly inspection: Inspection,
-    { pkg, record }: Subject,
-  ) {
+  constructor({ pkg, record, compilation }: Subject) {
     this.pkg = pkg;
+    this.compilation = compilation;
     this.add(record);
   }
 
   async func(symbol: string): Promise<FuncFacts | null> {
     const owner = this.funcs.has(symbol) ? null : await this.ownerOf(symbol);
-    if (owner !== null) this.add(await this.inspection.compilation.recordOf(owner, decisionsOnly));
+    if (owner !== null) this.add(await this.compilation.recordOf(owner, decisionsOnly));
     return this.funcs.get(symbol) ?? null;
   }
 
@@ -33,7 +32,7 @@ export class ProgramLibrary implements Library {
 
   /** A literal, an instance or a copy has no declaration of its own, and is found in the code that was compiled. */
   private async ownerOf(symbol: string): Promise<Package | null> {
-    const { compilation } = this.inspection;
+    const { compilation } = this;
     const visible = withImports([compilation.runtime, this.pkg]);
     const item = compilation.declarerOf(symbol, visible);
     if (item !== null) return compilation.resolve(pathOf(item), this.pkg);
@@ -43,7 +42,7 @@ export class ProgramLibrary implements Library {
   }
 
   private functionsOf(pkg: Package): [string, Package][] {
-    return this.inspection.compilation.store
+    return this.compilation.store
       .shardsOf(pkg)
       .flatMap((shard) => Array.from(shard.graph.ranks, (_, index): [string, Package] => [shard.nameAt(index), pkg]));
   }

@@ -33,6 +33,8 @@ export interface Listed {
   readonly Match?: readonly string[];
   readonly DefaultGODEBUG?: string;
   readonly GoFiles?: readonly string[];
+  readonly TestGoFiles?: readonly string[];
+  readonly XTestGoFiles?: readonly string[];
   readonly IgnoredGoFiles?: readonly string[];
   readonly InvalidGoFiles?: readonly string[];
   readonly CgoFiles?: readonly string[];
@@ -69,6 +71,8 @@ const fields: readonly (keyof Listed)[] = [
   "Match",
   "DefaultGODEBUG",
   "GoFiles",
+  "TestGoFiles",
+  "XTestGoFiles",
   "IgnoredGoFiles",
   "InvalidGoFiles",
   "CgoFiles",

@@ -46,6 +46,7 @@ export interface Package {
   readonly embeddedPaths: ReadonlyMap<string, string>;
   readonly assembly: FoundAssembly | null;
   readonly cgo: CgoPackage | null;
+  readonly addition: string | null;
   readonly flags: CompilerFlags;
   readonly languageVersion: string;
 }
@@ -55,6 +56,10 @@ export interface Workspace {
   readonly named: readonly Package[];
   loadRuntime(): Promise<Package>;
 }
+
+/** May give the text of one more file for a package that is named, or is under test. */
+export type Addition = (listed: Listed) => string | null;
+export const additionName = "funcval_instances.go";
 
 export const isProgram = (listed: Listed): boolean => listed.Name === "main";
 
@@ -67,6 +72,7 @@ export async function loadPackages(
   context: BuildContext,
   patterns: readonly string[],
   tested: string | null = null,
+  addition: Addition = () => null,
 ): Promise<Workspace> {
   const testMain = tested === null ? null : `${tested}.test`;
   const listFlags = tested === null ? context.listFlags : [...context.listFlags, "-test"];
@@ -85,7 +91,7 @@ export async function loadPackages(
   if (warnings !== "" || patterns.some((pattern) => namesScript(pattern, context.cwd))) context.observations.spoil();
   if (warnings !== "") console.error(warnings.replaceAll(/^go: /gm, "funcval: "));
 
-  const loader = new Loader(context, packages, testMain);
+  const loader = new Loader(context, packages, testMain, addition);
   const load = (path: string) => context.timings.measure("reading sources", () => loader.load(path));
   const named: Package[] = [];
   for (const listed of packages) {
@@ -142,6 +148,7 @@ class Loader {
     private readonly context: BuildContext,
     listings: readonly Listed[],
     private readonly testMain: string | null,
+    private readonly addition: Addition,
   ) {
     this.listings = new Map(listings.map((listed) => [listed.ImportPath, listed]));
   }
@@ -166,7 +173,9 @@ class Loader {
     const names = files.map(shown);
     const digests = files.map((file) => observations.digestOf(file));
     const cgo = reselected === null && listed.CgoFiles !== undefined ? await loadCgo(this.context, listed) : null;
-    const generated = [...withCounters, ...(cgo?.goFiles ?? [])].map(([name, text]) => [
+    const addition = listed.DepOnly ? null : this.addition(listed);
+    const added = addition === null ? [] : [[additionName, addition]];
+    const generated = [...withCounters, ...(cgo?.goFiles ?? []), ...added].map(([name, text]) => [
       shown(`${listed.Dir}/${name}`),
       text,
     ]);
@@ -217,6 +226,7 @@ class Loader {
       embeds,
       assembly,
       cgo,
+      addition,
       flags,
       languageVersion: flags.language ?? languageVersionOf(listed, this.context.go.release),
     };

@@ -18,8 +18,12 @@ export function refuseAssemblyArguments(patterns: readonly string[], cwd: string
 /** `go` would take such a name for a package's, and complain of a missing module. */
 export function refuseUpperCaseExtensions(patterns: readonly string[], cwd: string): void {
   const isFile = (pattern: string) => statSync(resolve(cwd, pattern), { throwIfNoEntry: false })?.isFile();
-  const file = patterns.find((pattern) => /\.(GO|Go|gO)$/.test(pattern) && isFile(pattern));
-  if (file !== undefined) throw new UserError(`${file}: the name of a Go file ends in .go, in lower case: rename it`);
+  const file = patterns.find((pattern) => /\.(GO|Go|gO|GS|Gs|gS)$/.test(pattern) && isFile(pattern));
+  if (file === undefined) return;
+  const ending = file.slice(-3).toLowerCase();
+  throw new UserError(
+    `${file}: the name of a ${ending === ".go" ? "Go" : "GScript"} file ends in ${ending}, in lower case: rename it`,
+  );
 }
 
 export function refuseUnreadableArguments(patterns: readonly string[], cwd: string): void {

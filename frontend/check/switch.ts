@@ -82,8 +82,16 @@ export function checkTypeSwitch(outer: Scope, stmt: TypeSwitchStmt): void {
     });
     const inner = c.enter();
     if (name !== null) {
+      // As with gc, each clause declares its own, at the end of its last type.
+      const last = clause.cases?.at(-1);
       const type = (types.length === 1 ? types[0] : null) ?? (valid ? x.type : invalidType);
-      const variable = new Variable(name.name, c.pkg, name.pos, "local", type);
+      const variable = new Variable(
+        name.name,
+        c.pkg,
+        last === undefined ? clause.pos : innermostType(last).pos,
+        "local",
+        type,
+      );
       variables.push(variable);
       inner.insert(variable);
       clause.variable = variable;
@@ -92,5 +100,26 @@ export function checkTypeSwitch(outer: Scope, stmt: TypeSwitchStmt): void {
   }
   if (name !== null && name.name !== "_" && !variables.some((variable) => variable.used)) {
     c.error(name, `declared and not used: ${name.name}`);
+  }
+}
+
+function innermostType(written: Expr): Expr {
+  switch (written.kind) {
+    case "Paren":
+    case "Unary":
+      return innermostType(written.x);
+    case "ArrayType":
+    case "SliceType":
+    case "ChanType":
+    case "MapType":
+      return innermostType(written.elem);
+    case "Index":
+      return innermostType(written.indices[written.indices.length - 1]);
+    case "FuncType": {
+      const last = written.results.at(-1) ?? written.params.at(-1);
+      return last === undefined ? written : innermostType(last.typeExpr);
+    }
+    default:
+      return written;
   }
 }

@@ -1,13 +1,15 @@
 // Splits GScript source into tokens, all at once, since telling a declaration from a call takes unbounded lookahead.
 // The text is read with one character for each byte, so an index is an offset and a string's value is its bytes.
 
-import { checkEncoding, startsWithByteOrderMark } from "../syntax/scanner/encoding.ts";
+import { checkEncoding, hasOnlyCarriageReturns, startsWithByteOrderMark } from "../syntax/scanner/encoding.ts";
 import type { Pos, SourceFile } from "../syntax/source.ts";
 
 export interface Token {
   /** A `symbol` is a keyword or punctuation. */
   readonly kind: "name" | "symbol" | "int" | "float" | "string" | "end";
   readonly pos: Pos;
+  /** If it starts a line: just after the token before it. */
+  readonly afterLastLine?: Pos;
   /** A number has lost its underscores and suffix. A string is decoded, with one character for each byte. */
   readonly text: string;
 }
@@ -41,6 +43,9 @@ export function scan(file: SourceFile): Token[] {
   checkEncoding(file, (pos, message) => {
     throw new SyntaxMistake(pos, message);
   });
+  // A comment would run to the end of the file.
+  if (hasOnlyCarriageReturns(file))
+    throw new SyntaxMistake(file.base, "the lines end in CR alone; save the file with LF or CRLF");
   const scanner = new Scanner(file);
   const tokens = [scanner.next()];
   while (tokens[tokens.length - 1].kind !== "end") tokens.push(scanner.next());
@@ -61,7 +66,13 @@ class Scanner {
   }
 
   next(): Token {
+    const [start, end] = [this.offset, this.pos];
     this.skipBlanks();
+    const startsLine = this.text.slice(start, this.offset).includes("\n");
+    return startsLine ? { ...this.token(), afterLastLine: end } : this.token();
+  }
+
+  private token(): Token {
     const { pos } = this;
     const first = this.text[this.offset];
     if (first === undefined) return { kind: "end", pos, text: "" };

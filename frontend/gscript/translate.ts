@@ -18,7 +18,7 @@ export function translateScript(file: SourceFile): File {
   try {
     const { program, mistakes } = checkProgram(parseProgram(scan(file)));
     if (mistakes.length > 0) throw failure(mistakes.sort((a, b) => a.pos - b.pos));
-    return lowerProgram(program, file.name.slice(file.name.lastIndexOf("/") + 1));
+    return lowerProgram(program, file);
   } catch (error) {
     throw error instanceof SyntaxMistake ? failure([error]) : error;
   }

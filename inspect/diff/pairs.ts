@@ -35,27 +35,29 @@ function fitOf(shape: string, underlying: string | undefined): number {
     : Number.NEGATIVE_INFINITY;
 }
 
-function shapeFor({ underlyingTypeArgs }: FuncFacts, shapes: readonly GcFunction[]): GcFunction | undefined {
-  const fits = shapes.map(({ name }) =>
-    splitTypeArgs(name).args.reduce((sum, shape, index) => sum + fitOf(shape, underlyingTypeArgs[index]), 0),
+/** Of gc's symbols, that of the shape which suits one of our instances best. */
+export function shapeAmong({ name, underlyingTypeArgs }: FuncFacts, symbols: readonly string[]): string | undefined {
+  const { bare } = splitTypeArgs(name);
+  const shapes = symbols.filter((symbol) => symbol.includes(`[${shapePrefix}`) && splitTypeArgs(symbol).bare === bare);
+  const fits = shapes.map((symbol) =>
+    splitTypeArgs(symbol).args.reduce((sum, shape, index) => sum + fitOf(shape, underlyingTypeArgs[index]), 0),
   );
-  const best = Math.max(0, ...fits);
-  return shapes[fits.indexOf(best)];
+  return shapes[fits.indexOf(Math.max(0, ...fits))];
 }
 
 /** Ours come first, in order, and then those that only gc has. */
 export function matchFunctions(ours: readonly FuncFacts[], theirs: readonly GcFunction[]): Match[] {
   const named = new Map<string, GcFunction>();
-  const shapes = new Map<string, GcFunction[]>();
+  const shapes = new Map<string, string[]>();
   for (const fn of theirs) {
     // A function's wrapper for the older calling convention has the same name.
     if (named.get(fn.name)?.isWrapper !== false) named.set(fn.name, fn);
     const { bare, args } = splitTypeArgs(fn.name);
-    if (args[0]?.startsWith(shapePrefix)) shapes.set(bare, [...(shapes.get(bare) ?? []), fn]);
+    if (args[0]?.startsWith(shapePrefix)) shapes.set(bare, [...(shapes.get(bare) ?? []), fn.name]);
   }
   const matches = ours.map((fn): Match => {
-    const shape = shapeFor(fn, shapes.get(splitTypeArgs(fn.name).bare) ?? []);
-    return { name: fn.name, gc: shape ?? named.get(fn.name) ?? null, ours: fn };
+    const shape = shapeAmong(fn, shapes.get(splitTypeArgs(fn.name).bare) ?? []);
+    return { name: fn.name, gc: named.get(shape ?? fn.name) ?? null, ours: fn };
   });
   const matched = new Set(matches.map(({ gc }) => gc));
   const taken = new Set(ours.map(({ name }) => name));

@@ -2,12 +2,14 @@
 
 import { instructionText } from "../listing/instruction.ts";
 import { placeText } from "../phrases.ts";
+import { type Heat, shareText } from "../profile.ts";
 import { cell, clip, paint, sourceLine, type View, widthOf, wrap } from "../terminal.ts";
 import { alignBySource } from "./align.ts";
 import type { Pair } from "./pairs.ts";
-import { type Located, type Measure, measureNames, type Side } from "./sides.ts";
+import { figuresOf, type Gate, gateNames } from "./regressions.ts";
+import { type Located, measureNames, type Side } from "./sides.ts";
 
-const headings: Partial<Record<Measure, string>> = { instructions: "instrs", indirect: "indir" };
+const headings: Partial<Record<Gate, string>> = { instructions: "instrs", indirect: "indir" };
 const narrowestName = 12;
 
 export const locatedText = (instruction: Located | null): string =>
@@ -15,16 +17,23 @@ export const locatedText = (instruction: Located | null): string =>
     ? ""
     : (instruction.label && `${instruction.label}:`).padEnd(3).concat(" ", instructionText(instruction));
 
-function printTable(pairs: readonly Pair[], view: View): string[] {
+function printTable(pairs: readonly Pair[], heat: Heat | null, view: View): string[] {
+  const follows = pairs.some(({ funcval }) => funcval?.allocating !== undefined);
+  const columns = follows ? gateNames : measureNames;
   const rows = pairs.flatMap(({ name, gc, funcval }) =>
     gc && funcval
-      ? [{ name, figures: measureNames.map((measure) => [gc.measures[measure], funcval.measures[measure]]) }]
+      ? [
+          {
+            name: heat === null ? name : `${shareText(heat.ofFunction(name))} ${name}`,
+            figures: columns.map((measure) => [gc, funcval].map((side) => figuresOf(side)[measure] ?? 0)),
+          },
+        ]
       : [],
   );
   if (rows.length === 0) return [];
   const total = (column: number, side: number) => rows.reduce((sum, { figures }) => sum + figures[column][side], 0);
-  if (rows.length > 1) rows.push({ name: "total", figures: measureNames.map((_, at) => [total(at, 0), total(at, 1)]) });
-  const titles = measureNames.map((measure) => headings[measure] ?? measure);
+  if (rows.length > 1) rows.push({ name: "total", figures: columns.map((_, at) => [total(at, 0), total(at, 1)]) });
+  const titles = columns.map((measure) => headings[measure] ?? measure);
   const widths = titles.map(
     (title, at) => Math.max(title.length, rows[rows.length - 1].figures[at].join("/").length) + 1,
   );
@@ -50,7 +59,7 @@ function printTable(pairs: readonly Pair[], view: View): string[] {
   ];
 }
 
-export function printSummary(pairs: readonly Pair[], release: number, view: View): string[] {
+export function printSummary(pairs: readonly Pair[], release: number, heat: Heat | null, view: View): string[] {
   const only = (title: string, side: "gc" | "funcval"): string[] => {
     const alone = pairs.filter((pair) => pair[side === "gc" ? "funcval" : "gc"] === null);
     const lines = alone.flatMap((pair) => wrap(`${pair.name}: ${pair[side]?.measures.bytes} bytes`, 2, view.width));
@@ -58,7 +67,7 @@ export function printSummary(pairs: readonly Pair[], release: number, view: View
   };
   const version = paint(view, "dim", `gc is that of Go 1.${release}`);
   return [
-    ...printTable(pairs, view),
+    ...printTable(pairs, heat, view),
     ...only("Only gc has", "gc"),
     ...only("Only funcval has", "funcval"),
     "",
@@ -66,7 +75,7 @@ export function printSummary(pairs: readonly Pair[], release: number, view: View
   ];
 }
 
-export function printPair(pair: Pair, view: View): string[] {
+export function printPair(pair: Pair, heat: Heat | null, view: View): string[] {
   const half = Math.floor((view.width - 3) / 2);
   const title =
     pair.gc === null || pair.name.startsWith(pair.gc.symbol) ? pair.name : `${pair.name}, beside ${pair.gc.symbol}`;
@@ -78,7 +87,9 @@ export function printPair(pair: Pair, view: View): string[] {
   const marked = (text: string) => text.replace(/\bCTX\b/g, (name) => paint(view, "yellow", name));
   for (const group of alignBySource(pair)) {
     const place = placeText({ ...group, column: 0 }, view.shortPath);
-    out.push(paint(view, "cyan", clip(`; ${place}  ${sourceLine(view, group)}`.trimEnd(), view.width)));
+    const share = heat?.ofLine(group) ?? 0;
+    const text = `; ${share > 0 ? `hot ${shareText(share)}  ` : ""}${place}  ${sourceLine(view, group)}`.trimEnd();
+    out.push(paint(view, share > 0 ? "red" : "cyan", clip(text, view.width)));
     for (const [gc, ours] of group.rows) {
       out.push(marked(`${cell(locatedText(gc), half)} │ ${clip(locatedText(ours), half)}`.trimEnd()));
     }
@@ -86,14 +97,15 @@ export function printPair(pair: Pair, view: View): string[] {
   return out;
 }
 
-export function pairAsJson({ name, gc, funcval }: Pair, withCode: boolean) {
+export function pairAsJson({ name, gc, funcval }: Pair, withCode: boolean, heat: Heat | null) {
   const sideAsJson = (side: Side | null) => {
     if (side === null) return null;
     const listing = side.code.map((instruction) => {
       const { file, line, label } = instruction;
-      return { file, line, label, text: instructionText(instruction) };
+      const share = heat?.ofLine(instruction) ?? 0;
+      return { file, line, label, text: instructionText(instruction), ...(share > 0 && { share }) };
     });
-    return { symbol: side.symbol, ...side.measures, ...(withCode ? { listing } : {}) };
+    return { symbol: side.symbol, ...figuresOf(side), ...(withCode ? { listing } : {}) };
   };
-  return { name, gc: sideAsJson(gc), funcval: sideAsJson(funcval) };
+  return { name, ...(heat && { share: heat.ofFunction(name) }), gc: sideAsJson(gc), funcval: sideAsJson(funcval) };
 }

@@ -1,11 +1,12 @@
 // One function as either compiler made it, in one form: instructions in gc's syntax, and the same measures.
 
 import type { Arch } from "../../middle/ssa/signature.ts";
-import { allocatingCall } from "../allocators.ts";
+import type { Condition } from "../account/causes.ts";
+import { isAllocatingCall } from "../allocators.ts";
 import type { Listing } from "../listing/encode.ts";
 import { gcLabel, type Instruction } from "../listing/instruction.ts";
 import { toGcSyntax } from "../listing/print.ts";
-import type { FuncFacts } from "../record/facts.ts";
+import type { FuncFacts, Place } from "../record/facts.ts";
 import type { GcFunction } from "./gc-listing.ts";
 
 export const measureNames = ["instructions", "bytes", "frame", "allocs", "calls", "indirect", "bounds"] as const;
@@ -24,6 +25,8 @@ export interface Side {
   readonly usesContext: boolean;
   readonly measures: Measures;
   readonly code: readonly Located[];
+  /** Its own lines that can allocate, themselves or through calls. It is worked out only on request. */
+  readonly allocating?: readonly { readonly pos: Place; readonly when: Condition }[];
 }
 
 /** Null unless it is a direct call. */
@@ -33,7 +36,7 @@ export function calleeOf({ op, operands }: Instruction): string | null {
 
 const isBoundsPanic = (symbol: string): boolean => /^runtime\.panic(Bounds|Index|Slice)/.test(symbol);
 const isHousekeeping = (symbol: string): boolean =>
-  /^(fv_morestack|runtime\.(morestack|gcWriteBarrier|wb[A-Z]))/.test(symbol);
+  /^(fv_morestack|fv_mark_cards|runtime\.(morestack|gcWriteBarrier|wb[A-Z]))/.test(symbol);
 
 function measure(code: readonly Located[], bytes: number, frame: number, allocs: number): Measures {
   const callees = code.filter(({ op }) => op === "CALL").map(calleeOf);
@@ -71,7 +74,7 @@ export function gcSide(fn: GcFunction): Side {
     fn.instructions.map(({ offset, ...instruction }) => ({ ...instruction, label: `${offset}` })),
     targetOf,
   );
-  const allocs = code.filter((instruction) => allocatingCall(calleeOf(instruction) ?? "") !== null).length;
+  const allocs = code.filter((instruction) => isAllocatingCall(calleeOf(instruction) ?? "")).length;
   return { symbol: fn.name, usesContext: fn.usesContext, measures: measure(code, fn.size, fn.frame, allocs), code };
 }
 
@@ -105,7 +108,7 @@ export function ourSide(fn: FuncFacts, listing: Listing, arch: Arch): Side {
   const code = numberLabels(located, (operand) => targets.get(operand.replace(/^\$/, "")));
   const allocs =
     fn.objects.filter((object) => object.escape !== null).length +
-    fn.calls.filter(({ callee }) => allocatingCall(callee) !== null).length;
+    fn.calls.filter(({ callee }) => isAllocatingCall(callee)).length;
   const measures = measure(code, listing.size, frameOf(fn, arch), allocs);
   return { symbol: fn.name, usesContext: fn.usesContext, measures, code };
 }

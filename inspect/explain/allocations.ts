@@ -1,9 +1,10 @@
 // A function's heap allocations as they stand after inlining, each with its cause and, where one is known, a remedy.
 
 import { type AllocInfo, FuncFlag, type Position } from "../../middle/ssa/ir.ts";
-import { allocatingCall } from "../allocators.ts";
+import type { Answer, Condition } from "../account/causes.ts";
+import { answerFor } from "../account/operations.ts";
 import { comparePlaces, objectText, outermost } from "../phrases.ts";
-import type { FuncFacts, ObjectFacts, Place } from "../record/facts.ts";
+import type { CallFacts, FuncFacts, ObjectFacts, Place } from "../record/facts.ts";
 import { followChain, type Library, type Link, plainPlace } from "./chains.ts";
 
 export interface Allocation {
@@ -12,6 +13,7 @@ export interface Allocation {
   readonly name: string;
   readonly what: string;
   readonly size: number | null;
+  readonly when: Condition;
   readonly pos: Place;
   /** For inlined code, the call in the function's own source. */
   readonly inlinedAt: Place | null;
@@ -64,23 +66,28 @@ function adviseOnCause(fn: FuncFacts, object: ObjectFacts, cause: Link | undefin
   }
 }
 
+export async function objectAllocation(fn: FuncFacts, object: ObjectFacts, library: Library): Promise<Allocation> {
+  const { kind, name, size, pos } = object;
+  const steps = object.escape ?? [];
+  const chain = await followChain(fn.name, steps, library);
+  // What removes the closure's allocation removes the variable's too, and is said there.
+  const isCaptured = steps.some(({ holder }) => holder?.kind === "closure");
+  const advice = isCaptured ? await adviseOnCapture(object, library) : adviseOnCause(fn, object, chain.at(-1));
+  const when = object.isSmallWhenBoxed ? "size" : "always";
+  return { kind, name, what: objectText(object), size, when, ...placesOf(pos), chain, advice };
+}
+
+export function runtimeAllocation({ callee: name, pos }: CallFacts, { what, when, advice }: Answer): Allocation {
+  return { kind: "runtime", name, what, size: null, when, ...placesOf(pos), chain: [], advice };
+}
+
 export async function allocationsOf(fn: FuncFacts, library: Library): Promise<Allocation[]> {
   const allocations: Allocation[] = [];
-  for (const object of fn.objects) {
-    if (object.escape === null) continue;
-    const { kind, name, size, pos } = object;
-    const chain = await followChain(fn.name, object.escape, library);
-    const forCapture = await adviseOnCapture(object, library);
-    // What removes the closure's allocation removes the variable's too, and is said there.
-    const isCaptured = object.escape.some(({ holder }) => holder?.kind === "closure");
-    const advice = isCaptured ? forCapture : adviseOnCause(fn, object, chain.at(-1));
-    allocations.push({ kind, name, what: objectText(object), size, ...placesOf(pos), chain, advice });
-  }
-  for (const { callee: name, pos } of fn.calls) {
-    const call = allocatingCall(name);
-    if (call === null) continue;
-    const advice = call.advice === null ? [] : [call.advice];
-    allocations.push({ kind: "runtime", name, what: call.what, size: null, ...placesOf(pos), chain: [], advice });
+  for (const object of fn.objects)
+    if (object.escape !== null) allocations.push(await objectAllocation(fn, object, library));
+  for (const call of fn.calls) {
+    const answer = answerFor(call.callee, call.hasRoom);
+    if (answer && answer.when !== "unknown") allocations.push(runtimeAllocation(call, answer));
   }
   return allocations.sort((a, b) => comparePlaces(a.inlinedAt ?? a.pos, b.inlinedAt ?? b.pos));
 }

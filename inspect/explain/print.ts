@@ -1,10 +1,13 @@
 // `funcval explain` for a terminal.
 
+import { type Cause, conditionTexts } from "../account/causes.ts";
+import type { Difference } from "../account/differences.ts";
+import { lineKey } from "../account/gc-remarks.ts";
 import { counted, placeText } from "../phrases.ts";
+import { type Heat, shareText } from "../profile.ts";
 import type { Place } from "../record/facts.ts";
 import { cell, clip, paint, type Style, sourceLine, type View, widthOf, wrap } from "../terminal.ts";
 import type { Allocation } from "./allocations.ts";
-import type { Finding } from "./no-alloc.ts";
 import type { Optimisation } from "./optimisations.ts";
 import type { ClosureReport, Field, Home, Report } from "./report.ts";
 
@@ -30,9 +33,21 @@ export function optimisationText({ kind, functions, because }: Optimisation): st
   }
 }
 
-export function allocationText({ what, size, name }: Allocation): string {
-  return `${what}, ${size === null ? `by ${name}` : counted(size, "byte")}`;
+export function allocationText({ what, size, name, when }: Allocation): string {
+  return `${what}, ${size === null ? `by ${name}` : counted(size, "byte")}${when === "always" ? "" : `, ${conditionTexts[when]}`}`;
 }
+
+export function causeText({ what, when, function: within }: Cause): string {
+  return when === "unknown" ? `${within} ${what}` : `${what} in ${within}`;
+}
+
+export function differenceText({ function: name, compiler, when, otherwise }: Difference): string {
+  const other = compiler === "gc" ? "funcval" : "gc";
+  return `${name} allocates with ${compiler} ${conditionTexts[when]}, and with ${other} ${otherwise === null ? "never" : conditionTexts[otherwise]}`;
+}
+
+/** Of the causes that one line has in files outside the current folder, so many are shown. */
+const mostDistantCauses = 3;
 
 class Printer {
   readonly lines: string[] = [];
@@ -93,7 +108,47 @@ class Printer {
       this.say(indent, `→ ${link.text} (${this.at(link.pos)})`);
       if (link === chain.at(-1)) this.quote(indent + 2, link.pos);
     }
+    this.hints(advice);
+  }
+
+  hints(advice: readonly string[]): void {
     for (const text of advice) this.say(4, `Hint: ${text}`, "yellow");
+  }
+
+  cause(cause: Cause): void {
+    const { allocation, when, pos, because, origin, path } = cause;
+    if (allocation !== null) return this.allocation(allocation);
+    const inlined = path.length > 0 || lineKey(origin) === lineKey(pos) ? "" : `, inlined at ${this.at(origin)}`;
+    const text = when === "unknown" ? causeText(cause) : `${causeText(cause)}, ${conditionTexts[when]}`;
+    this.say(2, `${text} (${this.at(pos)}${inlined})`, "red");
+    this.quote(4, pos);
+    if (because !== null) this.say(4, `→ ${because}`);
+    this.hints(cause.advice);
+  }
+
+  causes(causes: readonly Cause[]): void {
+    const distant = new Map<string, { readonly origin: Place; count: number }>();
+    let lastPath = "";
+    for (const cause of causes) {
+      const { origin, pos, path } = cause;
+      if (path.length > 0 && this.view.shortPath(pos.file).startsWith("/") && pos.file !== origin.file) {
+        const line = distant.get(lineKey(origin)) ?? { origin, count: 0 };
+        distant.set(lineKey(origin), line);
+        if (++line.count > mostDistantCauses) continue;
+      }
+      const hops = path.map(({ caller, callee, pos }) => `${caller} calls ${callee} (${this.at(pos)})`);
+      if (hops.join() !== lastPath) for (const hop of hops) this.say(2, hop);
+      lastPath = hops.join();
+      this.cause(cause);
+    }
+    for (const { origin, count } of distant.values()) {
+      if (count > mostDistantCauses)
+        this.say(
+          2,
+          `${count - mostDistantCauses} more in other packages, through ${this.at(origin)}: --json has them all`,
+          "dim",
+        );
+    }
   }
 }
 
@@ -115,15 +170,18 @@ export function printReport({ closures, functions }: Report, view: View): string
   return out.lines;
 }
 
-export function printFinding(symbol: string, finding: Finding | null, view: View): string[] {
+export function printCauses(title: string, causes: readonly Cause[], view: View): string[] {
   const out = new Printer(view);
-  out.say(0, `${symbol} ${finding === null ? "does not" : "can"} allocate`, "bold");
-  if (finding === null) return out.lines;
-  for (const { caller, callee, pos } of finding.path) out.say(2, `${caller} calls ${callee} (${out.at(pos)})`);
-  if (finding.allocation !== null) out.allocation(finding.allocation);
-  if (finding.doubt !== null) {
-    out.say(2, `${finding.function} ${finding.doubt.text} (${out.at(finding.doubt.pos)})`, "red");
-    out.quote(4, finding.doubt.pos);
-  }
+  out.say(0, title, "bold");
+  out.causes(causes);
   return out.lines;
+}
+
+export function printDifferences(differences: readonly Difference[], heat: Heat | null, view: View): string[][] {
+  const sections = differences.map((difference) => {
+    const share = heat === null ? "" : `, ${shareText(heat.ofFunction(difference.function))} of the profile`;
+    const title = `${differenceText(difference)} (${placeText(difference.pos, view.shortPath)}${share})`;
+    return printCauses(title, difference.causes, view);
+  });
+  return [...sections, [`${counted(differences.length, "difference")} between gc and funcval`]];
 }

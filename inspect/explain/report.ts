@@ -45,7 +45,7 @@ export interface FunctionReport {
   readonly pos: Place;
   readonly allocations: readonly Allocation[];
   /** The calls that remain, which may allocate in their turn. */
-  readonly calls: readonly (Omit<CallFacts, "pos"> & { readonly pos: Place })[];
+  readonly calls: readonly (Pick<CallFacts, "kind" | "callee" | "through"> & { readonly pos: Place })[];
 }
 
 export interface Report {
@@ -155,7 +155,7 @@ export async function reportOn(
     });
   const functions: FunctionReport[] = [];
   for (const fn of record.funcs.filter(({ name }) => isWanted(name)).sort((a, b) => comparePlaces(a.pos, b.pos))) {
-    const calls = fn.calls.map((call) => ({ ...call, pos: plainPlace(call.pos) }));
+    const calls = fn.calls.map(({ kind, callee, through, pos }) => ({ kind, callee, through, pos: plainPlace(pos) }));
     functions.push({ name: fn.name, pos: plainPlace(fn.pos), allocations: await allocationsOf(fn, library), calls });
   }
   return { closures, functions };

@@ -26,12 +26,28 @@ function nameOfTarget({ op, args: [target] }: Value, words: FuncFacts["words"]):
   return op === Op.CallClosure && target.op === Op.Param ? (words[target.aux]?.name ?? "") : "";
 }
 
-export function callsAmong(values: readonly Value[], words: FuncFacts["words"]): CallFacts[] {
+const mayBeInFrame = (value: Value | undefined): boolean =>
+  value?.op === Op.Slot || (value?.op === Op.Phi && value.args.some(({ op }) => op === Op.Slot));
+
+export function callsAmong(
+  values: readonly Value[],
+  words: FuncFacts["words"],
+  doomed: ReadonlySet<Block>,
+): CallFacts[] {
   return values.flatMap((value) => {
     const kind = callKinds.get(value.op);
     return kind === undefined
       ? []
-      : [{ kind, callee: value.call.callee, through: nameOfTarget(value, words), pos: value.pos }];
+      : [
+          {
+            kind,
+            callee: value.call.callee,
+            through: nameOfTarget(value, words),
+            pos: value.pos,
+            leadsToPanic: doomed.has(value.block),
+            hasRoom: mayBeInFrame(value.args[0]),
+          },
+        ];
   });
 }
 
@@ -53,6 +69,13 @@ export function deferredCalls(fn: Func): CallFacts[] {
     .filter((value) => value.op === Op.Alloc && value.alloc.kind === "defer")
     .map((node) => {
       const store = values.find(({ op, args, aux }) => op === Op.Store && args[0] === node && aux === funcInNode);
-      return { kind: "deferred", callee: codeOf(store?.args[1]), through: "", pos: node.pos };
+      return {
+        kind: "deferred",
+        callee: codeOf(store?.args[1]),
+        through: "",
+        pos: node.pos,
+        leadsToPanic: false,
+        hasRoom: false,
+      };
     });
 }

@@ -61,6 +61,12 @@ export interface ObjectFacts {
   readonly pos: Position;
   /** Why it is on the heap; null if it is in the frame. */
   readonly escape: readonly Step[] | null;
+  /** Every path from it ends in a panic. */
+  readonly leadsToPanic: boolean;
+  /** The runtime has a box ready if the number is small. */
+  readonly isSmallWhenBoxed: boolean;
+  /** The source that makes it, as gc would print that. */
+  readonly expression: string | null;
 }
 
 export interface CallFacts {
@@ -71,6 +77,9 @@ export interface CallFacts {
   /** For an unknown callee: the interface's method or the parameter that is called, if it is one of those. */
   readonly through: string;
   readonly pos: Position;
+  readonly leadsToPanic: boolean;
+  /** Its first argument is in the frame, which for the runtime is room for a small result. */
+  readonly hasRoom: boolean;
 }
 
 export interface ParamFacts {

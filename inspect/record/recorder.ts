@@ -6,6 +6,7 @@ import type { CheckedPackage } from "../../frontend/session.ts";
 import type { FileSet } from "../../frontend/syntax/source.ts";
 import { under } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
+import { panicPaths } from "../../middle/analysis/cold-paths.ts";
 import type { FunctionScope, Variable } from "../../middle/closures/captures.ts";
 import { type Chain, type Step, stepsOf } from "../../middle/escape/record.ts";
 import { toHeap } from "../../middle/escape/summary.ts";
@@ -20,7 +21,8 @@ import type { FuncExport, Unit } from "../../middle/unit.ts";
 import { isAllocator } from "../allocators.ts";
 import { callsAmong, deferredCalls, ordinaryValues } from "./calls.ts";
 import { literalsOf, wrappersIn } from "./closures.ts";
-import type { CallFacts, ClosureFacts, FuncFacts, PackageRecord, ParamFacts, RecordRequest } from "./facts.ts";
+import { expressionNamer } from "./expression-names.ts";
+import type { CallFacts, ClosureFacts, FuncFacts, PackageRecord, ParamFacts, Place, RecordRequest } from "./facts.ts";
 import { rewriteFiles } from "./rewritten.ts";
 
 /** Without the links of the flow graph. */
@@ -44,6 +46,7 @@ export class Recorder {
   /** In the order of lowering. */
   private readonly described = new Map<string, FuncFacts | null>();
   private readonly ssa = new Map<Func, string>();
+  private readonly nameExpression: (place: Place) => string | null;
 
   /** To be made before the optimiser runs. */
   constructor(
@@ -53,6 +56,7 @@ export class Recorder {
     lowered: Unit,
     private readonly records: readonly ClosureRecord[],
   ) {
+    this.nameExpression = expressionNamer(checked, files);
     for (const { name } of lowered.funcs) this.described.set(name, null);
     const init = lowered.funcs.find(({ name }) => name === initSymbol(checked.pkg));
     const literals = records.flatMap((record) => literalsOf(record, files, checked.pkg, init));
@@ -90,10 +94,17 @@ export class Recorder {
     const values = ordinaryValues(fn);
     // The late passes may delete an allocation with the code round it, and then nothing has its position.
     const surviving = new Set(values.map(({ pos }) => pos));
+    const doomed = panicPaths(fn);
+    const allocatorCalls = values.filter(({ op, call }) => op === Op.Call && isAllocator(call.callee));
     const objects = verdicts
       .filter(({ pos, escape: chain }) => chain === null || surviving.has(pos))
       .map(({ alloc: { kind, name, layout }, pos, escape: chain }) => {
+        const made = allocatorCalls.filter((call) => call.pos === pos);
+        const isNamed = ["box", "new", "literal", "make"].includes(kind) || name.endsWith("-fm");
         return {
+          leadsToPanic: made.length > 0 && made.every(({ block }) => doomed.has(block)),
+          isSmallWhenBoxed: kind === "box" && made.some(({ call }) => call.callee === "runtime.allocWord"),
+          expression: isNamed ? this.nameExpression(pos) : null,
           kind,
           name,
           size: layout.size,
@@ -108,7 +119,9 @@ export class Recorder {
     const plan = scope && source?.record.plans.get(scope);
     const leading = plan?.form === "direct" ? plan.captures.flatMap(({ type }) => perWord(type, null)) : [];
     const words = [...leading, ...(scope?.params ?? []).flatMap((param) => perWord(param.type, this.param(param)))];
-    const calls = callsAmong(values, words).filter(({ callee, pos }) => !(isAllocator(callee) && placed.has(pos)));
+    const calls = callsAmong(values, words, doomed).filter(
+      ({ callee, pos }) => !(isAllocator(callee) && placed.has(pos)),
+    );
     const results = scope?.results ?? [];
     const resultOfWord = results.flatMap(({ type }, index) => perWord(type, index));
     return {

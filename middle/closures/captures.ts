@@ -418,7 +418,8 @@ class Analysis implements Captures {
     if (oneForTheLoop) this.assign(stmt.lhs, []);
     this.loopDepth++;
     if (!oneForTheLoop) this.assign(stmt.lhs, []);
-    else
+    // The loop assigns them, which counts for a closure in a loop further in, too.
+    if (stmt.define)
       for (const variable of stmt.lhs.map((target) => this.storageOf(target)))
         if (variable) variable.reassigned = stmt.pos;
     this.stmt(stmt.body);

@@ -7,7 +7,7 @@ import type { Type } from "../../frontend/types/model.ts";
 import type { FuncObj, Selection } from "../../frontend/types/objects.ts";
 import { isLogical, leftChain } from "../closures/operands.ts";
 import { findMethod } from "../metadata/descriptors.ts";
-import { boolType, elemOf } from "../metadata/kinds.ts";
+import { boolType, elemOf, isInterface } from "../metadata/kinds.ts";
 import type { Block, Value } from "../ssa/ir.ts";
 import { lowerBinary, unaryOperation } from "./arithmetic.ts";
 import { type Operand, operandOf } from "./builder.ts";
@@ -37,7 +37,14 @@ export function evaluateAs(f: Frame, exprs: readonly Expr[], types: readonly Typ
 }
 
 export function valueAs(f: Frame, expr: Expr, type: Type): Operand {
-  return coerce(f.b, readValue(f, expr), type);
+  const value = readValue(f, expr);
+  if (!isInterface(type) || isInterface(value.type)) return coerce(f.b, value, type);
+  // A copy for an interface is reported at its expression.
+  const { pos } = f.b;
+  f.b.at(unparen(expr).pos);
+  const converted = coerce(f.b, value, type);
+  f.b.pos = pos;
+  return converted;
 }
 
 export function readValues(f: Frame, expr: Expr): readonly Operand[] {

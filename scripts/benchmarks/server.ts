@@ -36,7 +36,14 @@ export function compareServers(settings: Settings): string {
       const { lost, p999, pause } = load(megabytes, "30s", rate);
       const { perSecond, resident } = full[i];
       const counts = [perSecond.toFixed(0), `${lost + full[i].lost}`, `${rate}`];
-      return [`${megabytes} MB`, name, ...counts, formatTime(p999), formatTime(pause), formatBytes(Math.max(...resident))];
+      return [
+        `${megabytes} MB`,
+        name,
+        ...counts,
+        formatTime(p999),
+        formatTime(pause),
+        formatBytes(Math.max(...resident)),
+      ];
     });
   });
   const heading = ["Most requests/s", "Lost", "At a rate of", "p99.9 latency", "Median pause", "Peak memory"];

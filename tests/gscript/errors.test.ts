@@ -7,7 +7,30 @@ import { buildScript, mistakesIn } from "./support.ts";
 
 const compileErrors = [
   ["int a = 1", "1:10: syntax error: unexpected end of file, expected ;"],
-  ["int this;", "1:5: syntax error: unexpected this, expected name"],
+  ["int super;", "1:5: syntax error: unexpected super, expected name"],
+  ["int a = 1 // one\n\nprintln(a);", "1:10: syntax error: missing ; at the end of the line"],
+  ["// a comment\rprintln(1);\r", "1:1: the lines end in CR alone; save the file with LF or CRLF"],
+  ["int i; while (i < 3) { i++; }", "1:8: syntax error: there is no while: write for (condition) { ... }"],
+  ["class P {} P p = new P();", "1:18: syntax error: there is no new: call the class, as in Point(1, 2)"],
+  [
+    "class P { int x; P(int x) { this.x = x; } }",
+    "1:29: syntax error: there is no this: name a field or a method by itself, and give a parameter another name",
+  ],
+  ...["x -> x + 1", "(int x) => x", "func(int x) { return x; }", "func int(int x) { return x; }"].map((lambda) => [
+    `func int(int) f = ${lambda};`,
+    `1:${/^func/.test(lambda) ? 17 : 19 + lambda.search(/[-=]>/)}: syntax error: there are no lambdas: declare a function here, which can use the variables around it, and pass its name`,
+  ]),
+  ["n := 1;", "1:1: syntax error: there is no :=: write the type first, as in int n = 1;"],
+  ["int[] a; a = append(a, 1);", "1:14: append changes its array and has no value: write append(a, x); by itself"],
+  [
+    "int n; void main() { println(n); }",
+    "1:13: nothing calls main: a program runs from its first line, so add main(); at the end",
+  ],
+  ["int count; println(cuont);", "1:20: undefined: cuont (did you mean count?)"],
+  ["printn(1);", "1:1: undefined: printn (did you mean print?)"],
+  ["class A { int total; } A().Total;", "1:28: A has no field or method Total (did you mean total?)"],
+  ['String s = "";', "1:1: undefined type: String (did you mean string?)"],
+  ["int[] a; println(a.length);", "1:20: int[] has no field or method length (write len(a))"],
   ["int a = 1 & 2;", '1:11: invalid character "&"'],
   ["int a = 007;", "1:9: invalid number: an integer has no leading zeros"],
   ['println("a\n");', "1:9: string not terminated"],
@@ -57,9 +80,9 @@ test("compile errors go to standard error, and nothing runs", () => {
 });
 
 const runTimeErrors = [
-  ["class A { int x; } A a; println(a.x);", "use of a nil object or function"],
-  ["class A { int x; } A a; a.x;", "use of a nil object or function"],
-  ["func () f; f();", "use of a nil object or function"],
+  ["class A { int x; } A a; println(a.x);", "use of a nil object or function: a"],
+  ["class A { int x; } A a; a.x;", "use of a nil object or function: a"],
+  ["func () f; f();", "use of a nil object or function: f"],
   ["println(1 / 0);", "integer divide by zero"],
   ["int[] a = {1}; println(a[-1]);", "index out of range [-1]"],
   ["int n = 1; int[] a = [n]{1, 2};", "2 elements are too many for an array of length 1"],
@@ -77,14 +100,39 @@ const runTimeErrors = [
 let executable = null;
 for (const [i, [source, message]] of runTimeErrors.entries()) {
   test(source, () => {
-    const lines = runTimeErrors.map(
-      ([text], n) => `if (System().getOSArgs()[2] == "${n}") { fail() { ${text} } fail(); }`,
-    );
-    executable ??= buildScript(lines.join("\n"));
+    const lines = runTimeErrors.map(([text], n) => `if (which == "${n}") { fail() { ${text} } fail(); }`);
+    executable ??= buildScript(["string which = System().getOSArgs()[2];", ...lines].join("\n"));
     const { status, stdout, stderr } = run(executable, [String(i)], { cwd: folderWith() });
     assert.equal([status, stdout], [2, ""]);
-    assert.is(stderr.slice(stderr.indexOf("app.gs")), `app.gs:${i + 1}: run-time error: ${message}\n`);
+    const place = `app.gs:${i + 2}`;
+    assert.is(
+      stderr.replace(/\S*\/app/g, "app"),
+      `${place}: run-time error: ${message}\n\tin a nested function, called at ${place}\n`,
+    );
   });
 }
+
+test("a nil object is named where its method was called, with the calls that led there", () => {
+  const lines = [
+    "class A { int x; A next;",
+    "int get() { return x; } }",
+    "int second(A a) {",
+    "A rest = a.next;",
+    "return rest.get(); }",
+    "second(A());",
+  ];
+  assert.is(
+    run(buildScript(lines.join("\n")), []).stderr.replace(/\S*\/app/g, "app"),
+    "app.gs:2: run-time error: use of a nil object or function: rest\n\tin A.get, called at app.gs:5\n\tin second, called at app.gs:6\n",
+  );
+});
+
+test("an ending in capitals is named as the cause", () => {
+  const { status, stderr } = funcval(["run", "a.GS"], { cwd: folderWith({ "a.GS": "println(1);" }) });
+  assert.equal(
+    [status, stderr],
+    [1, "funcval: a.GS: the name of a GScript file ends in .gs, in lower case: rename it\n"],
+  );
+});
 
 test.run();

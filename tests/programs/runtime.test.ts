@@ -1,8 +1,8 @@
-import { cMacros } from "../../abi/runtime.ts";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { cMacros } from "../../abi/runtime.ts";
 import { arches, folderWith, root, run } from "../support/funcval.ts";
 import { build, execute, testCases } from "../support/programs.ts";
 

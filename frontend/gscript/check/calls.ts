@@ -18,6 +18,7 @@ import {
 import { conversionCost, convert, describe, impossible, type Operand } from "./conversions.ts";
 import { assignment, checkOperand, checkValue, membersNamed, settle } from "./expressions.ts";
 import { invalid, type Scope } from "./scope.ts";
+import { suggestion } from "./suggestions.ts";
 
 interface Signature {
   readonly type: Type;
@@ -53,7 +54,9 @@ function callByName(c: Scope, { pos, name }: syntax.Name, args: readonly Operand
   const found = callFirstMatch(c, pos, name, args, seen);
   if (found !== null) return found;
   if (arrayFunctions.has(name)) return callArrayFunction(c, pos, name, args);
-  return seen.length === 0 ? c.error(pos, `undefined: ${name}`) : refuse(c, pos, name, seen, args);
+  return seen.length === 0
+    ? c.error(pos, `undefined: ${name}${suggestion(name, [...c.visibleNames(), ...arrayFunctions.keys()])}`)
+    : refuse(c, pos, name, seen, args);
 }
 
 /** Searches outwards for a function, variable or class of this name that takes the arguments. */

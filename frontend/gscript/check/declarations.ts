@@ -18,6 +18,7 @@ import {
 } from "../types.ts";
 import type { Scope } from "./scope.ts";
 import { checkStatements } from "./statements.ts";
+import { suggestion } from "./suggestions.ts";
 
 const basicTypes = new Map<string, Type>(
   [anyType, boolType, byteType, floatType, intType, stringType].map((type) => [type.kind, type]),
@@ -31,7 +32,11 @@ export function resolveType(c: Scope, written: syntax.TypeExpr | null): Type {
     return funcOf(params, resolveType(c, written.result));
   }
   const { pos, name } = written;
-  return basicTypes.get(name) ?? c.findClass(name) ?? c.error(pos, `undefined type: ${name}`).type;
+  return (
+    basicTypes.get(name) ??
+    c.findClass(name) ??
+    c.error(pos, `undefined type: ${name}${suggestion(name, [...c.visibleNames(true), ...basicTypes.keys()])}`).type
+  );
 }
 
 /** A constructor passes its class as `result`. */

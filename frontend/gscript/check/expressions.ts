@@ -21,6 +21,7 @@ import { arrayFunctions, checkCall } from "./calls.ts";
 import { convert, type Operand } from "./conversions.ts";
 import { checkBinary, checkUnary } from "./operators.ts";
 import { invalid, isStorage, type Scope } from "./scope.ts";
+import { suggestion } from "./suggestions.ts";
 
 /** For a statement: the expression need not have a value. */
 export const checkEffect = (c: Scope, x: syntax.Expr): Expr => settle(c, checkExpression(c, x));
@@ -33,7 +34,12 @@ export const checkAs = (c: Scope, x: syntax.Expr, type: Type, context: string): 
 export function checkOperand(c: Scope, x: syntax.Expr): Operand {
   const operand = checkExpression(c, x);
   if (operand.kind === "Overloads" || operand.type !== voidType) return operand;
-  return c.error(operand.pos, "a procedure has no value");
+  const isAppend =
+    x.kind === "Call" && x.callee.kind === "Name" && x.callee.name === "append" && operand.kind === "Assignment";
+  return c.error(
+    operand.pos,
+    isAppend ? "append changes its array and has no value: write append(a, x); by itself" : "a procedure has no value",
+  );
 }
 
 export function settle(c: Scope, x: Operand): Expr {
@@ -105,7 +111,12 @@ function checkName(c: Scope, x: syntax.Name): Operand {
   const holder = c.holderOf(name);
   if (holder !== null) return amongNamesakes(x, holder.own(name), (entity) => holder.use(pos, entity));
   if (arrayFunctions.has(name)) return c.error(pos, `${name} is built in and must be called`);
-  return c.error(pos, c.findClass(name) === null ? `undefined: ${name}` : `${name} is a class, not a value`);
+  return c.error(
+    pos,
+    c.findClass(name) === null
+      ? `undefined: ${name}${suggestion(name, c.visibleNames())}`
+      : `${name} is a class, not a value`,
+  );
 }
 
 /** Where it is not called, a name means the variable or field rather than a function. */
@@ -122,7 +133,12 @@ function amongNamesakes(
 /** Empty after a mistake. */
 export function membersNamed(c: Scope, { type }: Expr, { pos, name }: syntax.Member): readonly Entity[] {
   const members = type.kind === "class" ? type.members.filter((member) => member.name === name) : [];
-  if (members.length === 0 && type !== invalidType) c.error(pos, `${typeText(type)} has no field or method ${name}`);
+  if (members.length > 0 || type === invalidType) return members;
+  const isLength = type.kind === "array" && /^(length|size)$/.test(name);
+  const advice = isLength
+    ? " (write len(a))"
+    : suggestion(name, type.kind === "class" ? type.members.map((member) => member.name) : []);
+  c.error(pos, `${typeText(type)} has no field or method ${name}${advice}`);
   return members;
 }
 

@@ -75,6 +75,16 @@ export class Scope {
     return scope?.classes.get(name) ?? null;
   }
 
+  /** The names that are in sight, innermost first. A file with many mistakes gets no more suggestions. */
+  *visibleNames(ofClassesOnly = false): Iterable<string> {
+    const mostWithSuggestions = 10;
+    if (this.findings.mistakes.length >= mostWithSuggestions) return;
+    for (let scope: Scope | null = this; scope !== null; scope = scope.parent) {
+      if (!ofClassesOnly) yield* scope.entities.keys();
+      yield* scope.classes.keys();
+    }
+  }
+
   insert(entity: Entity): void {
     this.entities.set(entity.name, [...this.own(entity.name), entity]);
   }

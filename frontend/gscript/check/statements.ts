@@ -22,7 +22,12 @@ interface CheckedBlock {
 /** The program is fit to lower only if there are no mistakes. */
 export function checkProgram(tree: syntax.Block): { program: Program; mistakes: Findings["mistakes"] } {
   const findings: Findings = { mistakes: [], classes: [], names: new Names(), reserved: new Set(goNames) };
-  const { block } = checkStatements(Scope.global(findings), tree);
+  const scope = Scope.global(findings);
+  const { block } = checkStatements(scope, tree);
+  const [main] = scope.own("main");
+  const onlyDeclares = block.stmts.every(({ kind }) => kind === "Function" || kind === "Variable");
+  if (main?.kind === "function" && onlyDeclares && !block.mentions.some((used) => used.has(main)))
+    scope.error(main.pos, "nothing calls main: a program runs from its first line, so add main(); at the end");
   return { program: { body: block, classes: findings.classes, names: findings.names }, mistakes: findings.mistakes };
 }
 

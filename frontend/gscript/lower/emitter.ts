@@ -6,6 +6,7 @@ import * as node from "../../syntax/parser/nodes.ts";
 import type { Pos } from "../../syntax/source.ts";
 import type { Expr, Literal } from "../typed.ts";
 import { type Entity, type FuncType, type LibraryPackage, type Names, nilType, type Type, voidType } from "../types.ts";
+import type { NilNames } from "./nil-names.ts";
 
 export const call = (pos: Pos, fun: go.Expr, args: readonly go.Expr[]): go.Expr =>
   node.call(pos, fun, args, false, pos);
@@ -34,7 +35,10 @@ export class Emitter {
   readonly targets = new Map<Expr, () => go.Expr>();
   private stmts: go.Stmt[] = [];
 
-  constructor(readonly names: Names) {}
+  constructor(
+    readonly names: Names,
+    readonly nilNames: NilNames,
+  ) {}
 
   emit(stmt: go.Stmt): void {
     this.stmts.push(stmt);

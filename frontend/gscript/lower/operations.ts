@@ -37,6 +37,7 @@ function mustHide({ operator, operands }: Operation, values: readonly Value[], i
 
 export function applyOperator(e: Emitter, operation: Operation, values: readonly Value[]): Value {
   const { pos, operator, type } = operation;
+  e.nilNames.note(operation);
   const isBoxing = operator.op === "convert" && type.kind === "any";
   const args = values.map(({ expr, nature }, i) => {
     const hides = nature === "constant" && !isBoxing && mustHide(operation, values, i);

@@ -3,22 +3,20 @@
 
 import type * as go from "../../syntax/ast.ts";
 import * as node from "../../syntax/parser/nodes.ts";
-import type { Pos } from "../../syntax/source.ts";
+import type { Pos, SourceFile } from "../../syntax/source.ts";
 import { libraryPrefix } from "../library.ts";
 import type { ClassDef, FunctionDef, Program } from "../typed.ts";
 import { byteType, type Type } from "../types.ts";
 import { assign, call, Emitter, head, stringLiteral } from "./emitter.ts";
 import { lowerExpr } from "./expressions.ts";
+import { NilNames } from "./nil-names.ts";
 import { lowerFunction, lowerStatement } from "./statements.ts";
 
-/** `scriptName` is what the program is told that its source file is called. */
-export function lowerProgram({ body, classes, names }: Program, scriptName: string): go.File {
-  const e = new Emitter(names);
+export function lowerProgram({ body, classes, names }: Program, file: SourceFile): go.File {
+  const e = new Emitter(names, new NilNames((at) => file.position(at).line));
   const { pos } = body;
   const decls: go.Decl[] = classes.flatMap((def) => lowerClass(e, def));
   const [stmts] = e.collect(() => {
-    const name = stringLiteral(pos, Buffer.from(scriptName).toString("latin1"));
-    e.emit(assign(pos, e.library(pos, "core", "ScriptName"), name));
     e.emit(node.callStmt("Defer", pos, call(pos, e.library(pos, "core", "ExitOnError"), [])));
     for (const stmt of body.stmts) {
       if (stmt.kind === "Function") decls.push(functionDecl(e, stmt, null));
@@ -30,7 +28,14 @@ export function lowerProgram({ body, classes, names }: Program, scriptName: stri
     }
   });
   const signature = node.funcType(pos, [], [], false);
-  const block = node.blockStmt(pos, stmts, body.end);
+  const facts = Object.entries({
+    ScriptName: file.name.slice(file.name.lastIndexOf("/") + 1),
+    NilNames: e.nilNames.table,
+  });
+  const settings = facts.map(([name, text]) =>
+    assign(pos, e.library(pos, "core", name), stringLiteral(pos, Buffer.from(text).toString("latin1"))),
+  );
+  const block = node.blockStmt(pos, [...settings, ...stmts], body.end);
   decls.push(node.funcDecl(head(pos), pos, null, node.ident(pos, "main"), [], signature, block));
   const imports = [...e.imports].map((library) =>
     node.importDecl(head(pos), pos, node.ident(pos, `#${library}`), stringLiteral(pos, libraryPrefix + library)),

@@ -3,6 +3,7 @@
 import { maxNesting } from "../../syntax/parser/cursor.ts";
 import type { Pos } from "../../syntax/source.ts";
 import { SyntaxMistake, type Token } from "../scanner.ts";
+import { findHabit } from "./habits.ts";
 
 export class Cursor {
   /** Whether the function being read has had a `return` with a value. */
@@ -39,6 +40,9 @@ export class Cursor {
   }
 
   expect(symbol: string): Pos {
+    const { afterLastLine } = this.peek();
+    if (this.symbol() !== symbol && symbol === ";" && afterLastLine !== undefined)
+      this.fail(afterLastLine, "missing ; at the end of the line");
     if (this.symbol() !== symbol) this.unexpected(symbol);
     return this.next().pos;
   }
@@ -65,7 +69,8 @@ export class Cursor {
   }
 
   fail(pos: Pos, message: string): never {
-    throw new SyntaxMistake(pos, `syntax error: ${message}`);
+    const habit = findHabit(this.tokens, Math.min(this.index, this.tokens.length - 1));
+    throw new SyntaxMistake(habit?.pos ?? pos, `syntax error: ${habit?.advice ?? message}`);
   }
 
   descend(): void {
