@@ -63,11 +63,6 @@ for (const [compiler, command] of Object.entries({ gc: ["go"], funcval })) {
   for (const { call } of missed) console.log(`${compiler}: passes, but allocates: ${call}`);
   for (const { call, causes } of refused)
     console.log(`${compiler}: refused: ${call}: ${causes[0].what} in ${causes[0].function}`);
-  if (process.env.FUNCVAL_DEBUG)
-    for (const { call, causes, allocs } of rows)
-      if (allocs === 0)
-        for (const c of causes.filter(({ when }) => when === "unknown").slice(0, 2))
-          console.log(`${compiler}: unknown: ${call}: ${c.function} ${c.what}`); // DBG
   const passed = clean.length - refused.length;
   console.log(
     `${compiler}: of ${rows.length} functions, ${missed.length} pass and allocate; ${passed} of the ${clean.length} clean ones pass`,

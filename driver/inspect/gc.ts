@@ -56,6 +56,31 @@ function embedConfiguration({ listed, files }: Package): string {
   return JSON.stringify({ Patterns: patterns, Files: { [file]: name } });
 }
 
+/** gc must know which functions are written in assembly. The constants of go_asm.h do not matter for that. */
+async function assemblyFlags({ go, tools, work }: BuildContext, { listed, path }: Package): Promise<string[]> {
+  if (listed.SFiles === undefined || listed.CgoFiles !== undefined) return [];
+  const [output, { GOROOT }] = [join(work.path, "symabis"), go.settings];
+  writeFileSync(join(work.path, "go_asm.h"), "");
+  const flags = [
+    "-gensymabis",
+    "-p",
+    path,
+    "-I",
+    work.path,
+    "-I",
+    `${GOROOT}/pkg/include`,
+    "-D",
+    "GOOS_linux",
+    "-D",
+    `GOARCH_${go.arch}`,
+  ];
+  const files = listed.SFiles.map((name) => join(listed.Dir ?? "", name));
+  const command = [go.command, "tool", "asm", ...flags, "-o", output, ...files];
+  const result = await tools.run(command, { env: { GOARCH: go.arch, GOOS: "linux" } });
+  if (!result.ok) throw new UserError(`gc cannot assemble ${listed.ImportPath}: ${oneLine(result.complaint)}`);
+  return ["-symabis", output];
+}
+
 /** Gives what gc prints with each set of flags. */
 async function runGc(context: BuildContext, pkg: Package, printing: readonly (readonly string[])[]): Promise<string[]> {
   const { listed, flags } = pkg;
@@ -68,6 +93,7 @@ async function runGc(context: BuildContext, pkg: Package, printing: readonly (re
     ...["-importcfg", write("importcfg", await importConfiguration(context, pkg))],
     ...["-embedcfg", write("embedcfg", embedConfiguration(pkg)), "-o", join(context.work.path, "gc.o")],
     ...(listed.Standard ? ["-std"] : []),
+    ...(await assemblyFlags(context, pkg)),
     ...(flags.optimise ? [] : ["-N"]),
     ...(flags.inline ? [] : ["-l"]),
     ...(listed.GoFiles ?? []).map((name) => join(listed.Dir ?? "", name)),

@@ -84,6 +84,8 @@ export const raisesPanic = (symbol: string): boolean => /^runtime\.(gopanic$|goP
 
 /** Null if it never allocates, and undefined if it is no operation of the runtime's, so that its code must tell. */
 export function answerFor(symbol: string, hasRoom: boolean): Answer | null | undefined {
+  // A rune always fits its room.
+  if (symbol === "runtime.intstring" && hasRoom) return null;
   const name = /^runtime\.([^/]+)$/.exec(symbol)?.[1];
   const row = ofLibrary.find(([names]) => names.test(symbol)) ?? ofRuntime.find(([names]) => names.test(name ?? ""));
   if (row !== undefined) {

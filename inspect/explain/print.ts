@@ -115,15 +115,17 @@ class Printer {
     for (const text of advice) this.say(4, `Hint: ${text}`, "yellow");
   }
 
-  cause(cause: Cause): void {
+  /** Advice is of no use for code that is not the user's. */
+  cause(cause: Cause, isDistant: boolean): void {
     const { allocation, when, pos, because, origin, path } = cause;
-    if (allocation !== null) return this.allocation(allocation);
+    const advice = isDistant ? [] : cause.advice;
+    if (allocation !== null) return this.allocation({ ...allocation, advice });
     const inlined = path.length > 0 || lineKey(origin) === lineKey(pos) ? "" : `, inlined at ${this.at(origin)}`;
     const text = when === "unknown" ? causeText(cause) : `${causeText(cause)}, ${conditionTexts[when]}`;
     this.say(2, `${text} (${this.at(pos)}${inlined})`, "red");
     this.quote(4, pos);
     if (because !== null) this.say(4, `→ ${because}`);
-    this.hints(cause.advice);
+    this.hints(advice);
   }
 
   causes(causes: readonly Cause[]): void {
@@ -131,7 +133,8 @@ class Printer {
     let lastPath = "";
     for (const cause of causes) {
       const { origin, pos, path } = cause;
-      if (path.length > 0 && this.view.shortPath(pos.file).startsWith("/") && pos.file !== origin.file) {
+      const isDistant = path.length > 0 && this.view.shortPath(pos.file).startsWith("/") && pos.file !== origin.file;
+      if (isDistant) {
         const line = distant.get(lineKey(origin)) ?? { origin, count: 0 };
         distant.set(lineKey(origin), line);
         if (++line.count > mostDistantCauses) continue;
@@ -139,7 +142,7 @@ class Printer {
       const hops = path.map(({ caller, callee, pos }) => `${caller} calls ${callee} (${this.at(pos)})`);
       if (hops.join() !== lastPath) for (const hop of hops) this.say(2, hop);
       lastPath = hops.join();
-      this.cause(cause);
+      this.cause(cause, isDistant);
     }
     for (const { origin, count } of distant.values()) {
       if (count > mostDistantCauses)

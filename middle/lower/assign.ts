@@ -117,7 +117,9 @@ export function lowerAssignment(f: Frame, lhs: readonly Expr[], rhs: readonly Ex
     for (const [i, expr] of rhs.entries()) hoist(f, expr, targetType(f, lhs[i]));
   };
   if (variable === null || literal === null) {
-    assignValues(f, lhs, () => rhs.flatMap((expr) => readValues(f, expr)), hoistValues);
+    const type = lhs.length === 1 && first.kind === "Ident" ? targetType(f, lhs[0]) : null;
+    const read = () => (type === null ? rhs.flatMap((expr) => readValues(f, expr)) : [valueAs(f, rhs[0], type)]);
+    assignValues(f, lhs, read, hoistValues);
     return;
   }
   hoistValues();

@@ -37,6 +37,40 @@ test("the page works offline, keeps source as text, and lights a line in every p
   });
 });
 
+test("the page for net/http opens, filters and follows calls", async () => {
+  const file = join(folderWith(), "http.html");
+  output(["diff", "--summary", "--html", file, "net/http"], { timeout: 600_000 });
+  await withPage(file, { width: 1600, height: 900 }, async (page, { errors }) => {
+    const listed = () =>
+      page.locator("#index a:not([hidden])").evaluateAll((all) => all.map(({ dataset }) => dataset.name));
+    assert.ok((await listed()).length > 1000);
+    const allocs = await page
+      .locator("#index a small")
+      .evaluateAll((all) => all.slice(0, 50).map((each) => each.textContent));
+    const most = allocs.map((text) =>
+      Math.max(
+        ...text
+          .match(/allocs (\S+),/)[1]
+          .split("/")
+          .map((n) => Number(n) || 0),
+      ),
+    );
+    assert.equal(
+      most,
+      most.toSorted((a, b) => b - a),
+    );
+
+    await page.fill("#filter", "(*servemux).servehttp");
+    assert.equal(await listed(), ["net/http.(*ServeMux).ServeHTTP"]);
+    await page.locator("#index a:not([hidden])").click();
+    await page.locator("#funcval section:not([hidden]) a", { hasText: "findHandler" }).first().click();
+    const callee = page.locator('#gc section[data-name="net/http.(*ServeMux).findHandler"] .row').first();
+    const [row, pane] = [await callee.boundingBox(), await page.locator("#gc").boundingBox()];
+    assert.ok(row.y >= pane.y && row.y < pane.y + 200, "the callee is at the top of its pane");
+    assert.equal([await page.inputValue("#filter"), errors], ["", []]);
+  });
+});
+
 test("the page does not replace a source file", () => {
   const source = "package p\n";
   const cwd = folderWith({ "p.go": source });

@@ -27,6 +27,18 @@ for (const file of ["shapes.go", "variety.go"]) {
   });
 }
 
+test("expressions and the variables of switches and loops have gc's names and places", () => {
+  const ours = remarks("-m -m -l", "names.go");
+  const gc = succeeded(run("go", ["build", "-gcflags=-m -m -l", "names.go"], { cwd: programs })).stderr;
+  const verdict = /moved to heap|escapes to heap$|capturing by/;
+  assert.ok(matching(ours, verdict).size > 50);
+  assert.equal(
+    [...matching(ours, verdict)].filter((line) => !matching(gc, verdict).has(line)),
+    [],
+  );
+  assert.equal(captures(ours).sort(), captures(gc).sort());
+});
+
 test("-m gives verdicts, and -m=2 adds captures and chains", () => {
   const brief = remarks("-m", "counter.go");
   assert.match(brief, "./counter.go:4:2: moved to heap: n\n");

@@ -6,7 +6,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { folderWith, funcval, root } from "../support/funcval.ts";
 import { withPage } from "./browser.ts";
-import { output, programs, succeeded } from "./support.ts";
+import { output, programs } from "./support.ts";
 
 const path = join(root, "docs/walkthrough.md");
 const env = { GOARCH: "amd64", COLUMNS: "100" };
@@ -14,8 +14,10 @@ const env = { GOARCH: "amd64", COLUMNS: "100" };
 function outputOf(command) {
   const [program, ...args] = command.match(/(?:[^\s']|'[^']*')+/g).map((word) => word.replaceAll("'", ""));
   if (program === "cat") return readFileSync(join(programs, args[0]), "utf8");
-  const { stdout, stderr } = succeeded(funcval(args, { cwd: programs, env }));
-  return stdout + stderr;
+  const { status, stdout, stderr } = funcval(args, { cwd: programs, env });
+  assert.is(status, stdout.includes("can allocate") ? 1 : 0, stderr);
+  // The library's lines move from one release to the next.
+  return (stdout + stderr).replace(/\s+\(\S*\/src\/(\S+\.go)[:\d]*/g, " (GOROOT/src/$1");
 }
 
 async function takeScreenshot() {

@@ -257,7 +257,8 @@ export class Scanner {
     while (end < bytes.length && bytes[end] !== Char.Newline) end++;
     this.offset = end;
     if (this.byteAt(body) === Char.Space) return;
-    if (spells(bytes, body, "go:") || spells(bytes, body, "funcval:")) {
+    // That one is for the inspection tools, and may follow code.
+    if (spells(bytes, body, "go:") || (spells(bytes, body, "funcval:") && !spells(bytes, body, "funcval:allow"))) {
       if (!this.onlyBlanksBefore(start)) this.report(this.pos, "misplaced compiler directive");
       else this.directives.push(readDirective(this.file, this.pos, bytes.toString("utf8", body, end)));
     } else if (spells(bytes, body, "line ") && this.startsLine(start)) {
