@@ -47,6 +47,9 @@ export const barrier = {
   copyStep: 256 << 10,
 } as const;
 
+/** How many there are under -fuzz. */
+export const fuzzCounters = 1 << 15;
+
 export const runtimeConstants = {
   scopeIsWrapper: 1,
   scopeIsNoSplit: 2,
@@ -66,4 +69,5 @@ export const cMacros: readonly string[] = [
   ...Object.entries(runtimeStructs.m).map(([name, offset]) => macro(`m_${name}`, offset)),
   ...Object.entries(runtimeConstants).map(([name, value]) => macro(name, value)),
   macro("cardReach", barrier.reach),
+  macro("fuzzCounters", fuzzCounters),
 ];

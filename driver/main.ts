@@ -15,8 +15,10 @@ import { parseFlagWord } from "./flags/words.ts";
 import { defineInspectionCommands, flagsFirst } from "./inspect/command-line.ts";
 import { compilerBuild, funcvalVersion, linkerBuild } from "./installation.ts";
 import { socketVariable } from "./resident/client.ts";
-import { addTestFlags, arrangeTestWords } from "./testing/flags.ts";
+import { addTestFlags, arrangeTestWords, testWordsOf } from "./testing/flags.ts";
 import { hostArch } from "./toolchain/architectures.ts";
+import { readGoEnv } from "./toolchain/go-env.ts";
+import { Tools } from "./toolchain/tools.ts";
 
 const examples: Readonly<Record<string, readonly string[]>> = {
   build: ["funcval build -o server ./cmd/server", "GOARCH=arm64 funcval build -trimpath -ldflags=-s ."],
@@ -104,6 +106,7 @@ async function main(given: readonly string[]): Promise<void> {
     await tool(words);
   } else {
     const command = commandNamed(name);
+    if (name === "test") words.unshift(...testWordsOf((await readGoEnv(new Tools(false))).settings.GOFLAGS));
     const arranged = name === "test" ? arrangeTestWords(command, words) : flagsFirst(command, words);
     await command.parseAsync(respell(command, arranged), { from: "user" });
   }

@@ -14,6 +14,7 @@ import { inlineCalls } from "./inline/inline.ts";
 import { KnownSymbols } from "./inline/knowledge.ts";
 import { findCallbacks, Specialiser } from "./inline/specialise.ts";
 import type { DataSymbol } from "./metadata/data.ts";
+import { addFuzzCounters } from "./passes/fuzz-counters.ts";
 import {
   earlyPasses,
   latePasses,
@@ -148,6 +149,7 @@ class Optimiser {
     const { symbols } = this;
     for (const fn of component) symbols.open(fn).escapes = inherited;
     for (const fn of component) {
+      if ((fn.flags & FuncFlag.Fuzzed) !== 0 && inherited === null) addFuzzCounters(fn);
       this.simplify(fn, "lower");
       // The others may want to inline it before its own turn.
       if (inlines(fn) && component.length > 1) this.assess(fn);

@@ -18,12 +18,11 @@ import { installExecutable } from "../output.ts";
 import { executeTests, type Report, reportOfSkipped } from "../testing/execute.ts";
 import { asksForProfile, type TestFlags } from "../testing/flags.ts";
 import { RememberedResult } from "../testing/results.ts";
+import { type Complaints, parseChecks, vet } from "../testing/vet.ts";
 import { hostArch } from "../toolchain/architectures.ts";
 import { emulatorFor } from "./run.ts";
 
 export async function test(patterns: readonly string[], given: TestFlags): Promise<void> {
-  if ((given.vet ?? "off") !== "off")
-    throw new UsageError("-vet is supported only as -vet=off: run 'go vet' separately");
   const flags = given.coverprofile === undefined ? given : { ...given, cover: true };
   await withBuildContext(flags, async (context) => {
     context.pool.close();
@@ -38,11 +37,24 @@ export async function test(patterns: readonly string[], given: TestFlags): Promi
     }
     if (named.length > 1 && asksForProfile(flags))
       throw new UsageError("cannot profile several packages at once: name one");
+    if (flags.fuzz !== undefined) checkFuzzed(named, flags);
+    const checks = parseChecks(given.vet, context.go.release);
+    const complaints = checks === null ? null : vet(context, patterns, checks);
+    if (complaints !== null) context.meanwhile(complaints);
     const converter = flags.json && !flags.c ? await buildConverter(context) : null;
-    const passed = await new Tests(context, patterns, flags, named, converter).run();
+    const passed = await new Tests(context, patterns, flags, named, converter, complaints).run();
     if (!passed && patterns.length > 0 && !flags.json && !flags.c) console.log("FAIL");
     if (!passed) process.exitCode = 1;
   });
+}
+
+function checkFuzzed(named: readonly Listed[], flags: TestFlags): void {
+  if (named.length > 1) throw new UsageError("cannot use -fuzz with several packages: name one");
+  if (asksForProfile(flags) || flags.coverprofile !== undefined)
+    throw new UsageError("cannot use -fuzz with a profile");
+  // A failing input is saved in the package's folder.
+  if (named[0].Module !== undefined && !named[0].Module.Main)
+    throw new UserError("cannot use -fuzz outside the main module");
 }
 
 /** Go's own converter, which runs on this machine whatever the target is. */
@@ -75,10 +87,16 @@ class Tests {
     private readonly flags: TestFlags,
     private readonly named: readonly Listed[],
     private readonly converter: string | null,
+    private readonly complaints: Promise<Complaints> | null,
   ) {
     // The tests run in their package's folder, and profiles belong in the user's.
     this.args = [...(asksForProfile(flags) ? [`-test.outputdir=${resolve()}`] : []), ...(flags.pass ?? [])];
-    this.isVerbose = patterns.length === 0 || this.args.some((word) => /^-test\.(v=true|bench=|list=)/.test(word));
+    if (flags.fuzz !== undefined) {
+      const corpus = join(context.cache.directory, "fuzz", named[0].ImportPath);
+      this.args = [...this.args, `-test.fuzz=${flags.fuzz}`, `-test.fuzzcachedir=${corpus}`];
+    }
+    this.isVerbose =
+      patterns.length === 0 || this.args.some((word) => /^-test\.(v=true|bench=|list=|fuzz=)/.test(word));
     this.isLive = named.length === 1 || converter !== null || this.args.some((word) => word.startsWith("-test.bench="));
   }
 
@@ -120,10 +138,17 @@ class Tests {
       return await withBuildContext(flags, async (context): Promise<Run> => {
         const workspace = await loadPackages(context, path === "command-line-arguments" ? patterns : [path], path);
         const [program] = workspace.named;
-        if (program === undefined) return this.withoutTests(listed, place);
+        if (program === undefined) {
+          const complaint = (await this.complaints)?.(path);
+          return complaint ? this.failed(path, complaint) : this.withoutTests(listed, place);
+        }
         const name = `${basename(path)}.test`;
         const linker = await prepareLinker(context, workspace);
-        const built = await linker.link(program, name, new Map([["testing.testBinary", "1"]]));
+        const strings = new Map([["testing.testBinary", "1"]]);
+        if (flags.fuzz !== undefined) strings.set("internal/fuzz.hasCounters", "1");
+        const built = await linker.link(program, name, strings);
+        const complaint = (await this.complaints)?.(path);
+        if (complaint) return this.failed(path, `# [${path}]\n${complaint}`);
         const keeps = flags.c || asksForProfile(flags);
         const output = flags.o?.endsWith("/") ? join(flags.o, name) : (flags.o ?? (keeps ? name : null));
         if (output !== null) installExecutable(built, resolve(output));
@@ -136,9 +161,13 @@ class Tests {
       });
     } catch (error) {
       if (!(error instanceof SourceErrors || error instanceof LinkError)) throw error;
-      console.error(`# ${path}\n${error.message}`);
-      return () => reportOfSkipped(path, "build failed", flags.json ?? false);
+      return this.failed(path, error.message);
     }
+  }
+
+  private failed(path: string, message: string): Run {
+    console.error(`# ${path}\n${message}`);
+    return () => reportOfSkipped(path, "build failed", this.flags.json ?? false);
   }
 
   private async withoutTests(listed: Listed, place: number): Promise<Run> {

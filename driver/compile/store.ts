@@ -22,7 +22,10 @@ interface Latest {
 }
 
 export function factsOf({ path, listed, importMap, embeds, languageVersion, flags, cgo }: Package): PackageFacts {
-  const bits = (flags.optimise ? 0 : FuncFlag.Unoptimised) | (flags.inline ? 0 : FuncFlag.WithoutInlining);
+  const bits =
+    (flags.optimise ? 0 : FuncFlag.Unoptimised) |
+    (flags.inline ? 0 : FuncFlag.WithoutInlining) |
+    (flags.isFuzzed ? FuncFlag.Fuzzed : 0);
   const hasForeignCode = cgo !== null || listed.SFiles !== undefined || listed.SysoFiles !== undefined;
   return { path, standard: listed.Standard ?? false, hasForeignCode, importMap, languageVersion, flags: bits, embeds };
 }

@@ -9,6 +9,8 @@ import { parseFlagWord, splitWords, switchValue } from "./words.ts";
 export interface BuildFlags extends BuildOptions {
   /** The command only leaves files, so that next time it may find that there is nothing to do. */
   readonly stamps?: boolean;
+  /** The pattern of `test -fuzz`. */
+  readonly fuzz?: string;
 }
 
 export function addSwitch(command: Command, name: string, description: string): Command {
@@ -87,8 +89,10 @@ export function respell(command: Command, words: readonly string[]): string[] {
   return [...flags, "--", ...words.slice(words[at] === "--" ? at + 1 : at)];
 }
 
-/** Flags of go that would change the executable. To pass over one of these would build something else than was asked. */
-export const unsupportedFlags = new Set("asan asmflags compiler linkshared msan overlay race toolexec".split(" "));
+/** Flags of go that would change the build. To pass over one of these would do something else than was asked. */
+export const unsupportedFlags = new Set(
+  "asan asmflags compiler gccgoflags installsuffix linkshared msan n overlay pkgdir race toolexec".split(" "),
+);
 
 /** Puts the command line's flags over those of GOFLAGS. The rest of GOFLAGS, such as -mod, is for `go list` to read. */
 export function withGoFlags(flags: BuildFlags, goFlags: string): BuildFlags {

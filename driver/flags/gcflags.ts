@@ -9,6 +9,8 @@ export interface CompilerFlags {
   readonly inline: boolean;
   readonly listing: boolean;
   readonly allErrors: boolean;
+  /** By `test -fuzz`. */
+  readonly isFuzzed?: boolean;
   /** How many times -m was given. */
   readonly remarks: number;
   /** Overrides the version from go.mod. */

@@ -117,6 +117,10 @@ async function list(context: LoadContext, patterns: readonly string[]): Promise<
   return asksForLibc && !context.wantsLibc ? listOrRecall({ ...context, wantsLibc: true }, patterns) : listing;
 }
 
+/** The fuzzer itself runs these, at times that have nothing to do with its input. */
+const unfuzzed =
+  /^(context|internal\/(?!strconv|bytealg|stringslite).*|reflect|runtime(\/.*)?|sync(\/.*)?|syscall|testing(\/.*)?|time)$/;
+
 function flagsOf(context: BuildContext, listed: Listed): CompilerFlags {
   const pkg = {
     importPath: listed.ImportPath,
@@ -125,7 +129,9 @@ function flagsOf(context: BuildContext, listed: Listed): CompilerFlags {
     named: !listed.DepOnly,
     inMainModule: listed.Module?.Main ?? false,
   };
-  return flagsFor(pkg, context.flagRules, context.cwd);
+  const flags = flagsFor(pkg, context.flagRules, context.cwd);
+  const isFuzzed = context.given.fuzz !== undefined && !(pkg.standard && unfuzzed.test(withoutVariant(pkg.importPath)));
+  return isFuzzed ? { ...flags, isFuzzed } : flags;
 }
 
 /** A go.mod without a version means 1.16. Outside a module, the version is the toolchain's. */

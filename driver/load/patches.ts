@@ -31,6 +31,7 @@ const patches: readonly Patch[] = [
   { path: "hash/crc32", drop: [/^crc32_(amd64|arm64)\.go$/], ...kernel },
   { path: "math/big", drop: [/^arith_(decl|amd64)\.go$/], ...kernel },
   { path: "internal/runtime/sys", arch: "arm64", drop: [/^dit_arm64\.go$/], add: [/^no_dit\.go$/] },
+  { path: "internal/fuzz", drop: [/^counters_supported\.go$/], hasStandIn: true },
   // Maps hash words and strings for themselves, and must do so as the runtime does.
   {
     path: "internal/runtime/maps",

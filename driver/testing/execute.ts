@@ -47,7 +47,8 @@ export async function executeTests({
   const options = { cwd: listed.Dir, env: { PWD: listed.Dir }, reject: false, stdin: "ignore" } as const;
   const words = [
     ...command,
-    ...defaultArguments,
+    // Fuzzing goes on until it is stopped.
+    ...defaultArguments.slice(0, args.some((word) => word.startsWith("-test.fuzz=")) ? 1 : undefined),
     ...(remembered === null ? [] : [`-test.testlogfile=${remembered.logFile}`]),
     ...args,
   ];

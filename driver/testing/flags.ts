@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import type { Command } from "commander";
 import { UsageError } from "../errors.ts";
 import { addBuildFlags, addSwitch, type BuildFlags, unsupportedFlags } from "../flags/build.ts";
-import { parseFlagWord } from "../flags/words.ts";
+import { parseFlagWord, splitWords } from "../flags/words.ts";
 
 export interface TestFlags extends BuildFlags {
   readonly c?: boolean;
@@ -18,13 +18,12 @@ export interface TestFlags extends BuildFlags {
 }
 
 /** Those of package testing, which the binary takes with the prefix `test.`. */
-const switches = new Set("benchmem failfast fullpath short v".split(" "));
-const profiles = ["blockprofile", "cpuprofile", "memprofile", "mutexprofile"];
+const switches = new Set("artifacts benchmem failfast fullpath short v".split(" "));
+const profiles = ["blockprofile", "cpuprofile", "memprofile", "mutexprofile", "trace"];
 const settings = new Set([
-  ..."bench benchtime count cpu list outputdir parallel run shuffle skip timeout".split(" "),
+  ..."bench benchtime count cpu fuzzminimizetime fuzztime list outputdir parallel run shuffle skip timeout".split(" "),
   ...[...profiles, "blockprofilerate", "memprofilerate", "mutexprofilefraction"],
 ]);
-const refused = new Set(["fuzz", "trace"]);
 
 export const asksForProfile = ({ pass = [] }: TestFlags): boolean =>
   profiles.some((name) => pass.some((word) => word.startsWith(`-test.${name}=`)));
@@ -34,7 +33,8 @@ export function addTestFlags(command: Command): Command {
     .option("--o <file>", "write the test binary to this file")
     .option("--coverprofile <file>", "write the counts of -cover to this file")
     .option("--exec <command>", "run the test binary through this command")
-    .option("--vet <off>", "accepted only as -vet=off, since funcval does not run vet")
+    .option("--vet <list>", "the checks of go vet that come first: some names, all or off")
+    .option("--fuzz <pattern>", "after the tests, fuzz the target that matches")
     .option("--pass <argument>", "give the test binary an argument", (word: string, earlier: string[] = []) => [
       ...earlier,
       word,
@@ -47,6 +47,13 @@ export function addTestFlags(command: Command): Command {
   return addSwitch(command, "json", "print events as JSON");
 }
 
+/** Those of GOFLAGS that only `test` knows. A build reads the others. */
+export const testWordsOf = (goFlags: string): string[] =>
+  splitWords(goFlags, "GOFLAGS").filter((word) => {
+    const name = parseFlagWord(word)?.name.replace(/^test\./, "") ?? "";
+    return switches.has(name) || settings.has(name) || /^(c|coverprofile|exec|fuzz|json|o|vet)$/.test(name);
+  });
+
 /** Puts the flags before the packages, with those for the binary under -pass. */
 export function arrangeTestWords(command: Command, words: readonly string[]): string[] {
   const flags: string[] = [];
@@ -57,7 +64,7 @@ export function arrangeTestWords(command: Command, words: readonly string[]): st
     const name = flag?.name.replace(/^test\./, "") ?? "";
     const option = command.options.find(({ long }) => long === `--${name}`);
     if (flag === null) packages.push(words[at]);
-    else if (refused.has(name) || unsupportedFlags.has(name)) throw new UsageError(`flag -${name} is not supported`);
+    else if (unsupportedFlags.has(name)) throw new UsageError(`flag -${name} is not supported`);
     else if (switches.has(name)) pass(`-test.${name}=${flag.value ?? true}`);
     else if (name === "outputdir") pass(`-test.outputdir=${resolve(flag.value ?? words[++at] ?? "")}`);
     else if (settings.has(name)) pass(`-test.${name}=${flag.value ?? words[++at] ?? ""}`);

@@ -179,6 +179,8 @@ export enum FuncFlag {
   WithoutInlining = 512,
   /** The link step looks for it by name, so it is not specialised either. */
   NoCopy = 1024,
+  /** Its package is compiled for -fuzz. */
+  Fuzzed = 2048,
 }
 
 export interface StackSlot {

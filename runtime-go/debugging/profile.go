@@ -1,4 +1,4 @@
-// The goroutine profile, labels, and the rest of what runtime/pprof asks. Tracing is refused.
+// The goroutine profile, labels, and the rest of what runtime/pprof asks.
 
 package runtime
 
@@ -25,11 +25,6 @@ func (r *StackRecord) Stack() []uintptr { return untilZero(r.Stack0[:]) }
 
 // ThreadCreateProfile gives no records.
 func ThreadCreateProfile([]StackRecord) (n int, ok bool) { return 0, true }
-
-// StartTrace always fails.
-func StartTrace() error { return plainError("funcval does not support execution tracing") }
-func StopTrace()        {}
-func ReadTrace() []byte { return nil }
 
 // GoroutineProfile fills p with every goroutine's stack if there is room, and returns how many there are.
 func GoroutineProfile(p []StackRecord) (n int, ok bool) {
@@ -68,8 +63,6 @@ func pprof_goroutineProfileWithLabels(records []profilerecord.StackRecord, label
 
 func pprof_makeProfStack() []uintptr              { return make([]uintptr, 128) }
 func pprof_fpunwindExpand(to, from []uintptr) int { return copy(to, from) }
-func traceAdvance(bool)                           {}
-func traceClockNow() uint64                       { return uint64(nanotime()) }
 
 func pprof_threadCreateInternal([]profilerecord.StackRecord) (int, bool) { return 0, true }
 
@@ -105,21 +98,3 @@ func pprofLeakCount() int { return 0 }
 
 //go:linkname pprofFindLeaks runtime/pprof.runtime_goroutineLeakGC
 func pprofFindLeaks() { GC() }
-
-//go:linkname traceTaskCreate runtime/trace.userTaskCreate
-func traceTaskCreate(_, _ uint64, _ string) {}
-
-//go:linkname traceTaskEnd runtime/trace.userTaskEnd
-func traceTaskEnd(uint64) {}
-
-//go:linkname traceRegion runtime/trace.userRegion
-func traceRegion(_, _ uint64, _ string) {}
-
-//go:linkname traceLog runtime/trace.userLog
-func traceLog(_ uint64, _, _ string) {}
-
-//go:linkname traceClockRate runtime/trace.runtime_traceClockUnitsPerSecond
-func traceClockRate() uint64 { return 1e9 }
-
-//go:linkname traceRead runtime/trace.runtime_readTrace
-func traceRead() []byte { return nil }

@@ -86,7 +86,10 @@ func advance() {
 		pauseToMark(false, 0)
 		return
 	}
-	callOnStackOf(pin().system, workForSlice)
+	mp := pin()
+	traceEvent(tracedAssistBegin, mp.current, "")
+	callOnStackOf(mp.system, workForSlice)
+	traceEvent(tracedAssistEnd, mp.current, "")
 	unpin()
 	wakeFinalizers()
 }
@@ -144,14 +147,19 @@ func pauseToMark(isForced bool, extra uintptr) {
 		unpin()
 		start := nanotime()
 		stopTheWorld()
+		self := getg()
+		traceEvent(tracedPauseBegin, self, "GC mark termination")
 		collectorPauses.stopping.add(nanotime() - start)
 		if lock(&collector.lock); phase == phaseResting {
 			beginCycle(isForced, start)
+			traceEvent(tracedCycleBegin, self, "")
 		}
-		self := getg()
 		callOnStackOf(self.m.system, markInPause)
 		self.touch()
-		recordPause(start)
+		if recordPause(start); collector.phase.Load() != phaseMarking {
+			traceEvent(tracedCycleEnd, self, "")
+		}
+		traceEvent(tracedPauseEnd, self, "")
 		unlock(&collector.lock)
 		startTheWorld(sched.count)
 		if collector.phase.Load() == phaseMarking {

@@ -30,6 +30,7 @@ func gopark(commit func(*g, unsafe.Pointer) bool, argument unsafe.Pointer, reaso
 	beginWait(numberedWaitReason(reason), false)
 	if commit != nil && !commit(self, argument) {
 		self.status = gRunning
+		traceEvent(tracedRun, self, "")
 		unpin()
 		return
 	}

@@ -32,6 +32,7 @@ func coroswitch(c *coro) {
 	mp := pin()
 	other := c.other
 	c.other = self
+	traceEvent(tracedBlock, self, "coroutine")
 	self.status, self.waitReason = gWaiting, "coroutine"
 	passThread(self, other)
 	other.unblock()

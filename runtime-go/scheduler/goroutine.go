@@ -59,6 +59,8 @@ type g struct {
 	}
 	panicOnFault, forbidsCallbacks bool
 
+	traced tracedGoroutine
+
 	labels                            unsafe.Pointer
 	fipsIndicator                     uint8
 	bypassesFIPS, wantsConstantTiming bool
@@ -154,6 +156,7 @@ func spawn(fn func(), createdAt uintptr, isSystem bool) *g {
 			self.bubble.join(gp)
 		}
 	}
+	traceEvent(tracedCreate, gp, "")
 	startMonitor()
 	return gp
 }
@@ -189,6 +192,7 @@ func exitGoroutine() {
 	if self.bubble != nil {
 		self.bubble.leave(self)
 	}
+	traceEvent(tracedExit, self, "")
 	self.status = gDead
 	self.panic, self.deferFrame, self.labels, self.panicOnFault = nil, nil, nil, false
 	if !self.isSystem {

@@ -139,6 +139,7 @@ func (pp *p) retake() {
 	lock(&sched.lock)
 	if atomic.CompareAndSwapUint32(&pp.status, pInSyscall, pRunning) {
 		sched.unattended++
+		traceEvent(tracedRetake, pp.m.current, "")
 		passOn(pp)
 	}
 	unlock(&sched.lock)

@@ -27,6 +27,7 @@ func unpin() {
 
 func switchTo(mp *m, next *g) {
 	next.touch()
+	traceEvent(tracedRun, next, "")
 	next.m, next.cache = mp, mp.p.cache
 	next.status, next.onThread, next.preempt = gRunning, 1, 0
 	next.noteRunning()
@@ -46,6 +47,7 @@ func reschedule(self *g) {
 	case next == self:
 		self.status, self.preempt = gRunning, 0
 		self.noteRunning()
+		traceEvent(tracedRun, self, "")
 	case next != nil && next.lockedTo == nil && atomic.LoadUint32(&next.onThread) == 0:
 		switchTo(mp, next)
 	default:
@@ -60,6 +62,7 @@ func reschedule(self *g) {
 func beginWait(reason string, isDurable bool) {
 	self := getg()
 	pin()
+	traceEvent(tracedBlock, self, reason)
 	self.status, self.waitReason, self.waitingSince = gWaiting, reason, 0
 	if isDurable && self.bubble != nil {
 		self.bubble.block(self)
@@ -85,6 +88,7 @@ func ready(gp *g) {
 	pp := pin().p
 	gp.unblock()
 	getg().noteWaking(gp)
+	traceEvent(tracedReady, gp, "")
 	gp.status = gRunnable
 	if pp == nil {
 		sched.runnable.put(gp)
@@ -101,6 +105,7 @@ func Gosched() {
 	pin()
 	wakeTimersIfDue()
 	self.noteWaking(self)
+	traceEvent(tracedYield, self, "yield")
 	self.status = gRunnable
 	sched.runnable.put(self)
 	if self.m.p.hasWork() || sched.runnable.length > 1 {

@@ -79,8 +79,14 @@ func main() {
 		startMonitor()
 		unpin()
 	}
+	startSchedulerLog()
+	isLogged := debugNumber("inittrace", 0) != 0
 	for _, initialise := range initTasks {
-		initialise()
+		if isLogged {
+			logInitialisation(initialise)
+		} else {
+			initialise()
+		}
 	}
 	if isInitialising = false; afterInitTasks != nil {
 		afterInitTasks()

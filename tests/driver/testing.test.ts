@@ -1,4 +1,4 @@
-// `test` over several packages: coverage beside go's, and results that are remembered.
+// `test` beside go's: coverage, results that are remembered, vet and fuzzing.
 
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -64,6 +64,35 @@ test("a pass is remembered until something that the tests read has changed", asy
   assert.is(verdict({ SPOIL: "1" }), "FAIL TIME");
   writeFileSync(join(cwd, "b/data.txt"), "evil");
   assert.is(verdict(), "FAIL TIME");
+});
+
+test("vet's checks come first and fail as go's do, unless a flag or GOFLAGS turns them off", () => {
+  const cwd = folderWith({ ...files, "a/bad.go": 'package a\n\nimport "fmt"\n\nfunc F() { fmt.Printf("%d", "x") }\n' });
+  const outcome = ({ status, stdout, stderr }) => [status, stdout, stderr];
+  assert.equal(outcome(funcval(["test", "./a"], { cwd })), outcome(run("go", ["test", "./a"], { cwd })));
+  assert.is(funcval(["test", "-vet=atomic", "./a"], { cwd }).status, 0);
+  assert.match(funcval(["test", "./a"], { cwd, env: { GOFLAGS: "-vet=off -v" } }).stdout, "--- PASS: TestSign");
+});
+
+test("-fuzz finds a crash behind a prefix of six bytes, and go test replays it", () => {
+  const cwd = folderWith({
+    "go.mod": files["go.mod"],
+    "f_test.go": `package m
+
+import "testing"
+
+func Fuzz(f *testing.F) {
+	f.Add([]byte("hello, world"))
+	f.Fuzz(func(t *testing.T, b []byte) {
+		if len(b) >= 6 && b[0] == 'f' && b[1] == 'u' && b[2] == 'n' && b[3] == 'c' && b[4] == 'v' && b[5] == '!' {
+			t.Fatal("found")
+		}
+	})
+}
+`,
+  });
+  assert.match(funcval(["test", "-fuzz=.", "-fuzztime=3000000x"], { cwd }).stdout, "Failing input written to testdata");
+  assert.match(run("go", ["test"], { cwd }).stdout, /--- FAIL: Fuzz\/\w+ .*\n.*found/);
 });
 
 test.run();

@@ -1,10 +1,10 @@
 // The parts of go's command line that are about modules, versions and other tools.
 
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { folderWith, funcval, run } from "../support/funcval.ts";
+import { folderWith, funcval, root, run } from "../support/funcval.ts";
 
 const hello = 'package main\n\nfunc main() { println("hello") }\n';
 const moduleWith = (files = {}) =>
@@ -14,6 +14,31 @@ test("verbs that compile nothing are go's, with its status", () => {
   const cwd = moduleWith();
   assert.is(funcval(["-C", cwd, "list", "-m"]).stdout, "example.com/m\n");
   assert.is(funcval(["mod", "nonsense"], { cwd }).status, run("go", ["mod", "nonsense"], { cwd }).status);
+});
+
+test("the manual has every verb and flag of go help, and each flag is taken or refused as it says", () => {
+  const manual = readFileSync(join(root, "docs/commands.md"), "utf8");
+  const named = (pattern, ...topics) =>
+    [...new Set(topics.flatMap((topic) => run("go", ["help", ...topic]).stdout.match(pattern)))].filter(Boolean);
+  const isIn = (text) => (word) => new RegExp(`\`${word}\\b`).test(text);
+  const verbs = named(/(?<=commands are:\n\n(\t.*\n)*\t)\w+/g, []);
+  const flags = named(/(?<=^\t)-\w+/gm, ["build"], ["test"], ["testflag"]);
+  assert.ok(verbs.includes("vet") && flags.includes("-fuzz"));
+  assert.equal(
+    [...verbs, ...flags].filter((word) => !isIn(manual)(word)),
+    [],
+  );
+
+  const isRefused = isIn(/are refused:.*?\. /s.exec(manual)[0]);
+  const values = { "-buildmode": "exe", "-covermode": "set", "-p": "1", "-pgo": "off", "-mod": "mod", "-vet": "off" };
+  Object.assign(values, { "-ldflags": "-w", "-gcflags": "-N" });
+  const wordOf = (flag) => `${flag}=${values[flag] ?? "true"}`;
+  const cwd = moduleWith();
+  for (const flag of flags.filter(isRefused))
+    assert.match(funcval(["test", wordOf(flag), "."], { cwd }).stderr, `flag ${flag} is not supported`);
+  // A flag that was unknown would take the package with it to the test binary.
+  const taken = flags.filter((flag) => !isRefused(flag) && !["-C", "-args", "-modfile"].includes(flag));
+  assert.match(funcval(["test", ...taken.map(wordOf), "./absent"], { cwd }).stderr, "absent");
 });
 
 test("-C, -v and -modfile work, and a mode that is not built is refused", () => {
