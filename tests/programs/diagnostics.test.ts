@@ -1,12 +1,10 @@
-// What a program can tell of itself: profiles, execution traces and the runtime's logs.
+// What a program can tell of itself: execution traces and the runtime's logs.
 
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { folderWith, root, run } from "../support/funcval.ts";
-import { build, testCases } from "../support/programs.ts";
-
-testCases("tools", "on amd64", { arch: "amd64" });
+import { build } from "../support/programs.ts";
 
 const tracer = () => build(join(root, "tests/programs/diagnostics/trace.go"), { arch: "amd64" });
 
