@@ -18,6 +18,7 @@ export const runtimeStructs = {
     lockedTo: 136,
     panic: 144,
     id: 152,
+    race: 160,
   },
   m: { self: 0, current: 8, system: 16, signal: 24, nextIdle: 32 },
   deferFrame: { link: 0, fp: 8, pc: 16, top: 24, end: 32 },

@@ -127,7 +127,7 @@ async function attemptBuild<T>(given: BuildFlags, suspect: boolean, use: (contex
       cache,
       observations,
       cwd,
-      tags: flags.tags ?? [],
+      tags: [...(flags.tags ?? []), ...(flags.race ? ["race"] : [])],
       listFlags: (["mod", "modfile", "modcacherw"] as const).flatMap((name) =>
         flags[name] ? `-${name}=${flags[name]}` : [],
       ),

@@ -26,6 +26,8 @@ export interface BuildOptions {
   readonly cover?: boolean;
   readonly covermode?: string;
   readonly coverpkg?: string;
+  /** Adds the race detector. */
+  readonly race?: boolean;
   /** Builds everything again, and leaves the cache alone. */
   readonly a?: boolean;
   /** Prints each package's path when it is compiled. */

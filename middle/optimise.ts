@@ -24,6 +24,7 @@ import {
   requiredLatePasses,
   runPasses,
 } from "./passes/pipeline.ts";
+import { watchMemory } from "./passes/race-watches.ts";
 import { type Func, FuncFlag, type InlineSite } from "./ssa/ir.ts";
 import { Op } from "./ssa/ops.ts";
 import type { Arch } from "./ssa/signature.ts";
@@ -149,6 +150,7 @@ class Optimiser {
     const { symbols } = this;
     for (const fn of component) symbols.open(fn).escapes = inherited;
     for (const fn of component) {
+      if ((fn.flags & FuncFlag.Watched) !== 0 && inherited === null) watchMemory(fn);
       if ((fn.flags & FuncFlag.Fuzzed) !== 0 && inherited === null) addFuzzCounters(fn);
       this.simplify(fn, "lower");
       // The others may want to inline it before its own turn.

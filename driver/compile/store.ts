@@ -25,7 +25,9 @@ export function factsOf({ path, listed, importMap, embeds, languageVersion, flag
   const bits =
     (flags.optimise ? 0 : FuncFlag.Unoptimised) |
     (flags.inline ? 0 : FuncFlag.WithoutInlining) |
-    (flags.isFuzzed ? FuncFlag.Fuzzed : 0);
+    (flags.isFuzzed ? FuncFlag.Fuzzed : 0) |
+    (flags.race === undefined ? 0 : FuncFlag.Racing) |
+    (flags.race === "memory" ? FuncFlag.Watched : 0);
   const hasForeignCode = cgo !== null || listed.SFiles !== undefined || listed.SysoFiles !== undefined;
   return { path, standard: listed.Standard ?? false, hasForeignCode, importMap, languageVersion, flags: bits, embeds };
 }

@@ -40,6 +40,7 @@ export function addBuildFlags(command: Command): Command {
     )
     .option("--coverpkg <patterns>", "the packages that -cover counts, with commas between")
     .option("--pgo <off>", "only off, since no profile is used", oneOf("pgo", "off"));
+  addSwitch(command, "race", "report data races as the program runs");
   addSwitch(command, "cover", "count which statements run");
   addSwitch(command, "a", "build everything again");
   addSwitch(command, "modcacherw", "leave what is downloaded writable");
@@ -91,7 +92,7 @@ export function respell(command: Command, words: readonly string[]): string[] {
 
 /** Flags of go that would change the build. To pass over one of these would do something else than was asked. */
 export const unsupportedFlags = new Set(
-  "asan asmflags compiler gccgoflags installsuffix linkshared msan n overlay pkgdir race toolexec".split(" "),
+  "asan asmflags compiler gccgoflags installsuffix linkshared msan n overlay pkgdir toolexec".split(" "),
 );
 
 /** Puts the command line's flags over those of GOFLAGS. The rest of GOFLAGS, such as -mod, is for `go list` to read. */

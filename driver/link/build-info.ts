@@ -37,7 +37,7 @@ export function buildInfoSection(strings: ReadonlyMap<string, string>): string {
 }
 
 function describeBuild(context: BuildContext, { listed }: Package, packages: readonly Package[]): string {
-  const { go, tags, trimsPaths, given } = context;
+  const { go, trimsPaths, given } = context;
   const isTest = listed.ImportPath.endsWith(".test");
   const revision = isTest && context.stampsRevision !== "true" ? null : revisionOf(context, listed);
   const level = go.arch === "amd64" ? "GOAMD64" : "GOARM64";
@@ -51,7 +51,8 @@ function describeBuild(context: BuildContext, { listed }: Package, packages: rea
     "-gcflags": given.gcflags?.at(-1),
     // These may hold the machine's paths.
     "-ldflags": trimsPaths ? "" : given.ldflags,
-    "-tags": tags.join(","),
+    "-race": given.race ? "true" : "",
+    "-tags": given.tags?.join(","),
     "-trimpath": trimsPaths ? "true" : "",
     DefaultGODEBUG: listed.DefaultGODEBUG,
     CGO_ENABLED: go.settings.CGO_ENABLED,

@@ -21,8 +21,11 @@ export interface Foreign {
   readonly identity: unknown;
 }
 
+/** ThreadSanitizer, as Go ships it. */
+const raceLibraries = { amd64: "internal/amd64v1/race_linux.syso", arm64: "race_linux_arm64.syso" };
+
 export async function foreignOf(
-  { observations, linkerFlags }: BuildContext,
+  { observations, linkerFlags, go, given: { race } }: BuildContext,
   packages: readonly Package[],
 ): Promise<Foreign> {
   // A library must come after those that use it.
@@ -31,6 +34,7 @@ export async function foreignOf(
   const given = packages.flatMap(({ listed: { Dir = "", SysoFiles = [], Standard } }) =>
     Standard ? [] : SysoFiles.map((name) => resolve(Dir, name)),
   );
+  if (race) given.push(resolve(go.settings.GOROOT, "src/runtime/race", raceLibraries[go.arch]));
   for (const path of given) {
     if (observations.read(path).toString("latin1", 0, 5) !== "\x7fELF\x02")
       throw new UserError(

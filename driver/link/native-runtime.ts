@@ -48,10 +48,9 @@ export class NativeRuntime {
     packages: readonly Package[],
   ) {
     const { cache, timings, parallelism } = context;
-    this.units.set(
-      "runtime",
-      this.plan(runtimeCDirectory).filter(({ name }) => isHosted(packages) || !name.startsWith(starts.hosted)),
-    );
+    const isWanted = ({ name }: Unit) =>
+      name.startsWith("race/") ? context.given.race : isHosted(packages) || !name.startsWith(starts.hosted);
+    this.units.set("runtime", this.plan(runtimeCDirectory).filter(isWanted));
     for (const { path, listed } of packages)
       if (hasKernel(listed)) this.units.set(path, this.plan(join(runtimeStdDirectory, path)));
     const tasks = [...this.units.values()]
@@ -70,7 +69,7 @@ export class NativeRuntime {
   private plan(directory: string): Unit[] {
     const { cc } = this;
     const { cache, go, observations } = this.context;
-    const flags = [...cFlags, ...cc.flagsFor(go.arch)];
+    const flags = [...cFlags, ...cc.flagsFor(go.arch), ...(this.context.given.race ? ["-DRACE"] : [])];
     // Assembly files lay out their own code.
     const onlyForC = architectures[go.arch].cAssemblerFlags.map((flag) => cc.forAssembler(flag));
     const isKernel = directory.startsWith(runtimeStdDirectory);

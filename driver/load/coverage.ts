@@ -26,7 +26,7 @@ const pathOf = ({ ImportPath }: Listed): string => withoutVariant(ImportPath);
 export const isTestFile = (name: string): boolean => name.endsWith("_test.go");
 
 export const coverModeOf = ({ given }: BuildContext): string | null =>
-  given.covermode ?? (given.cover || given.coverpkg !== undefined ? "set" : null);
+  given.covermode ?? (given.cover || given.coverpkg !== undefined ? (given.race ? "atomic" : "set") : null);
 
 /** `tested` is the import path of the package whose tests are being built. */
 export function isCovered({ given, cwd }: BuildContext, listed: Listed, tested: string | null): boolean {

@@ -16,6 +16,7 @@ import { type FoundAssembly, findAssembly } from "./assembly.ts";
 import { coverageStart, coverModeOf, instrument, isCovered, isTestFile } from "./coverage.ts";
 import { findEmbeds } from "./embeds.ts";
 import { type Listed, type Listing, listStandard, withoutVariant } from "./go-list.ts";
+import { instrumentsOf } from "./instruments.ts";
 import { reselectFiles } from "./patches.ts";
 import {
   describeListError,
@@ -117,10 +118,6 @@ async function list(context: LoadContext, patterns: readonly string[]): Promise<
   return asksForLibc && !context.wantsLibc ? listOrRecall({ ...context, wantsLibc: true }, patterns) : listing;
 }
 
-/** The fuzzer itself runs these, at times that have nothing to do with its input. */
-const unfuzzed =
-  /^(context|internal\/(?!strconv|bytealg|stringslite).*|reflect|runtime(\/.*)?|sync(\/.*)?|syscall|testing(\/.*)?|time)$/;
-
 function flagsOf(context: BuildContext, listed: Listed): CompilerFlags {
   const pkg = {
     importPath: listed.ImportPath,
@@ -129,9 +126,7 @@ function flagsOf(context: BuildContext, listed: Listed): CompilerFlags {
     named: !listed.DepOnly,
     inMainModule: listed.Module?.Main ?? false,
   };
-  const flags = flagsFor(pkg, context.flagRules, context.cwd);
-  const isFuzzed = context.given.fuzz !== undefined && !(pkg.standard && unfuzzed.test(withoutVariant(pkg.importPath)));
-  return isFuzzed ? { ...flags, isFuzzed } : flags;
+  return { ...flagsFor(pkg, context.flagRules, context.cwd), ...instrumentsOf(context.given, listed) };
 }
 
 /** A go.mod without a version means 1.16. Outside a module, the version is the toolchain's. */
@@ -205,9 +200,9 @@ class Loader {
       for (const other of await this.importsOf(readSources, sourceHash))
         if (!named.has(other) && listed.ImportMap?.[other] === undefined) importPaths.add(other);
     }
-    const needsLibc = path === "main" && this.context.linkerFlags.linksExternally;
+    const needsLibc = path === "main" && (this.context.linkerFlags.linksExternally || this.context.given.race);
     if (needsLibc && go.settings.CGO_ENABLED !== "1")
-      throw new UserError("-linkmode=external needs cgo: set CGO_ENABLED=1");
+      throw new UserError(`${this.context.given.race ? "-race" : "-linkmode=external"} needs cgo: set CGO_ENABLED=1`);
     if (cgo !== null || needsLibc) importPaths.add("runtime/cgo").add("syscall");
     // Assembly may call the runtime, whose signatures it then needs.
     if (assembly !== null && !listed.Standard) importPaths.add("runtime");

@@ -67,7 +67,8 @@ export function reselectFiles(listed: Listed, arch: Arch, release: number, list:
   if (rest !== undefined) return [...inDirectory(Dir, rest.kept), ...(rest.hasStandIn ? standIns() : [])];
   if (path === "runtime") {
     const isForRelease = (file: string) => (/\/go1\.(\d+)\/[^/]+$/.exec(file)?.[1] ?? `${release}`) === `${release}`;
-    return ownFiles(runtimeGoDirectory, true).filter(isForRelease);
+    const isWanted = (file: string) => GoFiles.includes("race.go") || !/\/race\/[^/]+$/.test(file);
+    return ownFiles(runtimeGoDirectory, true).filter(isForRelease).filter(isWanted);
   }
   const applied = patchesFor(arch, release).filter(
     (patch) => patch.path === path && (!patch.isKernel || hasKernel(listed)),

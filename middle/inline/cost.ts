@@ -92,6 +92,8 @@ function costOf(value: Value): number {
     case Op.IntToPtr:
     case Op.NilCheck:
     case Op.KeepAlive:
+    case Op.WatchRead:
+    case Op.WatchWrite:
     case Op.Leak:
       return 0;
     case Op.Alloc:

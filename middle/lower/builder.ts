@@ -78,7 +78,9 @@ export class Builder {
     flags: number,
     pos: Position,
   ) {
-    this.fn = new Func(name, this.signature(shape), flags, pos);
+    const isGenerated = pos === generatedPosition && (flags & FuncFlag.Runtime) === 0;
+    const racing = isGenerated ? symbols.dependencies.flagsOf(symbols.path) & (FuncFlag.Racing | FuncFlag.Watched) : 0;
+    this.fn = new Func(name, this.signature(shape), flags | racing, pos);
     this.pos = pos;
     this.block = this.fn.newBlock(pos);
     symbols.funcs.push(this.fn);

@@ -24,7 +24,7 @@ function originOf(pointer: Value): Op {
   return root.op;
 }
 
-const isInFrame = (address: Value): boolean => originOf(address) === Op.Slot;
+export const isInFrame = (address: Value): boolean => originOf(address) === Op.Slot;
 
 /** Libraries do write pointers as integers, which with gc goes wrong too seldom to be noticed. */
 function mayBeOfHeap(value: Value): boolean {

@@ -95,7 +95,7 @@ function callOfC(call: Value, r: Rewriter): Value | null {
 
 export const memoryRules: Rules = [
   [[Op.AddPtr], addPointer],
-  [[Op.Load, Op.Store], absorbOffset],
+  [[Op.Load, Op.Store, Op.WatchRead, Op.WatchWrite], absorbOffset],
   [[Op.Load, Op.LoadMethod], load],
   [[Op.Move], ({ args: [to, from] }) => (to === from ? to : null)],
   [[Op.IntToPtr], ({ args: [a] }, r) => (a.op === Op.PtrToInt && r.context.escapesKnown ? a.args[0] : null)],

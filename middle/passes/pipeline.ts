@@ -16,6 +16,7 @@ import { isolateRecovery } from "./isolate-recovery.ts";
 import type { Pass, PassContext } from "./pass.ts";
 import { promote } from "./promote.ts";
 import { prove } from "./prove.ts";
+import { callDetector } from "./race-calls.ts";
 import { reloadCaptures } from "./reload-captures.ts";
 import { simplify } from "./simplify.ts";
 import { threadJumps } from "./thread-jumps.ts";
@@ -52,6 +53,7 @@ function thenPromote(name: string, run: (fn: Func, context: PassContext) => bool
 const unreachable: Pass = { name: "unreachable", run: removeUnreachable };
 const deadCode: Pass = { name: "dead-code", run: removeDeadCode };
 const recovery: Pass = { name: "isolate-recovery", run: isolateRecovery };
+const race: Pass = { name: "race", run: callDetector };
 /** Last, as nothing may come between a store and its mark. */
 const barriers: Pass = { name: "barriers", run: addBarriers };
 const tidy: Pass = {
@@ -69,7 +71,7 @@ export const requiredEarlyPasses: readonly Pass[] = [
   deadCode,
 ];
 
-export const requiredLatePasses: readonly Pass[] = [deadCode, recovery, barriers];
+export const requiredLatePasses: readonly Pass[] = [deadCode, race, recovery, barriers];
 
 export const earlyPasses: readonly Pass[] = [
   unreachable,
@@ -90,6 +92,7 @@ export const latePasses: readonly Pass[] = [
   { name: "select", run: convertBranches },
   tidy,
   thenPromote("vectorise", vectorise),
+  race,
   recovery,
   barriers,
 ];

@@ -3,11 +3,14 @@
 
 import { Dominators } from "../analysis/dominators.ts";
 import type { AllocInfo, Block, Func, Value } from "../ssa/ir.ts";
-import { Op, sizeOfTy, type Ty } from "../ssa/ops.ts";
+import { isWatch, Op, sizeOfTy, type Ty } from "../ssa/ops.ts";
 import { original, skipCopies } from "./dead-code.ts";
 
 /** An object with more parts than this is better off in memory. */
 const mostCells = 64;
+
+/** It goes with its object. */
+const isLook = (op: Op): boolean => op === Op.NilCheck || isWatch(op);
 
 class Cell {
   readonly writers: Block[] = [];
@@ -86,8 +89,7 @@ class Promoter {
     skipCopies(args);
     const candidate = args.length > 0 ? this.objectAt(args[0]) : undefined;
     const isWholeZero = op === Op.Zero && value.layout.size === candidate?.object.alloc.layout.size;
-    const isAccess =
-      candidate !== undefined && (op === Op.Load || op === Op.Store || op === Op.NilCheck || isWholeZero);
+    const isAccess = candidate !== undefined && (op === Op.Load || op === Op.Store || isLook(op) || isWholeZero);
     for (let i = isAccess ? 1 : 0; i < args.length; i++) this.refuse(args[i]);
     if (!isAccess || !candidate.isViable) return;
     this.owners[value.id] = candidate;
@@ -130,7 +132,7 @@ class Promoter {
         const owner = this.owners[value.id];
         const cell = this.cells[value.id];
         if (owner === undefined || !owner.isViable) kept.push(value);
-        else if (cell === undefined) for (const part of value.op === Op.NilCheck ? [] : owner.cells) write(part, null);
+        else if (cell === undefined) for (const part of isLook(value.op) ? [] : owner.cells) write(part, null);
         else if (value.op === Op.Store) write(cell, original(value.args[1]));
         else {
           value.become(Op.Copy, [read(cell)]);

@@ -181,6 +181,9 @@ export enum FuncFlag {
   NoCopy = 1024,
   /** Its package is compiled for -fuzz. */
   Fuzzed = 2048,
+  /** Under -race: the detector hears of its calls and atomic operations, and with `Watched` of all its use of memory. */
+  Racing = 4096,
+  Watched = 8192,
 }
 
 export interface StackSlot {

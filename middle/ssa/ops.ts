@@ -159,6 +159,10 @@ export enum Op {
   /** (bytes, operands...): runs the loop `vector` over that many bytes of each array. Only late passes see it. */
   Vector,
 
+  /** (address, I64 size) at offset `aux`: under -race, the source reads or writes there, even if the code no longer does. */
+  WatchRead,
+  WatchWrite,
+
   /** (value): counts as a use, so that it is computed, and the object that it may point to is still alive here. */
   KeepAlive,
   /** (pointer): tells escape analysis that it reaches the heap after `aux` dereferences. Removed by that pass. */
@@ -237,7 +241,7 @@ const rows: readonly (readonly [arity: number, traits: number, ops: readonly Op[
   [1, Reads | Writes | Effect, [Op.AtomicLoad]],
   [3, Reads | Writes | Effect, [Op.AtomicCas]],
   [1, Effect, [Op.NilCheck, Op.Check, Op.MarkCard, Op.KeepAlive, Op.Leak]],
-  [2, Effect, [Op.BoundsCheck]],
+  [2, Effect, [Op.BoundsCheck, Op.WatchRead, Op.WatchWrite]],
   [-1, Reads | Writes | Effect, [Op.Vector]],
   [-1, Reads | Writes | Effect | Trait.Call, [Op.Call, Op.CallClosure, Op.CallCode, Op.CallC]],
 ];
@@ -247,3 +251,4 @@ for (const [arity, traits, ops] of rows) for (const op of ops) table[op] = { nam
 
 export const opInfo: readonly OpInfo[] = Array.from(table);
 export const hasTrait = (op: Op, trait: Trait): boolean => (opInfo[op].traits & trait) !== 0;
+export const isWatch = (op: Op): boolean => op === Op.WatchRead || op === Op.WatchWrite;

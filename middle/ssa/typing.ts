@@ -46,6 +46,7 @@ const rows: readonly (readonly [ops: readonly Op[], typing: Typing])[] = [
   [[Op.Store], (t, a, b) => t === Void && a === Ptr && b !== Void],
   [[Op.Move], (t, a, b) => t === Void && a === Ptr && b === Ptr],
   [[Op.Zero, Op.MarkCard, Op.NilCheck, Op.Leak], (t, a) => t === Void && a === Ptr],
+  [[Op.WatchRead, Op.WatchWrite], (t, a, b) => t === Void && a === Ptr && b === I64],
   [[Op.KeepAlive], (t, a) => t === Void && a !== Void],
   [[Op.AtomicLoad], (t, a) => isAtomic(t) && a === Ptr],
   [[Op.AtomicStore], (t, a, b) => t === Void && a === Ptr && isAtomic(b)],

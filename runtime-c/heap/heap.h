@@ -6,12 +6,18 @@
 
 #include "bitmap.h"
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) || defined(RACE)
 #define HEAP_BASE ((uintptr_t)0xc0 << 32)
 #else
 #define HEAP_BASE ((uintptr_t)0x40 << 32) // some kernels give processes only 39 address bits
 #endif
+#ifdef RACE
+#define HEAP_LIMIT ((size_t)128 << 30) // the detector has shadow memory for no more
+void fv_race_cover(uintptr_t start, size_t size);
+#else
 #define HEAP_LIMIT ((size_t)256 << 30)
+#define fv_race_cover(start, size)
+#endif
 
 enum { PAGE_SIZE = 8192, WORD = 8, MAX_MASKED_SIZE = 64 * WORD, MAX_CLASSES = 1 << 14, RECIPROCAL_SHIFT = 40 };
 

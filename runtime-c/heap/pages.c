@@ -40,6 +40,7 @@ static void grow_to(size_t pages, bool is_sparse) {
   uintptr_t end = HEAP_BASE + fv_heap.mapped;
   size_t more = fv_round_up(pages * PAGE_SIZE, GROWTH) - fv_heap.mapped;
   fv_map_at(end, more);
+  fv_race_cover(end, more);
   size_t covered = fv_round_up(page_index(end), TABLE_STEP), needed = fv_round_up(page_index(end + more), TABLE_STEP);
   if (needed > covered) fv_make_usable((uintptr_t)(fv_page_spans + covered), (needed - covered) * sizeof *fv_page_spans);
   // Huge pages save most page faults and TLB misses, but would double the size of a small program, and fill in

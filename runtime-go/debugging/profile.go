@@ -58,6 +58,7 @@ func pprof_goroutineProfileWithLabels(records []profilerecord.StackRecord, label
 			n++
 		}
 	})
+	raceSync(getg(), raceAcquire, &raceThroughLabels)
 	return n, n <= len(records)
 }
 
@@ -71,7 +72,10 @@ func pprof_goroutineLeakProfileWithLabels([]profilerecord.StackRecord, []unsafe.
 }
 
 //go:linkname pprofSetLabels runtime/pprof.runtime_setProfLabel
-func pprofSetLabels(labels unsafe.Pointer) { getg().labels = labels }
+func pprofSetLabels(labels unsafe.Pointer) {
+	raceSync(getg(), raceMerge, &raceThroughLabels)
+	getg().labels = labels
+}
 
 //go:linkname pprofLabels runtime/pprof.runtime_getProfLabel
 func pprofLabels() unsafe.Pointer { return getg().labels }

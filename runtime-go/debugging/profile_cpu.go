@@ -107,6 +107,7 @@ func takeCPUSample(gp *g, context *signalContext) {
 func pprofRead() (data []uint64, tags []unsafe.Pointer, eof bool) {
 	const patience = 20e6
 	profile := &cpuProfile
+	defer raceSync(getg(), raceAcquire, &raceThroughLabels)
 	add := func(labels unsafe.Pointer, count uint64, pcs ...uintptr) {
 		data, tags = append(data, uint64(3+len(pcs)), 0, count), append(tags, labels)
 		for _, pc := range pcs {

@@ -154,7 +154,8 @@ func (s *scope) fileName() string {
 	}
 	slot := &joinedNames[uint64(s.file)*goldenRatio>>58]
 	joined := slot.Load()
-	if joined == nil || joined.file != s.file {
+	// To the race detector, a string from another goroutine would come out of nowhere.
+	if joined == nil || joined.file != s.file || raceEnabled {
 		joined = &joinedName{s.file, root + folder + name}
 		slot.Store(joined)
 	}

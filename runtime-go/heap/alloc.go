@@ -109,25 +109,28 @@ func roundSize(size uintptr, hasPointers bool) uintptr {
 	return uintptr(classSizes[classOf(size)])
 }
 
+//go:nosplit
+func runOf(handle uintptr) *run { return (*run)(unsafe.Add(getg().cache, handle)) }
+
 // bump gives nil if the run is used up.
 //
 //go:nosplit
 func bump(handle uintptr) unsafe.Pointer {
-	r := (*run)(unsafe.Add(getg().cache, handle))
+	r := runOf(handle)
 	p := r.next
 	if p == r.limit {
 		return nil
 	}
 	r.next = p + r.size
-	return unsafe.Pointer(p)
+	return raceNew(unsafe.Pointer(p), r.size)
 }
 
 //go:nosplit
 func alloc(l *layout) unsafe.Pointer {
-	r := (*run)(unsafe.Add(getg().cache, l.handle))
+	r := runOf(l.handle)
 	if p := r.next; p != r.limit {
 		r.next = p + r.size
-		return unsafe.Pointer(p)
+		return raceNew(unsafe.Pointer(p), r.size)
 	}
 	return allocSlowly(l)
 }
@@ -156,7 +159,7 @@ func allocInClass(handle uintptr) unsafe.Pointer {
 		return p
 	}
 	rate := samplingRate()
-	return sampleIfMarked(refill(getg().cache, handle, rate))
+	return sampleIfMarked(raceNew(refill(getg().cache, handle, rate), runOf(handle).size))
 }
 
 var byteHandles classTable
@@ -198,7 +201,7 @@ func allocLarge(size uintptr, l *layout, zero bool) unsafe.Pointer {
 	if l != nil {
 		describeLarge(p, l)
 	}
-	return sampleIfDue(p, size)
+	return raceNew(sampleIfDue(p, size), size)
 }
 
 func (t *classTable) handle(size uintptr, l *layout) uintptr {
@@ -224,7 +227,7 @@ func allocArray(l *layout, size uintptr) unsafe.Pointer {
 	if size > maxMaskedSize {
 		collectIfDue(0)
 		rate := samplingRate()
-		return sampleIfMarked(allocDescribed(getg().cache, handle, l, rate))
+		return raceNew(sampleIfMarked(allocDescribed(getg().cache, handle, l, rate)), size)
 	}
 	if p := bump(handle); p != nil {
 		return p

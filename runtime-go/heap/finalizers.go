@@ -304,6 +304,7 @@ func (l *dueList) runOne() bool {
 	}
 	unlock(&specials.lock)
 	if s != nil {
+		raceEvent(raceFinalizing)
 		s.run(s.object)
 		*s = special{}
 		l.executed.Add(1)

@@ -37,4 +37,7 @@ func runExitHooks(status int) {
 	if atExit != nil {
 		atExit(status)
 	}
+	if status == 0 {
+		raceEvent(raceProgramEnd)
+	}
 }

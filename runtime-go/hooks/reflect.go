@@ -71,7 +71,11 @@ func reflectNewArray(t *_type, count int) unsafe.Pointer { return newarray(t, co
 func reflectMemmove(to, from unsafe.Pointer, n uintptr) { copyPointers(to, from, n) }
 
 //go:linkname reflectTypedmemmove reflect.typedmemmove
-func reflectTypedmemmove(t *_type, to, from unsafe.Pointer) { typedmemmove(t, to, from) }
+func reflectTypedmemmove(t *_type, to, from unsafe.Pointer) {
+	raceRead(from, t.Size_)
+	raceWrite(to, t.Size_)
+	typedmemmove(t, to, from)
+}
 
 //go:linkname liteTypedmemmove internal/reflectlite.typedmemmove
 func liteTypedmemmove(t *_type, to, from unsafe.Pointer) { typedmemmove(t, to, from) }
@@ -114,6 +118,8 @@ type sliceHeader struct {
 //go:linkname reflectTypedslicecopy reflect.typedslicecopy
 func reflectTypedslicecopy(elem *_type, to, from sliceHeader) int {
 	count := min(to.len, from.len)
+	raceRead(from.data, elem.Size_*uintptr(count))
+	raceWrite(to.data, elem.Size_*uintptr(count))
 	copyValues(to.data, from.data, elem.Size_*uintptr(count), elem.Pointers())
 	return count
 }
@@ -141,13 +147,19 @@ func reflectTypehash(t *_type, p unsafe.Pointer, seed uintptr) uintptr { return 
 func reflectMakemap(t *abi.MapType, hint int) *maps.Map { return makemapIn(nil, 0, t, hint) }
 
 //go:linkname reflectMaplen reflect.maplen
-func reflectMaplen(m *maps.Map) int { return maplen(m) }
+func reflectMaplen(m *maps.Map) int {
+	raceRead(unsafe.Pointer(m), 1)
+	return maplen(m)
+}
 
 //go:linkname liteMaplen internal/reflectlite.maplen
 func liteMaplen(m *maps.Map) int { return maplen(m) }
 
 //go:linkname reflectMapclear reflect.mapclear
-func reflectMapclear(t *abi.MapType, m *maps.Map) { mapclear(t, m) }
+func reflectMapclear(t *abi.MapType, m *maps.Map) {
+	raceWrite(unsafe.Pointer(m), 1)
+	mapclear(t, m)
+}
 
 //go:linkname reflectMapaccess reflect.mapaccess
 func reflectMapaccess(t *abi.MapType, m *maps.Map, key unsafe.Pointer) unsafe.Pointer {
@@ -176,7 +188,10 @@ func reflectMapassignString(t *abi.MapType, m *maps.Map, key string, elem unsafe
 }
 
 //go:linkname reflectMapdelete reflect.mapdelete
-func reflectMapdelete(t *abi.MapType, m *maps.Map, key unsafe.Pointer) { mapdelete(t, m, key) }
+func reflectMapdelete(t *abi.MapType, m *maps.Map, key unsafe.Pointer) {
+	raceWrite(unsafe.Pointer(m), 1)
+	mapdelete(t, m, key)
+}
 
 //go:linkname reflectMapdeleteString reflect.mapdelete_faststr
 func reflectMapdeleteString(t *abi.MapType, m *maps.Map, key string) { mapdelete_faststr(t, m, key) }

@@ -25,9 +25,11 @@ func cgocall(fn, argument unsafe.Pointer) int32 {
 	}
 	mp := getg().m
 	mp.p.callsOfC++
+	raceSync(getg(), raceMerge, &raceThroughC)
 	entersyscall()
 	result := callOnThreadStack(fn, argument, mp.system.sp)
 	exitsyscall()
+	raceSync(getg(), raceAcquire, &raceThroughC)
 	return result
 }
 
@@ -45,7 +47,9 @@ func callback(code uintptr, arguments unsafe.Pointer, threadSP uintptr) {
 	self.locks++
 	self.lockedTo, mp.lockedG = mp, self
 	exitsyscall()
+	raceSync(self, raceAcquire, &raceThroughC)
 	runCallback(code, arguments, outer)
+	raceSync(self, raceMerge, &raceThroughC)
 	if self.locks = max(self.locks-1, 0); self.locks == 0 && !(wasLocked && isInitialising) {
 		self.lockedTo, mp.lockedG = nil, nil
 	}

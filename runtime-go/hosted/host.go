@@ -73,6 +73,7 @@ func offerSpareThread() {
 	mp.init()
 	mp.current, mp.lockedG, mp.lent, mp.isAdopted, mp.stacks = gp, gp, &neverLent, true, reserve(signalStackSize)
 	gp.prepare(pin().p, nil)
+	raceStart(gp, 0)
 	gp.m, gp.lockedTo, gp.locks, gp.isSystem, gp.onThread = mp, mp, 1, true, 1
 	gp.status = gInSyscall
 	unpin()

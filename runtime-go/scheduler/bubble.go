@@ -40,6 +40,7 @@ func (b *bubble) join(gp *g) {
 }
 
 func (b *bubble) leave(gp *g) {
+	raceSync(gp, raceMerge, b)
 	gp.bubble = nil
 	if gp == b.main {
 		b.isDone = true
@@ -48,6 +49,7 @@ func (b *bubble) leave(gp *g) {
 }
 
 func (b *bubble) block(gp *g) {
+	raceSync(gp, raceMerge, b)
 	gp.isDurable = true
 	b.adjust(0, -1)
 }
@@ -130,6 +132,7 @@ func synctestRun(fn func()) {
 		}
 	}
 	self.bubble = nil
+	raceSync(self, raceAcquire, b)
 	if b.members > 0 && b.isDone {
 		panic(bubbleDeadlock{"deadlock: main bubble goroutine has exited but blocked goroutines remain", addressOf(b)})
 	} else if b.members > 0 {
@@ -154,6 +157,7 @@ func synctestWait() {
 		panic("wait already in progress")
 	}
 	park("synctest.Wait", true, nil)
+	raceSync(self, raceAcquire, b)
 }
 
 //go:linkname synctestIsInBubble internal/synctest.IsInBubble

@@ -116,6 +116,7 @@ func (c *hchan) transfer(to, from unsafe.Pointer) {
 // trySend and tryReceive need the lock. They give a goroutine to make ready once that is released.
 func (c *hchan) trySend(value unsafe.Pointer) (done bool, partner *g) {
 	if w := c.receivers.claim(); w != nil {
+		c.raceHandOver(w.g)
 		c.transfer(w.value, value)
 		w.succeeded = true
 		return true, w.g
@@ -123,6 +124,7 @@ func (c *hchan) trySend(value unsafe.Pointer) (done bool, partner *g) {
 	if c.count == c.size {
 		return false, nil
 	}
+	c.raceSlot(getg(), c.oldest+c.count)
 	c.transfer(c.slot(c.oldest+c.count), value)
 	c.count++
 	return true, nil
@@ -135,6 +137,11 @@ func (c *hchan) tryReceive(value unsafe.Pointer) (done, ok bool, partner *g) {
 		sent, partner, w.succeeded = w.value, w.g, true
 	}
 	if c.count == 0 {
+		if w != nil {
+			c.raceMeet(partner)
+		} else if c.closed != 0 {
+			raceSync(getg(), raceAcquire, c.raceKey())
+		}
 		if w != nil || c.closed != 0 {
 			c.transfer(value, sent)
 		}
@@ -142,6 +149,9 @@ func (c *hchan) tryReceive(value unsafe.Pointer) (done, ok bool, partner *g) {
 	}
 	// With a sender waiting the buffer is full, and the slot that is freed becomes the newest.
 	slot := c.slot(c.oldest)
+	if c.raceSlot(getg(), c.oldest); w != nil {
+		c.raceSlot(partner, c.oldest)
+	}
 	c.transfer(value, slot)
 	c.transfer(slot, sent)
 	if c.oldest++; c.oldest == c.size {
@@ -184,6 +194,7 @@ func chansend(c *hchan, value unsafe.Pointer) {
 		park("chan send (nil chan)", true, nil)
 	}
 	c.checkBubble("send on")
+	raceRead(unsafe.Pointer(c.raceKey()), 1)
 	lock(&c.lock)
 	if c.closed != 0 {
 		unlock(&c.lock)
@@ -223,12 +234,16 @@ func closechan(c *hchan) {
 		unlock(&c.lock)
 		panic(plainError("close of closed channel"))
 	}
+	raceWrite(unsafe.Pointer(c.raceKey()), 1)
+	raceSync(getg(), raceRelease, c.raceKey())
 	var woken queue
 	for w := c.receivers.claim(); w != nil; w = c.receivers.claim() {
 		c.transfer(w.value, nil)
+		raceSync(w.g, raceAcquire, c.raceKey())
 		woken.push(w.g)
 	}
 	for w := c.senders.claim(); w != nil; w = c.senders.claim() {
+		raceSync(w.g, raceAcquire, c.raceKey())
 		woken.push(w.g)
 	}
 	unlock(&c.lock)

@@ -8,7 +8,7 @@ import (
 	"unsafe"
 )
 
-// A g is a goroutine, or the system or signal context of a thread. abi/runtime.ts has the offsets up to id.
+// A g is a goroutine, or the system or signal context of a thread. abi/runtime.ts has the offsets up to race.
 type g struct {
 	sp               uintptr // while suspended or in a system call
 	onThread         uint32  // its registers are not saved yet, so no other thread may resume it
@@ -25,7 +25,8 @@ type g struct {
 	segment   *segment
 	lockedTo  *m
 	panic     *panicRecord
-	id        uint64 // where gc has it, for the packages that read it in assembly
+	id        uint64  // where gc has it, for the packages that read it in assembly
+	race      uintptr // the detector's context
 
 	stack                 segment // the first segment
 	preempt               uint32
@@ -145,6 +146,7 @@ func spawn(fn func(), createdAt uintptr, isSystem bool) *g {
 	self := getg()
 	gp := self.m.p.takeGoroutine()
 	gp.prepare(self.m.p, fn)
+	raceStart(gp, createdAt)
 	gp.parentID, gp.createdAt, gp.isSystem = self.id, createdAt, isSystem
 	if self.isSystem {
 		gp.parentID = 0
@@ -193,6 +195,7 @@ func exitGoroutine() {
 		self.bubble.leave(self)
 	}
 	traceEvent(tracedExit, self, "")
+	raceEvent(raceGoroutineEnd)
 	self.status = gDead
 	self.panic, self.deferFrame, self.labels, self.panicOnFault = nil, nil, nil, false
 	if !self.isSystem {

@@ -65,6 +65,9 @@ func selectgo(first *scase, n int, block bool) (chosen int, ok bool) {
 		if s.c.timer != nil && s.send == 0 {
 			s.c.timer.fireIfDue()
 		}
+		if s.send != 0 {
+			raceRead(unsafe.Pointer(s.c.raceKey()), 1)
+		}
 		s.c.checkBubble("select on")
 		isDurable = isDurable && s.c.bubble != nil
 		channels, order = append(channels, s.c), append(order, int32(i))

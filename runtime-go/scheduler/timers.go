@@ -124,6 +124,7 @@ func (h *timerHeap) fire(t *timer, now int64) {
 		}
 		h.settle(t, t.position)
 	}
+	raceSync(getg(), raceAcquire, t)
 	t.fn(t.argument, 0, delay)
 }
 
@@ -289,6 +290,7 @@ func timeNewTimer(when, period int64, fn func(any, uintptr, int64), argument any
 
 // start fires at once in a bubble if the time has come, as nothing else would until all its goroutines block.
 func (t *timeTimer) start(when, period int64) (wasPending bool) {
+	raceSync(getg(), raceMerge, &t.timer)
 	if wasPending = t.set(when, period); t.heap.bubble != nil && t.heap.bubble == getg().bubble {
 		t.fireIfDue()
 	}

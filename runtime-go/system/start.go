@@ -66,6 +66,7 @@ func boot(stack *uintptr) {
 
 	mainGoroutine := newGoroutine(mainStackSize)
 	mainGoroutine.prepare(mp.p, main)
+	raceStart(mainGoroutine, 0)
 	mp.p.goroutineCount++
 	mp.chosen = mainGoroutine
 	scheduleForever()

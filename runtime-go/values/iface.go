@@ -91,7 +91,13 @@ func buildItab(inter *abi.InterfaceType, t *_type) (tab *abi.ITab, missing strin
 
 func newItab(inter *abi.InterfaceType, t *_type) *abi.ITab {
 	size := unsafe.Sizeof(abi.ITab{}) + uintptr(len(inter.Methods))*goarch.PtrSize
-	tab := (*abi.ITab)(allocBytes(size, true))
+	var tab *abi.ITab
+	if raceEnabled {
+		// Other goroutines find it in a way that the detector does not see.
+		tab = (*abi.ITab)(permanent(size))
+	} else {
+		tab = (*abi.ITab)(allocBytes(size, true))
+	}
 	tab.Inter, tab.Type, tab.Hash = inter, t, t.Hash
 	return tab
 }

@@ -1,0 +1,91 @@
+// -race: notes each use of memory before any optimisation can remove it. The notes on an object go if it is promoted,
+// and race-calls.ts makes calls of the rest.
+
+import { runtimeStructs } from "../../abi/runtime.ts";
+import { type Block, Exit, type Func, type Position, type Value } from "../ssa/ir.ts";
+import { hasTrait, Op, sizeOfTy, Trait, Ty } from "../ssa/ops.ts";
+import type { Passed } from "../ssa/signature.ts";
+
+const { WatchRead, WatchWrite } = Op;
+const iteratorMapOffset = 24;
+
+class Watcher {
+  private pos: Position;
+
+  constructor(
+    private readonly fn: Func,
+    private readonly block: Block,
+  ) {
+    this.pos = block.pos;
+  }
+
+  run(): void {
+    const { block } = this;
+    const { values } = block;
+    block.values = [];
+    for (const value of values) {
+      this.pos = value.pos;
+      this.before(value);
+      block.values.push(value);
+    }
+    this.pos = block.pos;
+    if (block.exit === Exit.Return) this.watchBlocks(WatchRead, this.fn.signature.results, block.controls);
+  }
+
+  private before(value: Value): void {
+    const { op, args, aux } = value;
+    if (op === Op.Load) this.watch(WatchRead, args[0], sizeOfTy(value.type), aux);
+    else if (op === Op.Store) this.watch(WatchWrite, args[0], sizeOfTy(args[1].type), aux);
+    else if (op === Op.Move || op === Op.Zero) {
+      if (op === Op.Move) this.watch(WatchRead, args[1], value.layout.size);
+      this.watch(WatchWrite, args[0], value.layout.size);
+    } else if (hasTrait(op, Trait.Call)) {
+      const { params, results } = value.call.signature;
+      const blocks = results.filter(({ block }) => block !== null);
+      this.watchBlocks(WatchRead, params, args.slice(args.length - blocks.length - params.length));
+      this.watchBlocks(WatchWrite, blocks, args.slice(args.length - blocks.length));
+      this.beforeHelper(value.call.callee, args);
+    }
+  }
+
+  /** The runtime is not watched, so its callers say what it does for them. A map counts as its first word. */
+  private beforeHelper(callee: string, [a, b, c, , e]: readonly Value[]): void {
+    if (/^runtime\.(mapFind|mapaccess|mapIterStart)/.test(callee)) this.watch(WatchRead, b, 8);
+    else if (/^runtime\.(mapPlace|mapassign|mapdelete|mapclear)/.test(callee)) this.watch(WatchWrite, b, 8);
+    else if (callee === "runtime.mapIterNext")
+      this.watch(WatchRead, this.add(Op.Load, Ty.Ptr, [a], iteratorMapOffset), 8);
+    else if (callee === "runtime.slicebytetostring") this.watch(WatchRead, b, c);
+    else if (callee === "runtime.slicerunetostring") this.watch(WatchRead, b, this.times(c, this.int(4)));
+    else if (callee === "runtime.growsliceTo")
+      this.watch(WatchRead, a, this.times(b, this.add(Op.Load, Ty.I64, [e], runtimeStructs.layout.size)));
+    else if (callee === "fv_fill") this.watch(WatchWrite, a, c);
+    else if (/^fv_(copy|copy_pointers|memequal)$/.test(callee)) {
+      this.watch(WatchRead, b, c);
+      this.watch(callee === "fv_memequal" ? WatchRead : WatchWrite, a, c);
+    }
+  }
+
+  private watchBlocks(op: Op, passed: readonly Passed[], addresses: readonly Value[]): void {
+    for (const [i, { block }] of passed.entries()) if (block !== null) this.watch(op, addresses[i], block.size);
+  }
+
+  private watch(op: Op, address: Value, size: Value | number, offset = 0): void {
+    this.add(op, Ty.Void, [address, typeof size === "number" ? this.int(size) : size], offset);
+  }
+
+  private times(a: Value, b: Value): Value {
+    return this.add(Op.Mul, Ty.I64, [a, b]);
+  }
+
+  private int(n: number): Value {
+    return this.fn.append(this.block, Op.Const, Ty.I64, [], this.pos, 0, BigInt(n));
+  }
+
+  private add(op: Op, type: Ty, args: Value[], aux = 0): Value {
+    return this.fn.append(this.block, op, type, args, this.pos, aux);
+  }
+}
+
+export function watchMemory(fn: Func): void {
+  for (const block of fn.blocks) new Watcher(fn, block).run();
+}
