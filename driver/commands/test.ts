@@ -197,6 +197,7 @@ class Tests {
       listed,
       command: [...through, executable],
       args,
+      outputFile: join(mkdtempSync(join(folder, "output-")), "text"),
       isVerbose,
       isLive,
       converter,

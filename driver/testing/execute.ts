@@ -1,5 +1,6 @@
 // Runs one package's test binary, and reports as `go test` does.
 
+import { closeSync, openSync, readFileSync } from "node:fs";
 import type { Listed } from "../load/go-list.ts";
 import type { RememberedResult } from "./results.ts";
 
@@ -12,6 +13,8 @@ export interface TestRun {
   readonly isVerbose: boolean;
   readonly isLive: boolean;
   readonly remembered: RememberedResult | null;
+  /** Takes both of its streams, which keeps their order. */
+  readonly outputFile: string;
   /** cmd/test2json, for -json. */
   readonly converter: string | null;
 }
@@ -38,6 +41,7 @@ export async function executeTests({
   isLive,
   converter,
   remembered,
+  outputFile,
 }: TestRun): Promise<Report> {
   const known = remembered?.recall() ?? null;
   if (known !== null)
@@ -60,15 +64,18 @@ export async function executeTests({
     });
     return { isPass: !converted.failed, text: "" };
   }
-  const child = execa(words[0], words.slice(1), {
-    ...options,
-    all: true,
-    stripFinalNewline: false,
-    maxBuffer: 2 ** 29,
-  });
+  const [writer, reader] = [openSync(outputFile, "a"), openSync(outputFile, "r")];
   const isShown = isVerbose && isLive;
-  if (isShown) child.all.pipe(process.stdout, { end: false });
-  const { failed, all = "", exitCode, signalDescription, durationMs, shortMessage } = await child;
+  const showMore = () => isShown && process.stdout.write(readFileSync(reader));
+  const timer = setInterval(showMore, 50);
+  // execa passes on any descriptor, though its types know only the first ten.
+  const both = writer as 3;
+  const child = execa(words[0], words.slice(1), { ...options, stdout: both, stderr: both });
+  const { failed, exitCode, signalDescription, durationMs, shortMessage } = await child;
+  clearInterval(timer);
+  showMore();
+  for (const descriptor of [writer, reader]) closeSync(descriptor);
+  const all = readFileSync(outputFile, "utf8");
   const output = (failed || isVerbose) && !isShown ? all : "";
   const time = `${(durationMs / 1000).toFixed(3)}s`;
   if (!failed) {

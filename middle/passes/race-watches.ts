@@ -9,6 +9,10 @@ import type { Passed } from "../ssa/signature.ts";
 const { WatchRead, WatchWrite } = Op;
 const iteratorMapOffset = 24;
 
+/** As `return a, 1` does for a result named a, which Go does not count as a write. */
+const putsBack = ({ args: [address, stored], aux }: Value): boolean =>
+  stored.op === Op.Load && stored.args[0] === address && stored.aux === aux;
+
 class Watcher {
   private pos: Position;
 
@@ -35,7 +39,7 @@ class Watcher {
   private before(value: Value): void {
     const { op, args, aux } = value;
     if (op === Op.Load) this.watch(WatchRead, args[0], sizeOfTy(value.type), aux);
-    else if (op === Op.Store) this.watch(WatchWrite, args[0], sizeOfTy(args[1].type), aux);
+    else if (op === Op.Store && !putsBack(value)) this.watch(WatchWrite, args[0], sizeOfTy(args[1].type), aux);
     else if (op === Op.Move || op === Op.Zero) {
       if (op === Op.Move) this.watch(WatchRead, args[1], value.layout.size);
       this.watch(WatchWrite, args[0], value.layout.size);
@@ -49,13 +53,15 @@ class Watcher {
   }
 
   /** The runtime is not watched, so its callers say what it does for them. A map counts as its first word. */
-  private beforeHelper(callee: string, [a, b, c, , e]: readonly Value[]): void {
+  private beforeHelper(callee: string, args: readonly Value[]): void {
+    const [a, b, c, , e] = args;
     if (/^runtime\.(mapFind|mapaccess|mapIterStart)/.test(callee)) this.watch(WatchRead, b, 8);
     else if (/^runtime\.(mapPlace|mapassign|mapdelete|mapclear)/.test(callee)) this.watch(WatchWrite, b, 8);
     else if (callee === "runtime.mapIterNext")
       this.watch(WatchRead, this.add(Op.Load, Ty.Ptr, [a], iteratorMapOffset), 8);
     else if (callee === "runtime.slicebytetostring") this.watch(WatchRead, b, c);
     else if (callee === "runtime.slicerunetostring") this.watch(WatchRead, b, this.times(c, this.int(4)));
+    else if (callee === "runtime.growsliceIn") this.beforeHelper("runtime.growsliceTo", args.slice(1));
     else if (callee === "runtime.growsliceTo")
       this.watch(WatchRead, a, this.times(b, this.add(Op.Load, Ty.I64, [e], runtimeStructs.layout.size)));
     else if (callee === "fv_fill") this.watch(WatchWrite, a, c);
@@ -70,7 +76,8 @@ class Watcher {
   }
 
   private watch(op: Op, address: Value, size: Value | number, offset = 0): void {
-    this.add(op, Ty.Void, [address, typeof size === "number" ? this.int(size) : size], offset);
+    if (address.op !== Op.GetG)
+      this.add(op, Ty.Void, [address, typeof size === "number" ? this.int(size) : size], offset);
   }
 
   private times(a: Value, b: Value): Value {

@@ -67,7 +67,10 @@ func internalRaceErrors() int { return int(detectorEvent(raceCount)) }
 // accessIn is for the function that starts at entry. The detector takes every place for a return address.
 func accessIn(p unsafe.Pointer, size uintptr, writes int32, caller, entry uintptr) {
 	const instruction = 4
-	detectorAccess(p, size, writes, &[2]uintptr{caller, entry + instruction})
+	// The runtime's own maps are under locks that the detector does not see.
+	if getg().m.locks == 0 {
+		detectorAccess(p, size, writes, &[2]uintptr{caller, entry + instruction})
+	}
 }
 
 //go:linkname internalRaceReadPC internal/race.ReadPC

@@ -229,12 +229,12 @@ func closechan(c *hchan) {
 		panic(plainError("close of nil channel"))
 	}
 	c.checkBubble("close of")
+	raceWrite(unsafe.Pointer(c.raceKey()), 1)
 	lock(&c.lock)
 	if atomic.SwapUint32(&c.closed, 1) != 0 {
 		unlock(&c.lock)
 		panic(plainError("close of closed channel"))
 	}
-	raceWrite(unsafe.Pointer(c.raceKey()), 1)
 	raceSync(getg(), raceRelease, c.raceKey())
 	var woken queue
 	for w := c.receivers.claim(); w != nil; w = c.receivers.claim() {

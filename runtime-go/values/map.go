@@ -26,6 +26,7 @@ func makemapIn(room *mapHeader, size uintptr, t *abi.MapType, hint int) *maps.Ma
 }
 
 func mapdelete(t *abi.MapType, m *maps.Map, key unsafe.Pointer) {
+	raceRead(key, t.Key.Size_)
 	m.Delete(t, key)
 }
 

@@ -66,6 +66,13 @@ test("a pass is remembered until something that the tests read has changed", asy
   assert.is(verdict(), "FAIL TIME");
 });
 
+test("what tests write to their two streams stays in order", () => {
+  const body = "for i := range 500 { fmt.Fprintln([]*os.File{os.Stdout, os.Stderr}[i%2], i) }";
+  const source = `package m\n\nimport ("fmt"; "os"; "testing")\n\nfunc Test(*testing.T) { ${body} }\n`;
+  const { stdout } = funcval(["test"], { cwd: folderWith({ "go.mod": files["go.mod"], "a_test.go": source }) });
+  assert.match(stdout, Array.from({ length: 500 }, (_, i) => i).join("\n"));
+});
+
 test("vet's checks come first and fail as go's do, unless a flag or GOFLAGS turns them off", () => {
   const cwd = folderWith({ ...files, "a/bad.go": 'package a\n\nimport "fmt"\n\nfunc F() { fmt.Printf("%d", "x") }\n' });
   const outcome = ({ status, stdout, stderr }) => [status, stdout, stderr];

@@ -18,7 +18,7 @@ const compileErrors = [
   ],
   ...["x -> x + 1", "(int x) => x", "func(int x) { return x; }", "func int(int x) { return x; }"].map((lambda) => [
     `func int(int) f = ${lambda};`,
-    `1:${/^func/.test(lambda) ? 17 : 19 + lambda.search(/[-=]>/)}: syntax error: there are no lambdas: declare a function here, which can use the variables around it, and pass its name`,
+    `1:${/^func/.test(lambda) ? 17 : 19 + lambda.search(/\(|->/)}: syntax error: there are no lambdas: declare a function here, which can use the variables around it, and pass its name`,
   ]),
   ["n := 1;", "1:1: syntax error: there is no :=: write the type first, as in int n = 1;"],
   ["int[] a; a = append(a, 1);", "1:14: append changes its array and has no value: write append(a, x); by itself"],
@@ -27,7 +27,7 @@ const compileErrors = [
     "1:13: nothing calls main: a program runs from its first line, so add main(); at the end",
   ],
   ["int count; println(cuont);", "1:20: undefined: cuont (did you mean count?)"],
-  ["printn(1);", "1:1: undefined: printn (did you mean print?)"],
+  ["printn(1);", "1:1: undefined: printn (did you mean println?)"],
   ["class A { int total; } A().Total;", "1:28: A has no field or method Total (did you mean total?)"],
   ['String s = "";', "1:1: undefined type: String (did you mean string?)"],
   ["int[] a; println(a.length);", "1:20: int[] has no field or method length (write len(a))"],

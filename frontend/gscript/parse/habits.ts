@@ -13,7 +13,7 @@ const habits: readonly (readonly [pattern: RegExp, advice: string])[] = [
   [/^\$new (\$\S+ \( |\( )/, "there is no new: call the class, as in Point(1, 2)"],
   [/^\$new \S+ \[ /, "there is no new: write int[] a = [length]{} or int[] a = {1, 2}"],
   [/^this [.;,)(] /, "there is no this: name a field or a method by itself, and give a parameter another name"],
-  [/^(- > |= > )/, noLambda],
+  [/^(\( [^(){]*\) )?[-=] > /, noLambda],
   [/^([=(,]|return) func (\S+ )?\( [^{]*\) (\S+ )?\{ /, noLambda],
   [
     /^func \$\S+ \( .*\{ /,
