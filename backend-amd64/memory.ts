@@ -75,10 +75,12 @@ export function markCard(s: Selector, of: Place): void {
   const memory = address(s, of);
   const card = s.temporary();
   const table = s.symbol("fv_cards");
+  const base = s.code.isRelocatable ? s.temporary() : null;
   s.emit((out) => {
     out.line(`leal ${memory()},${reg(card, 4)}`);
     out.line(`shrl $${barrier.cardShift},${reg(card, 4)}`);
-    out.line(`movb $0,${table}(${reg(card)})`);
+    if (base !== null) out.line(`leaq ${table}(%rip),${reg(base)}`);
+    out.line(`movb $0,${base === null ? `${table}(${reg(card)})` : `(${reg(base)},${reg(card)})`}`);
   });
 }
 

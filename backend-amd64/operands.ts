@@ -34,7 +34,7 @@ export function address(s: Selector, place: Place, role = Role.Use): Address {
     const register = frameRegisters[base];
     return (extra = 0) => `${offset + extra}(${register}${suffix()})`;
   }
-  if (base.op === Op.Addr) {
+  if (base.op === Op.Addr && !(isIndexed && s.code.isRelocatable)) {
     const symbol = s.symbol(base.symbol);
     const start = base.aux + offset;
     return (extra = 0) => `${withOffset(symbol, start + extra)}(${isIndexed ? suffix() : "%rip"})`;
@@ -45,9 +45,9 @@ export function address(s: Selector, place: Place, role = Role.Use): Address {
 
 export const fitsImmediate = (bits: bigint): boolean => bits >= -0x8000_0000n && bits <= 0x7fff_ffffn;
 
-/** Symbols lie below 2 GiB, so their addresses are immediates too. */
+/** Unless the code is relocatable, symbols lie below 2 GiB, and so their addresses are immediates too. */
 export function immediate(s: Selector, value: Value): string | null {
-  if (value.op === Op.Addr) return `$(${withOffset(s.symbol(value.symbol), value.aux)})`;
+  if (value.op === Op.Addr && !s.code.isRelocatable) return `$(${withOffset(s.symbol(value.symbol), value.aux)})`;
   return value.op === Op.Const && !isFloatTy(value.type) && fitsImmediate(value.bits) ? `$${value.bits}` : null;
 }
 

@@ -50,8 +50,12 @@ function remake(out: Printer, recipe: Recipe, to: Location): void {
   switch (recipe.kind) {
     case "constant":
       return remakeConstant(out, recipe.bits, to);
-    case "symbol":
-      return out.line(`movl $(${withOffset(recipe.symbol, recipe.offset)}),${registerName(to, 4)}`);
+    case "symbol": {
+      const symbol = withOffset(recipe.symbol, recipe.offset);
+      return out.line(
+        out.code.isRelocatable ? `leaq ${symbol}(%rip),${target}` : `movl $(${symbol}),${registerName(to, 4)}`,
+      );
+    }
     case "frame":
       return out.line(`leaq ${recipe.offset}(${frameRegisters[recipe.base]}),${target}`);
     case "goroutine":
@@ -76,7 +80,6 @@ export const printing: Printing = {
   remake,
   addConstant: (out, register, value) => out.line(`addq $${value},${registerName(register, 8)}`),
   jump: (out, label) => out.line(`jmp ${label}`),
-  jumpThroughTable: (out, index, cases) => out.line(`jmp *${out.jumpTable(cases, 8)}(,${reg(index)},8)`),
   call: (out, symbol) => out.line(`call ${symbol}`),
   callRegister: (out, code) => out.line(`call *${reg(code)}`),
   callClosure: (out) => out.line("call *(%rdx)"),

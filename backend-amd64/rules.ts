@@ -1,6 +1,7 @@
 // Which function selects each operation on amd64.
 
 import { runtimeStructs } from "../abi/runtime.ts";
+import { Role } from "../backend/machine.ts";
 import { isComparison } from "../backend/select/patterns.ts";
 import type { Selector } from "../backend/select/selector.ts";
 import type { Selection } from "../backend/target.ts";
@@ -10,7 +11,7 @@ import { branch, conditionalMove, inBounds, materialise } from "./conditions.ts"
 import { bitcast, changeSign, floatBinary, floatToInteger, floatUnary, integerToFloat } from "./floats.ts";
 import { binary, countZeros, divide, extend, multiply, multiplyHigh, shift, unary } from "./integers.ts";
 import { atomic, copy, load, markCard, nilCheck, store, zero } from "./memory.ts";
-import { address } from "./operands.ts";
+import { address, reg } from "./operands.ts";
 import { floatSuffix } from "./registers.ts";
 
 type Select = (s: Selector, value: Value) => void;
@@ -64,11 +65,24 @@ export const selection: Selection = {
   nilCheck,
   branch,
   inBounds,
+  jumpThroughTable(s, value, cases) {
+    if (!s.code.isRelocatable) {
+      const index = s.use(value);
+      return (out) => out.line(`jmp *${out.jumpTable(cases, 8)}(,${reg(index)},8)`);
+    }
+    const [index, table] = [s.lateUse(value), s.temporary()];
+    return (out) => {
+      out.line(`leaq ${out.jumpTable(cases, 8)}(%rip),${reg(table)}`);
+      out.line(`jmp *(${reg(table)},${reg(index)},8)`);
+    };
+  },
   guard(s, deferFrame, resume) {
-    const memory = address(s, s.place(deferFrame, 0));
+    const memory = address(s, s.place(deferFrame, 0), Role.LateUse);
+    const pc = s.code.isRelocatable ? s.temporary() : null;
     s.emit((out) => {
+      if (pc !== null) out.line(`leaq ${out.labelOf(resume)}(%rip),${reg(pc)}`);
       out.line(`movq %rbp,${memory(runtimeStructs.deferFrame.fp)}`);
-      out.line(`movq $${out.labelOf(resume)},${memory(runtimeStructs.deferFrame.pc)}`);
+      out.line(`movq ${pc === null ? `$${out.labelOf(resume)}` : reg(pc)},${memory(runtimeStructs.deferFrame.pc)}`);
     });
   },
 };

@@ -67,11 +67,6 @@ export const printing: Printing = {
   remake,
   addConstant: (out, register, value) => addOffset(out, registerName(register, 8), registerName(register, 8), value),
   jump: (out, label) => out.line(`b ${label}`),
-  jumpThroughTable(out, index, cases) {
-    symbolAddress(out, "x16", out.jumpTable(cases, 4));
-    out.line(`ldr w16, [x16, ${reg(index)}, lsl #2]`);
-    out.line("br x16");
-  },
   call: (out, symbol) => out.line(`bl ${symbol}`),
   callRegister: (out, code) => out.line(`blr ${reg(code)}`),
   callClosure(out) {

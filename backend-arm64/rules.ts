@@ -10,7 +10,7 @@ import { branch, conditionalMove, inBounds, materialise } from "./conditions.ts"
 import { convert } from "./floats.ts";
 import { addOrSubtract, divide, extend, logical, plain, shift, trailingZeros } from "./integers.ts";
 import { atomic, copy, load, markCard, nilCheck, store, zero } from "./memory.ts";
-import { memory, symbolAddress } from "./operands.ts";
+import { memory, reg, symbolAddress } from "./operands.ts";
 
 type Select = (s: Selector, value: Value) => void;
 
@@ -63,6 +63,15 @@ export const selection: Selection = {
   nilCheck,
   branch,
   inBounds,
+  jumpThroughTable(s, value, cases) {
+    const index = s.use(value);
+    const isWide = s.code.isRelocatable;
+    return (out) => {
+      symbolAddress(out, "x16", out.jumpTable(cases, isWide ? 8 : 4));
+      out.line(isWide ? `ldr x16, [x16, ${reg(index)}, lsl #3]` : `ldr w16, [x16, ${reg(index)}, lsl #2]`);
+      out.line("br x16");
+    };
+  },
   guard(s, deferFrame, resume) {
     const frame = memory(s, s.place(deferFrame, 0), 8, false);
     s.emit((out) => {

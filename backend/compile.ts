@@ -18,6 +18,8 @@ export interface CompileOptions {
   readonly label: string;
   /** Whether to check the register allocation. */
   readonly check: boolean;
+  /** Whether the code may be loaded at any address. */
+  readonly isRelocatable?: boolean;
 }
 
 export interface CompiledFunc {
@@ -32,7 +34,7 @@ export interface CompiledFunc {
 }
 
 export function compileFunc(fn: Func, target: Target, options: CompileOptions): CompiledFunc {
-  const { code, references, methodKeys } = selectInstructions(fn, target);
+  const { code, references, methodKeys } = selectInstructions(fn, target, options.isRelocatable);
   allocateRegisters(code, target.registers);
   if (options.check) checkAllocation(fn.name, code, target.registers);
   wrapFrame(code, target.registers);

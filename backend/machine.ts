@@ -212,8 +212,12 @@ export class MachineFunc {
   calls = false;
   usesFramePointer = false;
 
-  /** Each block follows its dominators, and the blocks of a loop are adjacent. */
-  constructor(readonly blocks: readonly MachineBlock[]) {}
+  constructor(
+    /** Each block follows its dominators, and the blocks of a loop are adjacent. */
+    readonly blocks: readonly MachineBlock[],
+    /** No instruction may then hold a whole address. */
+    readonly isRelocatable: boolean,
+  ) {}
 
   get virtualCount(): number {
     return this.banks.length;

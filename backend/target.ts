@@ -47,6 +47,7 @@ export interface Selection {
   nilCheck(s: Selector, pointer: Value): void;
   guard(s: Selector, deferFrame: Value, resume: MachineBlock): void;
   // These add operands to the instruction under way, and leave it to the caller to emit.
+  jumpThroughTable(s: Selector, index: Value, cases: readonly MachineBlock[]): Print;
   branch(s: Selector, condition: Value): Branch;
   inBounds(s: Selector, x: Value, y: Value, strict: boolean): [Branch, BoundsArguments];
 }
@@ -61,7 +62,6 @@ export interface Printing {
   remake(out: Printer, recipe: Recipe, to: Location): void;
   addConstant(out: Printer, register: Location, value: number): void;
   jump(out: Printer, label: string): void;
-  jumpThroughTable(out: Printer, index: Operand, cases: readonly MachineBlock[]): void;
   call(out: Printer, symbol: string): void;
   callRegister(out: Printer, code: Operand): void;
   readonly callClosure: Print;

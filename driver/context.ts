@@ -10,6 +10,7 @@ import { cacheDirectory } from "./cache/stamp.ts";
 import { WorkerPool } from "./compile/pool.ts";
 import { UserError } from "./errors.ts";
 import { type BuildFlags, withGoFlags } from "./flags/build.ts";
+import { type BuildMode, buildModeOf } from "./flags/build-mode.ts";
 import { type FlagRule, parseFlagRule } from "./flags/gcflags.ts";
 import { type LinkerFlags, parseLinkerFlags } from "./flags/ldflags.ts";
 import { commandFile } from "./installation.ts";
@@ -37,6 +38,7 @@ export interface LoadContext {
 export interface BuildContext extends LoadContext {
   readonly flagRules: readonly FlagRule[];
   readonly linkerFlags: LinkerFlags;
+  readonly buildMode: BuildMode;
   readonly trimsPaths: boolean;
   readonly stampsRevision: string;
   /** As they were written, with those of GOFLAGS. */
@@ -134,6 +136,7 @@ async function attemptBuild<T>(given: BuildFlags, suspect: boolean, use: (contex
       stampsRevision: flags.buildvcs ?? "auto",
       given: flags,
       linkerFlags,
+      buildMode: buildModeOf(flags),
       wantsLibc: linkerFlags.linksExternally,
       trimsPaths: flags.trimpath ?? false,
       flagRules: (flags.gcflags ?? []).map((rule) => parseFlagRule(rule, go.release)),

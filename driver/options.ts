@@ -26,6 +26,8 @@ export interface BuildOptions {
   readonly cover?: boolean;
   readonly covermode?: string;
   readonly coverpkg?: string;
+  /** `exe`, `pie`, `c-archive` or `c-shared`. */
+  readonly buildmode?: string;
   /** Adds the race detector. */
   readonly race?: boolean;
   /** Builds everything again, and leaves the cache alone. */

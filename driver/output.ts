@@ -3,6 +3,7 @@
 import {
   closeSync,
   copyFileSync,
+  existsSync,
   mkdirSync,
   openSync,
   readFileSync,
@@ -11,8 +12,9 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { basename, dirname, relative, resolve } from "node:path";
-import { replaceAtomically } from "./cache/files.ts";
+import { basename, dirname, extname, relative, resolve } from "node:path";
+import { replaceAtomically, writeAtomically } from "./cache/files.ts";
+import type { BuildContext } from "./context.ts";
 import { UserError } from "./errors.ts";
 import type { Listed } from "./load/go-list.ts";
 import { isProgram, type Package } from "./load/packages.ts";
@@ -31,20 +33,27 @@ export function executableName({ ImportPath, GoFiles = [], Module }: Listed): st
 
 const isDirectory = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
-export function planOutputs(named: readonly Package[], option: string | undefined, cwd: string): Output[] {
+export function planOutputs(
+  named: readonly Package[],
+  option: string | undefined,
+  { cwd, buildMode }: BuildContext,
+): Output[] {
   const programs = named.filter((pkg) => isProgram(pkg.listed));
+  if (buildMode.isLibrary && (named.length !== 1 || programs.length !== 1))
+    throw new UserError(`-buildmode=${buildMode.name} requires exactly one main package`);
+  const nameOf = ({ listed }: Package) => executableName(listed) + (buildMode.name === "c-archive" ? ".a" : "");
   const discarded = programs.map((program) => ({ program, path: null }));
   if (option === "/dev/null") return discarded;
   if (!option) {
     if (named.length !== 1 || programs.length !== 1) return discarded;
-    const name = executableName(programs[0].listed);
+    const name = nameOf(programs[0]);
     const path = resolve(cwd, name);
     if (isDirectory(path)) throw new UserError(`build output "${name}" is a directory: choose another name with -o`);
     return [{ program: programs[0], path }];
   }
   if (option.endsWith("/") || isDirectory(resolve(cwd, option))) {
     if (programs.length === 0) throw new UserError("no main packages to build: leave out -o to compile the packages");
-    return programs.map((program) => ({ program, path: resolve(cwd, option, executableName(program.listed)) }));
+    return programs.map((program) => ({ program, path: resolve(cwd, option, nameOf(program)) }));
   }
   if (named.length === 0) throw new UserError("no packages to build");
   if (named.length > 1) throw new UserError(`cannot write multiple packages to ${option}: give -o a directory`);
@@ -59,7 +68,7 @@ export function installExecutable(built: string, path: string, keepsBuilt = true
     writeFileSync(path, readFileSync(built));
     return false;
   }
-  if (existing !== undefined && existing.size > 0 && !isElfFile(path)) {
+  if (existing !== undefined && existing.size > 0 && !isElfFile(path) && !startsWith(path, "!<arch>\n")) {
     const name = relative(".", path);
     throw new UserError(`build output "${name}" exists and is not an executable: remove it, or choose another with -o`);
   }
@@ -67,6 +76,15 @@ export function installExecutable(built: string, path: string, keepsBuilt = true
   if (!keepsBuilt && tryRenaming(built, path)) return true;
   replaceAtomically(path, (temporary) => copyFileSync(built, temporary));
   return true;
+}
+
+/** A library's header goes beside it, and has its name. */
+export function installHeader({ observations }: BuildContext, { cgo }: Package, library: string): void {
+  const header = cgo?.publicHeader ?? null;
+  if (header === null) return;
+  const path = `${library.slice(0, library.length - extname(library).length)}.h`;
+  if (!existsSync(path) || readFileSync(path, "utf8") !== header) writeAtomically(path, header);
+  observations.lookAtOwn(path);
 }
 
 /** It fails between file systems. */
@@ -79,11 +97,13 @@ function tryRenaming(from: string, to: string): boolean {
   }
 }
 
-export function isElfFile(path: string): boolean {
+export const isElfFile = (path: string): boolean => startsWith(path, "\x7fELF");
+
+function startsWith(path: string, expected: string): boolean {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
-  const magic = Buffer.alloc(4);
+  const magic = Buffer.alloc(expected.length);
   const descriptor = openSync(path, "r");
   readSync(descriptor, magic);
   closeSync(descriptor);
-  return magic.toString("latin1") === "\x7fELF";
+  return magic.toString("latin1") === expected;
 }

@@ -53,7 +53,8 @@ const letterOf = (size: Size): string => "bwlq"[Math.log2(size)];
 
 /** Leaves the running goroutine in a register, or with `isSlot` the address of the word that holds it. */
 export function loadGoroutine({ out }: Pick<Printer, "out">, register: string, isSlot = false): void {
-  out.line("movq", "%fs:fv_thread@tpoff", register);
+  out.line("movq", "fv_thread@gottpoff(%rip)", register);
+  out.line("movq", `%fs:(${register})`, register);
   out.line(isSlot ? "leaq" : "movq", `${runtimeStructs.m.current}(${register})`, register);
 }
 

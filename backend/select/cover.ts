@@ -19,8 +19,8 @@ export interface Selected {
   readonly methodKeys: ReadonlySet<string>;
 }
 
-export function selectInstructions(fn: Func, target: Target): Selected {
-  const code = new MachineFunc(buildBlocks(fn));
+export function selectInstructions(fn: Func, target: Target, isRelocatable = false): Selected {
+  const code = new MachineFunc(buildBlocks(fn), isRelocatable);
   const usage = new Usage(fn);
   const locals = placeLocals(fn, usage);
   code.localSize = locals.size;
@@ -146,9 +146,8 @@ function selectExit(s: Selector, block: MachineBlock): void {
       break;
     }
     case Exit.Switch: {
-      const index = s.use(controls[0]);
       const cases = (table ?? []).map((succ) => succs[succ]);
-      s.emit((out) => printing.jumpThroughTable(out, index, cases));
+      s.emit(s.target.selection.jumpThroughTable(s, controls[0], cases));
       break;
     }
     case Exit.Return:

@@ -7,7 +7,7 @@ import { SourceErrors } from "../errors.ts";
 import { prepareLinker } from "../link/link.ts";
 import { loadPackages, type Workspace, withImports } from "../load/packages.ts";
 import type { BuildOptions } from "../options.ts";
-import { executableName, planOutputs } from "../output.ts";
+import { executableName, installHeader, planOutputs } from "../output.ts";
 
 export interface Executable {
   readonly importPath: string;
@@ -28,7 +28,7 @@ export function build(
 ): Promise<Executable[]> {
   return withBuildContext({ progress: false, ...options }, async (context) => {
     const workspace = await loadPackages(context, packages);
-    const outputs = planOutputs(workspace.named, options.output, context.cwd);
+    const outputs = planOutputs(workspace.named, options.output, context);
     // Only the C compiler can find the mistakes in C and in assembly.
     const hasForeignCode = withImports(workspace.named).some(
       ({ cgo, assembly, listed }) => !listed.Standard && (cgo ?? assembly) !== null,
@@ -43,6 +43,7 @@ export function build(
       const importPath = program.listed.ImportPath;
       if (path === null) await linker.link(program, executableName(program.listed));
       else executables.push({ importPath, path, written: await linker.update(program, path) });
+      if (path !== null && context.buildMode.isLibrary) installHeader(context, program, path);
     }
     return executables;
   });

@@ -20,6 +20,8 @@ export interface CgoPackage {
   readonly imported: readonly string[];
   /** The functions that a shared library may call. */
   readonly exported: readonly string[];
+  /** Declares them for a C program, if there are any. */
+  readonly publicHeader: string | null;
   readonly linkerFlags: readonly string[];
   readonly hasCxx: boolean;
   /** The paths of its objects. */
@@ -30,9 +32,11 @@ interface Glue extends Compiled {
   readonly flags: CgoFlags;
   readonly goFiles: CgoPackage["goFiles"];
   readonly exportHeader: string;
+  readonly publicHeader: string | null;
 }
 
 const exportHeaderName = "_cgo_export.h";
+const publicHeaderName = "_cgo_public.h";
 
 async function writeGlue(context: BuildContext, cc: CCompiler, listed: Listed): Promise<Glue> {
   const { go, tools, work, trimsPaths, parallelism } = context;
@@ -42,6 +46,7 @@ async function writeGlue(context: BuildContext, cc: CCompiler, listed: Listed): 
   const folder = mkdtempSync(join(work.path, "cgo-"));
   const words = [
     ...[toolchainCommand(go.settings), "tool", "cgo", "-objdir", folder, "-importpath", path],
+    ...["-exportheader", join(folder, publicHeaderName)],
     ...(trimsPaths ? ["-trimpath", `${Dir}=>${path}`] : []),
     ...["--", "-I", folder, ...flags.CPPFLAGS, ...flags.CFLAGS, ...CgoFiles.map((name) => resolve(Dir, name))],
   ];
@@ -70,6 +75,7 @@ async function writeGlue(context: BuildContext, cc: CCompiler, listed: Listed): 
     flags,
     goFiles: names.filter((name) => name.endsWith(".go")).map((name) => [name, read(name)]),
     exportHeader: read(exportHeaderName),
+    publicHeader: names.includes(publicHeaderName) ? read(publicHeaderName) : null,
     objects: compiled.flatMap(({ objects }) => objects),
     inputs: [...new Set([...CgoFiles.map((name) => resolve(Dir, name)), ...compiled.flatMap(({ inputs }) => inputs)])],
   };
@@ -127,6 +133,7 @@ export async function loadCgo(context: BuildContext, listed: Listed): Promise<Cg
     goFiles: glue.goFiles,
     imported: named("cgo_import_static"),
     exported: named("cgo_export_dynamic"),
+    publicHeader: glue.publicHeader,
     linkerFlags: glue.flags.LDFLAGS,
     hasCxx: CXXFiles.length > 0,
     objects() {

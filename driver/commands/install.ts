@@ -4,6 +4,7 @@ import { delimiter, join } from "node:path";
 import { withBuildContext } from "../context.ts";
 import { UserError } from "../errors.ts";
 import type { BuildFlags } from "../flags/build.ts";
+import { refuseLibrary } from "../flags/build-mode.ts";
 import { prepareLinker } from "../link/link.ts";
 import { isProgram } from "../load/packages.ts";
 import { loadAnyVersion } from "../load/versioned.ts";
@@ -13,6 +14,7 @@ import { readGoEnv } from "../toolchain/go-env.ts";
 
 export function install(patterns: readonly string[], flags: BuildFlags): Promise<void> {
   return withBuildContext({ ...flags, stamps: true }, async (context) => {
+    refuseLibrary(context.buildMode, "install");
     const { GOBIN, GOPATH } = (await readGoEnv(context.tools, ["GOBIN", "GOPATH"])).settings;
     const isForeign = context.go.arch !== hostArch;
     if (isForeign && GOBIN !== "")

@@ -3,9 +3,10 @@
 import { readFileSync } from "node:fs";
 import { constants } from "node:os";
 import { isatty } from "node:tty";
-import { withBuildContext } from "../context.ts";
+import { type BuildContext, withBuildContext } from "../context.ts";
 import { UsageError, UserError } from "../errors.ts";
 import type { BuildFlags } from "../flags/build.ts";
+import { refuseLibrary } from "../flags/build-mode.ts";
 import { prepareLinker } from "../link/link.ts";
 import { isHosted, isProgram, type Package, withImports } from "../load/packages.ts";
 import { loadAnyVersion } from "../load/versioned.ts";
@@ -26,13 +27,18 @@ export async function run(words: readonly string[], flags: BuildFlags): Promise<
   const patterns = firstOther < 0 ? words : words.slice(0, Math.max(firstOther, 1));
 
   const ending = await withBuildContext(flags, async (context) => {
+    refuseLibrary(context.buildMode, "run");
     // A missing emulator is told before the build.
     emulatorFor(context.go.arch);
     const workspace = await loadAnyVersion(context, patterns);
     const program = onlyProgram(workspace.named, patterns[0]);
     const linker = await prepareLinker(context, { ...workspace, named: [program] });
     const executable = await linker.link(program, executableName(program.listed));
-    const command = [...emulatorFor(context.go.arch, program), executable, ...words.slice(patterns.length)];
+    const command = [
+      ...emulatorFor(context.go.arch, isDynamic(context, program)),
+      executable,
+      ...words.slice(patterns.length),
+    ];
     context.tools.noteCommand(command);
     return supervise(command, () => context.work.ignoreSignals());
   });
@@ -57,7 +63,11 @@ function onlyProgram(named: readonly Package[], pattern: string): Package {
   throw new UserError(`${pattern} matches several programs (${paths}): name one of them`);
 }
 
-export function emulatorFor(arch: Arch, program?: Package): string[] {
+/** Whether it needs the system's loader. */
+export const isDynamic = ({ buildMode }: BuildContext, program: Package): boolean =>
+  buildMode.isRelocatable || isHosted(withImports([program]));
+
+export function emulatorFor(arch: Arch, isDynamic = false): string[] {
   if (arch === hostArch) return [];
   const { emulator, triple } = architectures[arch];
   const path = findProgram(emulator) ?? findProgram(`${emulator}-static`);
@@ -65,7 +75,7 @@ export function emulatorFor(arch: Arch, program?: Package): string[] {
     throw new UserError(`cannot find ${emulator} to run an ${arch} program here: install it (apt install qemu-user)`);
   }
   // This is where a cross compiler keeps the target's libc.
-  const needsLibraries = program !== undefined && isHosted(withImports([program])) && !process.env.QEMU_LD_PREFIX;
+  const needsLibraries = isDynamic && !process.env.QEMU_LD_PREFIX;
   return needsLibraries ? [path, "-L", `/usr/${triple}`] : [path];
 }
 

@@ -9,6 +9,7 @@ import { writeAtomically } from "../cache/files.ts";
 import { WorkerPool } from "../compile/pool.ts";
 import { type BuildContext, withBuildContext } from "../context.ts";
 import { SourceErrors, UsageError, UserError } from "../errors.ts";
+import { refuseLibrary } from "../flags/build-mode.ts";
 import { splitWords } from "../flags/words.ts";
 import { prepareLinker } from "../link/link.ts";
 import { coverModeOf, emptyProfileOf, isCovered } from "../load/coverage.ts";
@@ -20,11 +21,12 @@ import { asksForProfile, type TestFlags } from "../testing/flags.ts";
 import { RememberedResult } from "../testing/results.ts";
 import { type Complaints, parseChecks, vet } from "../testing/vet.ts";
 import { hostArch } from "../toolchain/architectures.ts";
-import { emulatorFor } from "./run.ts";
+import { emulatorFor, isDynamic } from "./run.ts";
 
 export async function test(patterns: readonly string[], given: TestFlags): Promise<void> {
   const flags = given.coverprofile === undefined ? given : { ...given, cover: true };
   await withBuildContext(flags, async (context) => {
+    refuseLibrary(context.buildMode, "test");
     context.pool.close();
     const { packages } = await goList(context, patterns);
     const place = ({ Match = [] }: Listed) => patterns.indexOf(Match[0]);
@@ -154,7 +156,9 @@ class Tests {
         if (output !== null) installExecutable(built, resolve(output));
         if (flags.c) return () => ({ isPass: true, text: "" });
         const through =
-          flags.exec === undefined ? emulatorFor(context.go.arch, program) : splitWords(flags.exec, "-exec");
+          flags.exec === undefined
+            ? emulatorFor(context.go.arch, isDynamic(context, program))
+            : splitWords(flags.exec, "-exec");
         const folder = mkdtempSync(join(this.context.work.path, "test-"));
         installExecutable(built, join(folder, name), context.work.kept);
         return () => this.execute(listed, place, through, folder, name);

@@ -43,7 +43,8 @@ export class Compilation {
     named: readonly Package[],
   ) {
     const { go, cache } = context;
-    const settings = { arch: go.arch, release: go.release, verify: process.env.FUNCVAL_VERIFY === "1" };
+    const { isRelocatable } = context.buildMode;
+    const settings = { arch: go.arch, release: go.release, isRelocatable, verify: process.env.FUNCVAL_VERIFY === "1" };
     this.store = new Store(cache, settings, runtime);
     this.packages = withImports([runtime, ...named]);
     this.numbers = new Map(this.packages.map((pkg, number) => [pkg, number]));

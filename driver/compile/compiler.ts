@@ -122,7 +122,7 @@ export class Compiler {
   private compile(member: Member, wanted: readonly Item[]): void {
     const items = wanted.filter((item) => !member.has(item));
     if (items.length === 0) return;
-    const { arch, verify } = this.settings;
+    const { arch, isRelocatable, verify } = this.settings;
     const { watch } = this;
     const { basis } = member.entry;
     const view = this.catalogue.viewOf(member, false);
@@ -144,6 +144,7 @@ export class Compiler {
         const { assembly, references, methodKeys } = compileFunc(fn, targets[arch], {
           label: labelMark,
           check: verify,
+          isRelocatable,
         });
         out.addFunction({ name: fn.name, flags: fn.flags, pos: fn.pos, references, methodKeys }, assembly, exported);
         watch.enter("optimiser");
@@ -166,7 +167,7 @@ export class Compiler {
 
   /** Compiles the whole package afresh, with every instance that it uses, and keeps only what was decided. */
   private record(member: Member, request: RecordRequest, file: string): void {
-    const { arch, verify } = this.settings;
+    const { arch, isRelocatable, verify } = this.settings;
     this.watch.enter("recording");
     const { session } = this.frontEnd;
     const checked = this.frontEnd.checkedOf(member);
@@ -184,7 +185,9 @@ export class Compiler {
       keepsAll: true,
       observe: recorder.observe,
       emit(fn, exported, decisions) {
-        const code = request.code ? compileFunc(fn, targets[arch], { label: `f${count++}`, check: verify }) : null;
+        const code = request.code
+          ? compileFunc(fn, targets[arch], { label: `f${count++}`, check: verify, isRelocatable })
+          : null;
         recorder.add(fn, exported, decisions, code);
       },
     });

@@ -14,6 +14,7 @@ export interface Settings {
   readonly arch: Arch;
   /** The N of Go 1.N. */
   readonly release: number;
+  readonly isRelocatable: boolean;
   readonly verify: boolean;
 }
 

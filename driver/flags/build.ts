@@ -3,6 +3,7 @@
 import { Command, Option } from "commander";
 import { UsageError } from "../errors.ts";
 import type { BuildOptions } from "../options.ts";
+import { buildModes } from "./build-mode.ts";
 import { parseFlagWord, splitWords, switchValue } from "./words.ts";
 
 /** commander gives each flag under its name, which is that of the option. */
@@ -32,7 +33,7 @@ export function addBuildFlags(command: Command): Command {
       "stamp programs with git's revision: auto, true or false",
       oneOf("buildvcs", "auto", "true", "false"),
     )
-    .option("--buildmode <mode>", "only exe or default", oneOf("buildmode", "exe", "default"))
+    .option("--buildmode <mode>", "exe, pie, c-archive or c-shared", oneOf("buildmode", ...buildModes))
     .option(
       "--covermode <mode>",
       "what -cover counts: set, count or atomic",

@@ -46,7 +46,7 @@ function describeBuild(context: BuildContext, { listed }: Package, packages: rea
     if (Module !== undefined && Module.Path !== listed.Module?.Path) dependencies.set(Module.Path, Module);
   }
   const settings = {
-    "-buildmode": "exe",
+    "-buildmode": context.buildMode.name,
     "-compiler": "funcval",
     "-gcflags": given.gcflags?.at(-1),
     // These may hold the machine's paths.

@@ -6,10 +6,8 @@ import { basename, join } from "node:path";
 import { parseRoots } from "../../link/roots.ts";
 import { hashOf } from "../cache/cache.ts";
 import { writeEntry } from "../cache/entry.ts";
-import { toolMistakes } from "../cgo/c-objects.ts";
 import { type Compilation, checkPackages } from "../compile/compilation.ts";
 import type { BuildContext } from "../context.ts";
-import { UserError } from "../errors.ts";
 import { linkerBuild, runtimeGoDirectory } from "../installation.ts";
 import { isHosted, isProgram, type Package, type Workspace, withImports } from "../load/packages.ts";
 import { installExecutable } from "../output.ts";
@@ -18,13 +16,10 @@ import { inTurns } from "../toolchain/tools.ts";
 import { assemble } from "./assemble.ts";
 import { linkStrings } from "./build-info.ts";
 import { checkAssembly } from "./check-assembly.ts";
-import type { Foreign } from "./foreign.ts";
 import { foreignOf, symbolsOf } from "./foreign.ts";
 import { NativeRuntime } from "./native-runtime.ts";
 import { Program } from "./program.ts";
-
-const linkFlags = ["-no-pie", "-Wl,--build-id=none", "-Wl,-z,noexecstack"];
-const bareFlags = ["-nostdlib", "-static"];
+import { linkObjects } from "./system-linker.ts";
 
 /** A larger executable is linked again each time that it is run. */
 const largestKept = 256 << 20;
@@ -109,23 +104,6 @@ export class Linker {
     return hashOf("executable", linkerBuild, this.cc.identity, this.roots, JSON.stringify(inputs));
   }
 
-  /** A failure is then likely the user's: a missing library, or a function that nothing defines. */
-  private async linkWithForeign(program: Package, foreign: Foreign, words: readonly string[]): Promise<void> {
-    const command = foreign.hasCxx ? this.cc.cxxCommand() : this.cc.command;
-    const { ok, complaint } = await this.context.tools.run([
-      ...command,
-      ...(foreign.isHosted ? [] : bareFlags),
-      ...words,
-      ...foreign.flags,
-    ]);
-    if (ok) return;
-    const library = /(?:cannot find|unable to find library) -l([^\s:]+)/.exec(complaint)?.[1];
-    if (library === undefined) throw toolMistakes(program.listed, complaint);
-    throw new UserError(
-      `cannot find the C library ${library}: install its development package, or add -L to CGO_LDFLAGS`,
-    );
-  }
-
   private placeFor(name: string): string {
     return join(mkdtempSync(join(this.context.work.path, "exe-")), name);
   }
@@ -135,25 +113,19 @@ export class Linker {
     const { timings, linkerFlags } = context;
     const packages = this.packagesOf(program);
     const foreign = await foreignOf(context, packages);
-    const others = [...native.objectsOf(packages), ...foreign.objects];
+    const own = native.objectsOf(packages);
     const linked = new Program(context, this.compilation, program, parseRoots(this.roots));
     await linked.compileForeseen();
     await native.built;
     const settings = new Map([...strings, ...linkerFlags.strings]);
-    const units = await linked.assembly({ ...symbolsOf(others), foreign, settings });
+    const units = await linked.assembly({ ...symbolsOf([...own, ...foreign.objects]), foreign, settings });
     context.progress.show(`linking ${name}`);
     if (this.compilation.packages.at(-1) === program) context.pool.close();
     const folder = mkdtempSync(join(context.work.path, "link-"));
     const objects = await timings.measure("assembling", () => assemble(context, cc, units, folder));
     const executable = this.placeFor(name);
-    const stripping = linkerFlags.omitsSymbols ? ["-s"] : linkerFlags.omitsDebugData ? ["-Wl,--strip-debug"] : [];
-    // The linker keeps this order in both the code and section fv_funcs, whose records therefore ascend.
-    const words = [...linkFlags, ...stripping, "-o", executable, ...objects, ...others];
-    await timings.measure("linking", () =>
-      foreign.isHosted || foreign.objects.length > 0
-        ? this.linkWithForeign(program, foreign, words)
-        : cc.run("link", [...bareFlags, ...cc.quickLinkFlags, ...words], folder),
-    );
+    const job = { program: program.listed, objects: [...objects, ...own], foreign, folder, output: executable };
+    await timings.measure("linking", () => linkObjects(context, cc, job));
     context.progress.clear();
     return executable;
   }

@@ -18,13 +18,19 @@ const cFlags = [
   "-g0",
   "-std=gnu11",
   "-ffreestanding",
-  "-fno-pic",
-  "-fno-pie",
   "-fno-stack-protector",
   "-fno-omit-frame-pointer",
   "-fno-asynchronous-unwind-tables",
   "-fno-strict-aliasing",
   ...cMacros,
+];
+
+const modeFlags = ({ buildMode, given }: BuildContext): string[] => [
+  ...(buildMode.isRelocatable
+    ? ["-fPIC", "-fvisibility=hidden", "-ftls-model=initial-exec", "-DRELOCATABLE"]
+    : ["-fno-pic", "-fno-pie"]),
+  ...(buildMode.isLibrary ? ["-DLIBRARY"] : []),
+  ...(given.race ? ["-DRACE"] : []),
 ];
 
 /** A program has one of these two folders, and all the others. */
@@ -69,7 +75,7 @@ export class NativeRuntime {
   private plan(directory: string): Unit[] {
     const { cc } = this;
     const { cache, go, observations } = this.context;
-    const flags = [...cFlags, ...cc.flagsFor(go.arch), ...(this.context.given.race ? ["-DRACE"] : [])];
+    const flags = [...cFlags, ...cc.flagsFor(go.arch), ...modeFlags(this.context)];
     // Assembly files lay out their own code.
     const onlyForC = architectures[go.arch].cAssemblerFlags.map((flag) => cc.forAssembler(flag));
     const isKernel = directory.startsWith(runtimeStdDirectory);

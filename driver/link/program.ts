@@ -3,6 +3,7 @@
 import { commonEntryPoints } from "../../abi/entry-points.ts";
 import { type DataContext, printData } from "../../backend/emit/data.ts";
 import { withDebugUnit } from "../../backend/emit/dwarf.ts";
+import { makeRelocatable } from "../../backend/emit/relocatable.ts";
 import { asmText, fileTrailer } from "../../backend/emit/spelling.ts";
 import { orderInitialisers } from "../../link/init-order.ts";
 import { checkLinknames } from "../../link/linknames.ts";
@@ -143,7 +144,7 @@ export class Program {
     const typeHashes = placement.typelinks.flatMap(({ shard, indexes }) =>
       indexes.flatMap((index) => [shard.graph.hashes[2 * index], shard.graph.hashes[2 * index + 1]]),
     );
-    return [
+    const units: AssemblyUnit[] = [
       ...packages.flatMap(({ path }, at) => unitOf(path, placement.packages[at], context)),
       ...unitOf("embedded files", placement.files, context).map((unit) => ({ ...unit, includes: [...paths.values()] })),
       { name: "tables", key: hashOf(start), print: () => start },
@@ -154,6 +155,12 @@ export class Program {
         print: () => dataFile("types", typelinkTable(descriptors())),
       },
     ];
+    if (!this.context.buildMode.isRelocatable) return units;
+    return units.map((unit) => ({
+      ...unit,
+      key: `relocatable ${unit.key}`,
+      print: () => makeRelocatable(unit.print()),
+    }));
   }
 }
 

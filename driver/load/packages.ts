@@ -129,6 +129,12 @@ function flagsOf(context: BuildContext, listed: Listed): CompilerFlags {
   return { ...flagsFor(pkg, context.flagRules, context.cwd), ...instrumentsOf(context.given, listed) };
 }
 
+function flagThatNeedsLibc({ given, buildMode, linkerFlags }: BuildContext): string | null {
+  if (given.race) return "-race";
+  if (buildMode.isLibrary) return `-buildmode=${buildMode.name}`;
+  return linkerFlags.linksExternally ? "-linkmode=external" : null;
+}
+
 /** A go.mod without a version means 1.16. Outside a module, the version is the toolchain's. */
 function languageVersionOf({ Module }: Listed, release: number): string {
   const minor = Module === undefined ? release : Number(/^1\.(\d+)/.exec(Module.GoVersion ?? "1.16")?.[1] ?? 0);
@@ -200,10 +206,10 @@ class Loader {
       for (const other of await this.importsOf(readSources, sourceHash))
         if (!named.has(other) && listed.ImportMap?.[other] === undefined) importPaths.add(other);
     }
-    const needsLibc = path === "main" && (this.context.linkerFlags.linksExternally || this.context.given.race);
-    if (needsLibc && go.settings.CGO_ENABLED !== "1")
-      throw new UserError(`${this.context.given.race ? "-race" : "-linkmode=external"} needs cgo: set CGO_ENABLED=1`);
-    if (cgo !== null || needsLibc) importPaths.add("runtime/cgo").add("syscall");
+    const libcFlag = path === "main" ? flagThatNeedsLibc(this.context) : null;
+    if (libcFlag !== null && go.settings.CGO_ENABLED !== "1")
+      throw new UserError(`${libcFlag} needs cgo: set CGO_ENABLED=1`);
+    if (cgo !== null || libcFlag !== null) importPaths.add("runtime/cgo").add("syscall");
     // Assembly may call the runtime, whose signatures it then needs.
     if (assembly !== null && !listed.Standard) importPaths.add("runtime");
     const loaded = new Set<Package>();

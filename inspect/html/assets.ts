@@ -99,7 +99,10 @@ function showFunction() {
     applyFilter();
   }
   const sections = all('section[data-number="' + number + '"]');
-  for (const section of sections) reveal(section, 0);
+  for (const section of sections) {
+    unpack(section.querySelector(".rows"));
+    reveal(section, 0);
+  }
   light(entry.dataset.line, new Set(sections.map((section) => section.closest(".scroll"))));
 }
 addEventListener("hashchange", showFunction);

@@ -6,7 +6,7 @@
 FUNCTION(_start)
 	mov	%rsp, %rax
 	xor	%ebp, %ebp
-	mov	$runtime.firstSystemG, %r14d
+	lea	runtime.firstSystemG(%rip), %r14
 	call	runtime.boot
 	ud2
 END(_start)

@@ -63,22 +63,27 @@ static uint64_t clean_group(uint64_t *cards) {
   return dirty;
 }
 
+static size_t harvest_group(uintptr_t offset, bool starts_afresh) {
+  uint64_t dirty = clean_group((uint64_t *)&fv_cards[offset / CARD_SIZE]);
+  if (starts_afresh) dirty = 0;
+  if (starts_afresh && global_at(offset + GROUP_SIZE - 1) < fv_globals.high + GROUP_SIZE)
+    for (size_t i = 0; i < 64; i++) {
+      uintptr_t card = global_at(offset + i * CARD_SIZE);
+      if (card < fv_globals.high && fv_globals.masks[(card - fv_globals.low) / CARD_SIZE]) dirty |= (uint64_t)1 << i;
+    }
+  if (!dirty) return 0;
+  groups[group_count++] = (struct card_group){offset, dirty};
+  return count_ones(dirty);
+}
+
 // Makes the dirty cards the work of the next round, and returns their number. A major collection starts with no object
 // marked, so it needs only the globals, and all of them.
 size_t fv_harvest_cards(int32_t starts_afresh) {
-  size_t end = fv_min(fv_heap.mapped > fv_globals.high ? fv_heap.mapped : fv_globals.high, TABLE_SPAN), cards = 0;
+  size_t end = fv_min(fv_heap.mapped, TABLE_SPAN), cards = 0;
   group_count = next_group = 0;
-  for (size_t offset = 0; offset < end; offset += GROUP_SIZE) {
-    uint64_t dirty = clean_group((uint64_t *)&fv_cards[offset / CARD_SIZE]);
-    if (starts_afresh) dirty = 0;
-    if (starts_afresh && offset + GROUP_SIZE > fv_globals.low && offset < fv_globals.high)
-      for (uintptr_t i = 0, card = offset; i < 64; i++, card += CARD_SIZE)
-        if (card >= fv_globals.low && card < fv_globals.high && fv_globals.masks[(card - fv_globals.low) / CARD_SIZE])
-          dirty |= (uint64_t)1 << i;
-    if (!dirty) continue;
-    groups[group_count++] = (struct card_group){offset, dirty};
-    cards += count_ones(dirty);
-  }
+  for (size_t offset = 0; offset < end; offset += GROUP_SIZE) cards += harvest_group(offset, starts_afresh);
+  for (uintptr_t address = fv_globals.low / GROUP_SIZE * GROUP_SIZE; address < fv_globals.high; address += GROUP_SIZE)
+    if ((uint32_t)address >= end) cards += harvest_group((uint32_t)address, starts_afresh);
   return cards;
 }
 

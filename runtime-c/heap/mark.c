@@ -167,7 +167,7 @@ static size_t scan_cards(struct marker *m, const struct card_group *group) {
   size_t effort = 0;
   for (uint64_t dirty = group->dirty; dirty; dirty &= dirty - 1) {
     uintptr_t offset = group->offset + __builtin_ctzll(dirty) * CARD_SIZE;
-    if (offset >= fv_globals.low && offset < fv_globals.high) effort += scan_global_card(m, offset);
+    if (global_at(offset) < fv_globals.high) effort += scan_global_card(m, global_at(offset));
     for (; offset < fv_load(&fv_heap.mapped); offset += (size_t)CARD_COUNT * CARD_SIZE)
       effort += scan_heap_card(m, HEAP_BASE + offset);
   }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <grp.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdint.h>
@@ -99,14 +100,34 @@ static intptr_t forward_signal(int signal, siginfo_t *info, void *context) {
   return 1;
 }
 
+// A library takes over a signal only while Go asks for it, and the program may have changed its handler since the start.
+static void lend_signal(int signal, int is_returned) {
+  sigaction(signal, is_returned ? &earlier[signal] : 0, is_returned ? 0 : &earlier[signal]);
+}
+
+#ifdef LIBRARY
+enum { IS_LIBRARY = 1 };
+#else
+enum { IS_LIBRARY = 0 };
+#endif
+
+// The thread that the runtime started on.
+static pid_t first_thread_id;
+
 static void on_signal(int number, siginfo_t *info, void *context) {
   int saved = errno;
   int is_fault = info->si_code > 0 && (number == SIGSEGV || number == SIGBUS || number == SIGFPE || number == SIGILL ||
                                        number == SIGTRAP);
+  // Another Go library in the process may have sent it.
+  if (IS_LIBRARY && number == SIGURG) forward_signal(number, info, context);
   if (fv_thread) fv_call_go(field(fv_thread, M_SIGNAL), handle_signal, (void *)(intptr_t)number, info, context);
-  // A thread that Go does not know passes a signal to the first thread, and dies of a fault as it would without Go.
-  else if (!is_fault) syscall(SYS_tgkill, getpid(), getpid(), number);
-  else if (!forward_signal(number, info, context)) signal(number, SIG_DFL);
+  // A thread that Go does not know dies of its own faults as it would without Go, and passes on any other signal.
+  else if (is_fault || (IS_LIBRARY && number == SIGPIPE && earlier[SIGPIPE].sa_handler != SIG_IGN)) {
+    if (!forward_signal(number, info, context)) {
+      signal(number, SIG_DFL);
+      if (!is_fault) raise(number);
+    }
+  } else if (!IS_LIBRARY || number != SIGURG) syscall(SYS_tgkill, getpid(), first_thread_id, number);
   errno = saved;
 }
 
@@ -115,19 +136,40 @@ static int call_libc(const uintptr_t words[4]) {
   return ((int (*)(uintptr_t, uintptr_t, uintptr_t))words[0])(words[1], words[2], words[3]) == -1 ? errno : 0;
 }
 
+static sem_t has_handlers;
+
+static void release_loader(void) { sem_post(&has_handlers); }
+
 // Mirrored by hostTable in runtime-go/hosted/host.go.
 static const void *const table[] = {
-    start_thread, end_thread, offer_record, &spare.first, on_signal, forward_signal, call_libc, setenv,    unsetenv,
-    clearenv,     setegid,    seteuid,      setgid,       setgroups, setregid,       setresgid, setresuid, setreuid,
-    setuid,
+    start_thread, end_thread, offer_record, &spare.first, on_signal, forward_signal, lend_signal,
+    IS_LIBRARY ? release_loader : 0,        call_libc,    setenv,    unsetenv,       clearenv,
+    setegid,      seteuid,    setgid,       setgroups,    setregid,  setresgid,      setresuid,
+    setreuid,     setuid,
 };
 
-int main(int count, char **arguments) {
-  (void)count;
+static void *start_runtime(void *arguments) {
   for (int signal = 1; signal < NSIG; signal++) sigaction(signal, 0, &earlier[signal]);
   if (pthread_key_create(&spare.owner, release_record)) abort();
   fv_thread = first_thread;
+  first_thread_id = syscall(SYS_gettid);
   // The kernel put the count just before the arguments, and the environment and the auxiliary vector after them.
-  fv_call_go(first_system_g, boot, arguments - 1, (void *)table, 0);
-  return 2;
+  fv_call_go(first_system_g, boot, (char **)arguments - 1, (void *)table, 0);
+  abort();
 }
+
+#ifdef LIBRARY
+// glibc gives a constructor the program's arguments. The packages' initialisers run beside the program, but the signal
+// handlers are set before it goes on, so that its own come later.
+__attribute__((constructor)) static void start_library(int count, char **arguments) {
+  (void)count;
+  pthread_t thread;
+  if (sem_init(&has_handlers, 0, 0) || pthread_create(&thread, 0, start_runtime, arguments)) abort();
+  while (sem_wait(&has_handlers)) continue;
+}
+#else
+int main(int count, char **arguments) {
+  (void)count;
+  start_runtime(arguments);
+}
+#endif

@@ -16,7 +16,7 @@ extern const struct function __start_fv_funcs[], __stop_fv_funcs[];
 
 static const void *at(uintptr_t address) { return (const void *)address; }
 
-// As in Go, the upper half of a program counter says how many inlined calls to skip.
+// As in Go, the top 16 bits of a program counter say how many inlined calls to skip.
 void fv_race_describe(struct frame_answer *answer) {
   uint32_t pc = answer->pc;
   const struct function *f = __start_fv_funcs;
@@ -30,10 +30,10 @@ void fv_race_describe(struct frame_answer *answer) {
   for (uint32_t i = 0; i < f->row_count && rows[i].address <= pc; i++) found = rows[i];
   const struct scope *scope = at(found.scope);
   uintptr_t depth = 0;
-  for (; scope->caller && (depth < answer->pc >> 32 || scope->flags & SCOPE_IS_WRAPPER); depth++) {
+  for (; scope->caller && (depth < answer->pc >> 48 || scope->flags & SCOPE_IS_WRAPPER); depth++) {
     found.line = scope->call_line;
     scope = at(scope->caller);
   }
-  uintptr_t next = scope->caller ? (depth + 1) << 32 | pc : answer->pc;
+  uintptr_t next = scope->caller ? (depth + 1) << 48 | pc : answer->pc;
   *answer = (struct frame_answer){next, at(scope->name), at(scope->file), found.line, pc - f->entry, true};
 }

@@ -43,6 +43,7 @@
 #define CALL_REGS -40(%rbp)
 #define CALL_LOCALS 48
   .globl runtime.reflectcall
+  .hidden runtime.reflectcall
   .type runtime.reflectcall, @function
   .balign 16
 runtime.reflectcall:
@@ -117,6 +118,7 @@ runtime.reflectcall:
 #define STUB_RESULTS_VALID -16(%rbp)
 .macro STUB name, target
   .globl \name
+  .hidden \name
   .type \name, @function
   .balign 16
 \name:

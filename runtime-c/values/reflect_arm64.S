@@ -38,6 +38,7 @@
 #define CALL_REGS [x29, -40]
 #define CALL_LOCALS 48
   .globl runtime.reflectcall
+  .hidden runtime.reflectcall
   .type runtime.reflectcall, %function
   .balign 16
 runtime.reflectcall:
@@ -116,6 +117,7 @@ runtime.reflectcall:
 #define STUB_RESULTS_VALID -16
 .macro STUB name, target
   .globl \name
+  .hidden \name
   .type \name, %function
   .balign 16
 \name:

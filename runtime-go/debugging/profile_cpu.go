@@ -47,6 +47,9 @@ func SetCPUProfileRate(hz int) {
 		if profile.slots == nil {
 			profile.slots = new([2048]cpuSample)
 		}
+		if !signals.isHandled[sigPROF] {
+			handle(sigPROF)
+		}
 		profile.unreadRate, profile.isUnread = hz, true
 		profile.take.Store(new(takeCPUSample))
 		seconds, rest := 1/hz, microseconds/hz%microseconds

@@ -1,5 +1,5 @@
 // Finds functions, files and lines from the tables in docs/runtime-interface.md, and walks stacks by their frame
-// pointers. Every inlined call is a frame: its program counter has the number of scopes to skip in its upper half, so
+// pointers. Every inlined call is a frame: its program counter has the number of scopes to skip in its top 16 bits, so
 // that it still means the same when it is stored alone.
 
 package runtime
@@ -30,7 +30,7 @@ const (
 	scopeIsAssembly // callLine is then the depth of the stack
 )
 
-const inlineLevel = 1 << 32
+const inlineLevel = 1 << 48
 
 //funcval:c fv_function_table
 func functionTable() *functionRecord
@@ -38,17 +38,24 @@ func functionTable() *functionRecord
 //funcval:c fv_function_table_size
 func functionTableSize() uintptr
 
-func at[T any](address uint32) *T { return (*T)(unsafe.Pointer(uintptr(address))) }
+func whole(address uint32) uintptr { return imageBase + uintptr(address) }
+func at[T any](address uint32) *T  { return (*T)(unsafe.Pointer(whole(address))) }
 
 func (f *functionRecord) scope() *scope { return at[scope](f.scopeAddress) }
-func (s *scope) caller() *scope         { return at[scope](s.callerAddress) }
-func (s *scope) symbol() string         { return cString(uintptr(s.name)) }
+func (s *scope) symbol() string         { return cString(whole(s.name)) }
+
+func (s *scope) caller() *scope {
+	if s.callerAddress == 0 {
+		return nil
+	}
+	return at[scope](s.callerAddress)
+}
 
 // lastAtMost gives the last of the ascending records whose first word is at most pc, or nil.
 func lastAtMost[T any](records []T, pc uintptr) (found *T) {
 	for len(records) > 0 {
 		middle := len(records) / 2
-		if uintptr(*(*uint32)(unsafe.Pointer(&records[middle]))) <= pc {
+		if whole(*(*uint32)(unsafe.Pointer(&records[middle]))) <= pc {
 			found, records = &records[middle], records[middle+1:]
 		} else {
 			records = records[:middle]
@@ -59,7 +66,7 @@ func lastAtMost[T any](records []T, pc uintptr) (found *T) {
 
 func findFunction(pc uintptr) *functionRecord {
 	f := lastAtMost(unsafe.Slice(functionTable(), functionTableSize()/unsafe.Sizeof(functionRecord{})), pc)
-	if f == nil || pc >= uintptr(f.limit) {
+	if f == nil || pc >= whole(f.limit) {
 		return nil
 	}
 	return f
@@ -109,7 +116,7 @@ func (s *scope) displayName() string {
 
 // fileParts places the runtime's own files where gc has its: programs tell its frames by that.
 func (s *scope) fileParts() (root, folder, name string) {
-	name = cString(uintptr(s.file))
+	name = cString(whole(s.file))
 	own := runtimeFolder()
 	// With -trimpath the names are gc's already.
 	if defaultGOROOT == "" || len(name) <= len(own) || name[:len(own)] != own {
@@ -133,7 +140,7 @@ func runtimeFolder() string {
 	if runtimeFolderLength.Load() == 0 {
 		file := findFunction(abi.FuncPCABIInternal(goexit)).scope().file
 		runtimeFileAddress.Store(file)
-		runtimeFolderLength.Store(uint32(len(folderOf(folderOf(cString(uintptr(file)))))))
+		runtimeFolderLength.Store(uint32(len(folderOf(folderOf(cString(whole(file)))))))
 	}
 	length := runtimeFolderLength.Load()
 	return stringAt(unsafe.Pointer(at[byte](runtimeFileAddress.Load())), int(length))
@@ -259,12 +266,12 @@ func (frames *Frames) Next() (frame Frame, more bool) {
 		pc := frames.callers[0]
 		frames.callers = frames.callers[1:]
 		f := findFunction(pc % inlineLevel)
-		if f == nil || pc != uintptr(f.entry) {
+		if f == nil || pc != whole(f.entry) {
 			pc--
 			f = findFunction(pc % inlineLevel)
 		}
 		if s, line := findScope(pc); s != nil {
-			frame = Frame{PC: pc, Func: f.funcOf(s), Function: s.displayName(), File: s.fileName(), Line: line, Entry: uintptr(f.entry)}
+			frame = Frame{PC: pc, Func: f.funcOf(s), Function: s.displayName(), File: s.fileName(), Line: line, Entry: whole(f.entry)}
 		}
 	}
 	return frame, len(frames.callers) > 0
@@ -289,7 +296,7 @@ func FuncForPC(pc uintptr) *Func {
 // funcOf gives f itself, or a stand-in for a call that was inlined into it.
 func (f *functionRecord) funcOf(s *scope) *Func {
 	if s.callerAddress != 0 {
-		f = &functionRecord{entry: f.entry, scopeAddress: uint32(addressOf(s))}
+		f = &functionRecord{entry: f.entry, scopeAddress: uint32(addressOf(s) - imageBase)}
 	}
 	return (*Func)(unsafe.Pointer(f))
 }
@@ -303,7 +310,7 @@ func (f *Func) Name() string {
 }
 
 // Entry returns the address of the function, or of the one that it was inlined into.
-func (f *Func) Entry() uintptr { return uintptr(f.record().entry) }
+func (f *Func) Entry() uintptr { return whole(f.record().entry) }
 
 // FileLine returns the source position of pc.
 func (f *Func) FileLine(pc uintptr) (file string, line int) {

@@ -152,7 +152,7 @@ func (w *traceWriter) stack(raw *rawStack) uint64 {
 			next := calls.next()
 			if s, line := findScope(next - 1); next != 0 && s.isShown() {
 				// A reader takes equal addresses for equal frames.
-				frames[count] = [4]uint64{uint64(next), w.text(s.symbol()), w.text(cString(uintptr(s.file))), uint64(line)}
+				frames[count] = [4]uint64{uint64(next), w.text(s.symbol()), w.text(cString(whole(s.file))), uint64(line)}
 				count++
 			}
 		}

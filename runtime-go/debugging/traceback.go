@@ -36,7 +36,7 @@ func printPosition(pc uintptr) {
 	root, folder, name := s.fileParts()
 	print("\n\t", root, folder, name, ":", line)
 	if address := pc % inlineLevel; s.callerAddress == 0 {
-		print(" +", hex(address-uintptr(findFunction(address-1).entry)))
+		print(" +", hex(address-whole(findFunction(address-1).entry)))
 	}
 	print("\n")
 }

@@ -58,7 +58,7 @@ func (marker *marker) findCallSite(pc uintptr) *callSite {
 	stride := 4 + uintptr(calleeSavedCount+m.spillCount+m.localCount+31)/32*4
 	for low, high := uintptr(0), uintptr(m.callCount); low < high; {
 		middle := (low + high) / 2
-		switch address := uintptr(*(*uint32)(unsafe.Pointer(first + middle*stride))); {
+		switch address := whole(*(*uint32)(unsafe.Pointer(first + middle*stride))); {
 		case address < pc:
 			low = middle + 1
 		case address > pc:

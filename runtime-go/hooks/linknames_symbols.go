@@ -32,7 +32,7 @@ type srcFunc struct {
 func findfunc(pc uintptr) funcInfo { return funcInfo{record: findFunction(pc % inlineLevel)} }
 
 //go:linkname funcInfoEntry runtime.funcInfo.entry
-func funcInfoEntry(f funcInfo) uintptr { return uintptr(f.record.entry) }
+func funcInfoEntry(f funcInfo) uintptr { return whole(f.record.entry) }
 
 //go:linkname funcline1
 func funcline1(f funcInfo, pc uintptr, _ bool) (file string, line int32) {

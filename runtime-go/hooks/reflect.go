@@ -14,11 +14,11 @@ import (
 //go:linkname typelinks go:typelinks
 var typelinks []int32
 
-// reflectTypelinks describes one section that starts at address 0.
+// reflectTypelinks describes one section, which is the whole image.
 //
 //go:linkname reflectTypelinks reflect.typelinks
 func reflectTypelinks() (sections []unsafe.Pointer, offsets [][]int32) {
-	return []unsafe.Pointer{nil}, [][]int32{typelinks}
+	return []unsafe.Pointer{unsafe.Pointer(imageBase)}, [][]int32{typelinks}
 }
 
 //go:linkname reflectResolveNameOff reflect.resolveNameOff

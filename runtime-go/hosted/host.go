@@ -9,6 +9,8 @@ type hostTable struct {
 	startThread, endThread, offerRecord uintptr
 	spareRecord                         *uintptr
 	signalEntry, forwardSignal          uintptr
+	lendSignal                          uintptr
+	releaseLoader                       uintptr // 0 unless this is a library
 	callLibc                            unsafe.Pointer
 	setenv, unsetenv, clearenv          unsafe.Pointer
 	credentials                         [9]unsafe.Pointer
@@ -18,6 +20,8 @@ var (
 	// host is nil in a program without libc, which then links little of this.
 	host           *hostTable
 	afterInitTasks func()
+	// isLibrary holds if a C program has taken this one in. Its main does not run then.
+	isLibrary bool
 )
 
 // callC runs a brief function on this stack.
@@ -40,6 +44,7 @@ var libcSetegid, libcSeteuid, libcSetgid, libcSetgroups, libcSetregid, libcSetre
 
 func bootHosted(stack *uintptr, table *hostTable) {
 	host, iscgo, afterInitTasks = table, true, offerSpareThread
+	isLibrary = table.releaseLoader != 0
 	c := &table.credentials
 	libcSetegid, libcSeteuid, libcSetgid, libcSetgroups, libcSetregid = c[0], c[1], c[2], c[3], c[4]
 	libcSetresgid, libcSetresuid, libcSetreuid, libcSetuid = c[5], c[6], c[7], c[8]

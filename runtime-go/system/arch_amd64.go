@@ -109,7 +109,7 @@ func (c *signalContext) unframedCaller() uintptr {
 	if f == nil || f.rowCount == 0 || lacksFrame(c.pc) {
 		return pc
 	}
-	if *at[byte](uint32(pc - 5)) == directCall && uint32(pc)+*at[uint32](uint32(pc - 4)) == f.entry {
+	if call := uint32(pc - 5 - imageBase); *at[byte](call) == directCall && call+5+*at[uint32](call + 1) == f.entry {
 		return pc
 	}
 	return 0

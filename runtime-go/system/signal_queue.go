@@ -60,7 +60,10 @@ func signalDisable(signal uint32) {
 	if !isSignal(signal) {
 		return
 	}
-	if signals.staysIgnored[signal] {
+	if isLibrary && signals.isHandled[signal] && signalBit(signal)&(librarySignals|reservedSignals) == 0 {
+		signals.isHandled[signal] = false
+		callC(host.lendSignal, uintptr(signal), 1, 0)
+	} else if signals.staysIgnored[signal] {
 		ignore(signal)
 	}
 	stopWanting(signal)

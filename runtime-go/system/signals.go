@@ -46,6 +46,8 @@ const (
 	errorSignals = faultSignals | (1<<sigILL|1<<sigTRAP|1<<sigSTKFLT|1<<sigSYS)>>1
 	// reservedSignals never do. A C library would keep 32 to 34.
 	reservedSignals = (1<<sigKILL | 1<<sigSTOP | 1<<sigPROF | 1<<32 | 1<<sigEveryThread | 1<<34) >> 1
+	// librarySignals are all that a library handles unasked.
+	librarySignals = faultSignals | (1<<sigPIPE|1<<sigURG)>>1
 	// neverBlocked are let in even if the parent had blocked them.
 	neverBlocked = endingSignals | errorSignals | reservedSignals | (1<<sigQUIT|1<<sigABRT|1<<sigCHLD)>>1
 )
@@ -108,6 +110,9 @@ func handle(signal uint32) {
 	if host != nil {
 		entry = host.signalEntry
 	}
+	if isLibrary {
+		callC(host.lendSignal, uintptr(signal), 0, 0)
+	}
 	signals.isHandled[signal] = true
 	signals.staysIgnored[signal] = setHandler(signal, entry) == ignoreAction && signal <= sigINT
 }
@@ -129,7 +134,7 @@ func initSignals() {
 		usualSignalMask &^= signalBit(sigURG)
 	}
 	for signal := uint32(1); signal < signalCount; signal++ {
-		if keepsDefault(signal) {
+		if keepsDefault(signal) || isLibrary && signalBit(signal)&librarySignals == 0 {
 			continue
 		}
 		if handle(signal); signals.staysIgnored[signal] {
@@ -137,8 +142,9 @@ func initSignals() {
 			ignore(signal)
 		}
 	}
-	setSignalMask(usualSignalMask)
-	trapNativeFailures()
+	if setSignalMask(usualSignalMask); !isLibrary {
+		trapNativeFailures()
+	}
 }
 
 // installSignalStack puts the signal context's address in the stack's lowest word, where signalEntry finds it.

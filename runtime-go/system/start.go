@@ -24,6 +24,12 @@ var initTasks []func()
 //go:linkname mainMain main.main
 func mainMain()
 
+//funcval:c fv_place_image
+func placeImage() uintptr
+
+// imageBase is what the 4-byte addresses in tables count from. It is 0 unless the code is position-independent.
+var imageBase uintptr
+
 //funcval:c fv_clock_init
 func initClock(vdso uintptr)
 
@@ -37,6 +43,7 @@ var (
 )
 
 func boot(stack *uintptr) {
+	imageBase = placeImage()
 	mp := &firstThread
 	mp.init()
 	mp.system, firstSystemG.m, mp.locks = &firstSystemG, mp, 1
@@ -57,12 +64,16 @@ func boot(stack *uintptr) {
 	readAuxiliaryVector(words)
 	startTime = nanotime()
 	initTraceback()
-	openStandardFiles()
+	if !isLibrary {
+		openStandardFiles()
+	}
 	initDebugSettings()
 	cpuCount = countCPUs()
 	setProcessorCount(firstProcessorCount())
 	initCollector()
-	initSignals()
+	if initSignals(); isLibrary {
+		callC(host.releaseLoader, 0, 0, 0)
+	}
 
 	mainGoroutine := newGoroutine(mainStackSize)
 	mainGoroutine.prepare(mp.p, main)
@@ -92,7 +103,9 @@ func main() {
 	if isInitialising = false; afterInitTasks != nil {
 		afterInitTasks()
 	}
-	releaseThreadIfUnlocked()
+	if releaseThreadIfUnlocked(); isLibrary {
+		return
+	}
 	mainMain()
 	awaitCrash()
 	runExitHooks(0)

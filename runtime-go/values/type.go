@@ -1,6 +1,6 @@
 // Type descriptors have the layout of internal/abi. This file decodes the 32-bit references between them.
 //
-// A positive reference is an absolute address. Descriptors that package reflect builds live on the heap, out of reach of
+// A positive reference counts from imageBase. Descriptors that package reflect builds live on the heap, out of reach of
 // 32 bits, so they use negative indexes into a table.
 
 package runtime
@@ -25,14 +25,14 @@ var heapOffsets struct {
 
 // resolveOffset returns nil for a reference that is absent or whose target was not linked.
 func resolveOffset(offset int32) unsafe.Pointer {
-	if offset >= 0 {
-		return unsafe.Pointer(uintptr(offset))
+	if offset > 0 {
+		return unsafe.Pointer(whole(uint32(offset)))
 	}
 	return resolveHeapOffset(offset)
 }
 
 func resolveHeapOffset(offset int32) unsafe.Pointer {
-	if offset == offsetNotLinked {
+	if offset >= offsetNotLinked {
 		return nil
 	}
 	lock(&heapOffsets.lock)

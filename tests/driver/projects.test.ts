@@ -46,7 +46,7 @@ func TestBad(t *testing.T) { t.Error("wrong") }
   );
   assert.is(funcval(["test", "-vet=off", "-c"], { cwd }).status, 0);
   assert.is(run(join(cwd, "m.test"), ["-test.list", "."]).stdout, "TestGood\nTestBad\n");
-  assert.match(funcval(["test", "-race"], { cwd }).stderr, "flag -race is not supported");
+  assert.match(funcval(["test", "-msan"], { cwd }).stderr, "flag -msan is not supported");
 });
 
 test("embedded folders leave hidden files out unless asked", () => {

@@ -5,6 +5,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { removeDeadCode } from "../../middle/passes/dead-code.ts";
 import { earlyPasses, latePasses, runPasses } from "../../middle/passes/pipeline.ts";
+import { FuncFlag } from "../../middle/ssa/ir.ts";
 import { parseFunc } from "../../middle/ssa/parse.ts";
 import { printFunc } from "../../middle/ssa/print.ts";
 
@@ -23,6 +24,7 @@ test("every pass has a text test", () => {
 for (const name of inputs) {
   test(name, () => {
     const fn = parseFunc(readFileSync(file(name), "utf8"));
+    if (name.startsWith("race.")) fn.flags |= FuncFlag.Racing;
     runPasses(fn, [[...earlyPasses, ...latePasses].find((pass) => name.startsWith(`${pass.name}.`))], context);
     removeDeadCode(fn);
     const expected = file(name.replace(/ssa$/, "out"));
