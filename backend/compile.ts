@@ -2,6 +2,7 @@
 
 import type { Func, Position } from "../middle/ssa/ir.ts";
 import { annotate } from "./emit/dwarf.ts";
+import { describeFunction } from "./emit/dwarf-variables.ts";
 import { printTables } from "./emit/pc-table.ts";
 import { Printer } from "./emit/printer.ts";
 import { asmSymbol } from "./emit/spelling.ts";
@@ -34,7 +35,7 @@ export interface CompiledFunc {
 }
 
 export function compileFunc(fn: Func, target: Target, options: CompileOptions): CompiledFunc {
-  const { code, references, methodKeys } = selectInstructions(fn, target, options.isRelocatable);
+  const { code, locals, references, methodKeys } = selectInstructions(fn, target, options.isRelocatable);
   allocateRegisters(code, target.registers);
   if (options.check) checkAllocation(fn.name, code, target.registers);
   wrapFrame(code, target.registers);
@@ -49,10 +50,12 @@ export function compileFunc(fn: Func, target: Target, options: CompileOptions): 
   const short = print(false);
   const out = short.lines.length > target.printing.shortFunction ? print(true) : short;
   const name = asmSymbol(fn.name);
+  const { text: entry, labels } = describeFunction(fn, out, locals, prefix);
   // In a shared section, the length that GNU as gives a jump can depend on the functions before it.
   const assembly =
     `\t.section .text.${options.label},"ax",%progbits\n\t${target.printing.functionAlignment}\n\t.globl ${name}\n\t.type ${name},%function\n${name}:\n` +
-    `${annotate(out, target.printing)}${prefix}e:\n\t.size ${name},${prefix}e-${prefix}_0\n` +
+    `${annotate(out, target.printing, labels, fn.debugging?.bodyStart)}${prefix}e:\n\t.size ${name},${prefix}e-${prefix}_0\n` +
+    entry +
     (out.data.length === 0 ? "" : `\t.section .rodata\n${out.data.join("\n")}\n`) +
     printTables(fn, out.rows, mapFrame(fn, code, frame, target.registers, out.returns, `${prefix}m`), prefix);
   return {
@@ -61,7 +64,7 @@ export function compileFunc(fn: Func, target: Target, options: CompileOptions): 
     lines: out.lines,
     positions: out.positions,
     frameSize: frame.size,
-    references: frame.checksStack ? [...references, "fv_morestack"] : [...references],
+    references: [...references, ...(frame.checksStack ? ["fv_morestack"] : []), ...(fn.debugging?.entries ?? [])],
     methodKeys: [...methodKeys],
   };
 }

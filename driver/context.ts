@@ -6,6 +6,7 @@ import { join, resolve } from "node:path";
 import { Cache } from "./cache/cache.ts";
 import { DamagedEntry } from "./cache/entry.ts";
 import { Observations } from "./cache/observations.ts";
+import { SharedCache } from "./cache/shared.ts";
 import { cacheDirectory } from "./cache/stamp.ts";
 import { WorkerPool } from "./compile/pool.ts";
 import { UserError } from "./errors.ts";
@@ -13,6 +14,7 @@ import { type BuildFlags, withGoFlags } from "./flags/build.ts";
 import { type BuildMode, buildModeOf } from "./flags/build-mode.ts";
 import { type FlagRule, parseFlagRule } from "./flags/gcflags.ts";
 import { type LinkerFlags, parseLinkerFlags } from "./flags/ldflags.ts";
+import { splitWords } from "./flags/words.ts";
 import { commandFile } from "./installation.ts";
 import { Progress } from "./report/progress.ts";
 import { Timings } from "./report/timings.ts";
@@ -39,6 +41,7 @@ export interface BuildContext extends LoadContext {
   readonly flagRules: readonly FlagRule[];
   readonly linkerFlags: LinkerFlags;
   readonly buildMode: BuildMode;
+  readonly shared: SharedCache;
   readonly trimsPaths: boolean;
   readonly stampsRevision: string;
   /** As they were written, with those of GOFLAGS. */
@@ -101,6 +104,7 @@ async function attemptBuild<T>(given: BuildFlags, suspect: boolean, use: (contex
   timings.add("starting", performance.now());
   const tasks: Promise<unknown>[] = [];
   let cache: Cache | null = null;
+  let shared: SharedCache | null = null;
   let work: WorkDirectory | null = null;
   try {
     const cwd = resolve(given.cwd ?? ".");
@@ -117,6 +121,7 @@ async function attemptBuild<T>(given: BuildFlags, suspect: boolean, use: (contex
       cache.close();
       cache = new Cache(join(work.path, "cache"));
     }
+    shared = new SharedCache(cache, flags.a ? [] : splitWords(go.settings.GOCACHEPROG, "GOCACHEPROG"));
     work.kept = flags.work ?? false;
     observations.look(commandFile);
     if (flags.work || flags.x || flags.timings || flags.a) observations.spoil();
@@ -127,6 +132,7 @@ async function attemptBuild<T>(given: BuildFlags, suspect: boolean, use: (contex
       go,
       tools: new Tools(flags.x ?? false, defaults),
       cache,
+      shared,
       observations,
       cwd,
       tags: [...(flags.tags ?? []), ...(flags.race ? ["race"] : [])],
@@ -147,6 +153,7 @@ async function attemptBuild<T>(given: BuildFlags, suspect: boolean, use: (contex
       work,
       meanwhile: (task) => void tasks.push(task.catch(() => {})),
     });
+    await shared.handOver();
     observations.save(given.stamps === true);
     // Last, since a cache that has just been restored may look old until it is used.
     cache.trim();
@@ -157,6 +164,7 @@ async function attemptBuild<T>(given: BuildFlags, suspect: boolean, use: (contex
     progress.clear();
     pool.close();
     await Promise.all(tasks);
+    await shared?.close();
     cache?.close();
     work?.remove();
   }

@@ -17,6 +17,7 @@ export const runtimeCDirectory = beside("../runtime-c");
 export const runtimeGoDirectory = beside("../runtime-go");
 export const runtimeStdDirectory = beside("../runtime-std");
 export const runtimeGScriptDirectory = beside("../runtime-gscript");
+export const gdbScript = beside("../runtime-gdb/funcval.py");
 export const commandFile = beside("./command.js");
 export const workerFile = beside("./worker.js");
 

@@ -192,6 +192,7 @@ class Optimiser {
   }
 
   private keepReferences(fn: Func): void {
+    for (const entry of fn.debugging?.entries ?? []) this.keep(entry);
     for (const block of fn.blocks) {
       for (const value of block.values) {
         if (value.op === Op.Call) this.keep(value.call.callee);

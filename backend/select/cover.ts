@@ -15,6 +15,7 @@ import { selectVector } from "./vectors.ts";
 
 export interface Selected {
   readonly code: MachineFunc;
+  readonly locals: Locals;
   readonly references: ReadonlySet<string>;
   readonly methodKeys: ReadonlySet<string>;
 }
@@ -35,7 +36,7 @@ export function selectInstructions(fn: Func, target: Target, isRelocatable = fal
     }
   }
   for (let i = code.blocks.length - 1; i >= 0; i--) selectBlock(s, code.blocks[i], locals);
-  return { code, references: s.references, methodKeys: s.methodKeys };
+  return { code, locals, references: s.references, methodKeys: s.methodKeys };
 }
 
 function selectBlock(s: Selector, block: MachineBlock, locals: Locals): void {

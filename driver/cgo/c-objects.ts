@@ -31,12 +31,15 @@ export async function recallOrCompile<T extends Compiled>(
   key: string,
   compile: () => Promise<T>,
 ) {
-  const { cache, observations } = context;
+  const { cache, shared, observations } = context;
   const digestOf = ({ inputs }: Compiled) =>
     hashOf(...inputs.map((path) => (observations.look(path) === absent ? absent : observations.digestOf(path))));
+  const filesOf = ({ objects }: Compiled) => objects.map((object) => cache.path(object, "o"));
+  await shared.fetch([cache.path(key, "json")]);
   const known = cache.recall<{ result: T; digest: string }>(key);
-  const isWhole = known?.result.objects.every((object) => cache.has(cache.path(object, "o")));
-  if (known !== null && isWhole && known.digest === digestOf(known.result)) return known.result;
+  if (known !== null) await shared.fetch(filesOf(known.result));
+  const isWhole = known !== null && filesOf(known.result).every((file) => cache.has(file));
+  if (isWhole && known.digest === digestOf(known.result)) return known.result;
   const started = Date.now();
   const result = await compile();
   const isSettled = result.inputs.every(
@@ -44,6 +47,7 @@ export async function recallOrCompile<T extends Compiled>(
   );
   if (isSettled) cache.keep(key, { result, digest: digestOf(result) });
   else observations.spoil();
+  shared.offer(cache.path(key, "json"), filesOf(result));
   return result;
 }
 

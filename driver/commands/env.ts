@@ -1,12 +1,15 @@
 // funcval env: prints the settings that a build would use. Names that are not ours are answered by go.
 
 import { cacheDirectory } from "../cache/stamp.ts";
+import { gdbScript } from "../installation.ts";
 import { hostArch } from "../toolchain/architectures.ts";
 import { cCommandFor } from "../toolchain/c-compiler.ts";
 import { readGoEnv } from "../toolchain/go-env.ts";
 import { shellQuote, Tools } from "../toolchain/tools.ts";
 
-const usualNames = "CC CGO_ENABLED FUNCVAL_CACHE GOARCH GOFLAGS GOHOSTARCH GOOS GOROOT GOVERSION".split(" ");
+const usualNames = "CC CGO_ENABLED FUNCVAL_CACHE FUNCVAL_GDB GOARCH GOFLAGS GOHOSTARCH GOOS GOROOT GOVERSION".split(
+  " ",
+);
 
 export async function env(names: readonly string[], flags: { readonly json?: boolean }): Promise<void> {
   const go = await readGoEnv(new Tools(false), names);
@@ -14,6 +17,7 @@ export async function env(names: readonly string[], flags: { readonly json?: boo
     ...go.settings,
     CC: cCommandFor(go.arch).join(" "),
     FUNCVAL_CACHE: cacheDirectory(),
+    FUNCVAL_GDB: gdbScript,
     GOHOSTARCH: hostArch,
   };
   const entries = (names.length > 0 ? names : usualNames).map((name) => [name, settings[name]]);

@@ -45,7 +45,7 @@ export class Compilation {
     const { go, cache } = context;
     const { isRelocatable } = context.buildMode;
     const settings = { arch: go.arch, release: go.release, isRelocatable, verify: process.env.FUNCVAL_VERIFY === "1" };
-    this.store = new Store(cache, settings, runtime);
+    this.store = new Store(cache, context.shared, settings, runtime);
     this.packages = withImports([runtime, ...named]);
     this.numbers = new Map(this.packages.map((pkg, number) => [pkg, number]));
     this.byPath = new Map(this.packages.filter(({ path }) => path !== "main").map((pkg) => [pkg.path, pkg]));
@@ -58,6 +58,7 @@ export class Compilation {
 
   async check(): Promise<void> {
     const { context, store } = this;
+    await store.fetch(this.packages);
     const isStale = (pkg: Package) => !context.cache.has(store.fileOf(pkg));
     const packages = await context.timings.measure("looking in the cache", () => this.packages.filter(isStale));
     await context.timings.measure("compiling", () =>

@@ -3,6 +3,7 @@
 import type { RecordRequest } from "../../inspect/record/facts.ts";
 import { FuncFlag } from "../../middle/ssa/ir.ts";
 import { type Cache, hashOf } from "../cache/cache.ts";
+import type { SharedCache } from "../cache/shared.ts";
 import { compilerBuild } from "../installation.ts";
 import { type Package, withImports } from "../load/packages.ts";
 import type { PackageFacts, Settings, ShardRecord } from "./job.ts";
@@ -41,6 +42,7 @@ export class Store {
 
   constructor(
     private readonly cache: Cache,
+    private readonly shared: SharedCache,
     private readonly settings: Settings,
     private readonly runtime: Package,
   ) {
@@ -84,6 +86,18 @@ export class Store {
     return entry;
   }
 
+  private listFileOf(pkg: Package): string {
+    return this.cache.path(this.codeKeyOf(pkg), "json");
+  }
+
+  /** Brings what other machines have made of these packages. */
+  async fetch(packages: readonly Package[]): Promise<void> {
+    if (!this.shared.isOn) return;
+    await this.shared.fetch(packages.flatMap((pkg) => [this.fileOf(pkg), this.listFileOf(pkg)]));
+    const records = packages.flatMap((pkg) => this.cache.recall<ShardRecord[]>(this.codeKeyOf(pkg)) ?? []);
+    await this.shared.fetch(records.map(({ digest }) => this.shardFile(digest)));
+  }
+
   /** Takes packages with each after all that it can see. A shard counts only while those that it uses are there. */
   findShards(packages: readonly Package[]): void {
     const present = new Set<string>();
@@ -113,6 +127,8 @@ export class Store {
     if (records.some(({ digest }) => digest === record.digest)) return;
     this.records.set(pkg, this.cache.keep(this.codeKeyOf(pkg), [...records, record]));
     this.noteLatest(pkg, this.codeKeyOf(pkg));
+    const files = this.recordsOf(pkg).map(({ digest }) => this.shardFile(digest));
+    this.shared.offer(this.listFileOf(pkg), files);
   }
 
   noteChecked(pkg: Package): void {

@@ -44,13 +44,18 @@ export async function assemble(context: BuildContext, cc: CCompiler, units: read
       if (object !== null) writeEntry(object, readFileSync(join(folder, `${stem}.o`)));
     }
   };
+  const cachedObjectOf = ({ key, includes = [] }: AssemblyUnit): string | null =>
+    includes.reduce((sum, path) => sum + observations.sizeOf(path), 0) <= largestKeptFiles
+      ? cache.path(hashOf(linkerBuild + cc.identity + key), "o")
+      : null;
+  const cached = units.map(cachedObjectOf);
+  await context.shared.fetch(cached.flatMap((path) => path ?? []));
   const objects: string[] = [];
   const running = new Set<Promise<void>>();
   let pending: Pending[] = [];
-  for (const [index, { name, key, print, includes = [] }] of units.entries()) {
+  for (const [index, { name, print, includes = [] }] of units.entries()) {
     const stem = `${index}-${name.replace(/\W/g, "_").slice(-100)}`;
-    const isKept = includes.reduce((sum, path) => sum + observations.sizeOf(path), 0) <= largestKeptFiles;
-    const object = isKept ? cache.path(hashOf(linkerBuild + cc.identity + key), "o") : null;
+    const object = cached[index];
     objects.push(object ?? join(folder, `${stem}.o`));
     const isCached = object !== null && cache.has(object);
     if (isCached && !work.kept) continue;

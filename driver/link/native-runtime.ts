@@ -53,16 +53,20 @@ export class NativeRuntime {
     private readonly cc: CCompiler,
     packages: readonly Package[],
   ) {
-    const { cache, timings, parallelism } = context;
     const isWanted = ({ name }: Unit) =>
       name.startsWith("race/") ? context.given.race : isHosted(packages) || !name.startsWith(starts.hosted);
     this.units.set("runtime", this.plan(runtimeCDirectory).filter(isWanted));
     for (const { path, listed } of packages)
       if (hasKernel(listed)) this.units.set(path, this.plan(join(runtimeStdDirectory, path)));
-    const tasks = [...this.units.values()]
-      .flat()
-      .flatMap((unit) => (cache.has(unit.object) ? [] : () => this.compile(unit)));
-    this.built = timings.measure("the runtime's C, meanwhile", () => inTurns(tasks, Math.ceil(parallelism / 2)));
+    this.built = context.timings.measure("the runtime's C, meanwhile", () => this.build());
+  }
+
+  private async build(): Promise<void> {
+    const { cache, shared, parallelism } = this.context;
+    const units = [...this.units.values()].flat();
+    await shared.fetch(units.map(({ object }) => object));
+    const tasks = units.flatMap((unit) => (cache.has(unit.object) ? [] : () => this.compile(unit)));
+    await inTurns(tasks, Math.ceil(parallelism / 2));
   }
 
   objectsOf(packages: readonly Package[]): string[] {

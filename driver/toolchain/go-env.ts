@@ -31,6 +31,8 @@ export const cgoSettings = ["CGO_CPPFLAGS", "CGO_CFLAGS", "CGO_CXXFLAGS", "CGO_L
 /** And these, where other packages are found. */
 const moduleSettings = ["GOMOD", "GOWORK", "GOMODCACHE"];
 
+const usualSettings = [...librarySettings, ...moduleSettings, ...cgoSettings, "GOTOOLCHAIN", "GOENV", "GOCACHEPROG"];
+
 export interface GoEnv {
   /** The path of the go command. */
   readonly command: string;
@@ -86,10 +88,7 @@ async function askOrRecall(command: string, ask: () => Promise<Settings>, memory
   const { cache, observations, cwd, arch } = memory;
   // Whether cgo is on by default depends on it.
   const gcc = findProgram("gcc", (path) => observations.look(path));
-  const key = hashOf(
-    "go env",
-    JSON.stringify([librarySettings, moduleSettings, command, cwd, arch, settingsInEnvironment(), gcc]),
-  );
+  const key = hashOf("go env", JSON.stringify([usualSettings, command, cwd, arch, settingsInEnvironment(), gcc]));
   const statusesFor = (settings: Settings) =>
     inputsOf(command, settings, memory)
       ?.map((path) => observations.look(path))
@@ -112,19 +111,9 @@ export async function readGoEnv(tools: Tools, otherNames: readonly string[] = []
     );
   }
   const ask = async (): Promise<Settings> => {
-    const result = await tools.run([
-      command,
-      "env",
-      "-json",
-      ...librarySettings,
-      ...moduleSettings,
-      ...cgoSettings,
-      "GOTOOLCHAIN",
-      "GOENV",
-      ...otherNames,
-    ]);
+    const result = await tools.run([command, "env", "-json", ...usualSettings, ...otherNames]);
     if (!result.ok) throw new UserError(`go env failed: ${oneLine(result.complaint)}`);
-    return { GOTOOLCHAIN: "", GOENV: "", GOROOT: "", ...JSON.parse(result.stdout) };
+    return { GOTOOLCHAIN: "", GOENV: "", GOROOT: "", GOCACHEPROG: "", ...JSON.parse(result.stdout) };
   };
   const settings = await (memory === undefined ? ask() : askOrRecall(command, ask, memory));
 

@@ -69,6 +69,8 @@ export class Builder {
   readonly fn: Func;
   block: Block;
   pos: Position;
+  /** The last line of the source that has been reached. */
+  furthestLine = 0;
   private sourcePos: Pos = 0;
 
   constructor(
@@ -90,6 +92,7 @@ export class Builder {
     if (pos === this.sourcePos) return;
     this.sourcePos = pos;
     this.pos = this.symbols.position(pos);
+    this.furthestLine = Math.max(this.furthestLine, this.pos.line);
   }
 
   emit(op: Op, type: Ty, args: Value[], aux = 0, payload: Payload = null): Value {

@@ -63,8 +63,11 @@ export function lowerSelect(f: Frame, stmt: SelectStmt): void {
   cases.forEach(({ comm, body, operands }, i) => {
     const next = b.newBlock();
     b.require(b.test(Op.Eq, chosen, b.int(i)), next);
-    if (comm.kind === "Assign") assignValues(f, comm.lhs, () => [b.load(operands[1]), boolOperand(ok)]);
-    lowerStatements(f, body);
+    f.scoped(() => {
+      b.at(comm.pos);
+      if (comm.kind === "Assign") assignValues(f, comm.lhs, () => [b.load(operands[1]), boolOperand(ok)]);
+      lowerStatements(f, body);
+    });
     b.jump(done);
     b.enter(next);
   });

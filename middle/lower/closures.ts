@@ -45,8 +45,8 @@ export function openLiteral(declaration: Declaration, { scope, plan }: Literal, 
   const { offsets } = layOutFuncval(types);
   for (const [i, { variable, access, type }] of plan.captures.entries()) {
     const stored = context === null ? params[i] : placeAt(context, type, offsets[i]);
-    if (access === "in place") f.places.set(variable, inMemory(b, stored));
-    else if (access === "pointer") f.places.set(variable, placeAt(valueAt(b, stored).parts[0], variable.type));
+    if (access === "in place") f.bind(variable, inMemory(b, stored));
+    else if (access === "pointer") f.bind(variable, placeAt(valueAt(b, stored).parts[0], variable.type));
     else f.declare(variable, valueAt(b, stored));
   }
   return [f, params.slice(leading.length)];

@@ -10,6 +10,7 @@ import { globalSymbol } from "../metadata/names.ts";
 import { shapeOf } from "../metadata/shape.ts";
 import type { Block, Value } from "../ssa/ir.ts";
 import { type Builder, type Operand, type Place, placeAt } from "./builder.ts";
+import { DebugNotes, isDebuggable } from "./debugging.ts";
 import type { Symbols } from "./symbols.ts";
 
 /** One declaration, or one instance of a generic one, with all the literals in it. */
@@ -65,12 +66,22 @@ export class Frame {
   benchmarkLoops = 0;
   /** In a literal with captures: its own funcval. */
   context: Value | null = null;
+  readonly debugging: DebugNotes | null;
 
   constructor(
     readonly b: Builder,
     readonly declaration: Declaration,
     readonly scope: FunctionScope,
-  ) {}
+  ) {
+    const { body } = scope;
+    this.debugging = body !== null && isDebuggable(b.fn.flags) ? new DebugNotes(b, b.symbols.position(body.pos)) : null;
+  }
+
+  /** Lowers what is a scope of the source. */
+  scoped(lower: () => void): void {
+    if (this.debugging === null) lower();
+    else this.debugging.scope(lower);
+  }
 
   typeOf(expr: Expr): Type {
     return this.declaration.concrete(expr.type);
@@ -89,9 +100,16 @@ export class Frame {
   }
 
   locateVariable(obj: VarObj): Place {
-    return obj.role === "global"
-      ? placeAt(this.b.symbol(storageSymbol(this.b.symbols, obj)), obj.type)
-      : this.placeOf(this.variableOf(obj));
+    if (obj.role !== "global") return this.placeOf(this.variableOf(obj));
+    const storage = storageSymbol(this.b.symbols, obj);
+    if (obj.linkname === null) this.debugging?.global(globalSymbol(obj), obj.type, storage);
+    return placeAt(this.b.symbol(storage), obj.type);
+  }
+
+  /** Says where the variable is from here on. */
+  bind(variable: Variable, place: Place): void {
+    this.places.set(variable, place);
+    this.debugging?.declare(variable, place, this.scope.params.includes(variable));
   }
 
   /** Gives the variable new storage, which is zero unless there is a value for it. */
@@ -102,7 +120,7 @@ export class Frame {
     const storage = b.allocate(shapeOf(variable.type).layout, "variable", variable.name, value === null, pinned);
     b.pos = pos;
     const place = placeAt(storage, variable.type);
-    this.places.set(variable, place);
+    this.bind(variable, place);
     if (value !== null) b.store(place, value);
     return place;
   }

@@ -18,7 +18,7 @@ import { Declaration, Frame } from "./frame.ts";
 import { type Intrinsic, intrinsicFor } from "./intrinsics.ts";
 import { paramTypes, resultTypes } from "./methods.ts";
 import { leaveRangeBody } from "./range-func.ts";
-import { lowerStatements } from "./stmt.ts";
+import { lowerStatement } from "./stmt.ts";
 import { generatedPosition, type Symbols } from "./symbols.ts";
 
 /** `recover` sees through the first two. Every way of reaching a method by reflection goes through the others. */
@@ -143,7 +143,8 @@ export function lowerBody(f: Frame, params: readonly Operand[]): void {
 function lowerStatementsOfBody(f: Frame): void {
   const { scope, b } = f;
   if (scope.deferFrame !== null) openDeferFrame(f, scope.deferFrame, scope.body?.end ?? 0);
-  lowerStatements(f, scope.body?.stmts ?? []);
+  f.debugging?.enterBody();
+  for (const stmt of scope.body?.stmts ?? []) lowerStatement(f, stmt);
   b.at(scope.body?.end ?? 0);
   if (scope.results.length === 0) leaveFunction(f);
 }

@@ -12,6 +12,7 @@ import { shapeOf } from "../metadata/shape.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import { type Builder, isBlock, type Operand, operandOf, placeAt } from "./builder.ts";
+import { noteDynamicType } from "./debugging.ts";
 import type { Symbols } from "./symbols.ts";
 
 export const typeWord = (symbols: Symbols, type: Type, iface: Type): string =>
@@ -24,7 +25,10 @@ export function coerce(b: Builder, x: Operand, target: Type): Operand {
   if (x.type === target) return x;
   if (isNil(x.type)) return b.zero(target);
   if (!isInterface(target)) return { type: target, parts: x.parts };
-  if (!isInterface(x.type)) return operandOf(target, b.symbol(typeWord(b.symbols, x.type, target)), box(b, x));
+  if (!isInterface(x.type)) {
+    noteDynamicType(b, x.type);
+    return operandOf(target, b.symbol(typeWord(b.symbols, x.type, target)), box(b, x));
+  }
   if (identical(under(x.type), under(target))) return { type: target, parts: x.parts };
   return operandOf(target, findTypeWord(b, dynamicType(b, x), target, true), x.parts[1]);
 }

@@ -15,7 +15,9 @@ import { leaveRangeBody } from "./range-func.ts";
 import { lowerSwitch, lowerTypeSwitch } from "./switch.ts";
 
 export function lowerStatements(f: Frame, stmts: readonly Stmt[]): void {
-  for (const stmt of stmts) lowerStatement(f, stmt);
+  f.scoped(() => {
+    for (const stmt of stmts) lowerStatement(f, stmt);
+  });
 }
 
 export function lowerStatement(f: Frame, stmt: Stmt | null): void {
@@ -34,15 +36,15 @@ export function lowerStatement(f: Frame, stmt: Stmt | null): void {
     case "Block":
       return lowerStatements(f, stmt.stmts);
     case "If":
-      return lowerIf(f, stmt);
+      return f.scoped(() => lowerIf(f, stmt));
     case "For":
-      return lowerFor(f, stmt);
+      return f.scoped(() => lowerFor(f, stmt));
     case "Range":
-      return lowerRange(f, stmt);
+      return f.scoped(() => lowerRange(f, stmt));
     case "Switch":
-      return lowerSwitch(f, stmt);
+      return f.scoped(() => lowerSwitch(f, stmt));
     case "TypeSwitch":
-      return lowerTypeSwitch(f, stmt);
+      return f.scoped(() => lowerTypeSwitch(f, stmt));
     case "Select":
       return lowerSelect(f, stmt);
     case "Send":

@@ -150,8 +150,10 @@ export function lowerTypeSwitch(f: Frame, stmt: TypeSwitchStmt): void {
     const rest = cases === null ? b.newBlock() : b.block;
     if (cases === null) b.jump(matched);
     b.enter(matched);
-    if (variable !== null) f.declare(f.variableOf(variable), value());
-    lowerStatements(f, body);
+    f.scoped(() => {
+      if (variable !== null) f.declare(f.variableOf(variable), value());
+      lowerStatements(f, body);
+    });
     b.jump(done);
     b.enter(rest);
   }

@@ -72,7 +72,7 @@ export const itabTypeOffset = abi.ITab.Type;
 export const itabMethodOffset = (index: number): number => abi.ITab.Fun + 8 * index;
 
 /** Long names are cut, as nested type arguments can make them enormous. */
-const shorten = (name: string): string => (name.length <= 160 ? name : `${name.slice(0, 120)}#${digest(name)}`);
+export const shorten = (name: string): string => (name.length <= 160 ? name : `${name.slice(0, 120)}#${digest(name)}`);
 
 const descriptorName = (type: Type): string => `type:${shorten(linkName(type))}`;
 

@@ -191,12 +191,34 @@ export interface StackSlot {
   readonly align: number;
 }
 
+export interface DebugVariable {
+  readonly name: string;
+  /** The symbol of its type's entry. */
+  readonly type: string;
+  /** The word of the frame that holds its address. */
+  readonly handle: Value;
+  readonly isParameter: boolean;
+  /** The lines on which it is visible. */
+  readonly firstLine: number;
+  lastLine: number;
+}
+
+export interface FuncDebugging {
+  readonly bodyStart: Position;
+  /** By their first lines. */
+  readonly variables: DebugVariable[];
+  /** The symbols of the entries that must be linked with it. */
+  readonly entries: Set<string>;
+}
+
 export class Func {
   /** The entry comes first, and has no predecessors. */
   blocks: Block[] = [];
   slots: StackSlot[] = [];
   /** In a specialised copy: the code of some parameters and captures, by `callbackSlot`. */
   boundCode: ReadonlyMap<number, string> | null = null;
+  /** Under -N. It stays behind when the function is exported or copied. */
+  debugging: FuncDebugging | null = null;
   /** Ids are below these counts, so they can index flat tables. */
   valueCount = 0;
   blockCount = 0;
