@@ -8,7 +8,7 @@ const wordsLine = /^((?:\.L\w+:)?\t\.long )(.*)$/;
 const operand = /(?:"[^"]*"|[^,])+/g;
 const wordsInRun = 32;
 
-const isAddress = (text: string): boolean => !/^-?\d/.test(text);
+const isAddress = (text: string): boolean => !/^[-(\d]/.test(text);
 
 /** Adjacent words, and which of them are addresses. */
 interface Run {

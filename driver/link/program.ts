@@ -3,6 +3,7 @@
 import { commonEntryPoints } from "../../abi/entry-points.ts";
 import { type DataContext, printData } from "../../backend/emit/data.ts";
 import { withDebugUnit } from "../../backend/emit/dwarf.ts";
+import { settleRows } from "../../backend/emit/pc-table.ts";
 import { makeRelocatable } from "../../backend/emit/relocatable.ts";
 import { asmText, fileTrailer } from "../../backend/emit/spelling.ts";
 import { orderInitialisers } from "../../link/init-order.ts";
@@ -145,7 +146,9 @@ export class Program {
       indexes.flatMap((index) => [shard.graph.hashes[2 * index], shard.graph.hashes[2 * index + 1]]),
     );
     const units: AssemblyUnit[] = [
-      ...packages.flatMap(({ path }, at) => unitOf(path, placement.packages[at], context)),
+      ...packages.flatMap(({ path }, at) =>
+        unitOf(path, placement.packages[at], context, reach.has("runtime.takeCPUSample")),
+      ),
       ...unitOf("embedded files", placement.files, context).map((unit) => ({ ...unit, includes: [...paths.values()] })),
       { name: "tables", key: hashOf(start), print: () => start },
       {
@@ -170,7 +173,12 @@ const bytesOf = (numbers: readonly number[]): Uint8Array => new Uint8Array(Int32
 const assemblyFile = (name: string, chunks: readonly string[]): string =>
   `\t.file ${asmText(name)}\n${chunks.join("\n")}\n${fileTrailer}\n`;
 
-function unitOf(name: string, portions: readonly Portion<Shard>[], context: DataContext): AssemblyUnit[] {
+function unitOf(
+  name: string,
+  portions: readonly Portion<Shard>[],
+  context: DataContext,
+  takesProfiles = false,
+): AssemblyUnit[] {
   if (portions.length === 0) return [];
   const parts = portions.flatMap(({ shard, indexes, linkedMethods }) => [
     shard.digest,
@@ -179,10 +187,12 @@ function unitOf(name: string, portions: readonly Portion<Shard>[], context: Data
   ]);
   const print = (): string => {
     const texts = inFileOrder(portions).map(({ shard, index, rank }, at) =>
-      rank < 0 ? printData(shard.readData(index), context) : shard.readAssembly(index, `f${at}`),
+      rank < 0
+        ? printData(shard.readData(index), context)
+        : settleRows(shard.readAssembly(index, `f${at}`), takesProfiles),
     );
     for (const { shard } of portions) shard.forget();
     return withDebugUnit(name, assemblyFile(name, texts));
   };
-  return [{ name, key: hashOf(name, ...parts), print }];
+  return [{ name, key: hashOf(name, `${takesProfiles}`, ...parts), print }];
 }

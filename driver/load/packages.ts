@@ -176,7 +176,11 @@ class Loader {
       reselected ?? (listed.GoFiles ?? []).map((name) => (isAbsolute(name) ? name : `${listed.Dir}/${name}`));
     const isMain = isProgram(listed) && (this.testMain ?? importPath) === importPath;
     const { files, withCounters } = await this.cover(listed, selected, isMain);
-    const shown = (file: string) => (trimsPaths ? trimmedPath(listed, file) : file);
+    const shown = (file: string) => {
+      // go keeps the text of a test's main package in its own cache.
+      if (importPath === this.testMain && listed.GoFiles?.includes(file)) return "_testmain.go";
+      return trimsPaths ? trimmedPath(listed, file) : file;
+    };
     const names = files.map(shown);
     const digests = files.map((file) => observations.digestOf(file));
     const cgo = reselected === null && listed.CgoFiles !== undefined ? await loadCgo(this.context, listed) : null;
@@ -203,8 +207,10 @@ class Loader {
     const importPaths = new Set(reselected === null ? listed.Imports : []);
     if (reselected !== null || withCounters.length > 0) {
       const named = new Set([...importPaths].map(withoutVariant));
-      for (const other of await this.importsOf(readSources, sourceHash))
-        if (!named.has(other) && listed.ImportMap?.[other] === undefined) importPaths.add(other);
+      for (const written of await this.importsOf(readSources, sourceHash)) {
+        const other = listed.ImportMap?.[written] ?? written;
+        if (!named.has(withoutVariant(other))) importPaths.add(other);
+      }
     }
     const libcFlag = path === "main" ? flagThatNeedsLibc(this.context) : null;
     if (libcFlag !== null && go.settings.CGO_ENABLED !== "1")

@@ -11,9 +11,15 @@ import { boolOperand, evaluate, evaluateAs } from "./expr.ts";
 import type { Frame } from "./frame.ts";
 import { lowerStatements } from "./stmt.ts";
 
+export function receiveValue(b: Builder, chan: Operand): Operand {
+  const place = b.temporary(elemOf(chan.type), true);
+  b.runtime("chanrecv1", [chan.parts[0], place.base]);
+  return b.load(place);
+}
+
 export function receive(b: Builder, chan: Operand): [Operand, Value] {
   const place = b.temporary(elemOf(chan.type), true);
-  const [ok] = b.runtime("chanrecv", [chan.parts[0], place.base], [Ty.I8]);
+  const [ok] = b.runtime("chanrecv2", [chan.parts[0], place.base], [Ty.I8]);
   return [b.load(place), ok];
 }
 
@@ -27,7 +33,7 @@ function sendOperands(f: Frame, { chan, value }: SendStmt): [Value, Place] {
 export function lowerSend(f: Frame, stmt: SendStmt): void {
   const [channel, place] = sendOperands(f, stmt);
   f.b.at(stmt.pos);
-  f.b.runtime("chansend", [channel, f.b.addressOf(place)]);
+  f.b.runtime("chansend1", [channel, f.b.addressOf(place)]);
 }
 
 function caseOperands(f: Frame, comm: NonNullable<CommClause["comm"]>): [Value, Place] {

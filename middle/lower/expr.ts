@@ -12,7 +12,7 @@ import type { Block, Value } from "../ssa/ir.ts";
 import { lowerBinary, unaryOperation } from "./arithmetic.ts";
 import { type Operand, operandOf } from "./builder.ts";
 import { lowerCall } from "./calls.ts";
-import { receive } from "./channels.ts";
+import { receiveValue } from "./channels.ts";
 import { closureValue, defineLiteral } from "./closures.ts";
 import { compositeValue, newComposite } from "./composite.ts";
 import { constantOperand } from "./constants.ts";
@@ -153,7 +153,7 @@ function locateUnary(f: Frame, expr: UnaryExpr): Location {
   }
   const x = expr.op === "<-" ? evaluate(f, expr.x) : readValue(f, expr.x);
   b.at(expr.pos);
-  if (expr.op === "<-") return receive(b, x)[0];
+  if (expr.op === "<-") return receiveValue(b, x);
   return expr.op === "*" ? b.deref(x.parts[0], elemOf(x.type)) : unaryOperation(b, expr.op, x);
 }
 

@@ -229,6 +229,14 @@ uintptr_t fv_object_start(uintptr_t p) {
   return s ? s->start + object_index(s, p) * s->size : 0;
 }
 
+uintptr_t fv_used_object(uintptr_t p) {
+  struct span *s = span_of(p);
+  size_t index = s ? object_index(s, p) : 0;
+  return s && index < s->count && is_in_use(s, index) ? s->start + index * s->size : 0;
+}
+
+uintptr_t fv_heap_base(void) { return HEAP_BASE; }
+
 struct span *fv_span_of(uintptr_t p) { return span_of(p); }
 
 static bool holds_pointer(struct span *s, size_t index, size_t word) {

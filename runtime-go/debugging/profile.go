@@ -4,6 +4,7 @@ package runtime
 
 import (
 	"internal/profilerecord"
+	"internal/stringslite"
 	"unsafe"
 )
 
@@ -39,10 +40,13 @@ func GoroutineProfile(p []StackRecord) (n int, ok bool) {
 }
 
 func pprof_goroutineProfileWithLabels(records []profilerecord.StackRecord, labels []unsafe.Pointer) (n int, ok bool) {
-	own := stackAbove(getfp())
+	return recordGoroutines(records, labels, stackAbove(getfp()), false)
+}
+
+func recordGoroutines(records []profilerecord.StackRecord, labels []unsafe.Pointer, own callStack, onlyLeaked bool) (n int, ok bool) {
 	pauseWorld(func() {
 		for _, gp := range goroutines.all {
-			if gp.status == gDead || gp.isSystem {
+			if gp.status == gDead || gp.isSystem || onlyLeaked && !gp.hasLeaked {
 				continue
 			}
 			if n < len(records) {
@@ -62,14 +66,10 @@ func pprof_goroutineProfileWithLabels(records []profilerecord.StackRecord, label
 	return n, n <= len(records)
 }
 
-func pprof_makeProfStack() []uintptr              { return make([]uintptr, 128) }
+func pprof_makeProfStack() []uintptr              { return make([]uintptr, profiledFrames) }
 func pprof_fpunwindExpand(to, from []uintptr) int { return copy(to, from) }
 
 func pprof_threadCreateInternal([]profilerecord.StackRecord) (int, bool) { return 0, true }
-
-func pprof_goroutineLeakProfileWithLabels([]profilerecord.StackRecord, []unsafe.Pointer) (int, bool) {
-	return 0, true
-}
 
 //go:linkname pprofSetLabels runtime/pprof.runtime_setProfLabel
 func pprofSetLabels(labels unsafe.Pointer) {
@@ -94,11 +94,22 @@ func pprofStartLine(frame *Frame) int {
 //go:linkname pprofSymbolName runtime/pprof.runtime_FrameSymbolName
 func pprofSymbolName(frame *Frame) string { return frame.Function }
 
+func isProfileWriter(pc uintptr) bool {
+	s, _ := findScope(pc - 1)
+	return s != nil && stringslite.HasPrefix(s.symbol(), "runtime/pprof.")
+}
+
+// pprofExpandInlined completes a stack that was cut within a chain of inlined calls.
+//
 //go:linkname pprofExpandInlined runtime/pprof.runtime_expandFinalInlineFrame
-func pprofExpandInlined(stack []uintptr) []uintptr { return stack }
-
-//go:linkname pprofLeakCount runtime/pprof.runtime_goroutineleakcount
-func pprofLeakCount() int { return 0 }
-
-//go:linkname pprofFindLeaks runtime/pprof.runtime_goroutineLeakGC
-func pprofFindLeaks() { GC() }
+func pprofExpandInlined(stack []uintptr) []uintptr {
+	if len(stack) == 0 {
+		return stack
+	}
+	calls := callStack{pc: stack[len(stack)-1]}
+	calls.next()
+	for pc := calls.next(); pc != 0; pc = calls.next() {
+		stack = append(stack[:len(stack):len(stack)], pc)
+	}
+	return stack
+}

@@ -108,7 +108,7 @@ func memoryRecords(hasFreedToo bool) (records []profilerecord.MemProfileRecord) 
 			c.count = c.pending
 		}
 		if hasFreedToo || c.count != c.amount {
-			records = append(records, memoryRecord(int64(c.size), c.count, c.amount, withoutRuntime(c.stack.frames())))
+			records = append(records, memoryRecord(int64(c.size), c.count, c.amount, withoutInsides(c.stack.frames(), 2)))
 		}
 	})
 	return records

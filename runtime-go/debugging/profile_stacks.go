@@ -4,7 +4,11 @@ package runtime
 
 import "unsafe"
 
-const deepestProfiledStack = 64
+// A profile shows so many frames, after it has dropped the runtime's own.
+const (
+	profiledFrames       = 128
+	deepestProfiledStack = profiledFrames + 16
+)
 
 type rawStack struct {
 	depth int

@@ -4,7 +4,9 @@ package runtime
 
 import (
 	"internal/profilerecord"
+	"internal/stringslite"
 	"sync/atomic"
+	"unsafe"
 )
 
 var (
@@ -47,6 +49,9 @@ func noteBlocking(waited int64) {
 	}
 }
 
+// blockevent is gc's name for it, which the tests of runtime/pprof use.
+func blockevent(nanoseconds int64, _ int) { noteBlocking(max(nanoseconds, 1)) }
+
 func noteContention(since int64) {
 	if rate := mutexProfileFraction.Load(); rate > 0 && int64(rand()>>1)%rate == 0 {
 		mutexProfile.note(rate, rate*(nanotime()-since))
@@ -61,30 +66,36 @@ func (t *stackCounts) note(count, nanoseconds int64) {
 	unlock(&t.lock)
 }
 
-// withoutRuntime drops the frames of the runtime's insides. It keeps the function that the program called, unless that
-// is one of the hooks of another package.
-func withoutRuntime(pcs []uintptr) []uintptr {
-	const own = "runtime."
-	inside := func(pc uintptr) (isInside, isOwn bool) {
-		s, _ := findScope(pc - 1)
-		name := s.symbol()
-		_, folder, _ := s.fileParts()
-		isOwn = len(name) > len(own) && name[:len(own)] == own
-		return isOwn || folder != "", isOwn
-	}
-	for len(pcs) > 1 {
-		isInside, isOwn := inside(pcs[0])
-		if isNextInside, _ := inside(pcs[1]); !isInside || isOwn && !isNextInside {
+// withoutInsides drops the first frames while they are the runtime's or those of sync's and maps' insides. Of those that are named
+// for the runtime, and not its hooks for other packages, it keeps the last few.
+func withoutInsides(pcs []uintptr, kept int) []uintptr {
+	first, named := 0, 0
+	for ; first < len(pcs)-1; first++ {
+		s, _ := findScope(pcs[first] - 1)
+		if _, folder, _ := s.fileParts(); stringslite.HasPrefix(s.symbol(), "runtime.") {
+			named++
+		} else if folder != "" || stringslite.HasPrefix(s.symbol(), "internal/sync.") || stringslite.HasPrefix(s.symbol(), "internal/runtime/") {
+			named = 0
+		} else {
 			break
 		}
-		pcs = pcs[1:]
 	}
-	return pcs
+	return pcs[first-min(named, kept) : min(first+profiledFrames, len(pcs))]
 }
 
+// waits joins the stacks that differ only in their insides.
 func (t *stackCounts) waits() (records []profilerecord.BlockProfileRecord) {
+	places := map[string]int{}
 	t.each(func(c stackCount) {
-		records = append(records, profilerecord.BlockProfileRecord{Count: c.count, Cycles: c.amount, Stack: withoutRuntime(c.stack.frames())})
+		stack := withoutInsides(c.stack.frames(), 1)
+		key := stringAt(unsafe.Pointer(unsafe.SliceData(stack)), 8*len(stack))
+		place, isKnown := places[key]
+		if !isKnown {
+			place, places[key] = len(records), len(records)
+			records = append(records, profilerecord.BlockProfileRecord{Stack: stack})
+		}
+		records[place].Count += c.count
+		records[place].Cycles += c.amount
 	})
 	return records
 }

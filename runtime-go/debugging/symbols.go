@@ -51,6 +51,14 @@ func (s *scope) caller() *scope {
 	return at[scope](s.callerAddress)
 }
 
+// isInlined does not count wrappers, which no stack shows.
+func (s *scope) isInlined() bool {
+	for s = s.caller(); s != nil && s.flags&scopeIsWrapper != 0; {
+		s = s.caller()
+	}
+	return s != nil
+}
+
 // lastAtMost gives the last of the ascending records whose first word is at most pc, or nil.
 func lastAtMost[T any](records []T, pc uintptr) (found *T) {
 	for len(records) > 0 {
@@ -272,6 +280,10 @@ func (frames *Frames) Next() (frame Frame, more bool) {
 		}
 		if s, line := findScope(pc); s != nil {
 			frame = Frame{PC: pc, Func: f.funcOf(s), Function: s.displayName(), File: s.fileName(), Line: line, Entry: whole(f.entry)}
+			// A profile joins an inlined call to its caller's location by this.
+			if profileReader != "" && s.isInlined() && isProfileWriter(returnAddress(getfp())) {
+				frame.Func = nil
+			}
 		}
 	}
 	return frame, len(frames.callers) > 0

@@ -305,7 +305,9 @@ func (l *dueList) runOne() bool {
 	unlock(&specials.lock)
 	if s != nil {
 		raceEvent(raceFinalizing)
+		getg().showAsUser(true)
 		s.run(s.object)
+		getg().showAsUser(false)
 		*s = special{}
 		l.executed.Add(1)
 	}

@@ -166,6 +166,3 @@ func setPanicOnFault(isOn bool) (old bool) {
 
 //go:linkname debugModinfo runtime/debug.modinfo
 func debugModinfo() string { return modinfo }
-
-//go:linkname writeHeapDump runtime/debug.WriteHeapDump
-func writeHeapDump(uintptr) { panic(plainError("runtime/debug: funcval cannot write heap dumps")) }

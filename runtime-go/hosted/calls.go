@@ -91,16 +91,6 @@ func runCallback(code uintptr, arguments unsafe.Pointer, outer uintptr) {
 	}
 }
 
-func (gp *g) showAsUser(isShown bool) {
-	pp := pin().p
-	if gp.isSystem = !isShown; isShown {
-		pp.goroutineCount++
-	} else {
-		pp.goroutineCount--
-	}
-	unpin()
-}
-
 // NumCgoCall returns the number of calls of C that the process has made.
 func NumCgoCall() (count int64) {
 	for _, pp := range processors[:sched.everMade] {

@@ -173,12 +173,19 @@ func (c *hchan) release(partner *g) {
 func (c *hchan) block(list *waitList, value unsafe.Pointer, reason string) bool {
 	w := waiter{g: getg(), value: abi.NoEscape(value)}
 	list.add(onStack(&w))
+	w.g.awaited = addressOf(c)
 	start := startBlocking()
 	park(reason, c.bubble != nil, &c.lock)
 	start.finish()
 	// Only the channel keeps its timer alive.
 	KeepAlive(c)
 	return onStack(&w).succeeded
+}
+
+//go:noinline
+func blockForEver(reason string) {
+	getg().awaited = 0
+	park(reason, true, nil)
 }
 
 func (c *hchan) checkBubble(action string) {
@@ -189,9 +196,9 @@ func (c *hchan) checkBubble(action string) {
 
 func panicClosedSend() { panic(plainError("send on closed channel")) }
 
-func chansend(c *hchan, value unsafe.Pointer) {
+func chansend1(c *hchan, value unsafe.Pointer) {
 	if c == nil {
-		park("chan send (nil chan)", true, nil)
+		blockForEver("chan send (nil chan)")
 	}
 	c.checkBubble("send on")
 	raceRead(unsafe.Pointer(c.raceKey()), 1)
@@ -207,9 +214,18 @@ func chansend(c *hchan, value unsafe.Pointer) {
 	}
 }
 
+// Profiles show these two, and chansend1, as they do with gc.
+//
+//go:noinline
+func chanrecv1(c *hchan, value unsafe.Pointer) { chanrecv(c, value) }
+
+//go:noinline
+func chanrecv2(c *hchan, value unsafe.Pointer) bool { return chanrecv(c, value) }
+
+//funcval:inline
 func chanrecv(c *hchan, value unsafe.Pointer) bool {
 	if c == nil {
-		park("chan receive (nil chan)", true, nil)
+		blockForEver("chan receive (nil chan)")
 	}
 	c.checkBubble("receive on")
 	if c.timer != nil {

@@ -42,10 +42,12 @@ type g struct {
 	createdAt        uintptr
 	start            func()
 	waitReason       string
-	waitingSince     int64 // the first collection during this wait, or 0
-	contendsSince    int64 // if its wait for a lock is timed for the mutex profile
+	awaited          uintptr // the channel or the lock, or the address of the slice of a select's cases
+	waitingSince     int64   // the first collection during this wait, or 0
+	contendsSince    int64   // if its wait for a lock is timed for the mutex profile
 	isSystem         bool
 	hasOutgrownStack bool
+	hasLeaked        bool // when the profile of leaks was last taken
 
 	selectDone atomic.Bool // some case of its select has been chosen
 	wokenBy    *waiter
@@ -232,4 +234,15 @@ func goroutinesCreated() (count uint64) {
 		}
 	})
 	return count
+}
+
+// showAsUser counts one of the runtime's goroutines as the program's, while it runs the program's code.
+func (gp *g) showAsUser(isShown bool) {
+	pp := pin().p
+	if gp.isSystem = !isShown; isShown {
+		pp.goroutineCount++
+	} else {
+		pp.goroutineCount--
+	}
+	unpin()
 }

@@ -112,6 +112,7 @@ func awaitCase(cases []scase, channels []*hchan, isDurable bool) (chosen int, ok
 		waiters = make([]waiter, len(cases))
 	}
 	self.selectDone.Store(false)
+	self.awaited = addressOf(&cases)
 	for i := range cases {
 		if s := &cases[i]; s.c != nil {
 			waiters[i] = waiter{g: self, value: abi.NoEscape(s.value), inSelect: true}
@@ -127,6 +128,7 @@ func awaitCase(cases []scase, channels []*hchan, isDurable bool) (chosen int, ok
 	start := startBlocking()
 	finishWait()
 	start.finish()
+	KeepAlive(&cases)
 
 	lockAll(channels)
 	for i := range cases {

@@ -55,7 +55,7 @@ func acquireSemaphore(s *uint32, goesFirst bool, reason string, isDurable bool) 
 	if w.g.contendsSince = 0; isLock(reason) && mutexProfileFraction.Load() > 0 {
 		w.g.contendsSince = nanotime()
 	}
-	if goesFirst {
+	if w.g.awaited = addressOf(s); goesFirst {
 		bucket.waiters.addFirst(w)
 	} else {
 		bucket.waiters.add(w)
@@ -133,6 +133,7 @@ func notifyListWait(l *notifyList, ticket uint32) {
 		return
 	}
 	l.waiters.add(onStack(&waiter{g: getg(), value: unsafe.Pointer(&ticket)}))
+	getg().awaited = addressOf(l)
 	start := startBlocking()
 	park("sync.Cond.Wait", true, &l.lock)
 	start.finish()

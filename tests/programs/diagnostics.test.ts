@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { folderWith, root, run } from "../support/funcval.ts";
+import { folderWith, funcval, newestToolchain, root, run } from "../support/funcval.ts";
 import { build } from "../support/programs.ts";
 
 const tracer = () => build(join(root, "tests/programs/diagnostics/trace.go"), { arch: "amd64" });
@@ -23,6 +23,13 @@ test("inittrace and schedtrace print", () => {
   const { stderr } = run(tracer(), ["trace"], { cwd: folderWith(), env: { GODEBUG: "inittrace=1,schedtrace=200" } });
   assert.match(stderr, /^init os @[\d.]+ ms, [\d.]+ ms clock, \d+ bytes, \d+ allocs$/m);
   assert.match(stderr, /^SCHED \d+ms: gomaxprocs=3 idleprocs=\d/m);
+});
+
+test("profiles show an inlined loop and the goroutines that have leaked, and a heap dump has the objects", () => {
+  const [cwd, env] = [folderWith(), { GOTOOLCHAIN: newestToolchain }];
+  const { stdout, stderr } = funcval(["run", join(root, "tests/programs/diagnostics/insight.go")], { cwd, env });
+  assert.equal([stderr, stdout], ["", "[main.leakOnChannel main.leakOnLock main.leakOnSelect]\ntrue true\n"]);
+  assert.match(run("go", ["tool", "pprof", "-top", "cpu.out"], { cwd }).stdout, /cum%\n.* main\.spin \(inline\)\n/);
 });
 
 test.run();
