@@ -37,5 +37,5 @@ async function runAgain(): Promise<void> {
 }
 
 const state = FUNCVAL_BUNDLE === "command" && !process.env.FUNCVAL_RESIDENT_SOCKET ? sinceLastRun() : "never run";
-if (state === "changed" && process.env.FUNCVAL_RESIDENT !== "0") void runAgain();
+if (state === "changed" && process.argv[2] !== "test" && process.env.FUNCVAL_RESIDENT !== "0") void runAgain();
 else if (state !== "unchanged") runBundle();

@@ -57,7 +57,8 @@ function defineCommands(): Command {
   defineInspectionCommands(define);
   define("doctor", " ", "check the tools that builds need").action(doctor);
   addSwitch(define("env", "[-json] [names]", "print the settings that a build uses"), "json", "print JSON").action(env);
-  const cleaning = define("clean", "[-cache] [packages]", "remove built programs, or the cache");
+  const cleaning = define("clean", "[-cache] [-testcache] [packages]", "remove built programs, or the cache");
+  addSwitch(cleaning, "testcache", "forget which tests have passed");
   addSwitch(cleaning, "cache", "empty the build cache").action(clean);
   program.command("version").usage(" ").description("print funcval's version").action(version);
   for (const command of program.commands) command.addHelpText("after", exampleText(examples[command.name()]));

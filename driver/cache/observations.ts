@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { type Cache, hashOf } from "./cache.ts";
 import { DamagedEntry } from "./entry.ts";
 import { writeAtomically } from "./files.ts";
-import { answerTo, commandQuestion, type Stamp, stampFile, statusOf } from "./stamp.ts";
+import { answerTo, commandQuestion, type Replay, type Stamp, stampFile, statusOf } from "./stamp.ts";
 
 /** A file's time may lag behind the clock by this much, so a second change so soon might leave it the same. */
 const tickMilliseconds = 20;
@@ -44,6 +44,7 @@ export class Observations {
   private known: Digests | null = null;
   private newDigestBytes = 0;
   private isComplete = true;
+  replay: Replay | undefined;
 
   constructor(
     private readonly cache: Cache,
@@ -124,6 +125,19 @@ export class Observations {
     this.isComplete = false;
   }
 
+  /** Takes in what a build within this one has looked at. */
+  absorb(inner: Observations): void {
+    for (const [path, status] of inner.statuses) this.note(path, status);
+    for (const [command, answer] of inner.answers) this.answers.set(command, answer);
+    if (!inner.isComplete || inner.unsettled.size > 0) this.spoil();
+  }
+
+  /** A status that was found in another way. */
+  note(path: string, status: string): void {
+    if ((this.statuses.get(path) ?? status) !== status) this.spoil();
+    this.statuses.set(path, status);
+  }
+
   /** After a build that succeeded. */
   save(isCommand: boolean): void {
     // Rewriting the list takes longer than reading a few edited files.
@@ -137,6 +151,7 @@ export class Observations {
     const stamp: Stamp = {
       question: commandQuestion(),
       answers: [...this.answers.values()],
+      replay: this.replay,
       statuses: [...this.statuses].sort((a, b) => ageOf(a) - ageOf(b)),
     };
     writeAtomically(stampFile(stamp.question), JSON.stringify(stamp));

@@ -10,6 +10,13 @@ export interface Stamp {
   readonly statuses: readonly (readonly [path: string, status: string])[];
   /** Commands whose output the build used, such as `git status`. */
   readonly answers: readonly (readonly [command: readonly string[], answer: string | null])[];
+  readonly replay?: Replay;
+}
+
+/** What `test` prints when it has only to recall results, and the variables that those tests read. */
+export interface Replay {
+  readonly output: string;
+  readonly variables: readonly (readonly [name: string, value: string | null])[];
 }
 
 export const absent = "absent";
@@ -60,16 +67,18 @@ export function weakHash(question: string): string {
 export const stampFile = (question: string): string =>
   join(cacheDirectory(), `${weakHash(question).padStart(32, "0")}.stamp`);
 
-/** What has become of all that this command looked at, the last time that it was run. */
+/** What has become of all that this command looked at, the last time that it was run. If nothing, it prints as it did. */
 export function sinceLastRun(): "unchanged" | "changed" | "never run" {
-  if (process.argv[2] !== "build" && process.argv[2] !== "install") return "never run";
+  if (!["build", "install", "test"].includes(process.argv[2])) return "never run";
   try {
     const question = commandQuestion();
     const stamp: Stamp = JSON.parse(readFileSync(stampFile(question), "utf8"));
     if (stamp.question !== question) return "never run";
     const stands =
+      (stamp.replay?.variables ?? []).every(([name, value]) => (process.env[name] ?? null) === value) &&
       stamp.statuses.every(([path, status]) => statusOf(path) === status) &&
       stamp.answers.every(([command, answer]) => answerTo(command) === answer);
+    if (stands && stamp.replay !== undefined) process.stdout.write(stamp.replay.output);
     return stands ? "unchanged" : "changed";
   } catch {
     return "never run";

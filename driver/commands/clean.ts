@@ -9,14 +9,20 @@ import { goList } from "../load/go-list.ts";
 import { isProgram } from "../load/packages.ts";
 import { describeListError } from "../load/refusals.ts";
 import { executableName, isElfFile } from "../output.ts";
+import { forgetResults } from "../testing/results.ts";
 import { readGoEnv } from "../toolchain/go-env.ts";
 import { Tools } from "../toolchain/tools.ts";
 
-export async function clean(patterns: readonly string[], flags: { readonly cache?: boolean }): Promise<void> {
-  if (flags.cache) {
-    if (patterns.length > 0) throw new UsageError("clean -cache takes no packages: it empties the whole cache");
-    emptyCache();
-    return;
+export async function clean(
+  patterns: readonly string[],
+  flags: { readonly cache?: boolean; readonly testcache?: boolean },
+): Promise<void> {
+  if (flags.cache || flags.testcache) {
+    if (patterns.length > 0)
+      throw new UsageError(
+        `clean -${flags.cache ? "cache" : "testcache"} takes no packages: it empties the whole cache`,
+      );
+    return flags.cache ? emptyCache() : forgetResults(new Cache());
   }
   const cwd = process.cwd();
   const tools = new Tools(false);

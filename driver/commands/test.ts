@@ -13,10 +13,11 @@ import { refuseLibrary } from "../flags/build-mode.ts";
 import { splitWords } from "../flags/words.ts";
 import { prepareLinker } from "../link/link.ts";
 import { coverModeOf, emptyProfileOf, isCovered } from "../load/coverage.ts";
-import { goList, type Listed } from "../load/go-list.ts";
+import type { Listed } from "../load/go-list.ts";
 import { loadPackages } from "../load/packages.ts";
+import { listOrRecall } from "../load/remembered-listing.ts";
 import { installExecutable } from "../output.ts";
-import { executeTests, type Report, reportOfSkipped } from "../testing/execute.ts";
+import { executeTests, type Report, recalledText, reportOfSkipped } from "../testing/execute.ts";
 import { asksForProfile, type TestFlags } from "../testing/flags.ts";
 import { RememberedResult } from "../testing/results.ts";
 import { type Complaints, parseChecks, vet } from "../testing/vet.ts";
@@ -25,10 +26,10 @@ import { emulatorFor, isDynamic } from "./run.ts";
 
 export async function test(patterns: readonly string[], given: TestFlags): Promise<void> {
   const flags = given.coverprofile === undefined ? given : { ...given, cover: true };
-  await withBuildContext(flags, async (context) => {
+  await withBuildContext({ ...flags, stamps: true }, async (context) => {
     refuseLibrary(context.buildMode, "test");
     context.pool.close();
-    const { packages } = await goList(context, patterns);
+    const { packages } = await listOrRecall(context, patterns);
     const place = ({ Match = [] }: Listed) => patterns.indexOf(Match[0]);
     const named = packages
       .filter((listed) => !listed.DepOnly)
@@ -82,6 +83,9 @@ class Tests {
   private readonly isLive: boolean;
   /** By the package's place. */
   private readonly profiles: string[] = [];
+  /** Likewise: what the same command would print if nothing had changed. */
+  private readonly replays = new Map<number, string>();
+  private readonly variables = new Set<string>();
 
   constructor(
     private readonly context: BuildContext,
@@ -130,7 +134,18 @@ class Tests {
       const blocks = this.profiles.map((text) => text.replace(/^mode: .*\n/, "")).join("");
       writeAtomically(resolve(folder, flags.coverprofile), `mode: ${coverModeOf(context)}\n${blocks}`);
     }
+    this.offerReplay();
     return passed;
+  }
+
+  private offerReplay(): void {
+    const { context, flags, named, replays } = this;
+    if (replays.size < named.length || flags.c || flags.json || flags.coverprofile !== undefined)
+      return context.observations.spoil();
+    context.observations.replay = {
+      output: named.map((_, place) => replays.get(place)).join(""),
+      variables: [...this.variables].map((name) => [name, process.env[name] ?? null]),
+    };
   }
 
   private async build(listed: Listed, place: number): Promise<Run> {
@@ -141,6 +156,7 @@ class Tests {
         const workspace = await loadPackages(context, path === "command-line-arguments" ? patterns : [path], path);
         const [program] = workspace.named;
         if (program === undefined) {
+          this.context.observations.absorb(context.observations);
           const complaint = (await this.complaints)?.(path);
           return complaint ? this.failed(path, complaint) : this.withoutTests(listed, place);
         }
@@ -149,6 +165,7 @@ class Tests {
         const strings = new Map([["testing.testBinary", "1"]]);
         if (flags.fuzz !== undefined) strings.set("internal/fuzz.hasCounters", "1");
         const built = await linker.link(program, name, strings);
+        this.context.observations.absorb(context.observations);
         const complaint = (await this.complaints)?.(path);
         if (complaint) return this.failed(path, `# [${path}]\n${complaint}`);
         const keeps = flags.c || asksForProfile(flags);
@@ -179,6 +196,7 @@ class Tests {
     const isCounted = coverModeOf(context) !== null && !flags.c && isCovered(context, listed, listed.ImportPath);
     this.profiles[place] = isCounted ? await emptyProfileOf(context, listed) : "";
     const outcome = this.profiles[place] === "" ? "no test files" : "nothing covered";
+    this.replays.set(place, reportOfSkipped(listed.ImportPath, outcome, false).text);
     return () => reportOfSkipped(listed.ImportPath, outcome, flags.json ?? false);
   }
 
@@ -208,6 +226,11 @@ class Tests {
       remembered,
     });
     if (existsSync(profile)) this.profiles[place] = readFileSync(profile, "utf8");
+    const standing = remembered?.standing ?? null;
+    if (standing === null) return report;
+    for (const [path, status] of standing.statuses) context.observations.note(path, status);
+    for (const name of standing.variables) this.variables.add(name);
+    this.replays.set(place, recalledText(listed.ImportPath, standing.output, isVerbose));
     return report;
   }
 }

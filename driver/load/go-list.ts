@@ -53,6 +53,8 @@ export interface Listed {
   readonly SFiles?: readonly string[];
   readonly SysoFiles?: readonly string[];
   readonly EmbedPatterns?: readonly string[];
+  readonly TestEmbedPatterns?: readonly string[];
+  readonly XTestEmbedPatterns?: readonly string[];
   readonly EmbedFiles?: readonly string[];
   /** The package whose tests this one is compiled again for. */
   readonly ForTest?: string;
@@ -91,6 +93,8 @@ const fields: readonly (keyof Listed)[] = [
   "SFiles",
   "SysoFiles",
   "EmbedPatterns",
+  "TestEmbedPatterns",
+  "XTestEmbedPatterns",
   "EmbedFiles",
   "ForTest",
   "Imports",

@@ -1,8 +1,8 @@
 // Spares `go list`. Its answer is used again while all that it depends on is as it was: the module's files, the names in
-// each folder, and each source file as far as its imports. Where more than that could matter, as with workspaces,
-// tests and patterns that reach beyond the folders below, nothing is remembered.
+// each folder, and each source file as far as its imports. Where more than that could matter, as with workspaces
+// and patterns that reach beyond the folders below, nothing is remembered.
 
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { hashOf } from "../cache/cache.ts";
 import type { Observations } from "../cache/observations.ts";
@@ -49,6 +49,13 @@ class Inputs {
     this.addModuleAbove(Dir);
     this.addSources(Dir);
     this.addEmbedded(Dir, EmbedPatterns);
+  }
+
+  /** The main package of tests lists what the test files declare. go keeps its text, and may clear that away. */
+  addTests({ Dir = "", TestEmbedPatterns = [], XTestEmbedPatterns = [] }: Listed, main: Listed | undefined): void {
+    const names = this.observations.list(Dir).filter((name) => name.endsWith("_test.go"));
+    this.parts.push(...names.map((name) => this.look(join(Dir, name))), `${main?.GoFiles?.map(existsSync)}`);
+    this.addEmbedded(Dir, [...TestEmbedPatterns, ...XTestEmbedPatterns]);
   }
 
   /** The names below the part of each pattern that has no wildcard. */
@@ -107,7 +114,11 @@ class Inputs {
 }
 
 /** Null if something that the listing names has gone. */
-function readInputs({ go, cwd, observations }: LoadContext, patterns: readonly string[], packages: readonly Listed[]) {
+function readInputs(
+  { go, cwd, observations, listFlags }: LoadContext,
+  patterns: readonly string[],
+  packages: readonly Listed[],
+) {
   const inputs = new Inputs(observations);
   try {
     const root = dirname(go.settings.GOMOD);
@@ -116,6 +127,11 @@ function readInputs({ go, cwd, observations }: LoadContext, patterns: readonly s
       if (top !== undefined) inputs.addTree(resolve(cwd, top), false, (folder) => inputs.addSources(folder));
     }
     for (const listed of packages) {
+      if (listFlags.includes("-test") && listed.Match !== undefined && listed.Dir !== undefined)
+        inputs.addTests(
+          listed,
+          packages.find(({ ImportPath }) => ImportPath === `${listed.ImportPath}.test`),
+        );
       if (listed.ImportPath !== "command-line-arguments") inputs.addPackage(listed);
       else {
         for (const pattern of patterns) inputs.addFile(resolve(cwd, pattern));
@@ -136,7 +152,8 @@ function dependsOnLittle(
   const { GOMOD, GOWORK, GOFLAGS } = settings;
   if (GOMOD === "" || !["", "off"].includes(GOWORK) || GOFLAGS.includes("-modfile")) return false;
   const isWide = (word: string) => /\.\.\.|^(all|std|cmd|tool|work)$/.test(word.replace(folderTree, "$1"));
-  if (listFlags.some((flag) => /^-(test|modfile)/.test(flag)) || patterns.some(isWide)) return false;
+  if (listFlags.includes("-test") && patterns.some((word) => word.endsWith(".go"))) return false;
+  if (listFlags.some((flag) => flag.startsWith("-modfile")) || patterns.some(isWide)) return false;
   // A module that is replaced by a folder has requirements of its own, which may change.
   return !/=>\s*["`]?[./]/.test(observations.read(GOMOD).toString("latin1"));
 }

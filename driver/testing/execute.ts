@@ -33,6 +33,9 @@ function lineOfPass(path: string, time: string, output: string): string {
   return `ok  \t${path}\t${time}${coverage === undefined ? "" : `\t${coverage}`}${note}\n`;
 }
 
+export const recalledText = (path: string, output: string, isVerbose: boolean): string =>
+  (isVerbose ? output : "") + lineOfPass(path, "(cached)", output);
+
 export async function executeTests({
   listed,
   command,
@@ -44,8 +47,7 @@ export async function executeTests({
   outputFile,
 }: TestRun): Promise<Report> {
   const known = remembered?.recall() ?? null;
-  if (known !== null)
-    return { isPass: true, text: (isVerbose ? known : "") + lineOfPass(listed.ImportPath, "(cached)", known) };
+  if (known !== null) return { isPass: true, text: recalledText(listed.ImportPath, known, isVerbose) };
   const { execa } = await import("execa");
   const path = listed.ImportPath;
   const options = { cwd: listed.Dir, env: { PWD: listed.Dir }, reject: false, stdin: "ignore" } as const;

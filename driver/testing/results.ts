@@ -4,6 +4,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type Cache, hashOf } from "../cache/cache.ts";
+import { writeAtomically } from "../cache/files.ts";
 import { statusOf } from "../cache/stamp.ts";
 
 /** With any other flag, such as -count=1, the tests are run. */
@@ -11,15 +12,31 @@ const cacheable = /^-test\.(benchtime|cpu|failfast|fullpath|list|parallel|run|sh
 /** A file's time may lag behind the clock. */
 const tickMilliseconds = 20;
 
+/** Every result depends on the status of this file. */
+const eraFile = (cache: Cache): string => join(cache.directory, "test-era");
+
+export function forgetResults(cache: Cache): void {
+  writeAtomically(eraFile(cache), `${Date.now()}\n`);
+}
+
 interface Result {
   readonly output: string;
   readonly log: string;
   readonly inputs: string;
 }
 
+interface Inputs {
+  readonly digest: string;
+  readonly latest: number;
+  readonly statuses: ReadonlyMap<string, string>;
+  readonly variables: readonly string[];
+}
+
 export class RememberedResult {
   private readonly key: string;
   private readonly started = Date.now();
+  /** Once a result has been recalled or kept: its output, and what it stands on. */
+  standing: (Inputs & { readonly output: string }) | null = null;
 
   private constructor(
     private readonly cache: Cache,
@@ -44,20 +61,25 @@ export class RememberedResult {
 
   recall(): string | null {
     const known = this.cache.recall<Result>(this.key);
-    return known !== null && known.inputs === this.inputsOf(known.log).digest ? known.output : null;
+    if (known === null) return null;
+    const inputs = this.inputsOf(known.log);
+    if (known.inputs === inputs.digest) this.standing = { ...inputs, output: known.output };
+    return this.standing?.output ?? null;
   }
 
   keep(output: string): void {
     if (!existsSync(this.logFile)) return;
     const log = readFileSync(this.logFile, "utf8");
-    const { digest, latest } = this.inputsOf(log);
+    const inputs = this.inputsOf(log);
     // The tests may have seen either side of a change that was made while they ran.
-    if (latest < this.started - tickMilliseconds) this.cache.keep<Result>(this.key, { output, log, inputs: digest });
+    if (inputs.latest >= this.started - tickMilliseconds) return;
+    this.cache.keep<Result>(this.key, { output, log, inputs: inputs.digest });
+    this.standing = { ...inputs, output };
   }
 
-  private inputsOf(log: string): { digest: string; latest: number } {
+  private inputsOf(log: string): Inputs {
     let cwd = this.directory;
-    const paths = new Set<string>();
+    const paths = new Set([eraFile(this.cache)]);
     const variables = new Set(["GODEBUG"]);
     for (const [, verb, subject] of log.matchAll(/^(getenv|chdir|stat|open) (.*)$/gm)) {
       const path = resolve(cwd, subject);
@@ -73,6 +95,8 @@ export class RememberedResult {
     return {
       digest: hashOf(JSON.stringify([statuses, [...variables].map((name) => process.env[name])])),
       latest: statuses.reduce((latest, status) => Math.max(latest, Number.parseFloat(status) || 0), 0),
+      statuses: new Map([...paths].map((path, index) => [path, statuses[index]])),
+      variables: [...variables],
     };
   }
 }

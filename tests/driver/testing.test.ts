@@ -1,6 +1,6 @@
 // `test` beside go's: coverage, results that are remembered, vet and fuzzing.
 
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { test } from "uvu";
@@ -61,7 +61,20 @@ test("a pass is remembered until something that the tests read has changed", asy
     );
   await sleep(100);
   assert.equal([verdict(), verdict(), verdict({}, "-count=1")], ["ok TIME", "ok (cached)", "ok TIME"]);
+  assert.equal([verdict(), verdict()], ["ok (cached)", "ok (cached)"]);
   assert.is(verdict({ SPOIL: "1" }), "FAIL TIME");
+  const added = join(cwd, "b/added_test.go");
+  writeFileSync(added, 'package b\n\nimport "testing"\n\nfunc TestAdded(t *testing.T) {}\n');
+  await sleep(100);
+  assert.equal([verdict(), verdict(), verdict()], ["ok TIME", "ok (cached)", "ok (cached)"]);
+  appendFileSync(added, "func TestAnother(t *testing.T) { t.Fail() }\n");
+  assert.is(verdict(), "FAIL TIME");
+  rmSync(added);
+  await sleep(100);
+  assert.is(verdict(), "ok (cached)");
+  assert.is(funcval(["clean", "-testcache"]).status, 0);
+  await sleep(100);
+  assert.is(verdict(), "ok TIME");
   writeFileSync(join(cwd, "b/data.txt"), "evil");
   assert.is(verdict(), "FAIL TIME");
 });
