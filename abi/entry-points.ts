@@ -4,7 +4,7 @@ const words = (text: string): string[] => text.trim().split(/\s+/);
 
 /** Nearly every program needs these, so a build compiles them before it knows. */
 export const commonEntryPoints: readonly string[] = words(`
-  alloc allocWord allocString allocSlice makesliceIn makesliceExact growsliceTo growsliceIn unsafeslice unsafestring
+  allocWord allocString allocSlice makesliceIn makesliceExact growsliceTo growsliceIn unsafeslice unsafestring
   concatstring2 concatstring3 concatstring4 concatstringsIn concatbytesIn cmpstring slicebytetostring stringtoslicebyte
   stringtoslicebyteExact countrunes slicerunetostring stringtoslicerune intstring decoderune
   makemapIn mapdelete mapclear mapIterStart mapIterNext mapFindWord mapFindString mapPlaceWord mapPlaceString

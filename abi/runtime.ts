@@ -24,6 +24,8 @@ export const runtimeStructs = {
   deferFrame: { link: 0, fp: 8, pc: 16, top: 24, end: 32 },
   deferred: { next: 0, fn: 8, end: 16 },
   layout: { size: 0, stride: 8, ptrWords: 16, mask: 24, handle: 32, arrayHandles: 40, end: 48 },
+  run: { next: 0, limit: 8, size: 16, end: 24 },
+  itabEntry: { inter: 0, typ: 8, tab: 16 },
   functionRecord: {
     entry: 0,
     limit: 4,
@@ -48,6 +50,9 @@ export const barrier = {
   copyStep: 256 << 10,
 } as const;
 
+/** Only an object of at most this size comes from a run. */
+export const largestInRun = 512;
+
 /** How many there are under -fuzz. */
 export const fuzzCounters = 1 << 15;
 
@@ -59,6 +64,7 @@ export const runtimeConstants = {
   scopeIsAssembly: 16,
   cardSize: barrier.cardSize,
   copyStep: barrier.copyStep,
+  itabBucketCount: 4096,
 } as const;
 
 const macro = (name: string, value: number): string =>
@@ -66,8 +72,9 @@ const macro = (name: string, value: number): string =>
 
 /** As `G_STACK_LIMIT` and `SCOPE_IS_WRAPPER`. */
 export const cMacros: readonly string[] = [
-  ...Object.entries(runtimeStructs.g).map(([name, offset]) => macro(`g_${name}`, offset)),
-  ...Object.entries(runtimeStructs.m).map(([name, offset]) => macro(`m_${name}`, offset)),
+  ...(["g", "m", "layout", "run"] as const).flatMap((struct) =>
+    Object.entries(runtimeStructs[struct]).map(([name, offset]) => macro(`${struct}_${name}`, offset)),
+  ),
   ...Object.entries(runtimeConstants).map(([name, value]) => macro(name, value)),
   macro("cardReach", barrier.reach),
   macro("fuzzCounters", fuzzCounters),

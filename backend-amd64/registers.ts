@@ -35,6 +35,7 @@ export const registers: RegisterFile = {
   canSwap: true,
   cArguments: [R.DI, R.SI, R.DX, R.CX, R.R8, R.R9],
   cResult: R.AX,
+  destroyedByAllocator: setOf(R.AX, R.R8, R.R9),
   destroyedByC: [setOfRange(R.AX, R.DX) & ~setOf(R.BX), floats],
 };
 

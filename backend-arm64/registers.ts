@@ -1,6 +1,6 @@
 // arm64's registers, under their own numbers. x16 and x17 are scratch within one instruction's lines.
 
-import { firstFloat, type Location, setOfRange } from "../backend/machine.ts";
+import { firstFloat, type Location, setOf, setOfRange } from "../backend/machine.ts";
 import type { RegisterFile } from "../backend/target.ts";
 import { sizeOfTy, type Ty } from "../middle/ssa/ops.ts";
 
@@ -21,6 +21,7 @@ export const registers: RegisterFile = {
   canSwap: false,
   cArguments: [0, 1, 2, 3, 4, 5],
   cResult: 0,
+  destroyedByAllocator: setOf(0, 15),
   destroyedByC: [setOfRange(0, 15), floats],
 };
 

@@ -115,6 +115,7 @@ const noLocals: readonly number[] = [];
 
 export class Inst {
   destroys: RegisterSets = noRegisters;
+  /** It destroys most registers. */
   isCall = false;
   /** It calls Go, so the collector may find the goroutine here. */
   maySuspend = false;

@@ -24,6 +24,8 @@ export interface RegisterFile {
   readonly cArguments: readonly Location[];
   readonly cResult: Location;
   readonly destroyedByC: RegisterSets;
+  /** By `runtime.alloc`, which keeps all others. */
+  readonly destroyedByAllocator: RegisterSet;
 }
 
 /** Prints a test, and a jump to `label` that is taken if the outcome equals `sense`. */

@@ -48,8 +48,12 @@ function needsFrame(block: MachineBlock, code: MachineFunc, file: RegisterFile):
     block.inheritsFrame ||
     block.head.length > 0 ||
     block.insts.some(
-      ({ isCall, operands, before, after }) =>
-        isCall || operands.some(({ location }) => isInFrame(location)) || movesFrame(before) || movesFrame(after),
+      ({ isCall, maySuspend, operands, before, after }) =>
+        isCall ||
+        maySuspend ||
+        operands.some(({ location }) => isInFrame(location)) ||
+        movesFrame(before) ||
+        movesFrame(after),
     )
   );
 }

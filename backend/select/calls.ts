@@ -42,6 +42,10 @@ export function selectCall(s: Selector, call: Value): void {
   const print = selectCallee(s, call);
   defineRegisters(s, results, received);
   const inst = emitCall(s, print, [allocatable[0] & ~calleeSaved, allocatable[1]]);
+  if (call.call.callee === "runtime.alloc") {
+    inst.isCall = false;
+    inst.destroys = [s.target.registers.destroyedByAllocator, 0];
+  }
   inst.maySuspend = true;
   inst.passesOnStack = call.call.signature.stackSize > 0;
 

@@ -83,13 +83,13 @@ function selectValue(s: Selector, value: Value): void {
       selection.load(s, value, s.place(args[0], value.aux));
       break;
     case Op.Store:
-      selection.store(s, s.place(args[0], value.aux), args[1], args[1].type);
+      selection.store(s, s.destination(args[0], value.aux), args[1], args[1].type);
       break;
     case Op.Move:
-      copyBlock(s, s.place(args[0], 0), s.place(args[1], 0), value.layout.size);
+      copyBlock(s, s.destination(args[0], 0), s.place(args[1], 0), value.layout.size);
       break;
     case Op.Zero:
-      zeroBlock(s, s.place(args[0], 0), value.layout.size);
+      zeroBlock(s, s.destination(args[0], 0), value.layout.size);
       break;
     case Op.MarkCard:
       selection.markCard(s, s.place(args[0], value.aux));

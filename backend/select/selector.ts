@@ -151,6 +151,14 @@ export class Selector {
     return passed.block === null ? place : this.incoming(passed.offset + offset);
   }
 
+  /** Writing to a local is no reason to keep alive what it holds. */
+  destination(address: Value, start: number): Place {
+    const uses = this.localsUsed.length;
+    const place = this.place(address, start);
+    this.localsUsed.length = uses;
+    return place;
+  }
+
   /** A place among the function's own stack arguments and results. */
   incoming(offset: number): Place {
     this.code.usesFramePointer = true;

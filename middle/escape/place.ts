@@ -1,5 +1,6 @@
 // Carries out the verdicts of escape analysis: each `Alloc` becomes a stack slot or a call of the allocator.
 
+import { largestInRun } from "../../abi/runtime.ts";
 import type { DataSymbol } from "../metadata/data.ts";
 import { layoutSymbol } from "../metadata/layout-records.ts";
 import { integerTy, plainLayout } from "../metadata/shape.ts";
@@ -87,7 +88,8 @@ export class Placer {
       block.values.push(object);
     } else if (escapes) {
       const record = fn.append(block, Op.Addr, Ty.Ptr, [], pos, 0, this.layoutName(layout));
-      object.become(Op.Result, [fn.append(block, Op.Call, Ty.Void, [record], pos, 0, this.allocator)]);
+      const call = layout.size <= largestInRun ? this.allocator : { ...this.allocator, callee: "runtime.allocSlowly" };
+      object.become(Op.Result, [fn.append(block, Op.Call, Ty.Void, [record], pos, 0, call)]);
       block.values.push(object);
     } else {
       object.become(Op.Slot, [], fn.slots.push({ size: layout.size, align: layout.align }) - 1);

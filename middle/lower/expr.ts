@@ -159,13 +159,23 @@ function locateUnary(f: Frame, expr: UnaryExpr): Location {
 
 export const boolOperand = (value: Value): Operand => operandOf(boolType, value);
 
+/** An error is seldom there. */
+function likelihoodOf(f: Frame, expr: Expr): number {
+  if (expr.kind !== "Binary" || (expr.op !== "==" && expr.op !== "!=")) return 0;
+  const [type, other] = [f.typeOf(expr.x), unparen(expr.y)];
+  const testsError =
+    type.kind === "named" && type.obj.pkg === null && other.kind === "Ident" && other.obj?.kind === "nil";
+  return testsError ? (expr.op === "==" ? 1 : -1) : 0;
+}
+
 /** Evaluates a condition for where it leads. */
 export function branchOn(f: Frame, condition: Expr, yes: Block, no: Block): void {
   const { b } = f;
   const expr = unparen(condition);
   if (expr.value === null && expr.kind === "Unary" && expr.op === "!") return branchOn(f, expr.x, no, yes);
   if (expr.value?.kind === "bool") return b.jump(expr.value.value ? yes : no);
-  if (expr.kind !== "Binary" || !isLogical(expr)) return b.branch(evaluate(f, expr).parts[0], yes, no);
+  if (expr.kind !== "Binary" || !isLogical(expr))
+    return b.branch(evaluate(f, expr).parts[0], yes, no, likelihoodOf(f, expr));
   const chain = leftChain(expr, (link) => link.op === expr.op);
   let operand = chain[0].x;
   for (const link of chain) {

@@ -1,6 +1,7 @@
 // Interface values: a type word (a descriptor, or an itab if the interface has methods) and a data word. The data word
 // is the value itself if that is one pointer, and otherwise points at a copy that never changes.
 
+import { runtimeConstants, runtimeStructs } from "../../abi/runtime.ts";
 import { identical, under } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
 import { smallValues } from "../metadata/data.ts";
@@ -9,7 +10,7 @@ import { descriptor, itab, itabTypeOffset } from "../metadata/descriptors.ts";
 import { isEmptyInterface, isInterface, isNil } from "../metadata/kinds.ts";
 import { displayName } from "../metadata/names.ts";
 import { shapeOf } from "../metadata/shape.ts";
-import type { Value } from "../ssa/ir.ts";
+import { type Block, FuncFlag, type Value } from "../ssa/ir.ts";
 import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import { type Builder, isBlock, type Operand, operandOf, placeAt } from "./builder.ts";
 import { noteDynamicType } from "./debugging.ts";
@@ -45,7 +46,29 @@ export function dynamicType(b: Builder, { type, parts: [word] }: Operand): Value
 
 function findTypeWord(b: Builder, dynamic: Value, iface: Type, canFail: boolean): Value {
   if (isEmptyInterface(iface)) return dynamic;
-  return b.runtime("getitab", [descriptorAddress(b, iface), dynamic, b.bool(canFail)], [Ty.Ptr])[0];
+  const ask = () => b.runtime("getitab", [descriptorAddress(b, iface), dynamic, b.bool(canFail)], [Ty.Ptr])[0];
+  // The race detector must not see the runtime's table being read.
+  if ((b.fn.flags & (FuncFlag.Watched | FuncFlag.Unoptimised)) !== 0) return ask();
+  const [missed, done] = [b.newBlock(), b.newBlock()];
+  const found = findInFirstEntry(b, descriptorAddress(b, iface), dynamic, missed);
+  if (!canFail) b.require(b.test(Op.Ne, found, b.nil()), missed, 1);
+  b.jump(done);
+  b.enter(missed);
+  const answer = ask();
+  b.continueAt(done);
+  return b.emit(Op.Phi, Ty.Ptr, [found, answer]);
+}
+
+/** Follows runtime-go/values/iface.go. An entry never changes, and its address orders the loads of its fields. */
+function findInFirstEntry(b: Builder, wanted: Value, dynamic: Value, missed: Block): Value {
+  const { inter, typ, tab } = runtimeStructs.itabEntry;
+  const [a, c] = [dynamic, wanted].map((pointer) => b.emit(Op.PtrToInt, Ty.I64, [pointer]));
+  const offset = b.op(Op.And, b.op(Op.Add, a, b.scale(c, 8)), b.int(8 * (runtimeConstants.itabBucketCount - 1)));
+  const entry = b.read(Ty.Ptr, b.op(Op.AddPtr, b.symbol("runtime.itabBuckets"), offset));
+  b.require(b.test(Op.Ne, entry, b.nil()), missed, 1);
+  b.require(b.test(Op.Eq, b.read(Ty.Ptr, entry, typ), dynamic), missed, 1);
+  b.require(b.test(Op.Eq, b.read(Ty.Ptr, entry, inter), wanted), missed, 1);
+  return b.read(Ty.Ptr, entry, tab);
 }
 
 function box(b: Builder, x: Operand): Value {

@@ -12,7 +12,8 @@ import type { Frame } from "./frame.ts";
 import { lowerReturn } from "./function.ts";
 import { lowerFor, lowerRange } from "./loops.ts";
 import { leaveRangeBody } from "./range-func.ts";
-import { lowerSwitch, lowerTypeSwitch } from "./switch.ts";
+import { lowerSwitch } from "./switch.ts";
+import { lowerTypeSwitch } from "./type-switch.ts";
 
 export function lowerStatements(f: Frame, stmts: readonly Stmt[]): void {
   f.scoped(() => {

@@ -1,8 +1,8 @@
 // Switches. Constant integer cases are found by a jump table or a binary search, and constant strings first by length.
 
 import { toInt } from "../../frontend/constant/index.ts";
-import type { Expr, Stmt, SwitchStmt, TypeSwitchStmt } from "../../frontend/syntax/ast.ts";
-import { isInteger, isInterface, isNil, isSigned, isString } from "../metadata/kinds.ts";
+import type { Expr, Stmt, SwitchStmt } from "../../frontend/syntax/ast.ts";
+import { isInteger, isInterface, isSigned, isString } from "../metadata/kinds.ts";
 import { type Block, Exit, type Value } from "../ssa/ir.ts";
 import { Op } from "../ssa/ops.ts";
 import { compareWith } from "./arithmetic.ts";
@@ -11,7 +11,6 @@ import type { Builder, Operand } from "./builder.ts";
 import { toInt64 } from "./convert.ts";
 import { boolOperand, branchOn, evaluate } from "./expr.ts";
 import type { Frame } from "./frame.ts";
-import { dynamicType, testType } from "./interfaces.ts";
 import { hoist } from "./order.ts";
 import { lowerStatement, lowerStatements } from "./stmt.ts";
 
@@ -26,7 +25,7 @@ const fewestForTable = 6;
 const sparsestTable = 4;
 
 /** `cases` ascend. */
-function dispatch(b: Builder, x: Value, signed: boolean, cases: readonly IntegerCase[], otherwise: Block): void {
+export function dispatch(b: Builder, x: Value, signed: boolean, cases: readonly IntegerCase[], otherwise: Block): void {
   if (cases.length <= mostComparedInTurn) {
     for (const { value, target } of cases) b.require(b.test(Op.Ne, x, b.int(value)), target);
     b.jump(otherwise);
@@ -124,38 +123,4 @@ export function lowerSwitch(f: Frame, stmt: SwitchStmt): void {
     b.jump(fallsThrough(body) ? bodies[i + 1] : done);
   });
   b.enter(done);
-}
-
-export function lowerTypeSwitch(f: Frame, stmt: TypeSwitchStmt): void {
-  const { b } = f;
-  lowerStatement(f, stmt.init);
-  const x = evaluate(f, stmt.x);
-  const dynamic = dynamicType(b, x);
-  const done = b.newBlock();
-  f.targets.set(stmt, { break: done, continue: null });
-  const inOrder = [
-    ...stmt.clauses.filter(({ cases }) => cases !== null),
-    ...stmt.clauses.filter(({ cases }) => cases === null),
-  ];
-  for (const { cases, body, variable, pos } of inOrder) {
-    const matched = b.newBlock();
-    let value = () => x;
-    b.at(pos);
-    for (const expr of cases ?? []) {
-      const type = f.typeOf(expr);
-      const test = isNil(type) ? null : testType(b, x, dynamic, type);
-      if (test !== null && cases?.length === 1) value = test.value;
-      b.require(b.not(test?.holds ?? b.test(Op.Eq, dynamic, b.nil())), matched);
-    }
-    const rest = cases === null ? b.newBlock() : b.block;
-    if (cases === null) b.jump(matched);
-    b.enter(matched);
-    f.scoped(() => {
-      if (variable !== null) f.declare(f.variableOf(variable), value());
-      lowerStatements(f, body);
-    });
-    b.jump(done);
-    b.enter(rest);
-  }
-  b.continueAt(done);
 }

@@ -88,7 +88,7 @@ export function itab(symbols: TypeSink, type: Type, iface: Type): string {
   return symbols.constant(`go:itab.${shorten(`${linkName(type)},${linkName(iface)}`)}`, 8, (out) => {
     out.address(abi.ITab.Inter, descriptor(symbols, iface));
     out.address(itabTypeOffset, descriptor(symbols, type));
-    out.integer(abi.ITab.Hash, 4, hashOf(linkName(type)));
+    out.integer(abi.ITab.Hash, 4, typeHash(type));
     const { methods } = underAs(iface, "interface");
     const receiver = interfaceReceiver(type);
     const owner = methods.length > mostEagerMethods ? ownerOfTable(type) : null;
@@ -108,6 +108,8 @@ export function findMethod(type: Type, { pkg, name }: FuncObj): Selection {
 }
 
 /** FNV-1a. */
+export const typeHash = (type: Type): number => hashOf(linkName(type));
+
 function hashOf(text: string): number {
   let hash = 0x811c9dc5;
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
@@ -181,7 +183,7 @@ function writeHeader(symbols: TypeSink, out: DataWriter, type: Type, name: strin
   const onDemand = words > 0 && !hasMask ? abiConstants.TFlagGCMaskOnDemand : 0;
   out.integer(abi.Type.Size_, 8, shape.size);
   out.integer(abi.Type.PtrBytes, 8, 8 * words);
-  out.integer(abi.Type.Hash, 4, hashOf(linkName(type)));
+  out.integer(abi.Type.Hash, 4, typeHash(type));
   out.integer(abi.Type.TFlag, 1, flags | direct | onDemand);
   out.integer(abi.Type.Align_, 1, shape.align);
   out.integer(abi.Type.FieldAlign_, 1, shape.align);

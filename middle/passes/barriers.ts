@@ -33,7 +33,7 @@ function mayBeOfHeap(value: Value): boolean {
 }
 
 const isAllocation = ({ op, args }: Value): boolean =>
-  op === Op.Result && args[0].op === Op.Call && args[0].call.callee === "runtime.alloc";
+  op === Op.Result && args[0].op === Op.Call && /^runtime\.alloc(Slowly)?$/.test(args[0].call.callee);
 
 const isAtomicWrite = (op: Op): boolean => op === Op.AtomicStore || op === Op.AtomicSwap || op === Op.AtomicCas;
 

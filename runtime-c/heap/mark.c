@@ -20,7 +20,12 @@ INLINE struct item *push_contents(struct item *top, const struct span *s, size_t
 // Two markers may both find an object unmarked. It is then scanned twice, which does no harm.
 INLINE struct item *mark(struct marker *m, struct item *top, struct span *s, uintptr_t p) {
   size_t index = object_index(s, p);
-  if (index >= s->count || is_marked(s, index) || !is_in_use(s, index) || fv_load(&s->epoch) == fv_heap.spared) return top;
+  if (index >= s->count) return top;
+  if (is_marked(s, index)) {
+    m->known = s->start + index * s->size, m->known_size = s->size;
+    return top;
+  }
+  if (!is_in_use(s, index) || fv_load(&s->epoch) == fv_heap.spared) return top;
   uint64_t *word = &s->marks[index / 64], bit = (uint64_t)1 << index % 64;
   if (m->is_alone) fv_store(word, *word | bit);
   else __atomic_fetch_or(word, bit, __ATOMIC_RELAXED);
@@ -34,6 +39,8 @@ INLINE struct item *mark(struct marker *m, struct item *top, struct span *s, uin
 // In a large heap, most of the time would go to waiting for the record of a span. So a pointer to any but the span last
 // seen changes places with one that has waited for a while.
 INLINE struct item *follow(struct marker *m, struct item *top, uintptr_t p) {
+  // Many strings and slices are parts of one array.
+  if (p - m->known < m->known_size) return top;
   struct span *s = span_of(p);
   if (!s) return top;
   if (s != m->recent) {
@@ -176,7 +183,7 @@ static size_t scan_cards(struct marker *m, const struct card_group *group) {
 
 // Works for some microseconds. Returns the effort, or 0 if it found nothing to do.
 size_t fv_mark_some(struct marker *m) {
-  size_t effort = 0;
+  size_t effort = m->known_size = 0;
   // Cards come first: the more that is marked before a card is scanned, the more is scanned twice.
   for (const struct card_group *group; effort < STEP_EFFORT && (group = fv_take_cards());) effort += scan_cards(m, group);
   m->top = follow_waiting(m, m->top);

@@ -1,6 +1,7 @@
 // Moves between goroutines and between stack segments. The Go declarations, in runtime-go/scheduler/context.go, say
 // what each function does. A suspended goroutine's registers are on its stack, where the collector sees them.
 #include "asm.h"
+#include "records.h"
 
 // Mirrored by savedContext in runtime-go/system/arch_amd64.go.
 .macro suspend
@@ -187,5 +188,34 @@ FUNCTION(runtime.preemptEntry)
 	pop	%rbp
 	ret
 END(runtime.preemptEntry)
+
+// Takes an object from the processor's run, and changes no register but the result and r8 and r9. The caller can
+// then keep its values where they are. A signal does not preempt it, so the run stays the processor's meanwhile.
+	.globl	runtime.alloc
+	.hidden	runtime.alloc
+	.type	runtime.alloc, %function
+	.p2align 5
+runtime.alloc:
+#ifndef RACE
+	mov	LAYOUT_HANDLE(%rax), %r8
+	add	G_CACHE(%r14), %r8
+	mov	RUN_NEXT(%r8), %r9
+	cmp	RUN_LIMIT(%r8), %r9
+	je	1f
+	mov	%r9, %rax
+	add	RUN_SIZE(%r8), %r9
+	mov	%r9, RUN_NEXT(%r8)
+	ret
+#endif
+1:	push	%rbp
+	mov	%rsp, %rbp
+	sub	$VOLATILE_SIZE, %rsp
+	save_volatile %rsp, 0
+	call	runtime.allocSlowly
+	mov	%rax, (%rsp)
+	restore_volatile %rsp, 0
+	leave
+	ret
+	END_WRAPPER runtime.alloc, SCOPE_IS_NO_SPLIT
 
 	.section .note.GNU-stack, "", %progbits

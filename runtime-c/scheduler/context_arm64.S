@@ -1,6 +1,7 @@
 // Moves between goroutines and between stack segments. The Go declarations, in runtime-go/scheduler/context.go, say
 // what each function does. A suspended goroutine's registers are on its stack, where the collector sees them.
 #include "asm.h"
+#include "records.h"
 
 // Mirrored by savedContext in runtime-go/system/arch_arm64.go.
 .macro suspend
@@ -192,5 +193,33 @@ FUNCTION(runtime.preemptEntry)
 	ldp	x29, x18, [sp], #16
 	br	x18
 END(runtime.preemptEntry)
+
+// Takes an object from the processor's run, and changes no register but the result and x15 to x17. The caller can
+// then keep its values where they are. A signal does not preempt it, so the run stays the processor's meanwhile.
+FUNCTION(runtime.alloc)
+#ifndef RACE
+	ldr	x15, [x0, #LAYOUT_HANDLE]
+	ldr	x16, [x28, #G_CACHE]
+	add	x15, x15, x16
+	ldp	x16, x17, [x15, #RUN_NEXT]
+	cmp	x16, x17
+	b.eq	1f
+	ldr	x17, [x15, #RUN_SIZE]
+	mov	x0, x16
+	add	x16, x16, x17
+	str	x16, [x15, #RUN_NEXT]
+	ret
+#endif
+1:	stp	x29, x30, [sp, #-16]!
+	mov	x29, sp
+	sub	sp, sp, #VOLATILE_SIZE
+	each_volatile stp
+	bl	runtime.allocSlowly
+	str	x0, [sp]
+	each_volatile ldp
+	mov	sp, x29
+	ldp	x29, x30, [sp], #16
+	ret
+	END_WRAPPER runtime.alloc, SCOPE_IS_NO_SPLIT
 
 	.section .note.GNU-stack, "", %progbits

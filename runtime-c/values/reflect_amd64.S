@@ -1,7 +1,7 @@
 // Calls whose signature is known only at run time: from package reflect into any function, and from any caller into
 // package reflect. Arguments in registers cross as an abi.RegArgs.
 
-#include "reflect_records.h"
+#include "records.h"
 
 #define REGS_FLOATS 72
 #define REGS_PTRS 192

@@ -125,16 +125,8 @@ func bump(handle uintptr) unsafe.Pointer {
 	return raceNew(unsafe.Pointer(p), r.size)
 }
 
-//go:nosplit
-func alloc(l *layout) unsafe.Pointer {
-	r := runOf(l.handle)
-	if p := r.next; p != r.limit {
-		r.next = p + r.size
-		return raceNew(unsafe.Pointer(p), r.size)
-	}
-	return allocSlowly(l)
-}
-
+// allocSlowly is called for a large object, and by alloc, which is in assembly, when a run is used up.
+//
 //go:noinline
 func allocSlowly(l *layout) (p unsafe.Pointer) {
 	if l.size > maxMaskedSize {

@@ -20,14 +20,14 @@ type itabEntry struct {
 	missing string // then, the first method that it lacks
 }
 
-const itabBucketBits = 12
+const itabBucketCount = 4096
 
-var itabBuckets [1 << itabBucketBits]unsafe.Pointer // *itabEntry
+// Compiled code looks at the first entry of a bucket for itself.
+var itabBuckets [itabBucketCount]unsafe.Pointer // *itabEntry
 
 // itabBucket hashes addresses, which needs no load: descriptors never move.
 func itabBucket(inter *abi.InterfaceType, t *_type) *unsafe.Pointer {
-	pair := uintptr(unsafe.Pointer(inter))<<24 ^ uintptr(unsafe.Pointer(t))
-	return &itabBuckets[pair*goldenRatio>>(64-itabBucketBits)]
+	return &itabBuckets[(addressOf(t)+8*addressOf(inter))/8%itabBucketCount]
 }
 
 func getitab(inter *abi.InterfaceType, t *_type, canFail bool) *abi.ITab {

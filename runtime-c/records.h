@@ -1,4 +1,4 @@
-// An assembler macro that describes a function of reflect_*.S in section fv_funcs, as the compiler does for Go
+// An assembler macro that describes a function of assembly in section fv_funcs, as the compiler does for Go
 // functions. See "Tables" in docs/runtime-interface.md.
 
 #ifdef RELOCATABLE
