@@ -4,6 +4,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
+enum { CACHED_HEAP = 32 << 20 };
 enum { PREFETCH_DEPTH = 8, RECORD_LINES = 3, SLICE_BYTES = 16 << 10, STEP_EFFORT = 1024, BYTES_PER_EFFORT = 32 };
 
 INLINE struct item *make_room(struct marker *m, struct item *top) {
@@ -17,40 +18,61 @@ INLINE struct item *push_contents(struct item *top, const struct span *s, size_t
   return top;
 }
 
-// Two markers may both find an object unmarked. It is then scanned twice, which does no harm.
-INLINE struct item *mark(struct marker *m, struct item *top, struct span *s, uintptr_t p) {
-  size_t index = object_index(s, p);
-  if (index >= s->count) return top;
-  if (is_marked(s, index)) {
-    m->known = s->start + index * s->size, m->known_size = s->size;
-    return top;
-  }
-  if (!is_in_use(s, index) || fv_load(&s->epoch) == fv_heap.spared) return top;
-  uint64_t *word = &s->marks[index / 64], bit = (uint64_t)1 << index % 64;
-  if (m->is_alone) fv_store(word, *word | bit);
+INLINE void set_mark(bool is_alone, uint64_t *word, uint64_t bit) {
+  if (is_alone) fv_store(word, fv_load(word) | bit);
   else __atomic_fetch_or(word, bit, __ATOMIC_RELAXED);
+}
+
+// Two markers may both find an object unmarked. It is then scanned twice, which does no harm.
+static __attribute__((noinline)) struct item *mark(struct marker *m, struct item *top, struct span *s, uintptr_t p) {
+  size_t index = object_index(s, p);
+  if (index >= s->count || is_marked(s, index) || !is_in_use(s, index) || fv_load(&s->epoch) == fv_heap.spared) return top;
+  set_mark(m->is_alone, &s->marks[index / 64], (uint64_t)1 << index % 64);
   // Compiled code may still be filling it in, if this was a stray pointer. Seeing the span's run move on, with acquire
   // against the allocator's release, also shows all that was written to the run before.
-  if (__builtin_expect(index >= __atomic_load_n(&s->fresh, __ATOMIC_ACQUIRE), 0))
+  if (index >= __atomic_load_n(&s->fresh, __ATOMIC_ACQUIRE))
     fv_mark_cards(s->start + index * s->size, fv_min(s->size, CARD_SIZE));
   return push_contents(top, s, index);
 }
 
-// In a large heap, most of the time would go to waiting for the record of a span. So a pointer to any but the span last
-// seen changes places with one that has waited for a while.
-INLINE struct item *follow(struct marker *m, struct item *top, uintptr_t p) {
-  // Many strings and slices are parts of one array.
-  if (p - m->known < m->known_size) return top;
-  struct span *s = span_of(p);
-  if (!s) return top;
-  if (s != m->recent) {
-    for (size_t line = 0; line < RECORD_LINES; line++) __builtin_prefetch((char *)s + 64 * line);
-    uintptr_t *place = &m->waiting[m->oldest++ % WAITING_POINTERS], ready = *place;
-    *place = p;
-    if (!ready) return top;
-    m->recent = s = fv_page_spans[((p = ready) - HEAP_BASE) / PAGE_SIZE];
+// The span that the last pointer led to, as the next usually leads there too.
+struct view {
+  struct span *span;
+  uintptr_t start;
+  size_t extent;
+  size_t settled; // the objects below this index are in use, and are in no run
+  const uint64_t *survivors;
+};
+
+INLINE void look_at(struct view *v, struct span *s) {
+  size_t cursor = __atomic_load_n(&s->cursor, __ATOMIC_ACQUIRE), fresh = __atomic_load_n(&s->fresh, __ATOMIC_ACQUIRE);
+  size_t extent = fv_load(&s->epoch) == fv_heap.spared ? 0 : s->count * s->size;
+  *v = (struct view){s, s->start, extent, fv_min(cursor, fresh), survivors(s)};
+}
+
+INLINE struct item *follow(struct marker *m, struct view *v, struct item *top, uintptr_t p) {
+  if (p - v->start >= v->extent) {
+    struct span *s = span_of(p);
+    if (!s) return top;
+    // In a large heap, most of the time would go to waiting for the record of a span. So the pointer changes places
+    // with one that has waited for a while.
+    if (fv_load(&fv_heap.mapped) > CACHED_HEAP) {
+      for (size_t line = 0; line < RECORD_LINES; line++) __builtin_prefetch((char *)s + 64 * line);
+      uintptr_t *place = &m->waiting[m->oldest++ % WAITING_POINTERS], ready = *place;
+      *place = p;
+      if (!ready) return top;
+      s = fv_page_spans[((p = ready) - HEAP_BASE) / PAGE_SIZE];
+    }
+    look_at(v, s);
+    if (p - v->start >= v->extent) return top;
   }
-  return mark(m, top, s, p);
+  struct span *s = v->span;
+  size_t index = (p - v->start) * s->reciprocal >> RECIPROCAL_SHIFT;
+  uint64_t *word = &s->marks[index / 64], bit = (uint64_t)1 << index % 64, survived = v->survivors[index / 64];
+  if ((fv_load(word) | (survived & fv_heap.sticky)) & bit) return top;
+  if (__builtin_expect(!(survived & bit) & (index >= v->settled), 0)) return mark(m, top, s, p);
+  set_mark(m->is_alone, word, bit);
+  return push_contents(top, s, index);
 }
 
 static struct item *follow_waiting(struct marker *m, struct item *top) {
@@ -59,19 +81,19 @@ static struct item *follow_waiting(struct marker *m, struct item *top) {
     uintptr_t p = m->waiting[i];
     if (!p) break;
     m->waiting[i] = 0;
-    top = mark(m, top, m->recent = span_of(p), p);
+    top = mark(m, top, span_of(p), p);
   }
   m->oldest = 0;
   return top;
 }
 
 // The last pointer is pushed first, so that objects are visited in the order they were probably allocated.
-INLINE struct item *scan_masked(struct marker *m, struct item *top, uintptr_t address, uint64_t mask) {
+INLINE struct item *scan_masked(struct marker *m, struct view *v, struct item *top, uintptr_t address, uint64_t mask) {
   top = make_room(m, top);
   while (mask) {
-    size_t i = 63 - __builtin_clzll(mask);
+    size_t i = 63 ^ __builtin_clzll(mask);
     mask ^= (uint64_t)1 << i;
-    top = follow(m, top, fv_load((uintptr_t *)address + i));
+    top = follow(m, v, top, fv_load((uintptr_t *)address + i));
   }
   return top;
 }
@@ -82,6 +104,7 @@ static struct item *scan_part(struct marker *m, struct item *top, struct span *s
   // A slot in a run may have none yet, or that of an earlier object. What is stored in it has a barrier.
   const struct layout *layout = __atomic_load_n(&layouts(s)[index], __ATOMIC_ACQUIRE);
   if (!layout) return top;
+  struct view view = {0};
   uintptr_t object = s->start + index * s->size;
   size_t stride = layout->stride;
   uintptr_t end = object + s->size / stride * stride, at = low == object ? low : low - (low - object) % stride;
@@ -89,13 +112,13 @@ static struct item *scan_part(struct marker *m, struct item *top, struct span *s
     size_t step = MAX_MASKED_SIZE / stride * stride;
     uint64_t mask = fv_repeat_mask(layout, step / WORD);
     for (end = fv_min(end, high); at < end; at += step)
-      top = scan_masked(m, top, at, mask & low_bits(fv_min(end - at, step) / WORD));
+      top = scan_masked(m, &view, top, at, mask & low_bits(fv_min(end - at, step) / WORD));
     return top;
   }
   for (; at < end && at < high; at += stride)
     for (size_t i = at < low ? (low - at) / MAX_MASKED_SIZE : 0; i * 64 < layout->pointer_words; i++) {
       if (at + i * MAX_MASKED_SIZE >= high) break;
-      top = scan_masked(m, top, at + i * MAX_MASKED_SIZE, layout->mask[i]);
+      top = scan_masked(m, &view, top, at + i * MAX_MASKED_SIZE, layout->mask[i]);
     }
   return top;
 }
@@ -113,8 +136,9 @@ static struct item *scan_described(struct marker *m, struct item *top, struct it
 }
 
 // Items wait in a short queue between the stack and their scan, while their memory is fetched.
-static size_t drain(struct marker *m, size_t most) {
+static __attribute__((noinline)) size_t drain(struct marker *m, size_t most) {
   struct item queue[PREFETCH_DEPTH], *top = m->top;
+  struct view view = {0};
   size_t head = 0, tail = 0, effort = 0;
   for (;;) {
     for (; tail - head < PREFETCH_DEPTH && top > m->items && effort < most; tail++) {
@@ -130,7 +154,7 @@ static size_t drain(struct marker *m, size_t most) {
     }
     struct item item = queue[head++ % PREFETCH_DEPTH];
     if (__builtin_expect(!(item.address & DESCRIBED), 1)) {
-      top = scan_masked(m, top, item.address, item.detail);
+      top = scan_masked(m, &view, top, item.address, item.detail);
       effort++;
     } else if (effort < most) {
       top = scan_described(m, top, item);
@@ -150,12 +174,13 @@ static size_t scan_heap_card(struct marker *m, uintptr_t card) {
   if (!s || !(s->mask || s->described)) return 1;
   size_t effort = 1, end = fv_min(object_index(s, card + CARD_SIZE - 1) + 1, s->count);
   struct item *top = m->top;
+  struct view view = {0};
   for (size_t i = object_index(s, card); i < end; i++) {
     uint64_t marked = (fv_load(&s->marks[i / 64]) | (survivors(s)[i / 64] & fv_heap.sticky)) >> i % 64;
     if (!marked) i |= 63;
     if (!marked || (i += __builtin_ctzll(marked)) >= end) continue;
     uintptr_t object = s->start + i * s->size, low = object > card ? object : card;
-    if (s->mask) top = scan_masked(m, top, object, s->mask);
+    if (s->mask) top = scan_masked(m, &view, top, object, s->mask);
     else top = scan_part(m, top, s, low, card + CARD_SIZE + CARD_REACH);
     effort += s->mask ? 1 : CARD_SIZE / BYTES_PER_EFFORT;
   }
@@ -164,9 +189,10 @@ static size_t scan_heap_card(struct marker *m, uintptr_t card) {
 }
 
 static size_t scan_global_card(struct marker *m, uintptr_t card) {
+  struct view view = {0};
   const uint64_t *masks = &fv_globals.masks[(card - fv_globals.low) / CARD_SIZE];
-  m->top = scan_masked(m, m->top, card, masks[0]);
-  m->top = scan_masked(m, m->top, card + CARD_SIZE, masks[1] & low_bits(CARD_REACH / WORD));
+  m->top = scan_masked(m, &view, m->top, card, masks[0]);
+  m->top = scan_masked(m, &view, m->top, card + CARD_SIZE, masks[1] & low_bits(CARD_REACH / WORD));
   return count_ones(masks[0]) / 8;
 }
 
@@ -183,7 +209,7 @@ static size_t scan_cards(struct marker *m, const struct card_group *group) {
 
 // Works for some microseconds. Returns the effort, or 0 if it found nothing to do.
 size_t fv_mark_some(struct marker *m) {
-  size_t effort = m->known_size = 0;
+  size_t effort = 0;
   // Cards come first: the more that is marked before a card is scanned, the more is scanned twice.
   for (const struct card_group *group; effort < STEP_EFFORT && (group = fv_take_cards());) effort += scan_cards(m, group);
   m->top = follow_waiting(m, m->top);

@@ -19,8 +19,6 @@ enum { WAITING_POINTERS = 16 };
 // One thread's share of the work.
 struct marker {
   struct item *top;
-  struct span *recent;
-  uintptr_t known, known_size; // an object that has been marked in this step
   size_t oldest;
   uintptr_t waiting[WAITING_POINTERS]; // for the records of their spans to be fetched; 0 between steps
   bool is_alone;   // so that it may set marks without atomic instructions
