@@ -47,7 +47,7 @@ export function floatUnary(s: Selector, value: Value, mnemonic: string): void {
   const result = s.def(value);
   s.emit((out) => {
     copy(out, x, result);
-    out.line(`${mnemonic} ${reg(result)},${reg(result)}`);
+    out.line(`${mnemonic}${mnemonic.endsWith(",") ? "" : " "}${reg(result)},${reg(result)}`);
   }).overwrites = true;
 }
 

@@ -196,3 +196,13 @@ export function countZeros(s: Selector, value: Value): void {
     if (leading) out.line(`xorl $63,${reg(result, 4)}`);
   }).overwrites = true;
 }
+
+/** In place, since some processors wait for the old value of the result. */
+export function countOnes(s: Selector, value: Value): void {
+  const x = s.use(value.args[0]).orSlot();
+  const result = s.def(value);
+  s.emit((out) => {
+    copy(out, x, result, 8);
+    out.line(`popcntq ${reg(result)},${reg(result)}`);
+  }).overwrites = true;
+}

@@ -9,7 +9,7 @@ import type { Value } from "../middle/ssa/ir.ts";
 import { hasTrait, Op, Trait, Ty } from "../middle/ssa/ops.ts";
 import { branch, conditionalMove, inBounds, materialise } from "./conditions.ts";
 import { bitcast, changeSign, floatBinary, floatToInteger, floatUnary, integerToFloat } from "./floats.ts";
-import { binary, countZeros, divide, extend, multiply, multiplyHigh, shift, unary } from "./integers.ts";
+import { binary, countOnes, countZeros, divide, extend, multiply, multiplyHigh, shift, unary } from "./integers.ts";
 import { atomic, copy, load, markCard, nilCheck, store, zero } from "./memory.ts";
 import { address, reg } from "./operands.ts";
 import { floatSuffix } from "./registers.ts";
@@ -43,6 +43,10 @@ const rows: readonly (readonly [readonly Op[], Select])[] = [
   [[Op.FDiv], named(floatBinary, "div")],
   [[Op.FNeg, Op.FAbs], changeSign],
   [[Op.FSqrt], (s, value) => floatUnary(s, value, `sqrt${floatSuffix(value.type)}`)],
+  [[Op.FFloor], (s, value) => floatUnary(s, value, "roundsd $9,")],
+  [[Op.FCeil], (s, value) => floatUnary(s, value, "roundsd $10,")],
+  [[Op.FTrunc], (s, value) => floatUnary(s, value, "roundsd $11,")],
+  [[Op.OnesCount], countOnes],
   [[Op.FloatToFloat], (s, value) => floatUnary(s, value, value.type === Ty.F64 ? "cvtss2sd" : "cvtsd2ss")],
   [[Op.IntToFloat, Op.UintToFloat], integerToFloat],
   [[Op.FloatToInt, Op.FloatToUint], floatToInteger],

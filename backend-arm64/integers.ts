@@ -107,3 +107,15 @@ export function extend(s: Selector, value: Value): void {
   const mnemonic = !signed && from === 4 ? "mov" : extension(from, signed);
   s.emit((out) => out.line(`${mnemonic} ${reg(result, signed ? workingSize(value.type) : 4)}, ${x(4)}`));
 }
+
+/** Only the vector unit counts bits. v31 is scratch. */
+export function countOnes(s: Selector, value: Value): void {
+  const x = s.use(value.args[0]);
+  const result = s.def(value);
+  s.emit((out) => {
+    out.line(`fmov d31, ${reg(x)}`);
+    out.line("cnt v31.8b, v31.8b");
+    out.line("addv b31, v31.8b");
+    out.line(`fmov ${reg(result, 4)}, s31`);
+  });
+}

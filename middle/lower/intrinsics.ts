@@ -24,6 +24,20 @@ const trailingZeros: Rule = (b, [x]) => [
 ];
 const codeOfFunc: Rule = (b, [, funcval]) => [b.read(Ty.I64, funcval)];
 
+/** Not every amd64 has the instruction. runtime-go/system/cpu_amd64.go says whether this one does, and does the work if not. */
+const ifPresent =
+  (op: Op, feature: string, fallback: string): Rule =>
+  (b, [operand], result) => {
+    const x = op === Op.OnesCount ? widen(b, operand) : operand;
+    if (b.symbols.arch !== "amd64") return [b.emit(op, result, [x])];
+    return b.choose(
+      b.read(Ty.I8, b.symbol(`runtime.${feature}`)),
+      () => [b.emit(op, result, [x])],
+      () => b.runtime(fallback, [x], [result]),
+      1,
+    );
+  };
+
 const rules = new Map<string, Rule>([
   ["runtime.getg", (b) => [b.emit(Op.GetG, Ty.Ptr, [])]],
   [
@@ -38,6 +52,9 @@ const rules = new Map<string, Rule>([
   ["internal/abi.FuncPCABI0", codeOfFunc],
   ["internal/abi.FuncPCABIInternal", codeOfFunc],
   ["math.sqrt", unary(Op.FSqrt)],
+  ["math.Floor", ifPresent(Op.FFloor, "hasRounding", "floorSlowly")],
+  ["math.Ceil", ifPresent(Op.FCeil, "hasRounding", "ceilSlowly")],
+  ["math.Trunc", ifPresent(Op.FTrunc, "hasRounding", "truncSlowly")],
   ["math.Abs", unary(Op.FAbs)],
   ...["Float32bits", "Float64bits", "Float32frombits", "Float64frombits"].map(
     (name) => [`math.${name}`, unary(Op.Bitcast)] as const,
@@ -45,6 +62,7 @@ const rules = new Map<string, Rule>([
   ...["", "8", "16", "32", "64"].flatMap((width) => [
     [`math/bits.Len${width}`, bitLength] as const,
     [`math/bits.TrailingZeros${width}`, trailingZeros] as const,
+    [`math/bits.OnesCount${width}`, ifPresent(Op.OnesCount, "hasOnesCount", "onesCountSlowly")] as const,
   ]),
   ...["32", "64"].flatMap((width): [string, Rule][] => [
     [`math/bits.RotateLeft${width}`, (b, [x, count]) => [b.op(Op.RotateLeft, x, count)]],

@@ -52,6 +52,8 @@ function foldInteger({ op, type, args }: Value): bigint | null {
       return BigInt(64 - bitLength(unsigned(from, a)));
     case Op.TrailingZeros:
       return a === 0n ? 64n : BigInt(bitLength(a & -a) - 1);
+    case Op.OnesCount:
+      return BigInt(unsigned(from, a).toString(2).replaceAll("0", "").length);
     case Op.Eq:
       return truth(a === b);
     case Op.Ne:
@@ -94,6 +96,12 @@ function foldFloat({ op, args }: Value): number | null {
       return -a;
     case Op.FSqrt:
       return Math.sqrt(a);
+    case Op.FFloor:
+      return Math.floor(a);
+    case Op.FCeil:
+      return Math.ceil(a);
+    case Op.FTrunc:
+      return Math.trunc(a);
     case Op.FloatToFloat:
       return a;
     default:

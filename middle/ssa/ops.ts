@@ -63,6 +63,8 @@ export enum Op {
   /** Of an I64; 64 for zero. */
   LeadingZeros,
   TrailingZeros,
+  /** Of an I64. On amd64 this and the three that round need a test of the processor first. */
+  OnesCount,
   /** Of an I32 or I64. */
   ByteSwap,
 
@@ -73,6 +75,10 @@ export enum Op {
   FNeg,
   FAbs,
   FSqrt,
+  /** Of an F64. */
+  FFloor,
+  FCeil,
+  FTrunc,
 
   // Comparisons give a boolean. The first six take two integers of one type, or two pointers.
   Eq,
@@ -221,6 +227,7 @@ const rows: readonly (readonly [arity: number, traits: number, ops: readonly Op[
   [1, Trait.None, [Op.Result]],
   [1, Pure | Arithmetic, [Op.Neg, Op.Not]],
   [1, Pure, [Op.Copy, Op.LeadingZeros, Op.TrailingZeros, Op.ByteSwap, Op.FNeg, Op.FAbs, Op.FSqrt]],
+  [1, Pure | Guarded, [Op.OnesCount, Op.FFloor, Op.FCeil, Op.FTrunc]],
   [1, Pure, [Op.SignExtend, Op.ZeroExtend, Op.Truncate, Op.Bitcast, Op.PtrToInt, Op.IntToPtr]],
   [1, Pure, [Op.IntToFloat, Op.UintToFloat, Op.FloatToInt, Op.FloatToUint, Op.FloatToFloat]],
   [2, Pure | Commutes | Arithmetic, [Op.Add, Op.Mul, Op.And, Op.Or, Op.Xor]],

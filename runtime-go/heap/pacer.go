@@ -85,7 +85,7 @@ func setHeapGoal() {
 	goal := uintptr(noLimit)
 	if percent := uintptr(pacer.percent); pacer.percent >= 0 {
 		// gc takes what was allocated while it marked to be alive. A small heap needs that room, or it is marked too often.
-		counted := live + min(2*pacer.major.allocated, live/3, smallestHeapGoal/2)
+		counted := live + min(2*pacer.major.allocated, live/4, smallestHeapGoal/2)
 		goal = max(counted+(counted+pacer.globalsSize+pacer.stacksSize.Load())/100*percent, smallestHeapGoal/100*percent)
 	}
 	// Even beyond the limit, the program gets to allocate a little between collections.

@@ -4,7 +4,7 @@ package runtime
 
 import (
 	"internal/cpu"
-	_ "unsafe" // for go:linkname
+	"unsafe"
 )
 
 //funcval:c fv_cpuid
@@ -19,10 +19,44 @@ func enableAVX2()
 // initCPU runs before any package initialiser, once the heap works. On amd64 the processor is asked directly.
 func initCPU(hwcap uintptr) {
 	cpu.Initialize(getenv("GODEBUG"))
+	hasOnesCount, hasRounding = cpu.X86.HasPOPCNT, cpu.X86.HasSSE41
 	if cpu.X86.HasAVX2 {
 		enableAVX2()
 	}
 }
+
+// Compiled code tests these, and calls the functions below on a processor that lacks an instruction.
+var hasOnesCount, hasRounding bool
+
+//go:noinline
+func onesCountSlowly(x uint64) (count int) {
+	for ; x != 0; x &= x - 1 {
+		count++
+	}
+	return count
+}
+
+//go:noinline
+func truncSlowly(x float64) float64 {
+	const sign, wholeFrom = 1 << 63, 1 << 52
+	if !(-wholeFrom < x && x < wholeFrom) {
+		return x
+	}
+	bits := floatBits(float64(int64(x))) | floatBits(x)&sign
+	return *(*float64)(unsafe.Pointer(&bits))
+}
+
+//go:noinline
+func floorSlowly(x float64) float64 {
+	whole := truncSlowly(x)
+	if whole > x {
+		return whole - 1
+	}
+	return whole
+}
+
+//go:noinline
+func ceilSlowly(x float64) float64 { return -floorSlowly(-x) }
 
 //go:linkname cpuCPUID internal/cpu.cpuid
 func cpuCPUID(leaf, subleaf uint32) (eax, ebx, ecx, edx uint32) {

@@ -9,7 +9,7 @@ import { writeChart, writeTable } from "./document.ts";
 import { compareLibrary } from "./library.ts";
 import { compareLoops } from "./loops.ts";
 import { type Row, type Settings, speedOf } from "./measure.ts";
-import { comparePrograms, compareScript } from "./programs.ts";
+import { compareApplications, comparePauses, comparePrograms, compareScript } from "./programs.ts";
 import { compareServers, soakServer } from "./server.ts";
 import { formatTable } from "./table.ts";
 
@@ -37,12 +37,14 @@ const besideGc = (measure: (path: string, settings: Settings) => Iterable<Row>, 
 });
 
 const parts: Readonly<Record<string, Part>> = {
+  applications: besideGc(compareApplications, "bench/apps"),
   closures: besideGc(comparePrograms, "bench/closures"),
   general: besideGc(comparePrograms, "bench/general"),
   std: besideGc(compareLibrary, "bench/std.txt"),
   kernels: besideGc(compareLibrary, "bench/kernels.txt"),
   gscript: { tabulate: (settings) => speedTable(["Go", "GScript"], compareScript(settings)) },
   arm64: { tabulate: compareLoops, runsOnce: true },
+  pauses: { tabulate: comparePauses },
   server: { tabulate: compareServers, runsOnce: true },
   soak: { tabulate: soakServer, runsOnce: true },
   builds: { tabulate: compareBuilds },

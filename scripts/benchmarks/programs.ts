@@ -1,15 +1,16 @@
 // Times whole programs, from start to exit. GNU time reports their peak resident memory.
 
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { compare, compile, funcval, gc, type Row, type Sample, type Settings } from "./measure.ts";
+import { formatTime, layOut } from "./table.ts";
 
 const scriptRounds = 2_000_000;
 
 /** Gives a function that runs the program once. */
-function build(compiler: readonly string[], source: string, executable: string): () => Sample {
-  compile(compiler, ["build", "-o", executable, source]);
+function build(compiler: readonly string[], source: string, executable: string, folder = "."): () => Sample {
+  compile(compiler, ["build", "-C", folder, "-o", executable, source]);
   const report = `${executable}.peak`;
   return () => {
     const start = performance.now();
@@ -26,6 +27,41 @@ export function* comparePrograms(folder: string, { runs, only, scratch }: Settin
     const source = join(folder, file);
     yield compare(name, runs, build(gc, source, join(scratch, "gc")), build(funcval, source, join(scratch, "funcval")));
   }
+}
+
+/** Each folder of the module is a program, but for the one that they share. They read their input from GOROOT. */
+export function* compareApplications(module: string, { runs, only, scratch }: Settings): Iterable<Row> {
+  process.env.GOROOT = execFileSync("go", ["env", "GOROOT"], { encoding: "utf8" }).trim();
+  for (const name of readdirSync(module).sort()) {
+    if (!existsSync(join(module, name, "main.go")) || !only.test(name)) continue;
+    const [theirs, ours] = [gc, funcval].map((compiler, at) =>
+      build(compiler, `./${name}`, join(scratch, `app${at}`), module),
+    );
+    yield compare(name, runs, theirs, ours);
+  }
+}
+
+/** The median of each program's longest step, with the best time. */
+export function comparePauses({ runs, scratch }: Settings): string {
+  const body = ["cache", "goroutines", "table"].map((name) => {
+    const sides = [gc, funcval].map((compiler, at) =>
+      build(compiler, `./${name}`, join(scratch, `app${at}`), "bench/latency"),
+    );
+    const turns = Array.from({ length: runs }, () => sides.map((run) => run()));
+    const [theirs, ours] = [0, 1].map((side) => {
+      const samples = turns.map((turn) => turn[side]);
+      const stalls = samples.map(({ output }) => Number(/^stall (\d+)/m.exec(output)?.[1]) / 1e6).sort((a, b) => a - b);
+      return { ...samples.toSorted((a, b) => a.seconds - b.seconds)[0], stall: stalls[runs >> 1] };
+    });
+    const ratios = [theirs.seconds / ours.seconds, (ours.peakBytes ?? 0) / (theirs.peakBytes ?? 1)];
+    return [
+      `\`${name}\``,
+      formatTime(theirs.stall),
+      formatTime(ours.stall),
+      ...ratios.map((ratio) => ratio.toFixed(2)),
+    ];
+  });
+  return layOut(["Program", "gc's longest step", "funcval's", "Speed", "Memory"], body);
 }
 
 /** A script against the same program in Go, both built by funcval. As written, they end too soon to be timed. */
