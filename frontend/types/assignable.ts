@@ -9,6 +9,14 @@ import { asInterface, everyType, hasBasicKind, isBasic, isInvalid, isNamed, isSl
 
 export function isAssignable(from: Type, to: Type): boolean {
   if (identical(from, to) || isInvalid(from) || to === invalidType) return true;
+  // An interface that embeds an invalid one is not known in full.
+  if (
+    isInvalid(to) &&
+    asInterface(from)
+      ?.embedded.flat()
+      .some(({ type }) => isInvalid(type))
+  )
+    return true;
   const iface = asInterface(to);
   if (iface !== null) {
     if (from.kind === "pointer" && isInvalid(from.elem)) return true;

@@ -17,7 +17,11 @@ export function refuseHugeDeclarations({ fileSet }: Session, { pkg, initialisati
     .map(({ name, pos }) => ({ ...fileSet.position(pos), message: `${name}: symbol too large (>2GB)` }));
   const functions = [...pkg.functions.keys()]
     .filter(({ name, hasBody, type }) => name !== "_" && hasBody && type.typeParams.length === 0)
-    .filter(({ type }) => sizeOfAll([...type.params, ...type.results]) >= largestFrame)
+    .filter(
+      ({ type }) =>
+        sizeOfAll([...(type.receiver === null ? [] : [type.receiver]), ...type.params, ...type.results]) >=
+        largestFrame,
+    )
     .map(({ pos }) => ({ ...fileSet.position(pos), message: "stack frame too large (>1GB)" }));
   if (globals.length + functions.length > 0) throw new CompileError([...globals, ...functions]);
 }

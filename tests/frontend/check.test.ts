@@ -29,6 +29,7 @@ const wrong = [
   ["func f() int { for { break } }", "30: missing return"],
   ["func f() { goto L; x := 1; _ = x; L: }", "17: goto L jumps over variable declaration at line 2"],
   ["type T struct{ t [1]T }", "6: invalid recursive type: T refers to itself"],
+  ["type I interface{ J }; type J interface{ I }; var j J; var i I = j", "6: invalid recursive type I"],
   ["var a = f(); func f() int { return a }", "5: initialization cycle for a"],
   ["func f[T any]() { f[*T]() }", "8: instantiation cycle"],
   ["func f[T any]() {}; func g() { f() }", "34: in call to f, cannot infer T"],

@@ -39,6 +39,7 @@ const badInputs = [
     /too long/,
   ],
   ["an array larger than any memory", withMain("var a [1 << 60]int"), /larger than address space/],
+  ["a receiver larger than a frame", withMain("type T [1 << 30]byte\nfunc (T) m() {}"), /too large/],
   ["a global larger than an executable", withMain("var a [1 << 40]*int"), /too large/],
   ["endless instantiation", withMain("func f[T any]() { f[[]T]() }"), /instantiation cycle/],
   ["an endless generic type", withMain("type T[P any] struct{ next *T[[]P] }"), /instantiation cycle/],
