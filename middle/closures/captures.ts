@@ -17,7 +17,7 @@ import type { Pos } from "../../frontend/syntax/source.ts";
 import { structOf, under } from "../../frontend/types/index.ts";
 import type { FuncType, Type } from "../../frontend/types/model.ts";
 import type { VarObj } from "../../frontend/types/objects.ts";
-import { intType, isArray, isPointer, rawPointerType, uintptrType, underAs } from "../metadata/kinds.ts";
+import { intType, isArray, isInterface, isPointer, rawPointerType, uintptrType, underAs } from "../metadata/kinds.ts";
 import { shapeOf } from "../metadata/shape.ts";
 import { findBackwardTargets } from "./gotos.ts";
 import { forEachOperand, knownCondition } from "./operands.ts";
@@ -46,6 +46,8 @@ export class Variable {
   assignments = 0;
   /** A literal that is assigned to it once each time that it is declared. */
   literal: FuncLit | null = null;
+  /** All that is assigned to a local interface, or null if some of that is no expression of its own. */
+  sources: Expr[] | null = null;
 
   constructor(
     /** The compiler's own start with `#`. */
@@ -256,14 +258,21 @@ class Analysis implements Captures {
   }
 
   /** The right side is evaluated before the variables change, so a literal there has captured them by then. */
-  private assign(lhs: readonly Expr[], rhs: readonly Expr[]): void {
+  private assign(lhs: readonly Expr[], rhs: readonly Expr[], isZero = false): void {
     for (const target of lhs) if (declaredBy(target) === null) this.expr(target);
     for (const value of rhs) this.expr(value);
-    for (const target of lhs) {
+    for (const [at, target] of lhs.entries()) {
       const declared = declaredBy(target);
       const variable = declared === null ? this.storageOf(target) : undefined;
-      if (declared !== null) this.declare(declared).assignments = rhs.length;
+      const sources = isZero ? [] : lhs.length === rhs.length ? [rhs[at]] : null;
+      if (declared !== null) {
+        const fresh = this.declare(declared);
+        fresh.assignments = rhs.length;
+        if (isInterface(fresh.type)) fresh.sources = sources;
+      }
       if (variable === undefined) continue;
+      if (sources === null) variable.sources = null;
+      else variable.sources?.push(...sources);
       variable.reassigned ||= target.pos;
       variable.assignments++;
     }
@@ -287,7 +296,8 @@ class Analysis implements Captures {
   private stmt(stmt: Stmt | null): void {
     switch (stmt?.kind) {
       case "Decl":
-        for (const decl of stmt.decls) if (decl.kind === "Var") this.assign(decl.names, decl.values);
+        for (const decl of stmt.decls)
+          if (decl.kind === "Var") this.assign(decl.names, decl.values, decl.values.length === 0);
         break;
       case "Labeled":
         // A label that a later `goto` jumps to starts a loop, which lasts to the end of the function.

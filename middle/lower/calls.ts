@@ -20,7 +20,7 @@ import { hasDirective } from "./function.ts";
 import { coerce } from "./interfaces.ts";
 import { intrinsicFor } from "./intrinsics.ts";
 import { callMethod, paramTypes, receiverFor, resultTypes } from "./methods.ts";
-import { hoistOperands } from "./order.ts";
+import { hoistArguments } from "./order.ts";
 
 export interface PreparedCall {
   readonly operands: readonly Operand[];
@@ -48,7 +48,7 @@ export function prepareCall(f: Frame, call: CallExpr, isPutOff: boolean): Prepar
   const results = resultTypes(type);
   const code = staticFunction(f, fun);
   const isMethod = code === null && fun.kind === "Selector" && fun.selection?.obj.kind === "func";
-  hoistOperands(f, call);
+  hoistArguments(f, call, isPutOff);
   if (code !== null) return prepareStatic(f, code.fn, code.symbol, argumentsOf(f, call, type), results);
   if (isMethod) {
     const selection = methodOf(f, fun);

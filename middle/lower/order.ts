@@ -12,8 +12,9 @@ import {
   type IndexExpr,
   unparen,
 } from "../../frontend/syntax/ast.ts";
-import { under } from "../../frontend/types/index.ts";
+import { identical, under } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
+import type { Variable } from "../closures/captures.ts";
 import { forEachOperand, isLogical } from "../closures/operands.ts";
 import { elemOf, isArray, isInterface, isNil, isPointer, isString, underAs } from "../metadata/kinds.ts";
 import { isBoxedByValue, keyPassing } from "../metadata/passing.ts";
@@ -103,20 +104,40 @@ function literalType(f: Frame, lit: CompositeLit): Type {
   return isPointer(type) ? elemOf(type) : type;
 }
 
-function hoistArguments(f: Frame, call: CallExpr): void {
+export function hoistArguments(f: Frame, call: CallExpr, isPutOff = false): void {
   hoist(f, call.fun);
   borrowArgument(f, call);
-  pinKnownReceiver(f, unparen(call.fun));
+  if (!isPutOff) pinKnownReceiver(f, unparen(call.fun));
   for (const [index, arg] of call.args.entries())
     hoist(f, arg, arg.kind === "Ident" ? null : parameterType(f, call, index));
 }
 
-/** gc turns `I(x).M()` into `I(x).(T).M()`, and so reads x as it would assert. */
+/** Adds the types that an interface may hold, as far as its function's own assignments tell. Gives false if they do not. */
+function findDynamicTypes(f: Frame, outer: Expr, types: Type[], seen: Set<Variable>): boolean {
+  const expr = unparen(outer);
+  const type = f.typeOf(expr);
+  if (isNil(type)) return true;
+  if (!isInterface(type)) {
+    if (types.length === 0) types.push(type);
+    return identical(types[0], type);
+  }
+  if (expr.kind === "Assert") return findDynamicTypes(f, expr.x, types, seen);
+  if (expr.kind === "Call") return expr.fun.isType && findDynamicTypes(f, expr.args[0], types, seen);
+  const variable =
+    expr.kind === "Ident" && expr.obj?.kind === "var" ? f.declaration.captures.variables.get(expr.obj) : undefined;
+  if (variable === undefined || variable.sources === null || variable.addressTaken !== 0) return false;
+  if (seen.has(variable)) return true;
+  seen.add(variable);
+  return variable.sources.every((source) => findDynamicTypes(f, source, types, seen));
+}
+
+/** Where x can hold only a T, gc turns `x.M()` into `x.(T).M()`, and so reads x as it would assert. */
 function pinKnownReceiver(f: Frame, method: Expr): void {
   const receiver = method.kind === "Selector" && method.selection?.obj.kind === "func" ? unparen(method.x) : null;
-  if (receiver?.kind !== "Call" || !receiver.fun.isType || !isInterface(f.typeOf(receiver))) return;
-  const type = f.typeOf(receiver.args[0]);
-  if (!isNil(type) && !isInterface(type) && !shapeOf(type).isDirect) pin(f, receiver);
+  if (receiver === null || receiver.isType || f.hoisted.has(receiver) || !isInterface(f.typeOf(receiver))) return;
+  const types: Type[] = [];
+  if (findDynamicTypes(f, receiver, types, new Set()) && types.length > 0 && !shapeOf(types[0]).isDirect)
+    pin(f, receiver);
 }
 
 /** Null for the builtins whose arguments no call can follow once converted. */
