@@ -63,7 +63,7 @@ test("the page for net/http opens, filters and follows calls", async () => {
     await page.fill("#filter", "(*servemux).servehttp");
     assert.equal(await listed(), ["net/http.(*ServeMux).ServeHTTP"]);
     await page.locator("#index a:not([hidden])").click();
-    await page.locator("#funcval section:not([hidden]) a", { hasText: "findHandler" }).first().click();
+    await page.locator("#funcval section:not([hidden]) a", { hasText: "(*ServeMux).findHandler" }).first().click();
     const callee = page.locator('#gc section[data-name="net/http.(*ServeMux).findHandler"] .row').first();
     const [row, pane] = [await callee.boundingBox(), await page.locator("#gc").boundingBox()];
     assert.ok(row.y >= pane.y && row.y < pane.y + 200, "the callee is at the top of its pane");

@@ -12,6 +12,9 @@ const source = readFileSync(join(root, "tests/programs/debugged/main.go"), "utf8
 const lineOf = (comment) => `main.go:${source.split("\n").findIndex((line) => line.endsWith(comment)) + 1}`;
 const script = funcval(["env", "FUNCVAL_GDB"]).stdout.trim();
 
+// The second goroutine is then parked before the first goes on.
+process.env.GOMAXPROCS = "1";
+
 /** Gives what each command prints. The first is run once the program has reached the breakpoint. */
 async function debug(GOARCH, flags, breakpoint, commands) {
   const cwd = folderWith({ "main.go": source });
@@ -87,7 +90,7 @@ test("gdb names the functions of optimised code, and lists its goroutines", asyn
   const host = process.arch === "x64" ? "amd64" : "arm64";
   const [stack, list] = await debug(host, [], lineOf("after the block"), ["bt 1", "info goroutines"]);
   assert.match(stack, /main\.main \(\) at \S*main\.go:50/);
-  assert.match(list, /2 \[chan receive\] in main\./);
+  assert.match(list, /2 \[chan receive\] in main\./, list);
 });
 
 test.run();
