@@ -89,7 +89,8 @@ func findScope(pc uintptr) (s *scope, line int) {
 	if r := lastAtMost(unsafe.Slice(at[row](f.rowAddress), f.rowCount), pc%inlineLevel); r != nil {
 		s, line = at[scope](r.scopeAddress), int(r.line)
 	}
-	for ; pc >= inlineLevel && s != nil; pc -= inlineLevel {
+	// A return address may lie in less deeply inlined code than its call.
+	for ; pc >= inlineLevel && s.callerAddress != 0; pc -= inlineLevel {
 		s, line = s.caller(), int(s.callLine)
 	}
 	return s, line

@@ -30,6 +30,8 @@ test("profiles show an inlined loop and the goroutines that have leaked, and a h
   const { stdout, stderr } = funcval(["run", join(root, "tests/programs/diagnostics/insight.go")], { cwd, env });
   assert.equal([stderr, stdout], ["", "[main.leakOnChannel main.leakOnLock main.leakOnSelect]\ntrue true\n"]);
   assert.match(run("go", ["tool", "pprof", "-top", "cpu.out"], { cwd }).stdout, /cum%\n.* main\.spin \(inline\)\n/);
+  const memory = run("go", ["tool", "pprof", "-top", "-sample_index=alloc_objects", "memory.out"], { cwd });
+  assert.match(memory.stdout, /cum%\n.* main\.main\n/);
 });
 
 test.run();

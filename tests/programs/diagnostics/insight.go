@@ -1,4 +1,4 @@
-// Prints what the CPU profile, the profile of leaks and a heap dump say of this program.
+// Prints what the profile of leaks and a heap dump say of this program, and writes its CPU and memory profiles.
 package main
 
 import (
@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"runtime"
 	"runtime/debug"
 	"runtime/pprof"
 	"slices"
@@ -17,6 +18,7 @@ var (
 	sink  int
 	known = make(chan int)
 	kept  []byte
+	last  *[3]*int
 )
 
 // spin is inlined, and neither calls nor faults.
@@ -65,6 +67,14 @@ func main() {
 	names := regexp.MustCompile(`main\.(leak|wait)\w+`).FindAllString(text.String(), -1)
 	slices.Sort(names)
 	fmt.Println(names)
+
+	runtime.MemProfileRate = 1
+	for range 10_000 {
+		last = new([3]*int)
+	}
+	runtime.GC()
+	file, _ = os.Create("memory.out")
+	pprof.WriteHeapProfile(file)
 
 	kept = bytes.Repeat([]byte("ab"), 150)
 	file, _ = os.Create("heap.out")
