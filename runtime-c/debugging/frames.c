@@ -8,10 +8,3 @@ const void *fv_function_table(void) { return __start_fv_funcs; }
 size_t fv_function_table_size(void) { return __stop_fv_funcs - __start_fv_funcs; }
 const void *fv_root_table(void) { return __start_fv_roots; }
 size_t fv_root_table_size(void) { return __stop_fv_roots - __start_fv_roots; }
-
-// Zeroes the stack just below the caller, so that the frames it pushes next do not start out with old pointers.
-void fv_scrub_stack(void) {
-  uintptr_t words[256];
-  __builtin_memset(words, 0, sizeof words);
-  __asm__ volatile("" : : "r"(words) : "memory");
-}

@@ -65,6 +65,8 @@
 	jae	1b
 .endm
 
+#define SCRUBBED_SIZE 2048
+
 	.text
 
 FUNCTION(runtime.switchContext)
@@ -105,6 +107,17 @@ FUNCTION(runtime.callOnThreadStack)
 	pop	%rbp
 	ret
 END(runtime.callOnThreadStack)
+
+FUNCTION(runtime.scrub)
+	sub	$SCRUBBED_SIZE, %rsp
+	mov	%rsp, %rdi
+	mov	$SCRUBBED_SIZE, %ecx
+	xor	%eax, %eax
+	rep stosb
+	restore_volatile %rsp, 0
+	add	$SCRUBBED_SIZE, %rsp
+	ret
+END(runtime.scrub)
 
 FUNCTION(runtime.goroutineEntry)
 	call	runtime.goexit

@@ -73,6 +73,8 @@
 	b.hs	1b
 .endm
 
+#define SCRUBBED_SIZE 2048
+
 	.text
 
 FUNCTION(runtime.switchContext)
@@ -109,6 +111,18 @@ FUNCTION(runtime.callOnThreadStack)
 	str	x16, [x28, #G_SP]
 	resume
 END(runtime.callOnThreadStack)
+
+FUNCTION(runtime.scrub)
+	mov	x16, sp
+	sub	sp, sp, #SCRUBBED_SIZE
+1:	stp	xzr, xzr, [x16, #-16]!
+	cmp	sp, x16
+	b.ne	1b
+	str	x27, [sp, #136]	// which a call must keep
+	each_volatile ldp
+	add	sp, sp, #SCRUBBED_SIZE
+	ret
+END(runtime.scrub)
 
 FUNCTION(runtime.goroutineEntry)
 	bl	runtime.goexit

@@ -122,11 +122,12 @@ func readyCollector() {
 }
 
 func serveCollector() {
+	getg().drivesCollector = true
 	for {
 		if background.isOverdue.Swap(false) {
 			collectFully()
 		}
-		for needsGoroutine() {
+		for ; needsGoroutine(); yieldBetweenSlices() {
 			if wakeFinalizers(); collector.phase.Load() == phaseMarking {
 				advance()
 			}

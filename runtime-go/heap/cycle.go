@@ -23,9 +23,6 @@ func planTrim()
 //funcval:c fv_trim_some
 func trimSome() int32
 
-//funcval:c fv_scrub_stack
-func scrubStack()
-
 const (
 	phaseResting   = iota
 	phaseMarking   // begins and ends with the world stopped
@@ -114,16 +111,21 @@ func workForSlice() {
 	}
 }
 
-// GC collects garbage now.
+// GC collects garbage now. All the registers of a preempted goroutine count as pointers, and this one's hold its caller's
+// dead values and what the collector last looked at. So it yields only by calls, whose frame maps leave those out.
 func GC() {
-	scrubStack()
+	self := getg()
+	self.drivesCollector = true
+	scrub()
 	collectFully()
 	awaitFinalizers()
+	scrub()
+	self.drivesCollector = false
 }
 
 // collectFully returns after a major collection that began later than the call.
 func collectFully() {
-	for begun := collector.majorsBegun.Load(); int32(collector.majorsEnded.Load()-begun) <= 0; {
+	for begun := collector.majorsBegun.Load(); int32(collector.majorsEnded.Load()-begun) <= 0; yieldBetweenSlices() {
 		if collector.phase.Load() == phaseResting {
 			pauseToMark(true, 0)
 		} else {
@@ -131,6 +133,12 @@ func collectFully() {
 		}
 	}
 	wakeFinalizers()
+}
+
+func yieldBetweenSlices() {
+	if atomic.LoadUint32(&getg().preempt) != 0 {
+		Gosched()
+	}
 }
 
 // pauseToMark begins a collection or its next round, unless another goroutine has just done so.

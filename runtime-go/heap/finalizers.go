@@ -284,7 +284,7 @@ func (l *dueList) serve(waitReason string) {
 		for l.runOne() {
 		}
 		// The object's address must not linger where the collector would see it.
-		scrubStack()
+		scrub()
 		lock(&specials.lock)
 		if l.toDo != nil {
 			unlock(&specials.lock)

@@ -13,6 +13,9 @@ func callOnStackOf(system *g, fn func())
 // goroutineEntry is where a new goroutine resumes. It calls goexit.
 func goroutineEntry()
 
+// scrub zeroes the stack just below its caller and the registers that a call may change, so that no old pointer stays there.
+func scrub()
+
 // jumpToFrame abandons every frame below fp.
 func jumpToFrame(fp, pc uintptr)
 

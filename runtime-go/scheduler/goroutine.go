@@ -47,6 +47,7 @@ type g struct {
 	contendsSince    int64   // if its wait for a lock is timed for the mutex profile
 	isSystem         bool
 	hasOutgrownStack bool
+	drivesCollector  bool // it is not preempted: see GC
 	hasLeaked        bool // when the profile of leaks was last taken
 
 	selectDone atomic.Bool // some case of its select has been chosen

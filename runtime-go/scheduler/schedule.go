@@ -116,7 +116,7 @@ func Gosched() {
 
 //go:nosplit
 func yieldIfAsked() {
-	if self := getg(); self.preempt != 0 && self.m.locks == 0 && self.status == gRunning {
+	if self := getg(); self.preempt != 0 && self.m.locks == 0 && self.status == gRunning && !self.drivesCollector {
 		Gosched()
 	}
 }
