@@ -9,6 +9,7 @@ enum { GROUP_SIZE = 64 * CARD_SIZE };
 
 uint8_t fv_cards[CARD_COUNT] __attribute__((aligned(4096)));
 struct globals fv_globals;
+bool fv_is_first_round;
 
 static struct card_group *groups;
 static size_t group_count, next_group;
@@ -78,7 +79,9 @@ static size_t harvest_group(uintptr_t offset, bool starts_afresh) {
 
 // Makes the dirty cards the work of the next round, and returns their number. A major collection starts with no object
 // marked, so it needs only the globals, and all of them.
-size_t fv_harvest_cards(int32_t starts_afresh) {
+size_t fv_harvest_cards(int32_t is_first_round) {
+  bool starts_afresh = is_first_round && !fv_heap.sticky;
+  fv_is_first_round = is_first_round;
   size_t end = fv_min(fv_heap.mapped, TABLE_SPAN), cards = 0;
   group_count = next_group = 0;
   for (size_t offset = 0; offset < end; offset += GROUP_SIZE) cards += harvest_group(offset, starts_afresh);
@@ -92,5 +95,5 @@ bool fv_has_cards(void) { return fv_load(&next_group) < group_count; }
 const struct card_group *fv_take_cards(void) {
   if (!fv_has_cards()) return NULL;
   size_t index = fv_add(&next_group, 1) - 1;
-  return index < group_count ? &groups[index] : NULL;
+  return index < group_count ? &groups[group_count - 1 - index] : NULL;
 }

@@ -168,21 +168,24 @@ static __attribute__((noinline)) size_t drain(struct marker *m, size_t most) {
   return effort;
 }
 
-// An object that is not marked yet will be scanned whole, or is dead.
+// Only objects that were marked before this round need it: the others will be scanned whole, or are dead.
 static size_t scan_heap_card(struct marker *m, uintptr_t card) {
   struct span *s = span_of(card);
   if (!s || !(s->mask || s->described)) return 1;
   size_t effort = 1, end = fv_min(object_index(s, card + CARD_SIZE - 1) + 1, s->count);
   struct item *top = m->top;
   struct view view = {0};
-  for (size_t i = object_index(s, card); i < end; i++) {
-    uint64_t marked = (fv_load(&s->marks[i / 64]) | (survivors(s)[i / 64] & fv_heap.sticky)) >> i % 64;
-    if (!marked) i |= 63;
-    if (!marked || (i += __builtin_ctzll(marked)) >= end) continue;
-    uintptr_t object = s->start + i * s->size, low = object > card ? object : card;
-    if (s->mask) top = scan_masked(m, &view, top, object, s->mask);
-    else top = scan_part(m, top, s, low, card + CARD_SIZE + CARD_REACH);
-    effort += s->mask ? 1 : CARD_SIZE / BYTES_PER_EFFORT;
+  for (size_t first = object_index(s, card); first < end; first = (first | 63) + 1) {
+    uint64_t marked = survivors(s)[first / 64] & fv_heap.sticky;
+    if (!fv_is_first_round) marked |= fv_load(&s->marks[first / 64]);
+    marked = marked >> first % 64 & low_bits(fv_min(end - first, 64));
+    for (size_t line = 0; marked && line < CARD_SIZE; line += 64) __builtin_prefetch((void *)(card + line));
+    for (; marked; marked &= marked - 1) {
+      uintptr_t object = s->start + (first + __builtin_ctzll(marked)) * s->size, low = object > card ? object : card;
+      if (s->mask) top = scan_masked(m, &view, top, object, s->mask);
+      else top = scan_part(m, top, s, low, card + CARD_SIZE + CARD_REACH);
+      effort += s->mask ? 1 : CARD_SIZE / BYTES_PER_EFFORT;
+    }
   }
   m->top = top;
   return effort;
@@ -196,10 +199,14 @@ static size_t scan_global_card(struct marker *m, uintptr_t card) {
   return count_ones(masks[0]) / 8;
 }
 
+// Cards are taken downwards. A stored pointer mostly leads to a newer object, at a higher address, and going upwards would
+// mark that just before its own card is scanned.
 static size_t scan_cards(struct marker *m, const struct card_group *group) {
   size_t effort = 0;
-  for (uint64_t dirty = group->dirty; dirty; dirty &= dirty - 1) {
-    uintptr_t offset = group->offset + __builtin_ctzll(dirty) * CARD_SIZE;
+  for (uint64_t dirty = group->dirty; dirty;) {
+    size_t i = 63 ^ __builtin_clzll(dirty);
+    dirty ^= (uint64_t)1 << i;
+    uintptr_t offset = group->offset + i * CARD_SIZE;
     if (global_at(offset) < fv_globals.high) effort += scan_global_card(m, global_at(offset));
     for (; offset < fv_load(&fv_heap.mapped); offset += (size_t)CARD_COUNT * CARD_SIZE)
       effort += scan_heap_card(m, HEAP_BASE + offset);

@@ -50,12 +50,13 @@ extern struct globals {
   uintptr_t low, high; // whole cards
   uint64_t *masks;     // the pointers of each
 } fv_globals;
+extern bool fv_is_first_round;
 // The first address, from the start of the globals on, that has the card at this offset.
 static inline uintptr_t global_at(uintptr_t offset) { return fv_globals.low + (uint32_t)(offset - fv_globals.low); }
 void fv_mark_cards(uintptr_t p, size_t size);
 void *fv_move_pointers(void *to, const void *from, size_t size);
 size_t fv_map_globals(const struct root *roots, size_t count);
-size_t fv_harvest_cards(int32_t starts_afresh);
+size_t fv_harvest_cards(int32_t is_first_round);
 bool fv_has_cards(void);
 const struct card_group *fv_take_cards(void);
 

@@ -8,6 +8,7 @@ import "sync/atomic"
 const (
 	mostBackgroundThreads = 15
 	backgroundSliceTime   = 1e6
+	sharingPatience       = 40e3
 	starvedSleep          = 50e3
 	crowdedSleep          = 500e3
 	goroutinePatience     = 1e6
@@ -85,14 +86,27 @@ func workInBackground() {
 			sleep = crowdedSleep * int64(m.rank)
 		case phase != phaseMarking && m.tidy():
 			continue
-		case phase == phaseMarking && m.mark():
-			history.backgroundTime.Add(nanotime() - now)
+		case phase == phaseMarking && m.markOnceShared():
 			continue
 		}
 		background.sleepers.Add(1)
 		futexWait(&background.wakings, seen, sleep)
 		background.sleepers.Add(-1)
 	}
+}
+
+// markOnceShared waits a little for work. A marker that is asked shares after its present step, and would take the share
+// back before a sleeper woke.
+func (m *marker) markOnceShared() bool {
+	now := nanotime()
+	for end := now + sharingPatience; now < end && isRoundOver() == 0; now = nanotime() {
+		if m.mark() {
+			history.backgroundTime.Add(nanotime() - now)
+			return true
+		}
+		pause(spinPauses)
+	}
+	return false
 }
 
 // rest gives how long to sleep.

@@ -28,7 +28,7 @@ func globalRoots() []root {
 func mapGlobals(roots *root, count int) uintptr
 
 //funcval:c fv_harvest_cards
-func harvestCards(startsAfresh int32) uintptr
+func harvestCards(isFirstRound int32) uintptr
 
 //funcval:c fv_settle_cache
 func settleCache(cache unsafe.Pointer)
@@ -127,11 +127,11 @@ func beginRound() {
 	if pacer.globalsSize == 0 {
 		pacer.globalsSize = mapGlobals(rootTable(), len(globalRoots()))
 	}
-	var startsAfresh int32
-	if marking.rounds == 0 && !collector.isMinor {
-		startsAfresh = 1
+	var isFirst int32
+	if marking.rounds == 0 {
+		isFirst = 1
 	}
-	expected := harvestCards(startsAfresh)*effortPerCard + harvestStacks(startsAfresh != 0)*effortPerStack + 1
+	expected := harvestCards(isFirst)*effortPerCard + harvestStacks(isFirst != 0 && !collector.isMinor)*effortPerStack + 1
 	if marking.rounds++; marking.rounds == 1 {
 		marking.effort.Store(0)
 		expected = beginPacing(expected)
