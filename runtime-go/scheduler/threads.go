@@ -84,12 +84,14 @@ func (mp *m) nextGoroutine() *g {
 		if mp.resumeAfterSyscall(gp) {
 			return gp
 		}
-	}
-	if mp.lockedG != nil {
+		// From here on, a processor in mp.p comes from the thread that took gp off the queue, and is for running it.
+	} else if mp.lockedG != nil {
 		mp.handOff()
 		if mp.isRetiring {
 			mp.retire()
 		}
+	}
+	if mp.lockedG != nil {
 		mp.wake.wait()
 		return mp.lockedG
 	}
