@@ -62,6 +62,7 @@ export const runtimeConstants = {
   scopeIsRuntime: 4,
   scopeHasNoFrame: 8,
   scopeIsAssembly: 16,
+  scopeLineUnit: 256,
   cardSize: barrier.cardSize,
   copyStep: barrier.copyStep,
   itabBucketCount: 4096,

@@ -28,6 +28,8 @@ export interface BuildOptions {
   readonly coverpkg?: string;
   /** `exe`, `pie`, `c-archive` or `c-shared`. */
   readonly buildmode?: string;
+  /** A CPU profile to optimise for, `off`, or `auto` for each program's default.pgo. */
+  readonly pgo?: string;
   /** Adds the race detector. */
   readonly race?: boolean;
   /** Builds everything again, and leaves the cache alone. */

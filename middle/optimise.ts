@@ -10,6 +10,7 @@ import { Placer } from "./escape/place.ts";
 import type { EscapeRecord } from "./escape/record.ts";
 import type { EscapeSummary } from "./escape/summary.ts";
 import { measure, type Refusal } from "./inline/cost.ts";
+import { guessCallees } from "./inline/guess.ts";
 import { inlineCalls } from "./inline/inline.ts";
 import { KnownSymbols } from "./inline/knowledge.ts";
 import { findCallbacks, Specialiser } from "./inline/specialise.ts";
@@ -159,6 +160,7 @@ class Optimiser {
     const outcomes = new Map<Func, Omit<Decisions, "escapes">>();
     for (const fn of component.filter(inlines)) {
       this.enter(fn, "inline");
+      if (guessCallees(fn, symbols)) this.simplify(fn, "inline");
       const inlined = inlineCalls(fn, symbols, () => this.simplify(fn, "inline"));
       this.enter(fn, "specialise");
       specialiser.run(fn);

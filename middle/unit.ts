@@ -3,6 +3,7 @@
 import type { DataSymbol } from "./metadata/data.ts";
 import type { Item } from "./metadata/items.ts";
 import type { Offers } from "./metadata/linknames.ts";
+import type { PackageProfile } from "./profile.ts";
 import type { Func } from "./ssa/ir.ts";
 
 export interface Unit {
@@ -34,4 +35,5 @@ export interface Dependencies {
   offers(path: string): Offers;
   /** The `FuncFlag`s for a package's -N and -l. They go with its generic functions too. */
   flagsOf(path: string): number;
+  profileOf(path: string): PackageProfile | null;
 }

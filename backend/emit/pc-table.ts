@@ -7,7 +7,8 @@ import type { FrameMap } from "../frame/maps.ts";
 import type { Row } from "./printer.ts";
 import { asmText } from "./spelling.ts";
 
-const { scopeIsWrapper, scopeIsNoSplit, scopeIsRuntime, scopeHasNoFrame, scopeIsAssembly } = runtimeConstants;
+const { scopeIsWrapper, scopeIsNoSplit, scopeIsRuntime, scopeHasNoFrame, scopeIsAssembly, scopeLineUnit } =
+  runtimeConstants;
 
 const rowSize = runtimeStructs.row.end;
 
@@ -32,7 +33,8 @@ export function printTables(fn: Described, rows: readonly Row[], frameMap: Frame
   const records = new Map<string, string>();
   const scopeOf = (site: InlineSite | null, file: string, hasFrame: boolean, depth?: number): string => {
     const own = scopeFlagsOf(fn) | (hasFrame ? 0 : scopeHasNoFrame) | (depth === undefined ? 0 : scopeIsAssembly);
-    const flags = site === null ? own : site.wrapper ? scopeIsWrapper : 0;
+    const flags =
+      site === null ? own : (site.wrapper ? scopeIsWrapper : 0) + (site.firstLine % 2 ** 24) * scopeLineUnit;
     const caller =
       site === null ? `0,${depth ?? 0}` : `${scopeOf(site.call.inlined, site.call.file, hasFrame)},${site.call.line}`;
     const record = `${text(originalName(site?.callee ?? fn.name))},${text(file)},${flags},${caller}`;

@@ -1,16 +1,18 @@
 // Builds the machine blocks of a function, still empty: splits the edges that may need moves, orders the blocks so
 // that loops are contiguous, and estimates how often each one runs.
 
-import { panicPaths } from "../../middle/analysis/cold-paths.ts";
+import { panicPaths, pathsTo } from "../../middle/analysis/cold-paths.ts";
 import { Dominators } from "../../middle/analysis/dominators.ts";
 import { type Loop, Loops } from "../../middle/analysis/loops.ts";
 import { splitEdge } from "../../middle/ssa/cfg.ts";
-import { type Block, Exit, type Func } from "../../middle/ssa/ir.ts";
-import { Op } from "../../middle/ssa/ops.ts";
+import { type Block, Exit, type Func, Heat, type Value } from "../../middle/ssa/ir.ts";
+import { hasTrait, Op, Trait } from "../../middle/ssa/ops.ts";
 import { MachineBlock, MachineLoop } from "../machine.ts";
 
 const iterationsPerLoop = 8;
 const coldWeight = 1 / 128;
+
+const isColdCall = (value: Value) => hasTrait(value.op, Trait.Call) && value.call.heat === Heat.Cold;
 
 export function buildBlocks(fn: Func): MachineBlock[] {
   if (fn.blocks.length === 1) {
@@ -72,9 +74,12 @@ function groupLoops(order: Block[], loops: Loops): Block[] {
 
 function estimateFrequencies(blocks: readonly MachineBlock[]): void {
   const doomed = panicPaths({ blocks });
+  const rare = pathsTo(blocks.filter(({ source }) => source.values.some(isColdCall)));
   const weightOf = (block: MachineBlock, edge: number): number => {
     const succ = block.succs[edge];
     if ((doomed.has(succ) && !doomed.has(block)) || (block.exit === Exit.Guard && edge === 1)) return coldWeight;
+    if (rare.has(succ) && !block.succs.every((other) => rare.has(other)) && succ.loopDepth >= block.loopDepth)
+      return coldWeight;
     // However unlikely it is in one iteration, a loop is left in the end.
     if (succ.loopDepth < block.loopDepth) return 1 / (iterationsPerLoop - 1);
     return block.exit === Exit.If && block.source.likely === (edge === 0 ? -1 : 1) ? coldWeight : 1;

@@ -6,6 +6,7 @@ import { type BuildContext, withBuildContext } from "../context.ts";
 import { SourceErrors } from "../errors.ts";
 import { prepareLinker } from "../link/link.ts";
 import { loadPackages, type Workspace, withImports } from "../load/packages.ts";
+import { splitByProfile } from "../load/profiles.ts";
 import type { BuildOptions } from "../options.ts";
 import { executableName, installHeader, planOutputs } from "../output.ts";
 
@@ -18,7 +19,8 @@ export interface Executable {
 }
 
 async function compileWhole(context: BuildContext, workspace: Workspace): Promise<void> {
-  await (await checkPackages(context, workspace)).supply({ whole: workspace.named });
+  for (const part of splitByProfile(workspace))
+    await (await checkPackages(context, part)).supply({ whole: part.named });
 }
 
 /** Compiles the packages, and links those that are programs. `output` is a file, or a folder for several. */
@@ -37,13 +39,15 @@ export function build(
       await compileWhole(context, workspace);
       return [];
     }
-    const linker = await prepareLinker(context, workspace);
     const executables: Executable[] = [];
-    for (const { program, path } of outputs) {
-      const importPath = program.listed.ImportPath;
-      if (path === null) await linker.link(program, executableName(program.listed));
-      else executables.push({ importPath, path, written: await linker.update(program, path) });
-      if (path !== null && context.buildMode.isLibrary) installHeader(context, program, path);
+    for (const part of splitByProfile(workspace)) {
+      const linker = await prepareLinker(context, part);
+      for (const { program, path } of outputs.filter(({ program }) => part.named.includes(program))) {
+        const importPath = program.listed.ImportPath;
+        if (path === null) await linker.link(program, executableName(program.listed));
+        else executables.push({ importPath, path, written: await linker.update(program, path) });
+        if (path !== null && context.buildMode.isLibrary) installHeader(context, program, path);
+      }
     }
     return executables;
   });

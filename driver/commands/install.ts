@@ -7,6 +7,7 @@ import type { BuildFlags } from "../flags/build.ts";
 import { refuseLibrary } from "../flags/build-mode.ts";
 import { prepareLinker } from "../link/link.ts";
 import { isProgram } from "../load/packages.ts";
+import { splitByProfile } from "../load/profiles.ts";
 import { loadAnyVersion } from "../load/versioned.ts";
 import { executableName } from "../output.ts";
 import { hostArch } from "../toolchain/architectures.ts";
@@ -20,10 +21,11 @@ export function install(patterns: readonly string[], flags: BuildFlags): Promise
     if (isForeign && GOBIN !== "")
       throw new UserError("cannot install cross-compiled programs when GOBIN is set: use 'funcval build -o'");
     const folder = GOBIN || join(GOPATH.split(delimiter)[0], "bin", isForeign ? `linux_${context.go.arch}` : "");
-    const workspace = await loadAnyVersion(context, patterns);
-    const linker = await prepareLinker(context, workspace);
-    for (const program of workspace.named.filter((pkg) => isProgram(pkg.listed))) {
-      await linker.update(program, join(folder, executableName(program.listed)));
+    for (const workspace of splitByProfile(await loadAnyVersion(context, patterns))) {
+      const linker = await prepareLinker(context, workspace);
+      for (const program of workspace.named.filter((pkg) => isProgram(pkg.listed))) {
+        await linker.update(program, join(folder, executableName(program.listed)));
+      }
     }
   });
 }

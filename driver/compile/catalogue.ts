@@ -137,6 +137,10 @@ export class Catalogue {
       declarer: (symbol, from) => this.declarerOf(symbol, memberAt(from) ?? own),
       offers: (path) => memberAt(path)?.entry.offering.offers ?? {},
       flagsOf: (path) => memberAt(path)?.facts.flags ?? 0,
+      profileOf(path) {
+        const member = memberAt(path);
+        return member !== undefined && (member === own || visible.has(member)) ? (member.facts.profile ?? null) : null;
+      },
     };
   }
 

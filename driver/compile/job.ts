@@ -5,6 +5,7 @@ import type { Diagnostic } from "../../frontend/syntax/source.ts";
 import type { RecordRequest } from "../../inspect/record/facts.ts";
 import type { Embeds } from "../../middle/lower/embed.ts";
 import type { Item } from "../../middle/metadata/items.ts";
+import type { PackageProfile } from "../../middle/profile.ts";
 import type { AssemblySources } from "../load/assembly.ts";
 import type { PhaseTimes } from "../report/timings.ts";
 import type { Arch } from "../toolchain/architectures.ts";
@@ -28,6 +29,7 @@ export interface PackageFacts {
   /** `FuncFlag` bits for -N and -l. */
   readonly flags: number;
   readonly embeds: Embeds;
+  readonly profile?: PackageProfile;
 }
 
 /** What a thread must be told before its next job. Packages are numbered in the order of this news. */

@@ -62,6 +62,11 @@ export class Questioner implements Dependencies {
     return this.dependencies.flagsOf(path);
   }
 
+  profileOf(path: string) {
+    this.note(["profileOf", path]);
+    return this.dependencies.profileOf(path);
+  }
+
   relianceOn(basis: string, needs: readonly Item[]): Reliance {
     const questions = [...this.asked.values()];
     return { basis, needs, questions, answers: answersTo(questions, this.dependencies) };

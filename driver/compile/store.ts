@@ -22,7 +22,8 @@ interface Latest {
   readonly code: string | null;
 }
 
-export function factsOf({ path, listed, importMap, embeds, languageVersion, flags, cgo }: Package): PackageFacts {
+export function factsOf(pkg: Package): PackageFacts {
+  const { path, listed, importMap, embeds, languageVersion, flags, cgo, profile } = pkg;
   const bits =
     (flags.optimise ? 0 : FuncFlag.Unoptimised) |
     (flags.inline ? 0 : FuncFlag.WithoutInlining) |
@@ -30,7 +31,16 @@ export function factsOf({ path, listed, importMap, embeds, languageVersion, flag
     (flags.race === undefined ? 0 : FuncFlag.Racing) |
     (flags.race === "memory" ? FuncFlag.Watched : 0);
   const hasForeignCode = cgo !== null || listed.SFiles !== undefined || listed.SysoFiles !== undefined;
-  return { path, standard: listed.Standard ?? false, hasForeignCode, importMap, languageVersion, flags: bits, embeds };
+  return {
+    path,
+    standard: listed.Standard ?? false,
+    hasForeignCode,
+    importMap,
+    languageVersion,
+    flags: bits,
+    embeds,
+    profile,
+  };
 }
 
 export class Store {

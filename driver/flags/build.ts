@@ -40,7 +40,7 @@ export function addBuildFlags(command: Command): Command {
       oneOf("covermode", "set", "count", "atomic"),
     )
     .option("--coverpkg <patterns>", "the packages that -cover counts, with commas between")
-    .option("--pgo <off>", "only off, since no profile is used", oneOf("pgo", "off"));
+    .option("--pgo <file>", "a CPU profile to optimise for, off, or auto for each program's default.pgo");
   addSwitch(command, "race", "report data races as the program runs");
   addSwitch(command, "cover", "count which statements run");
   addSwitch(command, "a", "build everything again");

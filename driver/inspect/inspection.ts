@@ -7,6 +7,7 @@ import type { BuildContext } from "../context.ts";
 import { UserError } from "../errors.ts";
 import { withoutVariant } from "../load/go-list.ts";
 import { loadPackages, type Package, type Workspace } from "../load/packages.ts";
+import { splitByProfile } from "../load/profiles.ts";
 import type { InspectionOptions } from "../options.ts";
 import { declaresInTests, instancesFor, refuseBareGeneric } from "./hidden-functions.ts";
 
@@ -33,11 +34,12 @@ export interface Wanted extends Pick<InspectionOptions, "func" | "tests"> {
 
 async function record(context: BuildContext, workspace: Workspace, request: RecordRequest): Promise<Subject[]> {
   if (workspace.named.length === 0) return [];
-  const compilation = await checkPackages(context, workspace);
-  await compilation.record(new Map(workspace.named.map((pkg) => [pkg, request])));
   const subjects: Subject[] = [];
-  for (const pkg of workspace.named)
-    subjects.push({ pkg, record: await compilation.recordOf(pkg, request), compilation });
+  for (const part of splitByProfile(workspace)) {
+    const compilation = await checkPackages(context, part);
+    await compilation.record(new Map(part.named.map((pkg) => [pkg, request])));
+    for (const pkg of part.named) subjects.push({ pkg, record: await compilation.recordOf(pkg, request), compilation });
+  }
   return subjects;
 }
 

@@ -1,6 +1,7 @@
 // The strings that the link step gives the runtime: Go's version and root, the GODEBUG defaults, and the description of
 // the build that runtime/debug.ReadBuildInfo parses.
 
+import { basename } from "node:path";
 import { asmBytes } from "../../backend/emit/spelling.ts";
 import { utf8 } from "../../middle/metadata/names.ts";
 import type { BuildContext } from "../context.ts";
@@ -36,7 +37,7 @@ export function buildInfoSection(strings: ReadonlyMap<string, string>): string {
   return `\t.section .go.buildinfo,"aw",%progbits\n\t.balign 16\n\t.ascii ${asmBytes(heading)}\n${body}\t.balign 16`;
 }
 
-function describeBuild(context: BuildContext, { listed }: Package, packages: readonly Package[]): string {
+function describeBuild(context: BuildContext, { listed, profileFile }: Package, packages: readonly Package[]): string {
   const { go, trimsPaths, given } = context;
   const isTest = listed.ImportPath.endsWith(".test");
   const revision = isTest && context.stampsRevision !== "true" ? null : revisionOf(context, listed);
@@ -51,6 +52,7 @@ function describeBuild(context: BuildContext, { listed }: Package, packages: rea
     "-gcflags": given.gcflags?.at(-1),
     // These may hold the machine's paths.
     "-ldflags": trimsPaths ? "" : given.ldflags,
+    "-pgo": trimsPaths && profileFile !== undefined ? basename(profileFile) : profileFile,
     "-race": given.race ? "true" : "",
     "-tags": given.tags?.join(","),
     "-trimpath": trimsPaths ? "true" : "",

@@ -123,6 +123,7 @@ function listArguments(context: LoadContext, patterns: readonly string[]): strin
     "list",
     "-e",
     "-deps",
+    "-pgo=off",
     ...context.listFlags,
     `-json=${fields}`,
     `-tags=${tagsFor(context)}`,

@@ -5,6 +5,7 @@ import { basename, isAbsolute } from "node:path";
 import { isScript } from "../../frontend/gscript/translate.ts";
 import type { NamedSource } from "../../frontend/session.ts";
 import type { Embeds } from "../../middle/lower/embed.ts";
+import type { PackageProfile } from "../../middle/profile.ts";
 import { hashOf } from "../cache/cache.ts";
 import { changedMeanwhile, digestOfBytes } from "../cache/observations.ts";
 import { type CgoPackage, loadCgo } from "../cgo/package.ts";
@@ -18,6 +19,7 @@ import { findEmbeds } from "./embeds.ts";
 import { type Listed, type Listing, listStandard, withoutVariant } from "./go-list.ts";
 import { instrumentsOf } from "./instruments.ts";
 import { reselectFiles } from "./patches.ts";
+import { withProfiles } from "./profiles.ts";
 import {
   describeListError,
   refuseAssemblyArguments,
@@ -50,6 +52,9 @@ export interface Package {
   readonly addition: string | null;
   readonly flags: CompilerFlags;
   readonly languageVersion: string;
+  /** Under -pgo: the build's profile, and what it says of this package. */
+  readonly profileFile?: string;
+  readonly profile?: PackageProfile;
 }
 
 export interface Workspace {
@@ -103,7 +108,8 @@ export async function loadPackages(
       throw new UserError(`no Go files other than tests in ${listed.Dir}`);
     }
   }
-  return { named, loadRuntime: () => load("runtime") };
+  const owner = packages.find(({ ImportPath }) => ImportPath === tested);
+  return withProfiles(context, { named, loadRuntime: () => load("runtime") }, owner);
 }
 
 async function list(context: LoadContext, patterns: readonly string[]): Promise<Listing> {

@@ -1,5 +1,5 @@
 // Orders functions so that callees come before their callers. A function depends on those it calls and on those that
-// it may turn out to call: the code of its closures, and of the funcvals and itabs that it can read. The order within a
+// it may turn out to call: its guesses, the code of its closures, and of the funcvals and itabs that it can read. The order within a
 // cycle depends only on the cycle, and not on what else is in the unit.
 
 import { type DataSymbol, visibleAddress } from "../metadata/data.ts";
@@ -13,6 +13,8 @@ function symbolsOfFunc(fn: Func): string[] {
     for (const value of block.values) {
       if (value.op === Op.Call && value.call.leaks === "summary") symbols.push(value.call.callee);
       else if (value.op === Op.Addr) symbols.push(value.symbol);
+      else if (value.op === Op.CallCode || value.op === Op.CallClosure)
+        for (const guess of value.call.guesses ?? []) symbols.push(...guess.symbols);
     }
   }
   return symbols;

@@ -1,9 +1,18 @@
 // Measures a function as a candidate for inlining. The unit of cost is roughly one instruction on the usual path.
 
-import { firstArgument, isClosureObject } from "../analysis/calls.ts";
+import { firstArgument, isClosureObject, sameSignature } from "../analysis/calls.ts";
 import { panicPaths } from "../analysis/cold-paths.ts";
 import type { Decoder, Encoder } from "../ssa/encode.ts";
-import { type Block, Exit, type Func, FuncFlag, type InlineSite, type Position, type Value } from "../ssa/ir.ts";
+import {
+  type Block,
+  type CallInfo,
+  Exit,
+  type Func,
+  FuncFlag,
+  type InlineSite,
+  type Position,
+  type Value,
+} from "../ssa/ir.ts";
 import { hasTrait, Op, Trait } from "../ssa/ops.ts";
 import type { Signature } from "../ssa/signature.ts";
 
@@ -18,6 +27,8 @@ export const budgets = {
   returnsFunction: 200,
   /** It is given a known function, which it calls or captures. */
   knownCallback: 400,
+  /** A profile shows much time just below the call. */
+  hot: 500,
   /** Divided among the places that call the literal. */
   literal: 800,
 };
@@ -26,6 +37,8 @@ const callCost = 12;
 const coldDiscount = 4;
 const frameBytesPerUnit = 128;
 const largestCandidate = 3000;
+const deepestNesting = 100;
+const noSplitBytes = 128;
 /** Parameters are marked in the bits of one small integer. */
 const markableParams = 30;
 
@@ -69,6 +82,15 @@ export function inlineDepth(pos: Position): number {
   let depth = 0;
   for (let site = pos.inlined; site !== null; site = site.call.inlined) depth++;
   return depth;
+}
+
+export function mayInline(caller: Func, call: CallInfo, pos: Position, callee: Candidate): boolean {
+  if (call.callee === caller.name || (callee.usesContext && !call.context)) return false;
+  if ((callee.flags & ~caller.flags & FuncFlag.Runtime) !== 0) return false;
+  if ((caller.flags & FuncFlag.NoSplit) !== 0 && (callee.cost > budgets.plain || callee.bytes > noSplitBytes)) {
+    return false;
+  }
+  return sameSignature(call.signature, callee.signature) && inlineDepth(pos) + callee.depth < deepestNesting;
 }
 
 function isUnlikely(block: Block): boolean {
@@ -128,6 +150,7 @@ function callbacksOf(value: Value, callees: Callees): number {
 
 function largestBudget({ flags, callbacks, returnsFunction }: Candidate): number {
   if ((flags & (FuncFlag.Literal | FuncFlag.Inline)) !== 0) return budgets.literal;
+  if ((flags & FuncFlag.Hot) !== 0) return budgets.hot;
   if (callbacks !== 0) return budgets.knownCallback;
   return returnsFunction ? budgets.returnsFunction : budgets.inLoop;
 }

@@ -2,20 +2,18 @@
 // direct calls, which the next round can inline: this is how a pipeline of iterators fuses into one loop. Limits on
 // growth, nesting and total work keep that from running away.
 
-import { firstArgument, sameSignature } from "../analysis/calls.ts";
+import { firstArgument } from "../analysis/calls.ts";
 import { panicPaths } from "../analysis/cold-paths.ts";
 import { Dominators } from "../analysis/dominators.ts";
 import { Loops } from "../analysis/loops.ts";
-import { type Block, type Func, FuncFlag, type InlineSite, type Value } from "../ssa/ir.ts";
+import { type Block, type Func, FuncFlag, Heat, type InlineSite, type Value } from "../ssa/ir.ts";
 import { Op } from "../ssa/ops.ts";
-import { budgets, type Callees, type Candidate, inlineDepth, isKnownFunction, isMarked, sizeOfFunc } from "./cost.ts";
+import { budgets, type Callees, type Candidate, isKnownFunction, isMarked, mayInline, sizeOfFunc } from "./cost.ts";
 import { type Splice, spliceCalls } from "./splice.ts";
 
 const mostRounds = 48;
-const deepestNesting = 100;
 /** How often one function may occur in a chain of inlined calls, each time for another closure. */
 const mostRepeats = 8;
-const noSplitBytes = 128;
 /** A caller may grow to this size, from its own; tiny callees are exempt. */
 const sizeLimit = (size: number): number => 2500 + 2 * size;
 /** A further round starts only while the sizes that were simplified add up to less than this. */
@@ -28,16 +26,6 @@ interface Option {
   readonly call: Value;
   readonly candidate: Candidate;
   readonly subject: Subject;
-}
-
-function mayInline(caller: Func, call: Value, callee: Candidate): boolean {
-  const { signature, context } = call.call;
-  if (call.call.callee === caller.name || (callee.usesContext && !context)) return false;
-  if ((callee.flags & ~caller.flags & FuncFlag.Runtime) !== 0) return false;
-  if ((caller.flags & FuncFlag.NoSplit) !== 0 && (callee.cost > budgets.plain || callee.bytes > noSplitBytes)) {
-    return false;
-  }
-  return sameSignature(signature, callee.signature) && inlineDepth(call.pos) + callee.depth < deepestNesting;
 }
 
 class Inliner {
@@ -61,10 +49,9 @@ class Inliner {
     for (const option of options) callCounts.set(identity(option), (callCounts.get(identity(option)) ?? 0) + 1);
 
     const wanted = options.filter((option) => this.pays(option, callCounts.get(identity(option)) ?? 1));
-    // When room is short it goes to calls that resolve closures, and then to the cheapest.
-    wanted.sort(
-      (a, b) => Number(a.subject === null) - Number(b.subject === null) || a.candidate.cost - b.candidate.cost,
-    );
+    // When room is short it goes to calls that resolve closures, then to hot ones, and then to the cheapest.
+    const rankOf = ({ call, subject }: Option) => (subject !== null ? 0 : call.call.heat === Heat.Hot ? 1 : 2);
+    wanted.sort((a, b) => rankOf(a) - rankOf(b) || a.candidate.cost - b.candidate.cost);
     const chosen = new Map<Value, Splice>();
     for (const { call, candidate, subject } of wanted) {
       if (candidate.cost > budgets.tiny) {
@@ -72,8 +59,10 @@ class Inliner {
         room -= candidate.size;
       }
       const { callee } = call.call;
-      const site = { callee, wrapper: (candidate.flags & FuncFlag.Wrapper) !== 0, call: call.pos };
-      chosen.set(call, { callee: this.callees.body(callee), site });
+      const body = this.callees.body(callee);
+      const wrapper = (candidate.flags & FuncFlag.Wrapper) !== 0;
+      const site = { callee, wrapper, firstLine: body.pos.line, call: call.pos };
+      chosen.set(call, { callee: body, site });
       this.sites.push(site);
       this.subjects.set(site, subject);
       if (subject === null && (candidate.flags & (FuncFlag.Literal | FuncFlag.Wrapper)) === 0) this.settled.add(site);
@@ -89,7 +78,7 @@ class Inliner {
       for (const call of block.values) {
         if (call.op !== Op.Call || call.call.leaks !== "summary") continue;
         const candidate = this.callees.candidate(call.call.callee);
-        if (candidate === null || !mayInline(fn, call, candidate)) continue;
+        if (candidate === null || !mayInline(fn, call.call, call.pos, candidate)) continue;
         cold ??= panicPaths(fn);
         if (cold.has(block)) break;
         const subject = this.subjectOf(call, candidate);
@@ -121,6 +110,7 @@ class Inliner {
   private pays({ call, candidate, subject }: Option, callCount: number): boolean {
     const { cost } = candidate;
     if (cost <= budgets.plain || (candidate.flags & FuncFlag.Inline) !== 0) return true;
+    if (call.call.heat === Heat.Hot && cost <= budgets.hot) return true;
     if (candidate.returnsObject && cost <= budgets.returnsObject) return true;
     if (candidate.returnsFunction && cost <= budgets.returnsFunction) return true;
     if ((candidate.flags & FuncFlag.Literal) !== 0) {

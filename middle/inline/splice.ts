@@ -31,7 +31,7 @@ function rebase(outermost: InlineSite): (pos: Position) => Position {
     if (site === null) return outermost;
     let mapped = sites.get(site);
     if (mapped === undefined) {
-      mapped = { callee: site.callee, wrapper: site.wrapper, call: mapPosition(site.call) };
+      mapped = { ...site, call: mapPosition(site.call) };
       sites.set(site, mapped);
     }
     return mapped;

@@ -15,6 +15,7 @@ import type { Embeds } from "./embed.ts";
 import { equalFunc, hashFunc } from "./equality.ts";
 import { requestFunction } from "./function.ts";
 import { initialiseGlobals } from "./globals.ts";
+import { applyProfile } from "./heat.ts";
 import { examinePulls } from "./linknames.ts";
 import { methodCode } from "./methods.ts";
 import { type ClosureRecord, generatedPosition, Symbols } from "./symbols.ts";
@@ -52,7 +53,9 @@ export function lowerItems(session: Session, source: Source, items: readonly Ite
       symbols.items.add(item);
       requestItem(symbols, source, nameOf(item));
     }
+    const known = symbols.funcs.length;
     symbols.defineRequested();
+    for (const fn of symbols.funcs.slice(known)) applyProfile(symbols, fn);
     wanted = [...symbols.needs].filter((item) => isOwn(item) && !symbols.items.has(item));
   }
   refuseHugeSignatures(symbols);

@@ -67,6 +67,21 @@ export function splitEdge(fn: Func, from: Block, to: Block): Block {
   return middle;
 }
 
+/** Moves the values from index `at`, and the exit, to a new block, to which `block` then jumps. Inputs stay. */
+export function splitBlock(fn: Func, block: Block, at: number): Block {
+  const rest = fn.newBlock(block.pos);
+  for (const value of block.values.splice(at)) {
+    if (value.op !== Op.Param && value.op !== Op.Context) value.block = rest;
+    value.block.values.push(value);
+  }
+  for (const { preds } of block.succs) preds[preds.indexOf(block)] = rest;
+  [rest.exit, rest.controls, rest.succs] = [block.exit, block.controls, block.succs];
+  [rest.table, rest.likely] = [block.table, block.likely];
+  [block.table, block.likely] = [null, 0];
+  block.end(Exit.Jump, [], [rest]);
+  return rest;
+}
+
 /** Reports whether there were any. The other blocks keep their order, and phis may be left with one argument. */
 export function removeUnreachable(fn: Func): boolean {
   const order = reversePostorder(fn);

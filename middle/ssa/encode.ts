@@ -7,6 +7,7 @@ import {
   type CallInfo,
   Exit,
   Func,
+  Heat,
   type InlineSite,
   type Layout,
   type Payload,
@@ -60,6 +61,7 @@ export class Encoder {
     if (site === null || !this.isNew(site)) return;
     this.name(site.callee);
     this.flag(site.wrapper);
+    this.number(site.firstLine);
     this.position(site.call);
   }
 
@@ -153,7 +155,12 @@ export class Decoder {
   }
 
   private site(): InlineSite {
-    return this.shared(() => ({ callee: this.name(), wrapper: this.flag(), call: this.position() }));
+    return this.shared(() => ({
+      callee: this.name(),
+      wrapper: this.flag(),
+      firstLine: this.number(),
+      call: this.position(),
+    }));
   }
 
   private passed(): Passed {
@@ -203,6 +210,7 @@ function encodePayload(out: Encoder, value: Value): void {
       out.name(value.call.callee);
       out.flag(value.call.context);
       out.name(value.call.leaks);
+      out.number(value.call.heat ?? Heat.Unknown);
       break;
   }
 }
@@ -235,6 +243,7 @@ function decodePayload(input: Decoder, op: Op): Payload {
         callee: input.name(),
         context: input.flag(),
         leaks: input.name() as CallInfo["leaks"],
+        heat: input.number(),
       };
     default:
       return null;

@@ -18,6 +18,8 @@ export interface InlineSite {
   /** The symbol of the function that the code came from. */
   readonly callee: string;
   readonly wrapper: boolean;
+  /** The line of that function's declaration. */
+  readonly firstLine: number;
   readonly call: Position;
 }
 
@@ -53,6 +55,20 @@ export interface AllocInfo {
   readonly pinned: boolean;
 }
 
+/** What a profile says of a call. */
+export enum Heat {
+  Unknown,
+  Hot,
+  Cold,
+}
+
+/** A function that an indirect call may well reach. */
+export interface Guess {
+  /** The first of these that fits the call is meant. They need not exist. */
+  readonly symbols: readonly string[];
+  readonly isSure: boolean;
+}
+
 export interface CallInfo {
   readonly signature: Signature;
   /** Empty for an indirect call. */
@@ -67,6 +83,9 @@ export interface CallInfo {
    * what they point to may be written.
    */
   readonly leaks: "summary" | "all" | "none" | "result" | "first" | "writes";
+  readonly heat?: Heat;
+  /** Only until inlining begins. */
+  readonly guesses?: readonly Guess[];
 }
 
 export type Payload = bigint | string | Layout | AllocInfo | CallInfo | VectorLoop | null;
@@ -184,6 +203,8 @@ export enum FuncFlag {
   /** Under -race: the detector hears of its calls and atomic operations, and with `Watched` of all its use of memory. */
   Racing = 4096,
   Watched = 8192,
+  /** A profile shows a hot call of it. */
+  Hot = 16384,
 }
 
 export interface StackSlot {

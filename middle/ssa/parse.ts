@@ -9,6 +9,7 @@ import {
   Exit,
   Func,
   FuncFlag,
+  Heat,
   type InlineSite,
   type Layout,
   type Payload,
@@ -122,7 +123,7 @@ function parsePosition(line: Line): Position {
   const column = line.number();
   let inlined: InlineSite | null = null;
   if (line.accept("in"))
-    inlined = { wrapper: line.accept("wrapper"), callee: line.string(), call: parsePosition(line) };
+    inlined = { wrapper: line.accept("wrapper"), callee: line.string(), firstLine: 0, call: parsePosition(line) };
   return { file, line: row, column, inlined };
 }
 
@@ -137,7 +138,9 @@ function parsePayload(line: Line, op: Op, type: Ty): Payload {
     const callee = line.peek() === "(" ? "" : line.string();
     const signature = parseSignature(line);
     const context = line.accept("context");
-    return { signature, callee, context, leaks: line.accept("leaks") ? (line.next() as CallInfo["leaks"]) : "summary" };
+    const leaks = line.accept("leaks") ? (line.next() as CallInfo["leaks"]) : "summary";
+    const heat = line.accept("hot") ? Heat.Hot : line.accept("cold") ? Heat.Cold : Heat.Unknown;
+    return { signature, callee, context, leaks, heat };
   }
   switch (op) {
     case Op.Const:

@@ -1,7 +1,7 @@
 // Writes a function in the text form that docs/ssa.md describes and parse.ts reads.
 
 import { floatFromBits } from "./bits.ts";
-import { type Block, Exit, type Func, FuncFlag, type Layout, type Position, type Value } from "./ir.ts";
+import { type Block, Exit, type Func, FuncFlag, Heat, type Layout, type Position, type Value } from "./ir.ts";
 import { hasTrait, isFloatTy, Op, Trait, Ty } from "./ops.ts";
 import { type Passed, type Signature, scalarSignature } from "./signature.ts";
 import { printVectorLoop } from "./vector.ts";
@@ -60,8 +60,8 @@ function printConstant(type: Ty, bits: bigint): string {
 
 function printPayload(value: Value): string {
   if (hasTrait(value.op, Trait.Call)) {
-    const { callee, signature, context, leaks } = value.call;
-    const notes = `${context ? " context" : ""}${leaks === "summary" ? "" : ` leaks ${leaks}`}`;
+    const { callee, signature, context, leaks, heat } = value.call;
+    const notes = `${context ? " context" : ""}${leaks === "summary" ? "" : ` leaks ${leaks}`}${heat ? ` ${Heat[heat].toLowerCase()}` : ""}`;
     return `${callee === "" ? "" : `${quote(callee)} `}${printSignature(signature)}${notes}`;
   }
   switch (value.op) {

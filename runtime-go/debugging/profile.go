@@ -85,10 +85,13 @@ func pprofCyclesPerSecond() int64 { return 1e9 }
 
 //go:linkname pprofStartLine runtime/pprof.runtime_FrameStartLine
 func pprofStartLine(frame *Frame) int {
-	if frame.Func == nil {
+	switch s, _ := findScope(frame.PC); {
+	case s == nil:
 		return 0
+	case s.callerAddress != 0:
+		return int(s.flags / scopeLineUnit)
 	}
-	return int(frame.Func.record().line)
+	return int(findFunction(frame.PC % inlineLevel).line)
 }
 
 //go:linkname pprofSymbolName runtime/pprof.runtime_FrameSymbolName

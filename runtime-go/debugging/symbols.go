@@ -30,6 +30,9 @@ const (
 	scopeIsAssembly // callLine is then the depth of the stack
 )
 
+// The flags of an inlined call count its function's first line in these.
+const scopeLineUnit = 256
+
 const inlineLevel = 1 << 48
 
 //funcval:c fv_function_table

@@ -23,6 +23,7 @@ const dependencies = {
   declarer: () => null,
   offers: () => ({}),
   flagsOf: () => 0,
+  profileOf: () => null,
 };
 
 function compile(bytes) {
