@@ -4,14 +4,17 @@ import type { Printer } from "../backend/emit/printer.ts";
 import { Role } from "../backend/machine.ts";
 import {
   condition,
+  constantCount,
   isFloatComparison,
   isZero,
   mirror,
   negate,
   Relation,
   relationOf,
+  variableCount,
 } from "../backend/select/patterns.ts";
 import type { Selector } from "../backend/select/selector.ts";
+import { smallConstant } from "../backend/select/usage.ts";
 import type { BoundsArguments, Branch } from "../backend/target.ts";
 import type { Value } from "../middle/ssa/ir.ts";
 import { Op, sizeOfTy } from "../middle/ssa/ops.ts";
@@ -47,6 +50,17 @@ function compare(s: Selector, { op, args }: Value, absorbs: boolean): Flags {
     hasParity: false,
   });
   if (absorbs && isZero(b) && relation <= Relation.Ne && s.canAbsorb(a, Op.And)) {
+    const [shifted] = a.args;
+    if (
+      size >= 4 &&
+      smallConstant(a.args[1]) === 1 &&
+      s.canAbsorb(shifted, Op.ShrU) &&
+      constantCount(shifted) === null
+    ) {
+      const [word, bit] = [s.use(shifted.args[0]), s.use(variableCount(shifted))];
+      const set = (out: Printer) => out.line(`bt${suffixes[size]} ${reg(bit, size)},${reg(word, size)}`);
+      return { set, relation: relation === Relation.Eq ? Relation.GeU : Relation.LtU, hasParity: false };
+    }
     const x = s.use(a.args[0]);
     const mask = source(s, a.args[1], Role.Use, false);
     return flags((out) => `test${suffixes[size]} ${mask.text(out, size)},${reg(x, size)}`);
@@ -89,7 +103,7 @@ export function branch(s: Selector, boolean: Value): Branch {
 }
 
 export function materialise(s: Selector, comparison: Value): void {
-  const flags = compare(s, comparison, true);
+  const flags = compare(s, comparison, s.usage.count(comparison) === 1);
   const parity = flags.hasParity ? s.temporary() : null;
   const result = s.def(comparison);
   s.emit((out) => {
@@ -105,8 +119,11 @@ export function materialise(s: Selector, comparison: Value): void {
 }
 
 export function conditionalMove(s: Selector, value: Value): void {
-  const flags = test(s, value.args[0], false);
-  const [no, yes] = [s.use(value.args[2]), s.use(value.args[1])];
+  const { op, args: compared } = value.args[0];
+  // What has just been found to be zero spares a register for another.
+  const zero = op === Op.Ne && isZero(compared[1]) && isZero(value.args[2]) && compared[0].type === value.type;
+  const flags = zero ? compare(s, value.args[0], false) : test(s, value.args[0], false);
+  const [no, yes] = [s.use(zero ? compared[0] : value.args[2]), s.use(value.args[1])];
   const result = s.def(value);
   const size = workingSize(value.type);
   s.emit((out) => {

@@ -70,7 +70,9 @@ export function condition(s: Selector, boolean: Value): Condition {
     negated = !negated;
     exclusive &&= s.usage.count(value) === 1;
   }
-  const fused = isComparison(value.op) && s.isNearby(value) && (exclusive || value.block === s.currentBlock);
+  // With a constant, to compare again keeps no more values alive than the boolean would.
+  const isRepeatable = value.block === s.currentBlock || value.args.some(({ op }) => op === Op.Const || op === Op.Addr);
+  const fused = isComparison(value.op) && s.isNearby(value) && (exclusive || isRepeatable);
   return { value, negated, fused, exclusive };
 }
 

@@ -6,7 +6,7 @@ import type { Type } from "../../frontend/types/model.ts";
 import { byteType, elemOf, isSigned, isString, underAs } from "../metadata/kinds.ts";
 import { shapeOf } from "../metadata/shape.ts";
 import type { Value } from "../ssa/ir.ts";
-import { Bound, Op, Ty, unsignedBound } from "../ssa/ops.ts";
+import { Bound, Op, sliceOffset, Ty, unsignedBound } from "../ssa/ops.ts";
 import { type Builder, type Operand, type Place, within } from "./builder.ts";
 import { toInt64 } from "./convert.ts";
 import { locate, readValue } from "./expr.ts";
@@ -75,6 +75,6 @@ export function lowerSlice(f: Frame, expr: SliceExpr): Operand {
   const newLength = b.op(Op.Sub, end, start);
   const newCapacity = isString(x.type) ? newLength : b.op(Op.Sub, limit, start);
   // An empty tail must not point past its object.
-  const mask = b.op(Op.ShrS, b.op(Op.Neg, newCapacity), b.int(63));
-  return result(b.op(Op.AddPtr, base, b.op(Op.And, b.scale(start, shapeOf(type).size), mask)), newLength, newCapacity);
+  const choice = [b.test(Op.Ne, newCapacity, b.int(0)), b.scale(start, shapeOf(type).size), b.int(0)];
+  return result(b.op(Op.AddPtr, base, b.emit(Op.Select, Ty.I64, choice, sliceOffset)), newLength, newCapacity);
 }

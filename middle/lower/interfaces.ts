@@ -41,6 +41,7 @@ export function dynamicType(b: Builder, { type, parts: [word] }: Operand): Value
     b.test(Op.Ne, word, b.nil()),
     () => [b.read(Ty.Ptr, word, itabTypeOffset)],
     () => [b.nil()],
+    1,
   )[0];
 }
 
@@ -116,26 +117,38 @@ export function testType(b: Builder, x: Operand, dynamic: Value, target: Type): 
   return { holds: b.test(Op.Ne, word, b.nil()), value: () => operandOf(target, word, data) };
 }
 
+/** As `dynamicType`, but for a nil interface it leaves for `otherwise`, or else gives nil. */
+export function dynamicTypeOr(b: Builder, { type, parts: [word] }: Operand, otherwise: Block): Value {
+  if (isEmptyInterface(type)) return word;
+  b.require(b.test(Op.Ne, word, b.nil()), otherwise, 1);
+  return b.read(Ty.Ptr, word, itabTypeOffset);
+}
+
 /** `x.(T)`. */
 export function assertType(b: Builder, x: Operand, target: Type): Operand {
-  const dynamic = dynamicType(b, x);
   if (isInterface(target) && !isEmptyInterface(target)) {
-    return operandOf(target, findTypeWord(b, dynamic, target, false), x.parts[1]);
+    return operandOf(target, findTypeWord(b, dynamicType(b, x), target, false), x.parts[1]);
   }
-  const test = testType(b, x, dynamic, target);
-  b.panicUnless(test.holds, () =>
-    b.runtime("panicdottype", [dynamic, descriptorAddress(b, target), descriptorAddress(b, x.type)]),
-  );
+  const failed = b.newBlock();
+  const test = testType(b, x, dynamicTypeOr(b, x, failed), target);
+  b.require(test.holds, failed, 1);
+  const next = b.block;
+  b.enter(failed);
+  b.runtime("panicdottype", [dynamicType(b, x), descriptorAddress(b, target), descriptorAddress(b, x.type)]);
+  b.enter(next);
   return test.value();
 }
 
 /** `v, ok := x.(T)`. */
 export function tryAssertType(b: Builder, x: Operand, target: Type): [Operand, Value] {
-  const test = testType(b, x, dynamicType(b, x), target);
-  const parts = b.choose(
-    test.holds,
-    () => test.value().parts,
-    () => b.zero(target).parts,
-  );
-  return [{ type: target, parts }, test.holds];
+  const [failed, done] = [b.newBlock(), b.newBlock()];
+  const test = testType(b, x, dynamicTypeOr(b, x, failed), target);
+  b.require(test.holds, failed);
+  const found = [b.bool(true), ...test.value().parts];
+  b.jump(done);
+  b.enter(failed);
+  const missing = [b.bool(false), ...b.zero(target).parts];
+  b.continueAt(done);
+  const [holds, ...parts] = found.map((value, at) => b.emit(Op.Phi, value.type, [value, missing[at]]));
+  return [{ type: target, parts }, holds];
 }

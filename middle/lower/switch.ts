@@ -1,4 +1,4 @@
-// Switches. Constant integer cases are found by a jump table or a binary search, and constant strings first by length.
+// Switches. Constant integer cases are found by ranges, masks, a jump table or a binary search, and constant strings first by length.
 
 import { toInt } from "../../frontend/constant/index.ts";
 import type { Expr, Stmt, SwitchStmt } from "../../frontend/syntax/ast.ts";
@@ -24,27 +24,60 @@ const fewestForTable = 6;
 /** A table may have this many entries for each case. */
 const sparsestTable = 4;
 
+/** Up to this many targets are told apart by a mask each, if all their cases fit in a word. */
+const mostMasks = 2;
+
+/** The stretches of consecutive values that have one target. */
+function runsOf(cases: readonly IntegerCase[]): IntegerCase[][] {
+  const runs: IntegerCase[][] = [];
+  for (const [at, { value, target }] of cases.entries()) {
+    if (at === 0 || cases[at - 1].target !== target || cases[at - 1].value !== value - 1n) runs.push([]);
+    runs[runs.length - 1].push(cases[at]);
+  }
+  return runs;
+}
+
 /** `cases` ascend. */
 export function dispatch(b: Builder, x: Value, signed: boolean, cases: readonly IntegerCase[], otherwise: Block): void {
-  if (cases.length <= mostComparedInTurn) {
-    for (const { value, target } of cases) b.require(b.test(Op.Ne, x, b.int(value)), target);
+  const runs = runsOf(cases);
+  if (runs.length <= mostComparedInTurn) {
+    for (const { 0: first, length } of runs) {
+      const differs =
+        length === 1
+          ? b.test(Op.Ne, x, b.int(first.value))
+          : b.test(Op.LeU, b.int(length), b.op(Op.Sub, x, b.int(first.value)));
+      b.require(differs, first.target);
+    }
     b.jump(otherwise);
     return;
   }
   const least = cases[0].value;
   const span = cases[cases.length - 1].value - least + 1n;
+  const targets = new Set(cases.map(({ target }) => target));
+  if (span <= 64n && targets.size <= mostMasks) {
+    const index = b.op(Op.Sub, x, b.int(least));
+    b.require(b.test(Op.LtU, index, b.int(span)), otherwise);
+    for (const own of targets) {
+      const mask = cases.reduce(
+        (bits, { value, target }) => (target === own ? bits | (1n << (value - least)) : bits),
+        0n,
+      );
+      b.require(b.test(Op.Eq, b.op(Op.And, b.op(Op.ShrU, b.int(mask), index), b.int(1)), b.int(0)), own);
+    }
+    b.jump(otherwise);
+    return;
+  }
   if (cases.length >= fewestForTable && span <= cases.length * sparsestTable) {
     const index = b.op(Op.Sub, x, b.int(least));
     b.require(b.test(Op.LtU, index, b.int(span)), otherwise, 1);
     const byIndex = new Map(cases.map(({ value, target }) => [Number(value - least), target]));
     const entries = Array.from({ length: Number(span) }, (_, i) => byIndex.get(i) ?? otherwise);
     const numbers = new Map([...new Set(entries)].map((target, i) => [target, i]));
-    if (numbers.size === 1) return b.jump(entries[0]);
     b.end(Exit.Switch, [index], [...numbers.keys()]);
     b.block.table = entries.map((target) => numbers.get(target) ?? 0);
     return;
   }
-  const middle = cases.length >> 1;
+  const middle = cases.indexOf(runs[runs.length >> 1][0]);
   const upper = b.newBlock();
   b.require(b.test(signed ? Op.LtS : Op.LtU, x, b.int(cases[middle].value)), upper);
   dispatch(b, x, signed, cases.slice(0, middle), otherwise);

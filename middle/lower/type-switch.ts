@@ -4,13 +4,13 @@ import { abi } from "../../abi/library.ts";
 import type { TypeSwitchStmt } from "../../frontend/syntax/ast.ts";
 import type { Type } from "../../frontend/types/model.ts";
 import { typeHash } from "../metadata/descriptors.ts";
-import { isInterface, isNil } from "../metadata/kinds.ts";
+import { isEmptyInterface, isInterface, isNil } from "../metadata/kinds.ts";
 import type { Block, Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import type { Builder, Operand } from "./builder.ts";
 import { evaluate } from "./expr.ts";
 import type { Frame } from "./frame.ts";
-import { descriptorAddress, dynamicType, testType, unbox } from "./interfaces.ts";
+import { descriptorAddress, dynamicTypeOr, testType, unbox } from "./interfaces.ts";
 import { lowerStatement, lowerStatements } from "./stmt.ts";
 import { dispatch } from "./switch.ts";
 
@@ -57,16 +57,18 @@ export function lowerTypeSwitch(f: Frame, stmt: TypeSwitchStmt): void {
   const { b } = f;
   lowerStatement(f, stmt.init);
   const x = evaluate(f, stmt.x);
-  const dynamic = dynamicType(b, x);
   const done = b.newBlock();
   f.targets.set(stmt, { break: done, continue: null });
   const clauses = stmt.clauses.map((clause) => ({ ...clause, target: b.newBlock(), value: (): Operand => x }));
+  const otherwise = clauses.find(({ cases }) => cases === null)?.target ?? done;
+  const forNil = clauses.find(({ cases }) => cases?.some((expr) => isNil(f.typeOf(expr))))?.target;
+  const dynamic = dynamicTypeOr(b, x, forNil ?? otherwise);
   const concrete: TypeCase[] = [];
   for (const clause of clauses) {
     const { cases, target } = clause;
     for (const type of (cases ?? []).map((expr) => f.typeOf(expr))) {
       if (isNil(type)) {
-        b.require(b.test(Op.Ne, dynamic, b.nil()), target);
+        if (isEmptyInterface(x.type)) b.require(b.test(Op.Ne, dynamic, b.nil()), target);
       } else if (isInterface(type)) {
         findAmong(b, dynamic, concrete.splice(0));
         const test = testType(b, x, dynamic, type);
@@ -79,7 +81,7 @@ export function lowerTypeSwitch(f: Frame, stmt: TypeSwitchStmt): void {
     }
   }
   findAmong(b, dynamic, concrete);
-  b.jump(clauses.find(({ cases }) => cases === null)?.target ?? done);
+  b.jump(otherwise);
   for (const { target, value, body, variable, pos } of clauses) {
     b.enter(target);
     b.at(pos);

@@ -4,7 +4,8 @@
 import type { Dominators } from "../analysis/dominators.ts";
 import { widthOf } from "../ssa/bits.ts";
 import { type Block, Exit, type Value } from "../ssa/ir.ts";
-import { Op, Ty } from "../ssa/ops.ts";
+import { hasTrait, Op, Trait, Ty } from "../ssa/ops.ts";
+import { impliedBy } from "./integer-rules.ts";
 import { constantOperand } from "./rewriter.ts";
 
 /** `low < high`, or `low <= high`. */
@@ -19,7 +20,7 @@ const largestExact = 2 ** 52;
 const searchDepth = 3;
 /** Only a value's latest facts are consulted. */
 const mostConsulted = 6;
-const none: readonly Order[] = [];
+const none: readonly never[] = [];
 
 const upper = (n: number) => (n > largestExact ? Infinity : Math.max(n, -largestExact));
 const lower = (n: number) => -upper(-n);
@@ -34,6 +35,9 @@ interface Induction {
 export class Facts {
   private readonly above = new Map<Value, Order[]>();
   private readonly below = new Map<Value, Order[]>();
+  private readonly truths = new Map<Value, boolean>();
+  /** The comparisons among those, by their operands. */
+  private readonly comparisons = new Map<Value, Value[]>();
   private readonly nonZero = new Set<Value>();
   private readonly inductions = new Map<Value, Induction | null>();
   private readonly undo: { readonly block: Block; readonly run: () => void }[] = [];
@@ -56,6 +60,12 @@ export class Facts {
 
   assume(condition: Value, holds: boolean): void {
     const { op } = condition;
+    if (!this.truths.has(condition)) {
+      this.truths.set(condition, holds);
+      this.remember(() => this.truths.delete(condition));
+      if (hasTrait(op, Trait.ComparesIntegers))
+        for (const arg of condition.args) this.push(this.comparisons, arg, condition);
+    }
     const [a, b] = holds ? condition.args : [condition.args[1], condition.args[0]];
     if (op === Op.LtS || op === Op.LeS) this.addOrder(a, b, (op === Op.LtS) === holds);
     else if ((op === Op.LtU || op === Op.LeU) && this.min(b) >= 0) this.addRange(a, b, (op === Op.LtU) === holds);
@@ -68,6 +78,19 @@ export class Facts {
         this.addOrder(y, x, false);
       }
     }
+  }
+
+  truthOf(condition: Value): boolean | null {
+    return this.truths.get(condition) ?? null;
+  }
+
+  /** Of a comparison that repeats an earlier one, or its opposite. */
+  outcomeOf(op: Op, x: Value, y: Value): boolean | null {
+    for (const earlier of this.latest(this.comparisons, x.op === Op.Const || x.op === Op.Addr ? y : x)) {
+      const outcome = impliedBy(earlier, this.truths.get(earlier) === true, op, x, y);
+      if (outcome !== null) return outcome;
+    }
+    return null;
   }
 
   addNonZero(value: Value): void {
@@ -98,15 +121,15 @@ export class Facts {
     this.push(this.below, high, order);
   }
 
-  private push(table: Map<Value, Order[]>, key: Value, order: Order): void {
+  private push<T>(table: Map<Value, T[]>, key: Value, fact: T): void {
     if (key.op === Op.Const) return;
     const list = table.get(key) ?? [];
     table.set(key, list);
-    list.push(order);
+    list.push(fact);
     this.remember(() => list.pop());
   }
 
-  private latest(table: Map<Value, Order[]>, key: Value): readonly Order[] {
+  private latest<T>(table: Map<Value, T[]>, key: Value): readonly T[] {
     const list = table.get(key) ?? none;
     return list.length > mostConsulted ? list.slice(-mostConsulted) : list;
   }

@@ -63,9 +63,21 @@ function negateComparison({ args: [a, b] }: Value, r: Rewriter): Value | null {
 export function knownEquality(a: Value, b: Value): boolean | null {
   if (a === b) return true;
   if (a.op === Op.Const && b.op === Op.Const) return a.bits === b.bits;
-  if (isNeverNil(a) && isConstant(b, 0n)) return false;
+  if ((isNeverNil(a) && isConstant(b, 0n)) || (isNeverNil(b) && isConstant(a, 0n))) return false;
   const isDescriptor = (value: Value) => value.op === Op.Addr && value.symbol.startsWith("type:");
   return isDescriptor(a) && isDescriptor(b) ? a.symbol === b.symbol && a.aux === b.aux : null;
+}
+
+/** The outcome of comparing the integers or pointers x and y, if it follows from that of an earlier condition. */
+export function impliedBy(earlier: Value, holds: boolean, op: Op, x: Value, y: Value): boolean | null {
+  const opposite = opposites[earlier.op];
+  if (opposite === undefined) return null;
+  const [a, b] = earlier.args;
+  if (op === earlier.op && a === x && b === y) return holds;
+  if (op === opposite[0] && (opposite[1] ? a === y && b === x : a === x && b === y)) return !holds;
+  const isEqual = earlier.op === (holds ? Op.Eq : Op.Ne) && a === x && (op === Op.Eq || op === Op.Ne);
+  const equal = isEqual ? knownEquality(b, y) : null;
+  return equal === null ? null : equal === (op === Op.Eq);
 }
 
 function equality({ op, args: [a, b] }: Value, r: Rewriter): Value | null {
@@ -102,6 +114,20 @@ function divideFloat({ type, args: [a, b] }: Value, r: Rewriter): Value | null {
   const isPower = Number.isInteger(exponent) && Math.abs(exponent) < 100 && 2 ** exponent === Math.abs(divisor);
   return isPower ? r.make(Op.FMul, type, a, r.constant(type, floatToBits(type, 1 / divisor))) : null;
 }
+
+/** On amd64 an address can scale by 8, and one `lea` by 2, 3, 5 or 9. Elsewhere this would only hide the product. */
+function splitScale({ args: [base, offset] }: Value, r: Rewriter): Value | null {
+  const factor = constantOperand(offset, Op.Shl) === 4n ? 16n : constantOperand(offset, Op.Mul);
+  if (factor === null || r.context.arch !== "amd64" || ![16n, 24n, 40n, 72n].includes(factor)) return null;
+  const [index] = offset.args;
+  const words =
+    factor === 16n
+      ? r.make(Op.Add, Ty.I64, index, index)
+      : r.make(Op.Mul, Ty.I64, index, r.constant(Ty.I64, factor / 8n));
+  return r.make(Op.AddPtr, Ty.Ptr, base, r.make(Op.Shl, Ty.I64, words, r.constant(Ty.I64, 3n)));
+}
+
+export const scaleRules: Rules = [[[Op.AddPtr], splitScale]];
 
 export const integerRules: Rules = [
   [[Op.Add, Op.Or, Op.Xor, Op.Shl, Op.ShrS, Op.ShrU, Op.RotateLeft], identity(0n)],

@@ -10,6 +10,7 @@ import { tidyControlFlow } from "./control-flow.ts";
 import { removeDeadCode } from "./dead-code.ts";
 import { removeDeadStores } from "./dead-stores.ts";
 import { forwardLoads } from "./forward-loads.ts";
+import { fuseRanges } from "./fuse-ranges.ts";
 import { hoistInvariants } from "./hoist.ts";
 import { convertBranches } from "./if-conversion.ts";
 import { isolateRecovery } from "./isolate-recovery.ts";
@@ -20,6 +21,7 @@ import { callDetector } from "./race-calls.ts";
 import { reloadCaptures } from "./reload-captures.ts";
 import { simplify } from "./simplify.ts";
 import { threadJumps } from "./thread-jumps.ts";
+import { unmaskSlices } from "./unmask.ts";
 import { vectorise } from "./vectorise.ts";
 
 export type { Pass, PassContext };
@@ -83,11 +85,13 @@ export const earlyPasses: readonly Pass[] = [
 
 export const latePasses: readonly Pass[] = [
   thenPromote("prove", prove),
+  { name: "unmask", run: unmaskSlices },
   { name: "simplify", run: (fn, context) => simplify(fn, context, true) },
   { name: "dead-stores", run: removeDeadStores },
   { name: "combine-memory", run: combineMemory },
   { name: "reload-captures", run: reloadCaptures },
   deadCode,
+  { name: "fuse-ranges", run: fuseRanges },
   { name: "hoist", run: hoistInvariants },
   { name: "select", run: convertBranches },
   tidy,

@@ -2,13 +2,15 @@
 // operands cannot be negative.
 
 import { Dominators } from "../analysis/dominators.ts";
-import type { Func, Value } from "../ssa/ir.ts";
+import { Exit, type Func, type Value } from "../ssa/ir.ts";
 import { hasTrait, isIndexBound, Op, Trait, Ty } from "../ssa/ops.ts";
 import { skipCopies } from "./dead-code.ts";
 import { Facts } from "./facts.ts";
-import { constantOperand, isConstant } from "./rewriter.ts";
+import { isConstant } from "./rewriter.ts";
 
 function decide(facts: Facts, { op, args: [a, b] }: Value): boolean | null {
+  const repeated = facts.outcomeOf(op, a, b);
+  if (repeated !== null) return repeated;
   if (op === Op.Eq || op === Op.Ne) {
     const differs = isConstant(b, 0n)
       ? facts.isNonZero(a)
@@ -46,10 +48,6 @@ function improve(facts: Facts, value: Value): boolean {
   }
   if ((op === Op.DivS || op === Op.ModS) && facts.min(args[1]) >= 0 && facts.min(args[0]) >= 0) {
     value.become(op === Op.DivS ? Op.DivU : Op.ModU, args, 1);
-  } else if (constantOperand(value, Op.ShrS) === 63n && args[0].op === Op.Neg && facts.min(args[0].args[0]) > 0) {
-    // The mask that keeps an empty slice inside its array.
-    value.become(Op.Const, [], 0, -1n);
-    return true;
   }
   return false;
 }
@@ -69,6 +67,10 @@ export function prove(fn: Func): boolean {
       return true;
     });
     skipCopies(block.controls);
+    const known = block.exit === Exit.If ? facts.truthOf(block.controls[0]) : null;
+    if (known === null) continue;
+    block.controls = [fn.append(block, Op.Const, Ty.I8, [], block.pos, 0, known ? 1n : 0n)];
+    changed = true;
   }
   return changed;
 }

@@ -10,7 +10,7 @@ import { hasTrait, isFloatTy, Op, Trait, Ty } from "../ssa/ops.ts";
 import { original, skipCopies } from "./dead-code.ts";
 import { divisionRules } from "./division-rules.ts";
 import { fold } from "./fold.ts";
-import { integerRules } from "./integer-rules.ts";
+import { integerRules, scaleRules } from "./integer-rules.ts";
 import { memoryRules } from "./memory-rules.ts";
 import type { PassContext } from "./pass.ts";
 import { isConstant, type Rewriter, type Rule, type Rules } from "./rewriter.ts";
@@ -22,7 +22,7 @@ function groupByOp(rules: Rules): Rule[][] {
 }
 
 const usualRules = groupByOp([...integerRules, ...memoryRules]);
-const finalRules = groupByOp([...integerRules, ...memoryRules, ...divisionRules]);
+const finalRules = groupByOp([...integerRules, ...memoryRules, ...divisionRules, ...scaleRules]);
 
 /** How many phis are searched for their one input. */
 const largestPhiWeb = 24;

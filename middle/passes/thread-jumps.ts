@@ -5,24 +5,49 @@
 import { phiCount, removePred, removeUnreachable, reversePostorder } from "../ssa/cfg.ts";
 import { type AllocInfo, type Block, Exit, type Func, type Value } from "../ssa/ir.ts";
 import { hasTrait, Op, sizeOfTy, Trait, Ty } from "../ssa/ops.ts";
-import { knownEquality } from "./integer-rules.ts";
+import { impliedBy, knownEquality } from "./integer-rules.ts";
 
-const mostCopiedValues = 3;
+const mostCopiedValues = 4;
+/** How many blocks before an edge are searched for a branch that decides the same thing. */
+const longestLookBack = 4;
+
+const mayBeCopied = ({ op }: Value) => hasTrait(op, Trait.Pure) || op === Op.Load || op === Op.Store;
+
+/** The first answer that `ask` gives for the branches that were taken just before an edge. */
+function lookBack(block: Block, edge: number, ask: (condition: Value, holds: boolean) => boolean | null) {
+  for (let to = block, from = block.preds[edge], steps = 0; steps < longestLookBack; steps++) {
+    const answer = from.exit === Exit.If ? ask(from.controls[0], from.succs[0] === to) : null;
+    if (answer !== null || from.preds.length !== 1) return answer;
+    [to, from] = [from, from.preds[0]];
+  }
+  return null;
+}
+
+function outcomeOn(block: Block, edge: number): boolean | null {
+  const incoming = (value: Value) => (value.op === Op.Phi && value.block === block ? value.args[edge] : value);
+  const control = incoming(block.controls[0]);
+  const { op } = control;
+  if (op === Op.Const) return control.bits !== 0n;
+  if (control !== block.controls[0] || control.block !== block)
+    return lookBack(block, edge, (condition, holds) => (condition === control ? holds : null));
+  if (!hasTrait(op, Trait.ComparesIntegers)) return null;
+  const [x, y] = control.args.map(incoming);
+  if (x.op === Op.Const && y.op === Op.Const && (op === Op.LtS || op === Op.LeS))
+    return x.bits < y.bits + (op === Op.LeS ? 1n : 0n);
+  const equal = op === Op.Eq || op === Op.Ne ? knownEquality(x, y) : null;
+  if (equal !== null) return equal === (op === Op.Eq);
+  return lookBack(block, edge, (condition, holds) => impliedBy(condition, holds, op, x, y));
+}
 
 /** The successor that an edge into the block leads to, if that is known. */
 function destination(block: Block, edge: number): Block | null {
-  const incoming = (value: Value) => (value.op === Op.Phi && value.block === block ? value.args[edge] : value);
-  const control = incoming(block.controls[0]);
-  if (control.op === Op.Const) return block.succs[control.bits === 0n ? 1 : 0];
-  if (control !== block.controls[0] || control.block !== block || control.args[1]?.op !== Op.Const) return null;
-  const [x, y] = control.args.map(incoming);
-  if (control.op === Op.LtS && x.op === Op.Const) return block.succs[x.bits < y.bits ? 0 : 1];
-  const equal = control.op === Op.Eq || control.op === Op.Ne ? knownEquality(x, y) : null;
-  return equal === null ? null : block.succs[equal === (control.op === Op.Eq) ? 0 : 1];
+  const outcome = outcomeOn(block, edge);
+  return outcome === null ? null : block.succs[outcome ? 0 : 1];
 }
 
-function findThreadable(fn: Func): Set<Block> {
-  const found = new Set<Block>();
+/** For each block to thread through: the successors that some of its predecessors are known to go on to. */
+function findThreads(fn: Func): Map<Block, Map<Block, Block>> {
+  const found = new Map<Block, Map<Block, Block>>();
   const seen = new Uint8Array(fn.blockCount);
   for (const block of reversePostorder(fn)) {
     // Threading through a loop's header would give the loop a second entry.
@@ -30,8 +55,11 @@ function findThreadable(fn: Func): Set<Block> {
     seen[block.id] = 1;
     if (!isJoin) continue;
     const rest = block.values.slice(phiCount(block));
-    const isSmall = rest.length <= mostCopiedValues && rest.every(({ op }) => hasTrait(op, Trait.Pure));
-    if (isSmall && block.preds.some((_, edge) => destination(block, edge) !== null)) found.add(block);
+    if (rest.length > mostCopiedValues || !rest.every(mayBeCopied)) continue;
+    for (const [edge, pred] of block.preds.entries()) {
+      const target = destination(block, edge);
+      if (target !== null) found.set(block, (found.get(block) ?? new Map()).set(pred, target));
+    }
   }
   return found;
 }
@@ -89,12 +117,13 @@ function thread(fn: Func, block: Block, edge: number, target: Block): void {
 
 /** Reports whether it changed anything, in which case promotion must follow. */
 export function threadJumps(fn: Func): boolean {
-  const blocks = findThreadable(fn);
-  if (blocks.size === 0) return false;
-  demoteSharedValues(fn, blocks);
-  for (const block of blocks) {
+  const threads = findThreads(fn);
+  if (threads.size === 0) return false;
+  demoteSharedValues(fn, new Set(threads.keys()));
+  for (const [block, targets] of threads) {
     for (let edge = block.preds.length - 1; edge >= 0; edge--) {
-      const target = destination(block, edge);
+      // Threading an earlier block may have added the edge.
+      const target = targets.get(block.preds[edge]) ?? destination(block, edge);
       if (target !== null) thread(fn, block, edge, target);
     }
   }

@@ -91,7 +91,7 @@ export enum Op {
   FNe,
   FLt,
   FLe,
-  /** (condition, a, b), for integers and pointers. */
+  /** (condition, a, b), for integers and pointers. `aux` may be `sliceOffset`. */
   Select,
 
   SignExtend,
@@ -174,6 +174,9 @@ export enum Op {
   /** (pointer): tells escape analysis that it reaches the heap after `aux` dereferences. Removed by that pass. */
   Leak,
 }
+
+/** Marks the `Select` of how far slicing moves a pointer, which is not at all if no capacity is left. */
+export const sliceOffset = 1;
 
 /** `aux` of a `BoundsCheck`: which panic message is due. Add `unsignedBound` when x had an unsigned type. */
 export enum Bound {
