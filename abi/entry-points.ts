@@ -8,8 +8,8 @@ export const commonEntryPoints: readonly string[] = words(`
   concatstring2 concatstring3 concatstring4 concatstringsIn concatbytesIn cmpstring slicebytetostring stringtoslicebyte
   stringtoslicebyteExact countrunes slicerunetostring stringtoslicerune intstring decoderune
   makemapIn mapdelete mapclear mapIterStart mapIterNext mapFindWord mapFindString mapPlaceWord mapPlaceString
-  mapaccess1 mapaccess2 mapassign mapaccess1_fast32 mapaccess2_fast32 mapassign_fast32 mapdelete_fast32
-  mapdelete_fast64 mapdelete_faststr memhash memhash32 memhash64 strhash typehash
+  mapaccess1 mapaccess2 mapassign mapFindHalf mapPlaceHalf mapdelete_fast32
+  mapdelete_fast64 mapdelete_faststr memhash memhash32 memhash64 strhash typehash hashInterface
   getitab efaceeq panicdottype makechan chansend1 chanrecv1 chanrecv2 closechan chanlen chancap selectgo newproc
   gopanic gorecover panicBounds panicdivide panicshift panicmakeslicelen panicwrap panicrangestate unreachableMethod
   printlock printunlock printsp printnl printbool printint printuint printstring printpointer

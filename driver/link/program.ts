@@ -27,6 +27,10 @@ import type { Foreign } from "./foreign.ts";
 /** The system linker defines these: the bounds of a section, and of the image. */
 const linkerSymbol = /^(__start_\w+|__stop_\w+|__executable_start|_etext|_edata|_end)$/;
 
+/** The allocator takes samples only if one of these functions is linked, which this string then names. */
+const memoryProfileReader = "runtime.memoryProfileReader";
+const memoryProfileReaders = ["runtime.MemProfile", "runtime.pprof_memProfileInternal"];
+
 export interface ProgramInput {
   /** What the objects of C and assembly define, and what they use. */
   readonly defined: ReadonlySet<string>;
@@ -74,7 +78,7 @@ export class Program {
     const shards = () => packages.map((pkg) => ({ path: pkg.path, shards: compilation.store.shardsOf(pkg) }));
     const strings = new Map([...linkStrings(context, program, this.inImportOrder), ...this.stringSettings(settings)]);
     const always = [...this.roots.always, ...calledByC, stringLayout, "main.main", ...packages.map(initSymbol)];
-    const generated = [...tableNames, ...strings.keys(), ...foreign.imported];
+    const generated = [...tableNames, memoryProfileReader, ...strings.keys(), ...foreign.imported];
     // An initialiser is not defined where there is nothing to run.
     const provided = [...native, ...packages.map(initSymbol)];
     for (;;) {
@@ -86,6 +90,7 @@ export class Program {
       this.checkLinknames(reach, (symbol) => native.has(symbol) || isElsewhere(symbol));
       for (const { name, from } of missing.filter(({ name }) => !isElsewhere(name)))
         throw new LinkError(`${from ?? "the runtime"} refers to ${name}, which is not defined`);
+      strings.set(memoryProfileReader, memoryProfileReaders.find((name) => reach.has(name)) ?? "");
       return timings.measure("finding what is reached", () => this.unitsOf(reach, strings));
     }
   }

@@ -21,7 +21,7 @@ import type { Block, Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import { type Builder, generateFunc, isBlock, type Operand, operandOf, type Place, placeAt } from "./builder.ts";
 import { dynamicType } from "./interfaces.ts";
-import { fieldOf, valueAt } from "./places.ts";
+import { fieldOf, inMemory, valueAt } from "./places.ts";
 import type { Symbols } from "./symbols.ts";
 
 /** Up to this many bytes are compared by loads, and more by a call. */
@@ -135,18 +135,48 @@ function placesEqual(b: Builder, x: Place, y: Place): Value {
   );
 }
 
+/** Agrees with `runtime.typehash`, which the maps that reflect makes use. */
+function hashOf(b: Builder, place: Place, seed: Value): Value {
+  const type = under(place.type);
+  const { size } = shapeOf(type);
+  const call = (name: string, ...args: Value[]) => b.runtime(name, args, [Ty.I64])[0];
+  const pointer = b.addressOf(place);
+  const simple = simpleHashOf(type);
+  if (simple !== null) return call(simple, pointer, seed);
+  if (isPlainMemory(type)) return call("memhash", pointer, seed, b.int(size));
+  if (type.kind !== "struct")
+    return call(
+      type.kind === "interface" ? "hashInterface" : "typehash",
+      b.symbol(descriptor(b.symbols, place.type)),
+      pointer,
+      seed,
+    );
+  return type.fields.reduce(
+    (hash, { name }, index) => (name === "_" ? hash : hashField(b, inMemory(b, fieldOf(place, index)), hash)),
+    seed,
+  );
+}
+
+/** A struct within has a function of its own, so that the code does not grow with the nesting. */
+function hashField(b: Builder, field: Place, seed: Value): Value {
+  if (under(field.type).kind !== "struct" || isPlainMemory(field.type)) return hashOf(b, field, seed);
+  return b.callScalars(Op.Call, hashFunc(b.symbols, field.type), [b.addressOf(field), seed], [Ty.I64])[0];
+}
+
+/** The runtime's function that needs to know nothing more of the type, if there is one. */
+function simpleHashOf(type: Type): string | null {
+  const { size } = shapeOf(type);
+  if (isString(type)) return "strhash";
+  return isPlainMemory(type) && (size === 4 || size === 8) ? `memhash${8 * size}` : null;
+}
+
 /** `func(p unsafe.Pointer, seed uintptr) uintptr`. A map's fast paths and reflect use the same hash for each type. */
 export function hashFunc(symbols: Symbols, type: Type): string {
-  const { size } = shapeOf(type);
-  const plain = isPlainMemory(type);
-  if (isString(type)) return "runtime.strhash";
-  if (plain && (size === 4 || size === 8)) return `runtime.memhash${8 * size}`;
+  const simple = simpleHashOf(type);
+  if (simple !== null) return `runtime.${simple}`;
   const shape = () => ({ params: [rawPointerType, uintptrType], results: [uintptrType] });
-  return generateFunc(symbols, `type:.hash.${plain ? `${size}bytes` : linkName(type)}`, shape, (b, params) => {
-    const [pointer, seed] = params.map(({ parts }) => parts[0]);
-    const [hash] = plain
-      ? b.runtime("memhash", [pointer, seed, b.int(size)], [Ty.I64])
-      : b.runtime("typehash", [b.symbol(descriptor(symbols, type)), pointer, seed], [Ty.I64]);
-    return [operandOf(uintptrType, hash)];
-  });
+  const name = `type:.hash.${isPlainMemory(type) ? `${shapeOf(type).size}bytes` : linkName(type)}`;
+  return generateFunc(symbols, name, shape, (b, [pointer, seed]) => [
+    operandOf(uintptrType, hashOf(b, placeAt(pointer.parts[0], type), seed.parts[0])),
+  ]);
 }

@@ -55,6 +55,7 @@ const rules = new Map<string, Rule>([
   ["math.Floor", ifPresent(Op.FFloor, "hasRounding", "floorSlowly")],
   ["math.Ceil", ifPresent(Op.FCeil, "hasRounding", "ceilSlowly")],
   ["math.Trunc", ifPresent(Op.FTrunc, "hasRounding", "truncSlowly")],
+  ["math.mod", (b, args) => b.runtime("floatRemainder", args, [Ty.F64])],
   ["math.Abs", unary(Op.FAbs)],
   ...["Float32bits", "Float64bits", "Float32frombits", "Float64frombits"].map(
     (name) => [`math.${name}`, unary(Op.Bitcast)] as const,

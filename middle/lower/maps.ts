@@ -22,7 +22,11 @@ const headerSize = 48;
 const largestGroupInFrame = 520;
 
 /** The kinds of key for which runtime-go/values/map_fast.go has faster code. */
-const ownEntryPoints: Readonly<Record<string, string | undefined>> = { _fast64: "Word", _faststr: "String" };
+const ownEntryPoints: Readonly<Record<string, string | undefined>> = {
+  _fast32: "Half",
+  _fast64: "Word",
+  _faststr: "String",
+};
 
 export function isMapIndex(f: Frame, expr: Expr): boolean {
   const inner = unparen(expr);

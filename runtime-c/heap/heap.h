@@ -96,7 +96,8 @@ struct heap {
   uint64_t sticky;      // all ones in a minor collection, where the survivors of the last one count as marked
   uint32_t epoch;       // changes at the end of each marking, and is never 0
   uint32_t spared;      // from then until the next marking, that epoch; or else 0
-  char padding[16];     // the rest changes often
+  uint32_t wants_prepared; // the heap is growing steadily, and is close to pages that were never touched
+  char padding[12];     // the rest changes often
   size_t allocated_bytes, allocated_objects;
   size_t freed_bytes, freed_objects;
 };
@@ -128,6 +129,7 @@ uintptr_t fv_take_pages(size_t count, bool is_sparse);
 void fv_free_pages(uintptr_t start, size_t count);
 bool fv_pages_zeroed(uintptr_t start, size_t count);
 void fv_zero_pages(uintptr_t start, size_t size);
+void fv_prepare_pages(void);
 void fv_plan_trim(void);
 int32_t fv_trim_some(void);
 

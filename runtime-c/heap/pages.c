@@ -11,6 +11,8 @@ enum { TABLE_STEP = 1 << 15 };
 enum { MAX_REFUSALS = 256 };
 // The heap stays locked while so many pages are returned, or so many groups are looked at.
 enum { TRIM_STEP = 256, TRIM_SEARCH = 4096 };
+// A heap that has grown this much, other than by sparse buffers, has its next pages faulted in by another thread.
+enum { STEADY_GROWTH = 32 << 20, HUGE_PAGE = 2 << 20 };
 
 struct heap fv_heap __attribute__((aligned(64)));
 uint32_t fv_heap_lock;
@@ -22,6 +24,8 @@ static size_t hints[MAX_HINTED + 1]; // no gap of n pages starts below hints[n]
 static size_t lowest_freed = SIZE_MAX; // since the hints were brought up to date
 static size_t trim_from;             // no group at or above this page can be returned
 static size_t refusals_left;
+static size_t frontier, prepared; // the bytes that have ever been taken, and those that have been faulted in
+static size_t steady_growth;
 
 static size_t page_index(uintptr_t address) { return (address - HEAP_BASE) / PAGE_SIZE; }
 static uintptr_t page_address(size_t page) { return HEAP_BASE + page * PAGE_SIZE; }
@@ -119,6 +123,32 @@ int32_t fv_trim_some(void) {
   return has_more;
 }
 
+// What is prepared and never used is lost, so that is a small share of the heap.
+static bool should_prepare(void) {
+  size_t lead = fv_min(frontier / 64, 4 * HUGE_PAGE), wanted = fv_round_up(frontier + HUGE_PAGE / 2 + lead, HUGE_PAGE);
+  return steady_growth >= STEADY_GROWTH && prepared < wanted && wanted < fv_min(fv_heap.resident_goal, HEAP_LIMIT);
+}
+
+static void note_growth(size_t end, bool is_sparse) {
+  size_t growth = end - frontier;
+  steady_growth = is_sparse ? steady_growth - fv_min(steady_growth, 2 * growth) : fv_min(steady_growth + growth, 2 * STEADY_GROWTH);
+  frontier = end;
+  if (prepared < end) prepared = fv_round_up(end, HUGE_PAGE);
+  if (should_prepare() && !fv_load(&fv_heap.wants_prepared)) fv_store(&fv_heap.wants_prepared, 1);
+}
+
+// The system takes up to a millisecond to clear a huge page, which the program then need not wait for.
+void fv_prepare_pages(void) {
+  fv_lock(&fv_heap_lock);
+  size_t start = prepared;
+  bool is_due = should_prepare();
+  if (is_due) prepared += HUGE_PAGE;
+  if (prepared > fv_heap.mapped) grow_to(prepared / PAGE_SIZE, false);
+  if (!should_prepare()) fv_store(&fv_heap.wants_prepared, 0);
+  fv_unlock(&fv_heap_lock);
+  if (is_due) fv_populate(HEAP_BASE + start, HUGE_PAGE);
+}
+
 uintptr_t fv_take_pages(size_t count, bool is_sparse) {
   if (lowest_freed != SIZE_MAX) {
     for (size_t n = 1; n <= MAX_HINTED; n++) hints[n] = fv_min(hints[n], lowest_freed - fv_min(lowest_freed, n - 1));
@@ -128,6 +158,7 @@ uintptr_t fv_take_pages(size_t count, bool is_sparse) {
   size_t first = hints[hinted] = find_gap(hints[hinted], hinted);
   if (count > hinted) first = find_gap(first, count);
   if (first + count > fv_heap.mapped / PAGE_SIZE) grow_to(first + count, is_sparse);
+  if ((first + count) * PAGE_SIZE > frontier) note_growth((first + count) * PAGE_SIZE, is_sparse);
   fill_bits(taken, first, first + count, true);
   size_t reused = count_bits(stale, first, first + count);
   fv_heap.in_spans += count * PAGE_SIZE;

@@ -11,7 +11,7 @@ enum { SYS_MPROTECT = 226, SYS_SIGPROCMASK = 135 };
 
 enum { EAGAIN = 11, SIG_UNBLOCK = 1, SIGILL = 4, SIGTRAP = 5 };
 enum { PROT_NONE = 0, PROT_READ_WRITE = 3, MAP_PRIVATE_ANONYMOUS = 0x22, MAP_NORESERVE = 0x4000 };
-enum { MADV_DONTNEED = 4, MADV_HUGEPAGE = 14, MADV_NOHUGEPAGE = 15 };
+enum { MADV_DONTNEED = 4, MADV_HUGEPAGE = 14, MADV_NOHUGEPAGE = 15, MADV_POPULATE_WRITE = 23 };
 enum { FUTEX_WAIT_PRIVATE = 128, FUTEX_WAKE_PRIVATE = 129 };
 
 long fv_syscall(long number, long a, long b, long c, long d, long e, long f) {
@@ -93,6 +93,8 @@ void fv_unmap(uintptr_t address, size_t size) {
 }
 
 bool fv_discard(uintptr_t address, size_t size) { return advise(address, size, MADV_DONTNEED); }
+
+void fv_populate(uintptr_t address, size_t size) { advise(address, size, MADV_POPULATE_WRITE); }
 
 static bool avoids_huge_pages;
 

@@ -29,6 +29,8 @@ void fv_map_at(uintptr_t address, size_t size);
 void fv_unmap(uintptr_t address, size_t size);
 // After a failure, as for locked memory, any part of the range may still hold its bytes.
 __attribute__((warn_unused_result)) bool fv_discard(uintptr_t address, size_t size);
+// Faults the range in, and leaves its bytes alone. Before Linux 5.14 it does nothing.
+void fv_populate(uintptr_t address, size_t size);
 void fv_advise_huge_pages(uintptr_t address, size_t size, bool are_wanted);
 void fv_avoid_huge_pages(void);
 // Small records that are never freed.

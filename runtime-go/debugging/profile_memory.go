@@ -13,8 +13,8 @@ const usualMemProfileRate = 512 * 1024
 // MemProfileRate is the mean number of bytes between samples. With 1 every object is sampled, and with 0 none.
 var MemProfileRate = usualMemProfileRate
 
-// profileReader is set by the link step if the program has runtime/pprof.
-var profileReader string
+// The link step sets the first if the program has runtime/pprof, and the second if it can read this profile.
+var profileReader, memoryProfileReader string
 
 // bytesUntilSample draws from the exponential distribution.
 //
@@ -25,7 +25,7 @@ func bytesUntilSample(cache unsafe.Pointer, rate int) uintptr
 //
 //funcval:inline
 func samplingRate() int {
-	if profileReader == "" && MemProfileRate == usualMemProfileRate {
+	if memoryProfileReader == "" && MemProfileRate == usualMemProfileRate {
 		return 0
 	}
 	return max(MemProfileRate, 0)

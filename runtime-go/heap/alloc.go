@@ -24,7 +24,11 @@ type layout struct {
 	arrayHandles           *classTable // for arrays
 }
 
-type classTable [len(classSizes)]uint32
+// A classTable has the handles that have been asked for. The usual sizes need not find their class first.
+type classTable struct {
+	byWords [maxMaskedSize/8 + 1]uint32
+	byClass [len(classSizes)]uint32
+}
 
 type run struct {
 	next, limit, size uintptr
@@ -35,7 +39,8 @@ type heapTotals struct {
 	mapped, inSpans, idleResident, residentGoal uintptr
 	sticky                                      uint64
 	epoch, spared                               uint32
-	_                                           [16]byte
+	wantsPrepared                               uint32
+	_                                           [12]byte
 	allocatedBytes, allocatedObjects            uintptr
 	freedBytes, freedObjects                    uintptr
 }
@@ -112,17 +117,25 @@ func roundSize(size uintptr, hasPointers bool) uintptr {
 //go:nosplit
 func runOf(handle uintptr) *run { return (*run)(unsafe.Add(getg().cache, handle)) }
 
-// bump gives nil if the run is used up.
+// bump fails if the run is used up.
 //
 //go:nosplit
-func bump(handle uintptr) unsafe.Pointer {
+func bump(handle uintptr) (p unsafe.Pointer, ok bool) {
 	r := runOf(handle)
-	p := r.next
-	if p == r.limit {
-		return nil
+	next := r.next
+	if next == r.limit {
+		return nil, false
 	}
-	r.next = p + r.size
-	return raceNew(unsafe.Pointer(p), r.size)
+	r.next = next + r.size
+	return raceNew(unsafe.Pointer(next), r.size), true
+}
+
+//funcval:inline
+func (t *classTable) bump(size uintptr) (p unsafe.Pointer, ok bool) {
+	if words := (size + 7) / 8; t != nil && words < uintptr(len(t.byWords)) {
+		return bump(uintptr(t.byWords[words]))
+	}
+	return nil, false
 }
 
 // allocSlowly is called for a large object, and by alloc, which is in assembly, when a run is used up.
@@ -147,9 +160,10 @@ func allocSlowly(l *layout) (p unsafe.Pointer) {
 //go:noinline
 func allocInClass(handle uintptr) unsafe.Pointer {
 	collectIfDue(0)
-	if p := bump(handle); p != nil {
+	if p, ok := bump(handle); ok {
 		return p
 	}
+	preparePagesIfDue()
 	rate := samplingRate()
 	return sampleIfMarked(raceNew(refill(getg().cache, handle, rate), runOf(handle).size))
 }
@@ -157,11 +171,11 @@ func allocInClass(handle uintptr) unsafe.Pointer {
 var byteHandles classTable
 
 // allocBytes gives an object without pointers. A small one is always zeroed.
+//
+//funcval:inline
 func allocBytes(size uintptr, zero bool) unsafe.Pointer {
-	if size <= maxSmallSize {
-		if p := bump(uintptr(byteHandles[classOf(size)])); p != nil {
-			return p
-		}
+	if p, ok := byteHandles.bump(size); ok {
+		return p
 	}
 	return allocBytesSlowly(size, zero)
 }
@@ -186,6 +200,7 @@ func allocLarge(size uintptr, l *layout, zero bool) unsafe.Pointer {
 	}
 	collectIfDue(size)
 	p := takeLarge(size, hasPointers, isSparse)
+	preparePagesIfDue()
 	for done := uintptr(0); zero && done < size; done += copyStep {
 		zeroPages(unsafe.Add(p, done), min(size-done, copyStep))
 		yieldIfAsked()
@@ -198,16 +213,32 @@ func allocLarge(size uintptr, l *layout, zero bool) unsafe.Pointer {
 
 func (t *classTable) handle(size uintptr, l *layout) uintptr {
 	class := classOf(size)
-	if t[class] == 0 {
-		t[class] = uint32(classHandle(uintptr(classSizes[class]), l))
+	if t.byClass[class] == 0 {
+		t.byClass[class] = uint32(classHandle(uintptr(classSizes[class]), l))
 	}
-	return uintptr(t[class])
+	if words := (size + 7) / 8; words < uintptr(len(t.byWords)) && t.byWords[words] == 0 {
+		t.byWords[words] = t.byClass[class]
+	}
+	return uintptr(t.byClass[class])
 }
 
 // allocArray gives size bytes, which repeat the layout.
+//
+//funcval:inline
 func allocArray(l *layout, size uintptr) unsafe.Pointer {
+	if p, ok := l.arrayHandles.bump(size); ok {
+		return p
+	}
+	return allocArraySlowly(l, size)
+}
+
+//go:noinline
+func allocArraySlowly(l *layout, size uintptr) unsafe.Pointer {
 	if l.ptrWords == 0 {
-		return allocBytes(size, true)
+		if l.arrayHandles == nil {
+			l.arrayHandles = &byteHandles
+		}
+		return allocBytesSlowly(size, true)
 	}
 	if size > maxSmallSize {
 		return allocLarge(size, l, true)
@@ -218,11 +249,9 @@ func allocArray(l *layout, size uintptr) unsafe.Pointer {
 	handle := l.arrayHandles.handle(size, l)
 	if size > maxMaskedSize {
 		collectIfDue(0)
+		preparePagesIfDue()
 		rate := samplingRate()
 		return raceNew(sampleIfMarked(allocDescribed(getg().cache, handle, l, rate)), size)
-	}
-	if p := bump(handle); p != nil {
-		return p
 	}
 	return allocInClass(handle)
 }

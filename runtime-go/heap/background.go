@@ -50,6 +50,19 @@ func wakeBackground() {
 	}
 }
 
+//funcval:c fv_prepare_pages
+func preparePages()
+
+// The allocator's C sets heap.wantsPrepared to the first, and clears it.
+const pagesAreWanted, pagesWereAskedFor = 1, 2
+
+//funcval:inline
+func preparePagesIfDue() {
+	if atomic.LoadUint32(&heap.wantsPrepared) == pagesAreWanted && atomic.CompareAndSwapUint32(&heap.wantsPrepared, pagesAreWanted, pagesWereAskedFor) {
+		wakeBackground()
+	}
+}
+
 func hasSpareCore(rank int32) bool {
 	busy := sched.count - atomic.LoadInt32(&sched.idleCount) - atomic.LoadInt32(&sched.spinning)
 	if atomic.LoadUint32(&sched.isStopping) != 0 {
@@ -68,6 +81,10 @@ func workInBackground() {
 	var neededSince int64
 	for {
 		seen, now := atomic.LoadUint32(&background.wakings), nanotime()
+		if m.rank == 1 && atomic.LoadUint32(&heap.wantsPrepared) != 0 && hasSpareCore(m.rank) {
+			preparePages()
+			continue
+		}
 		phase, sleep := collector.phase.Load(), int64(starvedSleep)
 		if !needsGoroutine() {
 			neededSince = 0

@@ -99,8 +99,8 @@ func allocSlice(l *layout, value []byte) unsafe.Pointer {
 //go:nosplit
 //funcval:inline
 func boxed[T any](l *layout, value T) unsafe.Pointer {
-	p := bump(l.handle)
-	if p == nil {
+	p, ok := bump(l.handle)
+	if !ok {
 		p = allocSlowly(l)
 	}
 	*(*T)(p) = value

@@ -2,7 +2,10 @@
 
 package runtime
 
-import "unsafe"
+import (
+	"math/bits"
+	"unsafe"
+)
 
 const (
 	floatSignBit      = 1 << 63
@@ -91,4 +94,36 @@ func infiniteSign(f float64) float64 {
 // scaledDirection multiplies scale by a number that points the way (a+bi)/(c+di) does.
 func scaledDirection(scale, a, b, c, d float64) complex128 {
 	return complex(scale*(a*c+b*d), scale*(b*c-a*d))
+}
+
+// unpack gives a finite magnitude as a whole number times 2 to the power of exponent-1075.
+func unpack(f float64) (whole uint64, exponent int) {
+	whole, exponent = floatBits(f)&(1<<52-1), int(floatBits(f)>>52&0x7ff)
+	if exponent == 0 {
+		return whole, 1
+	}
+	return whole | 1<<52, exponent
+}
+
+// floatRemainder is math.Mod. The result is exact, so it can be found with whole numbers, many bits at a time.
+func floatRemainder(x, y float64) float64 {
+	switch {
+	case y == 0 || y != y || !isFinite(x):
+		return floatFromBits(floatInfinityBits | 1<<51 | 1)
+	case magnitude(x) < magnitude(y):
+		return x
+	}
+	dividend, high := unpack(x)
+	divisor, low := unpack(y)
+	spare := min(bits.TrailingZeros64(divisor), high-low)
+	divisor, low = divisor>>spare, low+spare
+	rest := dividend % divisor
+	for left, room := high-low, bits.LeadingZeros64(divisor); left > 0; left -= room {
+		rest = rest << min(left, room) % divisor
+	}
+	unit := uint64(1) << (low - 1)
+	if low > 52 {
+		unit = uint64(low-52) << 52
+	}
+	return withSignOf(float64(int64(rest))*floatFromBits(unit), x)
 }

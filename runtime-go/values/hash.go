@@ -56,24 +56,35 @@ func hashPair(p unsafe.Pointer, offset uintptr, secret, state uint64) uint64 {
 	return foldedProduct(read64(p, offset)^secret, read64(p, offset+8)^state)
 }
 
-func memhash(p unsafe.Pointer, seed, size uintptr) uintptr {
-	if size > 32 {
-		return hashLong(p, seed, size)
+// wordsOf gives two words that tell apart any two stretches of that size, which is at most 16.
+//
+//funcval:inline
+func wordsOf(p unsafe.Pointer, size uintptr) (a, b uint64) {
+	switch {
+	case size >= 8:
+		return read64(p, 0), read64(p, size-8)
+	case size >= 4:
+		return read32(p, 0), read32(p, size-4)
+	case size > 0:
+		return read8(p, 0) | read8(p, size/2)<<8, read8(p, size-1)
 	}
-	state := uint64(seed)
-	var a, b uint64
-	if size > 16 {
-		state = hashPair(p, 0, hashSecrets[1], state)
-		a, b = read64(p, size-16), read64(p, size-8)
-	} else if size >= 8 {
-		a, b = read64(p, 0), read64(p, size-8)
-	} else if size >= 4 {
-		a, b = read32(p, 0), read32(p, size-4)
-	} else if size > 0 {
-		a = read8(p, 0) | read8(p, size/2)<<8 | read8(p, size-1)<<16
-	}
+	return 0, 0
+}
+
+func hashWords(a, b, state uint64, size uintptr) uintptr {
 	high, low := bits.Mul64(a^hashSecrets[0], b^state^hashSecrets[2])
 	return uintptr(foldedProduct(low^goldenRatio, high^rootOfThree^uint64(size)))
+}
+
+func memhash(p unsafe.Pointer, seed, size uintptr) uintptr {
+	switch {
+	case size > 32:
+		return hashLong(p, seed, size)
+	case size > 16:
+		return hashWords(read64(p, size-16), read64(p, size-8), hashPair(p, 0, hashSecrets[1], uint64(seed)), size)
+	}
+	a, b := wordsOf(p, size)
+	return hashWords(a, b, uint64(seed), size)
 }
 
 // hashLong hashes more than 32 bytes. Four independent chains keep the multiplier busy, and the way from the seed to
@@ -162,11 +173,14 @@ func hashInterface(static *abi.InterfaceType, p unsafe.Pointer, seed uintptr) ui
 	if t.Equal == nil {
 		panicUnhashable(t)
 	}
-	data := value.Data
-	if t.IsDirectIface() {
-		data = unsafe.Pointer(&value.Data)
+	seed += uintptr(t.Hash) * goldenRatio
+	switch {
+	case !t.IsDirectIface():
+		return typehash(t, value.Data, seed)
+	case t.TFlag&abi.TFlagRegularMemory == 0:
+		return typehash(t, unsafe.Pointer(&value.Data), seed)
 	}
-	return typehash(t, data, seed+uintptr(t.Hash)*goldenRatio)
+	return hashWord(uint64(uintptr(value.Data)), seed)
 }
 
 func panicUnhashable(t *_type) {

@@ -1,4 +1,4 @@
-// Lookups and most assignments for maps whose keys are words or strings, with the hash inlined. They work on the
+// Lookups and most assignments for maps whose keys are words, half words or strings, with the hash inlined. They work on the
 // tables of internal/runtime/maps, and leave growth and every unusual case to that package.
 
 package runtime
@@ -37,15 +37,67 @@ const (
 	eachTopBit = 0x80 * eachByte
 )
 
+func mapassign_fast32(t *abi.MapType, m *mapHeader, key uint32) unsafe.Pointer
 func mapassign_fast64(t *abi.MapType, m *mapHeader, key uint64) unsafe.Pointer
 func mapassign_fast64ptr(t *abi.MapType, m *mapHeader, key unsafe.Pointer) unsafe.Pointer
 
 func firstIndex(marks uint64) uintptr { return uintptr(bits.TrailingZeros64(marks) / 8) }
 
+// A matcher is a key, as one kind of map compares and stores it.
+type matcher interface {
+	isIn(slot unsafe.Pointer) bool
+	putIn(t *abi.MapType, slot unsafe.Pointer)
+}
+
+type (
+	halfKey   uint32
+	wordKey   uint64
+	stringKey string
+	// A shortKey is compared without a call.
+	shortKey struct {
+		stringKey
+		a, b uint64
+	}
+)
+
+const longestShortKey = 16
+
+func (k halfKey) isIn(slot unsafe.Pointer) bool   { return *(*halfKey)(slot) == k }
+func (k wordKey) isIn(slot unsafe.Pointer) bool   { return *(*wordKey)(slot) == k }
+func (k stringKey) isIn(slot unsafe.Pointer) bool { return *(*stringKey)(slot) == k }
+
+//funcval:inline
+func (k shortKey) isIn(slot unsafe.Pointer) bool {
+	other := *(*string)(slot)
+	if len(other) != len(k.stringKey) {
+		return false
+	}
+	if stringBytes(other) == stringBytes(string(k.stringKey)) {
+		return true
+	}
+	a, b := wordsOf(stringBytes(other), uintptr(len(k.stringKey)))
+	return (a^k.a)|(b^k.b) == 0
+}
+
+func (k halfKey) putIn(_ *abi.MapType, slot unsafe.Pointer)   { *(*halfKey)(slot) = k }
+func (k stringKey) putIn(_ *abi.MapType, slot unsafe.Pointer) { *(*stringKey)(slot) = k }
+
+func (k wordKey) putIn(t *abi.MapType, slot unsafe.Pointer) {
+	if *(*wordKey)(slot) = k; t.Key.Pointers() {
+		markCard(slot)
+	}
+}
+
+//funcval:inline
+func (m *mapHeader) shortKey(s string) (key shortKey, hash uintptr) {
+	a, b := wordsOf(stringBytes(s), uintptr(len(s)))
+	return shortKey{stringKey(s), a, b}, hashWords(a, b, uint64(m.seed), uintptr(len(s)))
+}
+
 // probe gives the key's slot, or nil with the last group that it searched and the empty slots there.
 //
 //funcval:inline
-func probe[K uint64 | string](t *abi.MapType, m *mapHeader, key K, hash uintptr) (slot unsafe.Pointer, table *mapTable, group unsafe.Pointer, empty uint64) {
+func probe[K matcher](t *abi.MapType, m *mapHeader, key K, hash uintptr) (slot unsafe.Pointer, table *mapTable, group unsafe.Pointer, empty uint64) {
 	groups, mask := m.directory, uintptr(0)
 	if m.tables != 0 {
 		index := hash >> (m.shift & 63) & uintptr(m.tables-1)
@@ -58,7 +110,7 @@ func probe[K uint64 | string](t *abi.MapType, m *mapHeader, key K, hash uintptr)
 		controls := *(*uint64)(group)
 		differences := controls ^ wanted
 		for marks := (differences - eachByte) &^ differences & eachTopBit; marks != 0; marks &= marks - 1 {
-			if slot = unsafe.Add(group, 8+firstIndex(marks)*slotSize(t)); *(*K)(slot) == key {
+			if slot = unsafe.Add(group, 8+firstIndex(marks)*slotSize(t)); key.isIn(slot) {
 				return slot, nil, nil, 0
 			}
 		}
@@ -69,7 +121,7 @@ func probe[K uint64 | string](t *abi.MapType, m *mapHeader, key K, hash uintptr)
 }
 
 //funcval:inline
-func findEntry[K uint64 | string](t *abi.MapType, m *mapHeader, key K, hash uintptr) (unsafe.Pointer, bool) {
+func findEntry[K matcher](t *abi.MapType, m *mapHeader, key K, hash uintptr) (unsafe.Pointer, bool) {
 	if slot, _, _, _ := probe(t, m, key, hash); slot != nil {
 		return unsafe.Add(slot, t.ElemOff), true
 	}
@@ -79,7 +131,7 @@ func findEntry[K uint64 | string](t *abi.MapType, m *mapHeader, key K, hash uint
 // placeEntry gives nil if the map must grow first.
 //
 //funcval:inline
-func placeEntry[K uint64 | string](t *abi.MapType, m *mapHeader, key K, hash uintptr) unsafe.Pointer {
+func placeEntry[K matcher](t *abi.MapType, m *mapHeader, key K, hash uintptr) unsafe.Pointer {
 	m.writing = 1
 	slot, table, group, empty := probe(t, m, key, hash)
 	if slot == nil && empty != 0 && (table == nil || table.growthLeft > 0) {
@@ -95,9 +147,7 @@ func placeEntry[K uint64 | string](t *abi.MapType, m *mapHeader, key K, hash uin
 	if slot == nil {
 		return nil
 	}
-	if *(*K)(slot) = key; unsafe.Sizeof(key) == 8 && t.Key.Pointers() {
-		markCard(slot)
-	}
+	key.putIn(t, slot)
 	return unsafe.Add(slot, t.ElemOff)
 }
 
@@ -115,23 +165,48 @@ func hashString(s string, seed uintptr) uintptr {
 	return memhash(stringBytes(s), seed, uintptr(len(s)))
 }
 
+func mapFindHalf(t *abi.MapType, m *mapHeader, key uint32) (unsafe.Pointer, bool) {
+	if !m.isReadable() {
+		return m.findNothing()
+	}
+	return findEntry(t, m, halfKey(key), hashWord(uint64(key), m.seed))
+}
+
 func mapFindWord(t *abi.MapType, m *mapHeader, key uint64) (unsafe.Pointer, bool) {
 	if !m.isReadable() {
 		return m.findNothing()
 	}
-	return findEntry(t, m, key, hashWord(key, m.seed))
+	return findEntry(t, m, wordKey(key), hashWord(key, m.seed))
 }
 
 func mapFindString(t *abi.MapType, m *mapHeader, key string) (unsafe.Pointer, bool) {
 	if !m.isReadable() {
 		return m.findNothing()
 	}
-	return findEntry(t, m, key, hashString(key, m.seed))
+	if len(key) > longestShortKey {
+		return findLongString(t, m, key)
+	}
+	short, hash := m.shortKey(key)
+	return findEntry(t, m, short, hash)
+}
+
+//go:noinline
+func findLongString(t *abi.MapType, m *mapHeader, key string) (unsafe.Pointer, bool) {
+	return findEntry(t, m, stringKey(key), hashString(key, m.seed))
+}
+
+func mapPlaceHalf(t *abi.MapType, m *mapHeader, key uint32) unsafe.Pointer {
+	if m.isReadable() {
+		if elem := placeEntry(t, m, halfKey(key), hashWord(uint64(key), m.seed)); elem != nil {
+			return elem
+		}
+	}
+	return mapassign_fast32(t, m, key)
 }
 
 func mapPlaceWord(t *abi.MapType, m *mapHeader, key uint64) unsafe.Pointer {
 	if m.isReadable() {
-		if elem := placeEntry(t, m, key, hashWord(key, m.seed)); elem != nil {
+		if elem := placeEntry(t, m, wordKey(key), hashWord(key, m.seed)); elem != nil {
 			return elem
 		}
 	}
@@ -143,9 +218,21 @@ func mapPlaceWord(t *abi.MapType, m *mapHeader, key uint64) unsafe.Pointer {
 
 func mapPlaceString(t *abi.MapType, m *mapHeader, key string) unsafe.Pointer {
 	if m.isReadable() {
-		if elem := placeEntry(t, m, key, hashString(key, m.seed)); elem != nil {
+		var elem unsafe.Pointer
+		if len(key) > longestShortKey {
+			elem = placeLongString(t, m, key)
+		} else {
+			short, hash := m.shortKey(key)
+			elem = placeEntry(t, m, short, hash)
+		}
+		if elem != nil {
 			return elem
 		}
 	}
 	return mapassign_faststr(t, (*maps.Map)(unsafe.Pointer(m)), key)
+}
+
+//go:noinline
+func placeLongString(t *abi.MapType, m *mapHeader, key string) unsafe.Pointer {
+	return placeEntry(t, m, stringKey(key), hashString(key, m.seed))
 }

@@ -38,13 +38,15 @@ func growsliceTo(old unsafe.Pointer, oldLen, oldCap, newLen int, elem *layout) (
 	switch {
 	case size == 0:
 		return unsafe.Pointer(&zerobase), newCap
-	case hasPointers:
+	case hasPointers || size <= maxSmallSize:
 		p = allocArray(elem, size)
 	default:
 		p = allocBytes(size, false)
 		clearTail(p, uintptr(newLen)*elem.size, size)
 	}
-	copyValues(p, old, uintptr(oldLen)*elem.size, hasPointers)
+	if oldLen != 0 {
+		copyValues(p, old, uintptr(oldLen)*elem.size, hasPointers)
+	}
 	return p, newCap
 }
 
@@ -56,6 +58,8 @@ func clearTail(p unsafe.Pointer, used, size uintptr) {
 }
 
 // grownCapacity doubles a small slice and tends to a quarter more for a large one. It then fills the size class.
+//
+//funcval:inline
 func grownCapacity(oldCap, newLen int, elemSize uintptr, hasPointers bool) int {
 	const doublingLimit = 256
 	wanted := newLen

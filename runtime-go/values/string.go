@@ -15,6 +15,8 @@ func (buf *buffer) cleared() unsafe.Pointer {
 }
 
 // orHeap gives room for size bytes, with undefined contents.
+//
+//funcval:inline
 func (buf *buffer) orHeap(size uintptr) unsafe.Pointer {
 	if buf.holds(size) {
 		return unsafe.Pointer(buf)
