@@ -5,7 +5,7 @@ const words = (text: string): string[] => text.trim().split(/\s+/);
 /** Nearly every program needs these, so a build compiles them before it knows. */
 export const commonEntryPoints: readonly string[] = words(`
   allocWord allocString allocSlice makesliceIn makesliceExact growsliceTo growsliceIn unsafeslice unsafestring
-  concatstring2 concatstring3 concatstring4 concatstringsIn concatbytesIn cmpstring slicebytetostring stringtoslicebyte
+  concatstring2 concatstring3 concatstring4 concatstringsIn concatbytesIn slicebytetostring stringtoslicebyte
   stringtoslicebyteExact countrunes slicerunetostring stringtoslicerune intstring decoderune
   makemapIn mapdelete mapclear mapIterStart mapIterNext mapFindWord mapFindString mapPlaceWord mapPlaceString
   mapaccess1 mapaccess2 mapassign mapFindHalf mapPlaceHalf mapdelete_fast32

@@ -188,11 +188,11 @@ export function divide(s: Selector, value: Value): void {
 export function countZeros(s: Selector, value: Value): void {
   const leading = value.op === Op.LeadingZeros;
   const x = s.use(value.args[0]);
-  const forZero = s.readConstant(Ty.I64, leading ? 127n : 64n, Role.LateUse);
+  const forZero = value.aux === 1 ? null : s.readConstant(Ty.I64, leading ? 127n : 64n, Role.LateUse);
   const result = s.def(value);
   s.emit((out) => {
     out.line(`${leading ? "bsrq" : "bsfq"} ${reg(x)},${reg(result)}`);
-    out.line(`cmove ${reg(forZero)},${reg(result)}`);
+    if (forZero !== null) out.line(`cmove ${reg(forZero)},${reg(result)}`);
     if (leading) out.line(`xorl $63,${reg(result, 4)}`);
   }).overwrites = true;
 }

@@ -13,6 +13,7 @@ import { measure, type Refusal } from "./inline/cost.ts";
 import { guessCallees } from "./inline/guess.ts";
 import { inlineCalls } from "./inline/inline.ts";
 import { KnownSymbols } from "./inline/knowledge.ts";
+import { markRareBranches } from "./inline/rare.ts";
 import { findCallbacks, Specialiser } from "./inline/specialise.ts";
 import type { DataSymbol } from "./metadata/data.ts";
 import { addFuzzCounters } from "./passes/fuzz-counters.ts";
@@ -154,6 +155,7 @@ class Optimiser {
       if ((fn.flags & FuncFlag.Watched) !== 0 && inherited === null) watchMemory(fn);
       if ((fn.flags & FuncFlag.Fuzzed) !== 0 && inherited === null) addFuzzCounters(fn);
       this.simplify(fn, "lower");
+      if (optimises(fn)) symbols.func(fn.name).isRare = markRareBranches(fn, symbols);
       // The others may want to inline it before its own turn.
       if (inlines(fn) && component.length > 1) this.assess(fn);
     }

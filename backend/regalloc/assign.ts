@@ -36,6 +36,8 @@ export class Assigner {
   private block: MachineBlock;
   private time = 0;
   private moves: Move[] = [];
+  /** Those of the block that are still to come, the last first. */
+  private calls: Inst[] = [];
   // By bank, for the current instruction: the registers that hold its operands, those among them that no result may
   // share, those that get a copy for a fixed use, and those that it writes whatever the allocator chooses.
   private readonly locked = [0, 0];
@@ -57,6 +59,7 @@ export class Assigner {
   /** Starts a block with those of the given residents that are live. */
   enter(block: MachineBlock, { values, distances }: LiveSet, residents: readonly Resident[]): void {
     this.block = block;
+    this.calls = block.insts.filter(({ isCall }) => isCall).reverse();
     for (const { value } of residents) this.nextUse[value] = never;
     for (let i = 0; i < values.length; i++) this.nextUse[values[i]] = distances[i];
     for (const resident of residents) if (this.nextUse[resident.value] !== never) this.state.add(resident);
@@ -66,6 +69,7 @@ export class Assigner {
     const { operands } = inst;
     const { state, nextUse } = this;
     this.time = inst.time;
+    if (inst.isCall) this.calls.pop();
     this.placeFixed(inst);
     for (const operand of operands) if (operand.isUse && operand.location === nowhere) this.keepInPlace(operand);
     for (const operand of operands) if (operand.isUse && operand.location === nowhere) this.fetch(operand);
@@ -150,28 +154,43 @@ export class Assigner {
   private vacate(bank: Bank, isCall: boolean): void {
     const { state } = this;
     const doomed = this.overwritten[bank] | this.destroyed[bank];
-    for (let rest = doomed & state.occupied[bank]; rest !== 0; rest &= rest - 1) {
-      const resident = state.residentIn(highestIn(rest & -rest, bank));
-      const { value, stored } = resident;
-      let havens = this.code.recipes[value] === null ? state.free(bank) & ~doomed & ~this.locked[bank] : 0;
-      if (isCall && havens !== 0 && !this.preferences.deservesSaved(value)) {
-        havens = this.nextUse[value] - this.time < 2 * callDistance ? havens & ~state.untouched(bank) : 0;
-      }
-      if (havens === 0) {
-        this.evict(resident);
-        continue;
-      }
-      const register = state.choose(value, havens, 0);
-      this.moves.push(new Move(value, this.sourceOf(value), register));
-      state.release(value);
-      state.add({ value, register, stored });
+    for (let rest = doomed & state.occupied[bank]; rest !== 0; rest &= rest - 1)
+      this.rescue(state.residentIn(highestIn(rest & -rest, bank)), doomed, isCall);
+  }
+
+  private rescue(resident: Resident, doomed: RegisterSet, isCall: boolean): void {
+    const { state } = this;
+    const { value, stored } = resident;
+    const bank = this.code.banks[value];
+    let havens = this.code.recipes[value] === null ? state.free(bank) & ~doomed & ~this.locked[bank] : 0;
+    if (isCall && havens !== 0 && !this.preferences.deservesSaved(value)) {
+      havens = this.nextUse[value] - this.time < 2 * callDistance ? havens & ~state.untouched(bank) : 0;
     }
+    if (havens === 0) return this.evict(resident);
+    const register = state.choose(value, havens, 0);
+    this.moves.push(new Move(value, this.sourceOf(value), register));
+    state.release(value);
+    state.add({ value, register, stored });
+  }
+
+  /** An argument of the next call is best made in its register. What is there must leave anyway, and may do so now. */
+  private makeWayFor(value: Virtual, allowed: RegisterSet): void {
+    const call = this.calls.at(-1);
+    const argument = call?.operands.find((operand) => operand.value === value);
+    if (call === undefined || argument === undefined || argument.nextUse !== never) return;
+    const { fixed } = argument;
+    const bank = this.code.banks[value];
+    if (fixed === nowhere || (allowed & bitOf(fixed)) === 0 || !this.state.isOccupied(fixed)) return;
+    const resident = this.state.residentIn(fixed);
+    if (this.nextUse[resident.value] > call.time)
+      this.rescue(resident, call.destroys[bank] | this.destroyed[bank] | this.overwritten[bank], true);
   }
 
   private define(operand: Operand, inst: Inst, taken: readonly RegisterSet[], reusable: RegisterSet): void {
     const { value, fixed } = operand;
     const bank = this.code.banks[value];
     const allowed = this.file.allocatable[bank] & ~taken[bank] & ~this.destroyed[bank];
+    if (fixed === nowhere) this.makeWayFor(value, allowed);
     const register = fixed === nowhere ? this.take(value, allowed, reusable) : fixed;
     this.lock(operand, register);
     this.state.add({ value, register, stored: false });

@@ -21,11 +21,13 @@ export function splitOffset(address: Value, start: number): { base: Value; offse
   let base = address;
   let offset = start;
   // The bound on steps keeps a long chain of increments from being walked once for each link.
-  for (let steps = 0; steps < 8 && base.op === Op.AddPtr && Math.abs(offset) < offsetLimit; steps++) {
-    const step = smallConstant(base.args[1]);
+  for (let steps = 0; steps < 8 && Math.abs(offset) < offsetLimit; steps++) {
+    // Code that was translated from C computes its addresses as integers.
+    const sum = base.op === Op.IntToPtr ? base.args[0] : base;
+    const step = sum.op === Op.AddPtr || sum.op === Op.Add ? smallConstant(sum.args[1]) : null;
     if (step === null) break;
     offset += step;
-    base = base.args[0];
+    base = sum.args[0];
   }
   return { base, offset };
 }

@@ -64,7 +64,7 @@ const harmless: readonly RegExp[] = [
      map(access|Find|Iter|iter|delete|clear|len) chan(send|recv|len|cap) closechan select(go|nb) block$
      deferreturn$ deferprocStack$ KeepAlive$ Gosched$ GOMAXPROCS$ Num(CPU|Goroutine)$ nanotime rand cheaprand proc(Pin|Unpin)
      (enter|exit)syscall time(Now|RuntimeNow|RuntimeNano|IsBubbled) reflect(Typed|Mem|Map(len|access|delete|clear)|Chan|Resolve)
-     liteResolve liteTyped (onesCount|floor|ceil|trunc)Slowly`,
+     liteResolve liteTyped (onesCount|floor|ceil|trunc)Slowly floatRemainder`,
   ),
   /^runtime\.(sync|internalSync|bytealg|maps)[A-Z]/,
   /^type:\.(eq|hash)/,

@@ -50,6 +50,10 @@ const writtenArguments = new Map([
   ["fv_copy", 1],
   ["fv_copy_pointers", 1],
   ["fv_memequal", 0],
+  ["fv_compare", 0],
+  ["fv_index", 0],
+  ["fv_index_byte", 0],
+  ["fv_count_byte", 0],
 ]);
 
 const wordSize = 8;

@@ -1,18 +1,9 @@
 // Measures a function as a candidate for inlining. The unit of cost is roughly one instruction on the usual path.
 
 import { firstArgument, isClosureObject, sameSignature } from "../analysis/calls.ts";
-import { panicPaths } from "../analysis/cold-paths.ts";
+import { panicPaths, unlikelyBlocks } from "../analysis/cold-paths.ts";
 import type { Decoder, Encoder } from "../ssa/encode.ts";
-import {
-  type Block,
-  type CallInfo,
-  Exit,
-  type Func,
-  FuncFlag,
-  type InlineSite,
-  type Position,
-  type Value,
-} from "../ssa/ir.ts";
+import { type CallInfo, Exit, type Func, FuncFlag, type InlineSite, type Position, type Value } from "../ssa/ir.ts";
 import { hasTrait, Op, Trait } from "../ssa/ops.ts";
 import type { Signature } from "../ssa/signature.ts";
 
@@ -93,12 +84,6 @@ export function mayInline(caller: Func, call: CallInfo, pos: Position, callee: C
   return sameSignature(call.signature, callee.signature) && inlineDepth(pos) + callee.depth < deepestNesting;
 }
 
-function isUnlikely(block: Block): boolean {
-  if (block.preds.length !== 1) return false;
-  const { likely, succs } = block.preds[0];
-  return likely !== 0 && succs[likely > 0 ? 1 : 0] === block;
-}
-
 function costOf(value: Value): number {
   switch (value.op) {
     case Op.Const:
@@ -171,6 +156,7 @@ export function measure(fn: Func, callees: Callees): Candidate | Refusal {
   if (size > largestCandidate) return "is too large";
   if (fn.slots.length > 0) return "needs a frame of its own";
   const doomed = panicPaths(fn);
+  const unlikely = unlikelyBlocks(fn);
   const returned: Value[] = [];
   let returns = false;
   let cost = 0;
@@ -199,7 +185,7 @@ export function measure(fn: Func, callees: Callees): Candidate | Refusal {
       blockCost += costOf(value);
       callbacks |= callbacksOf(value, callees);
     }
-    cost += doomed.has(block) || isUnlikely(block) ? blockCost / coldDiscount : blockCost;
+    cost += doomed.has(block) || unlikely.has(block) ? blockCost / coldDiscount : blockCost;
   }
   if (!returns) return "never returns";
   if (cost > budgets.literal) return "is too large";

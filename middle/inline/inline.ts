@@ -3,7 +3,7 @@
 // growth, nesting and total work keep that from running away.
 
 import { firstArgument } from "../analysis/calls.ts";
-import { panicPaths } from "../analysis/cold-paths.ts";
+import { panicPaths, unlikelyBlocks } from "../analysis/cold-paths.ts";
 import { Dominators } from "../analysis/dominators.ts";
 import { Loops } from "../analysis/loops.ts";
 import { type Block, type Func, FuncFlag, Heat, type InlineSite, type Value } from "../ssa/ir.ts";
@@ -34,6 +34,7 @@ class Inliner {
   /** Sites of ordinary functions, whose own calls were judged with them and get no second bonus for a loop. */
   private readonly settled = new Set<InlineSite>();
   private loops: Loops | null = null;
+  private unlikely: Set<Block> | null = null;
 
   constructor(
     private readonly fn: Func,
@@ -43,6 +44,7 @@ class Inliner {
   /** `room` is how much the caller may grow. */
   choose(room: number): Map<Value, Splice> {
     this.loops = null;
+    this.unlikely = null;
     const options = this.findOptions();
     const callCounts = new Map<Subject, number>();
     const identity = ({ call, subject }: Option): Subject => (call.call.context ? subject : null) ?? call.call.callee;
@@ -109,16 +111,18 @@ class Inliner {
 
   private pays({ call, candidate, subject }: Option, callCount: number): boolean {
     const { cost } = candidate;
-    if (cost <= budgets.plain || (candidate.flags & FuncFlag.Inline) !== 0) return true;
+    if (cost <= budgets.tiny || (candidate.flags & FuncFlag.Inline) !== 0) return true;
     if (call.call.heat === Heat.Hot && cost <= budgets.hot) return true;
     if (candidate.returnsObject && cost <= budgets.returnsObject) return true;
     if (candidate.returnsFunction && cost <= budgets.returnsFunction) return true;
     if ((candidate.flags & FuncFlag.Literal) !== 0) {
-      if (cost * callCount <= budgets.literal) return true;
+      if (cost <= budgets.plain || cost * callCount <= budgets.literal) return true;
     } else if (subject !== null && cost <= budgets.knownCallback) {
       return true;
     }
-    return cost <= budgets.inLoop && this.earnsLoopBonus(call);
+    if (cost > budgets.inLoop) return false;
+    this.unlikely ??= unlikelyBlocks(this.fn);
+    return !this.unlikely.has(call.block) && (cost <= budgets.plain || this.earnsLoopBonus(call));
   }
 
   private earnsLoopBonus(call: Value): boolean {

@@ -13,10 +13,18 @@ export interface Knowledge {
   escapes: EscapeSummary | null;
   /** The slots on which it can be specialised. */
   callbacks: readonly number[];
+  /** Its calls are seldom made. */
+  isRare: boolean;
   body: Func | null;
 }
 
-const nothingKnown = (body: Func | null): Knowledge => ({ candidate: null, escapes: null, callbacks: [], body });
+const nothingKnown = (body: Func | null): Knowledge => ({
+  candidate: null,
+  escapes: null,
+  callbacks: [],
+  isRare: false,
+  body,
+});
 
 export class KnownSymbols implements Callees {
   private readonly funcs = new Map<string, Knowledge>();
@@ -47,6 +55,7 @@ export class KnownSymbols implements Callees {
         known.escapes = decodeSummary(input);
         known.candidate = input.flag() ? decodeCandidate(input) : null;
         known.callbacks = input.list(() => input.number());
+        known.isRare = input.flag();
       }
       this.funcs.set(symbol, known);
     }
@@ -86,12 +95,13 @@ export class KnownSymbols implements Callees {
 
   /** Ends a function's turn. Its body is exported only if some call could inline or specialise it. */
   close(fn: Func, escapes: EscapeSummary): void {
-    const { candidate, callbacks } = this.func(fn.name);
+    const { candidate, callbacks, isRare } = this.func(fn.name);
     const out = new Encoder();
     encodeSummary(out, escapes);
     out.flag(candidate !== null);
     if (candidate !== null) encodeCandidate(out, candidate);
     out.list(callbacks, (slot) => out.number(slot));
+    out.flag(isRare);
     const body = candidate === null && callbacks.length === 0 ? "" : encodeFunc(fn);
     this.ownExports.set(fn.name, { summary: out.finish(), body });
     this.funcs.delete(fn.name);

@@ -123,7 +123,7 @@ function equalMixed(b: Builder, x: Operand, y: Operand): Value {
 
 export function less(b: Builder, x: Operand, y: Operand, orEqual: boolean): Value {
   if (isString(x.type)) {
-    const [order] = b.runtime("cmpstring", [...x.parts, ...y.parts], [Ty.I64]);
+    const [order] = b.callScalars(Op.CallC, "fv_compare", [...x.parts, ...y.parts], [Ty.I64]);
     return b.test(orEqual ? Op.LeS : Op.LtS, order, b.int(0));
   }
   const [strict, loose] = isFloat(x.type) ? [Op.FLt, Op.FLe] : isSigned(x.type) ? [Op.LtS, Op.LeS] : [Op.LtU, Op.LeU];

@@ -1,5 +1,6 @@
 // The built-in functions. Those that can be statements work on operands alone, so that `go` and `defer` can wrap them.
 
+import { runtimeStructs } from "../../abi/runtime.ts";
 import { builtinName, type CallExpr, type Expr, unparen } from "../../frontend/syntax/ast.ts";
 import { emptyInterface, fieldOffsets, under } from "../../frontend/types/index.ts";
 import { BasicKind, type Type } from "../../frontend/types/model.ts";
@@ -57,7 +58,9 @@ const statements: Readonly<Record<string, Statement | undefined>> = {
   println: (b, args) => void print(b, args, true),
   recover(b) {
     b.fn.flags |= FuncFlag.NoInline;
-    return { type: emptyInterface, parts: b.runtime("gorecover", [], [Ty.Ptr, Ty.Ptr]) };
+    const panic = b.read(Ty.I64, b.emit(Op.GetG, Ty.Ptr, []), runtimeStructs.g.panic);
+    const ask = () => b.runtime("gorecover", [], [Ty.Ptr, Ty.Ptr]);
+    return { type: emptyInterface, parts: b.choose(b.test(Op.Ne, panic, b.int(0)), ask, () => [b.nil(), b.nil()], -1) };
   },
 };
 

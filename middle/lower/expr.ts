@@ -159,10 +159,17 @@ function locateUnary(f: Frame, expr: UnaryExpr): Location {
 
 export const boolOperand = (value: Value): Operand => operandOf(boolType, value);
 
-/** An error is seldom there. */
+/** The constants that tell ASCII from the rest. */
+const asciiLimits = new Set(["RuneSelf", "MaxASCII"]);
+
+/** An error is seldom there, and most text is ASCII. */
 function likelihoodOf(f: Frame, expr: Expr): number {
-  if (expr.kind !== "Binary" || (expr.op !== "==" && expr.op !== "!=")) return 0;
+  if (expr.kind !== "Binary") return 0;
   const [type, other] = [f.typeOf(expr.x), unparen(expr.y)];
+  const name = other.kind === "Selector" ? other.name : other;
+  if (other.value !== null && name.kind === "Ident" && asciiLimits.has(name.name))
+    return expr.op[0] === "<" ? 1 : expr.op[0] === ">" ? -1 : 0;
+  if (expr.op !== "==" && expr.op !== "!=") return 0;
   const testsError =
     type.kind === "named" && type.obj.pkg === null && other.kind === "Ident" && other.obj?.kind === "nil";
   return testsError ? (expr.op === "==" ? 1 : -1) : 0;

@@ -85,7 +85,9 @@ export const flagsOfPackage = ({ dependencies }: Symbols, path: string): number 
 export function lowerFunction(symbols: Symbols, fn: FuncObj, name: string, substitution: Substitution | null): void {
   const { body } = symbols.session.declarationOf(fn);
   if (body === null) throw new Error(`${name} has no body`);
-  const unwanted = hasDirective(fn, "go:norace") ? FuncFlag.Racing | FuncFlag.Watched : 0;
+  const unwanted =
+    (hasDirective(fn, "go:norace") ? FuncFlag.Racing | FuncFlag.Watched : 0) |
+    (hasDirective(fn, "funcval:preemptible") ? FuncFlag.Runtime : 0);
   const inherited =
     (substitution === null ? 0 : FuncFlag.Shared) | (flagsOfPackage(symbols, fn.pkg?.path ?? "") & ~unwanted);
   const perIteration = (pos: Pos) => symbols.session.languageMinor(fn.pkg, pos) >= perIterationMinor;

@@ -21,11 +21,19 @@ interface IntegerCase {
 
 const mostComparedInTurn = 3;
 const fewestForTable = 6;
-/** A table may have this many entries for each case. */
-const sparsestTable = 4;
+/** A table may have this many entries for each case, and more if that makes at most 256. */
+const sparsestTable = { any: 4, short: 12 };
 
 /** Up to this many targets are told apart by a mask each, if all their cases fit in a word. */
 const mostMasks = 2;
+
+/** The index is known to be in range. */
+export function jumpThroughTable(b: Builder, index: Value, entries: readonly Block[]): void {
+  const numbers = new Map([...new Set(entries)].map((target, i) => [target, i]));
+  if (numbers.size === 1) return b.jump(entries[0]);
+  b.end(Exit.Switch, [index], [...numbers.keys()]);
+  b.block.table = entries.map((target) => numbers.get(target) ?? 0);
+}
 
 /** The stretches of consecutive values that have one target. */
 function runsOf(cases: readonly IntegerCase[]): IntegerCase[][] {
@@ -38,7 +46,7 @@ function runsOf(cases: readonly IntegerCase[]): IntegerCase[][] {
 }
 
 /** `cases` ascend. */
-export function dispatch(b: Builder, x: Value, signed: boolean, cases: readonly IntegerCase[], otherwise: Block): void {
+function dispatch(b: Builder, x: Value, signed: boolean, cases: readonly IntegerCase[], otherwise: Block): void {
   const runs = runsOf(cases);
   if (runs.length <= mostComparedInTurn) {
     for (const { 0: first, length } of runs) {
@@ -67,14 +75,15 @@ export function dispatch(b: Builder, x: Value, signed: boolean, cases: readonly 
     b.jump(otherwise);
     return;
   }
-  if (cases.length >= fewestForTable && span <= cases.length * sparsestTable) {
+  if (
+    cases.length >= fewestForTable &&
+    span <= Math.max(cases.length * sparsestTable.any, Math.min(cases.length * sparsestTable.short, 256))
+  ) {
     const index = b.op(Op.Sub, x, b.int(least));
-    b.require(b.test(Op.LtU, index, b.int(span)), otherwise, 1);
+    b.require(b.test(Op.LtU, index, b.int(span)), otherwise, span <= 2 * cases.length ? 1 : 0);
     const byIndex = new Map(cases.map(({ value, target }) => [Number(value - least), target]));
     const entries = Array.from({ length: Number(span) }, (_, i) => byIndex.get(i) ?? otherwise);
-    const numbers = new Map([...new Set(entries)].map((target, i) => [target, i]));
-    b.end(Exit.Switch, [index], [...numbers.keys()]);
-    b.block.table = entries.map((target) => numbers.get(target) ?? 0);
+    jumpThroughTable(b, index, entries);
     return;
   }
   const middle = cases.indexOf(runs[runs.length >> 1][0]);

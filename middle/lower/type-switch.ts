@@ -12,7 +12,7 @@ import { evaluate } from "./expr.ts";
 import type { Frame } from "./frame.ts";
 import { descriptorAddress, dynamicTypeOr, testType, unbox } from "./interfaces.ts";
 import { lowerStatement, lowerStatements } from "./stmt.ts";
-import { dispatch } from "./switch.ts";
+import { jumpThroughTable } from "./switch.ts";
 
 /** Comparing with a constant is so cheap that a shorter run is done before an indirect jump would be. */
 const fewestHashed = 10;
@@ -41,10 +41,13 @@ function findAmong(b: Builder, dynamic: Value, cases: readonly TypeCase[]): void
   b.require(b.test(Op.Ne, dynamic, b.nil()), none, 1);
   const hash = b.resize(b.read(Ty.I32, dynamic, abi.Type.Hash), Ty.I64, false);
   const key = b.op(Op.And, b.op(Op.ShrU, hash, b.int(shift)), b.int(2 ** bits - 1));
-  const keyed = [...groups]
-    .sort(([x], [y]) => x - y)
-    .map(([value, group]) => ({ value: BigInt(value), group, target: b.newBlock() }));
-  dispatch(b, key, false, keyed, none);
+  const keyed = [...groups].map(([value, group]) => ({ value, group, target: b.newBlock() }));
+  const targets = new Map(keyed.map(({ value, target }) => [value, target]));
+  jumpThroughTable(
+    b,
+    key,
+    Array.from({ length: 2 ** bits }, (_, at) => targets.get(at) ?? none),
+  );
   for (const { group, target } of keyed) {
     b.enter(target);
     compareInTurn(b, dynamic, group);

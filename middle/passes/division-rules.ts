@@ -48,6 +48,14 @@ const divide: Rule = ({ op, type, aux, args: [x, y] }, r) => {
   const isSigned = op === Op.DivS || op === Op.ModS;
   const divisor = isSigned ? y.bits : unsigned(type, y.bits);
   if (op === Op.ModU && exactLog2(divisor) >= 0) return r.make(Op.And, type, x, r.constant(type, divisor - 1n));
+  const power = isSigned && divisor > 1n && widthOf(type) >= 32 ? exactLog2(divisor) : -1;
+  if (power > 0) {
+    const count = (bits: number) => r.constant(Ty.I64, BigInt(bits));
+    const sign = power === 1 ? x : r.make(Op.ShrS, type, x, count(widthOf(type) - 1));
+    const rounded = r.make(Op.Add, type, x, r.make(Op.ShrU, type, sign, count(widthOf(type) - power)));
+    if (op === Op.DivS) return r.make(Op.ShrS, type, rounded, count(power));
+    return r.make(Op.Sub, type, x, r.make(Op.And, type, rounded, r.constant(type, -divisor)));
+  }
   const wide = type === Ty.I64 ? x : r.make(isSigned ? Op.SignExtend : Op.ZeroExtend, Ty.I64, x);
   const quotient = isSigned
     ? signedQuotient(r, wide, divisor)

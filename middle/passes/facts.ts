@@ -169,6 +169,21 @@ export class Facts {
     return Number((constantOperand(shift, shift.op) ?? 0n) & (shift.type === Ty.I64 ? 63n : 31n));
   }
 
+  /** The most that an operation can give, if its operands are not negative, and too small for it to wrap. */
+  private smallResult(value: Value, depth: number): number | null {
+    const { op, args } = value;
+    if (op === Op.Shl && args[1].op !== Op.Const) return null;
+    const bounds: number[] = [];
+    for (const arg of args) {
+      const bound = this.max(arg, depth);
+      if (bound === Infinity || this.min(arg, depth) < 0) return null;
+      bounds.push(bound);
+    }
+    const [x, y = 0] = bounds;
+    const most = op === Op.Mul ? x * y : op === Op.Shl ? x * 2 ** this.shiftCount(value) : x + y;
+    return most < Math.min(typeLimit(value.type), largestExact) ? most : null;
+  }
+
   private structuralMin(value: Value, depth: number): number {
     const { op, args } = value;
     if (op === Op.ZeroExtend || op === Op.LeadingZeros || op === Op.TrailingZeros) return 0;
@@ -178,8 +193,15 @@ export class Facts {
     switch (op) {
       case Op.Add: {
         const step = this.safeStep(value, depth);
-        return step === null ? -Infinity : this.min(args[0], depth) + step;
+        if (step !== null) return this.min(args[0], depth) + step;
+        return this.smallResult(value, depth) === null ? -Infinity : 0;
       }
+      case Op.Mul:
+      case Op.Shl:
+      case Op.Or:
+      case Op.Xor:
+      case Op.Truncate:
+        return this.smallResult(value, depth) === null ? -Infinity : 0;
       case Op.Sub:
         return isNatural(args[1]) && this.isLess(args[1], args[0], false, depth)
           ? Number(this.isLess(args[1], args[0], true, depth))
@@ -191,8 +213,9 @@ export class Facts {
       case Op.ShrS:
       case Op.ShrU:
       case Op.ModS:
-      case Op.DivU:
         return isNatural(args[0]) ? 0 : -Infinity;
+      case Op.DivU:
+        return (constantOperand(value, op) ?? 0n) > 1n || isNatural(args[0]) ? 0 : -Infinity;
       case Op.SignExtend:
         return this.min(args[0], depth);
       case Op.Phi: {
@@ -213,7 +236,17 @@ export class Facts {
     switch (op) {
       case Op.Add: {
         const step = this.safeStep(value, depth);
-        return step === null ? Infinity : this.max(args[0], depth) + step;
+        return step === null ? (this.smallResult(value, depth) ?? Infinity) : this.max(args[0], depth) + step;
+      }
+      case Op.Mul:
+      case Op.Shl:
+      case Op.Or:
+      case Op.Xor:
+      case Op.Truncate:
+        return this.smallResult(value, depth) ?? Infinity;
+      case Op.DivU: {
+        const divisor = Number(constantOperand(value, op) ?? 0n);
+        return divisor > 1 ? Math.floor(upper(unsignedMax(args[0])) / divisor) : Infinity;
       }
       case Op.And:
         return Math.min(naturalMax(args[0]), naturalMax(args[1]));

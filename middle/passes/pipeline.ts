@@ -20,6 +20,8 @@ import { prove } from "./prove.ts";
 import { callDetector } from "./race-calls.ts";
 import { reloadCaptures } from "./reload-captures.ts";
 import { simplify } from "./simplify.ts";
+import { sinkValues } from "./sink.ts";
+import { splitMoves } from "./split-moves.ts";
 import { threadJumps } from "./thread-jumps.ts";
 import { unmaskSlices } from "./unmask.ts";
 import { vectorise } from "./vectorise.ts";
@@ -79,6 +81,7 @@ export const earlyPasses: readonly Pass[] = [
   unreachable,
   { name: "promote", run: promoteAll },
   tidy,
+  thenPromote("split-moves", splitMoves),
   thenPromote("thread-jumps", threadJumps, mostRepeats),
   thenPromote("forward-loads", forwardLoads, 2),
 ];
@@ -96,6 +99,7 @@ export const latePasses: readonly Pass[] = [
   { name: "select", run: convertBranches },
   tidy,
   thenPromote("vectorise", vectorise),
+  { name: "sink", run: sinkValues },
   race,
   recovery,
   barriers,

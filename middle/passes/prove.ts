@@ -48,6 +48,8 @@ function improve(facts: Facts, value: Value): boolean {
   }
   if ((op === Op.DivS || op === Op.ModS) && facts.min(args[1]) >= 0 && facts.min(args[0]) >= 0) {
     value.become(op === Op.DivS ? Op.DivU : Op.ModU, args, 1);
+  } else if ((op === Op.TrailingZeros || op === Op.LeadingZeros) && facts.isNonZero(args[0])) {
+    value.aux = 1;
   }
   return false;
 }

@@ -60,7 +60,7 @@ export enum Op {
   ShrU,
   /** Of an I32 or I64; the count is taken modulo the width. */
   RotateLeft,
-  /** Of an I64; 64 for zero. */
+  /** Of an I64; 64 for zero. `aux` is 1 if the result matters only when the operand is not zero. */
   LeadingZeros,
   TrailingZeros,
   /** Of an I64. On amd64 this and the three that round need a test of the processor first. */

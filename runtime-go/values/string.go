@@ -33,6 +33,7 @@ func stringAt(p unsafe.Pointer, n int) string {
 	return *(*string)(unsafe.Pointer(&header))
 }
 
+//funcval:preemptible
 func stringBytes(s string) unsafe.Pointer {
 	return unsafe.Pointer(unsafe.StringData(s))
 }
@@ -106,6 +107,7 @@ func concatstrings(parts []string) string {
 	return stringAt(p, n)
 }
 
+//funcval:preemptible
 func cmpstring(a, b string) int {
 	return compareBytes(stringBytes(a), len(a), stringBytes(b), len(b))
 }
