@@ -24,7 +24,7 @@ import { dynamicType } from "./interfaces.ts";
 import { fieldOf, inMemory, valueAt } from "./places.ts";
 import type { Symbols } from "./symbols.ts";
 
-/** Up to this many bytes are compared by loads, and more by a call. */
+/** Up to this many bytes are compared by loads, and more by a call if their first words agree. */
 const maxInlineBytes = 32;
 
 /** Both operands have the same type. */
@@ -101,7 +101,7 @@ function memoryEqual(b: Builder, p: Value, q: Value, size: Value): Value {
 }
 
 function bytesEqual(b: Builder, p: Value, q: Value, size: number): Value {
-  if (size > maxInlineBytes) return memoryEqual(b, p, q, b.int(size));
+  if (size > maxInlineBytes) return both(b, bytesEqual(b, p, q, 8), () => memoryEqual(b, p, q, b.int(size)));
   return allHold(b, (differ) => {
     for (let offset = 0, width = 8; offset < size; offset += width) {
       while (width > size - offset) width /= 2;

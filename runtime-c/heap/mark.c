@@ -98,6 +98,17 @@ INLINE struct item *scan_masked(struct marker *m, struct view *v, struct item *t
   return top;
 }
 
+// The strings of an array are often parts of one large text, which needs to be looked at only once.
+INLINE struct item *scan_elements(struct marker *m, struct view *v, struct item *top, uintptr_t address, uint64_t mask) {
+  if (v->extent && v->span->count == 1 && is_marked(v->span, 0)) {
+    for (uint64_t rest = mask; rest; rest &= rest - 1) {
+      if (fv_load((uintptr_t *)address + __builtin_ctzll(rest)) - v->start >= v->extent) return scan_masked(m, v, top, address, rest);
+    }
+    return top;
+  }
+  return scan_masked(m, v, top, address, mask);
+}
+
 // Scans at least the bytes from low to high of an object that has a layout.
 static struct item *scan_part(struct marker *m, struct item *top, struct span *s, uintptr_t low, uintptr_t high) {
   size_t index = object_index(s, low);
@@ -112,7 +123,7 @@ static struct item *scan_part(struct marker *m, struct item *top, struct span *s
     size_t step = MAX_MASKED_SIZE / stride * stride;
     uint64_t mask = fv_repeat_mask(layout, step / WORD);
     for (end = fv_min(end, high); at < end; at += step)
-      top = scan_masked(m, &view, top, at, mask & low_bits(fv_min(end - at, step) / WORD));
+      top = scan_elements(m, &view, top, at, mask & low_bits(fv_min(end - at, step) / WORD));
     return top;
   }
   for (; at < end && at < high; at += stride)

@@ -201,13 +201,36 @@ func allocLarge(size uintptr, l *layout, zero bool) unsafe.Pointer {
 	collectIfDue(size)
 	p := takeLarge(size, hasPointers, isSparse)
 	preparePagesIfDue()
-	for done := uintptr(0); zero && done < size; done += copyStep {
-		zeroPages(unsafe.Add(p, done), min(size-done, copyStep))
-		yieldIfAsked()
+	if zero {
+		zeroInSteps(p, size)
 	}
 	if l != nil {
 		describeLarge(p, l)
 	}
+	return raceNew(sampleIfDue(p, size), size)
+}
+
+func zeroInSteps(p unsafe.Pointer, size uintptr) {
+	for done := uintptr(0); done < size; done += copyStep {
+		zeroPages(unsafe.Add(p, done), min(size-done, copyStep))
+		yieldIfAsked()
+	}
+}
+
+// allocLargeCopy gives an object with pointers that starts with n bytes from old, which it need not zero first. Nothing
+// scans it until it is described, so old keeps what they point to alive until the cards are marked.
+//
+//go:noinline
+func allocLargeCopy(size uintptr, l *layout, old unsafe.Pointer, n uintptr) unsafe.Pointer {
+	collectIfDue(size)
+	p := takeLarge(size, 1, 0)
+	preparePagesIfDue()
+	copied := n &^ (heapPageSize - 1)
+	zeroInSteps(unsafe.Add(p, copied), size-copied)
+	copyBytes(p, old, n)
+	describeLarge(p, l)
+	markCards(p, n)
+	KeepAlive(old)
 	return raceNew(sampleIfDue(p, size), size)
 }
 

@@ -13,6 +13,9 @@ const (
 // markCard is an intrinsic: the barrier for a pointer that has just been stored at p.
 func markCard(p unsafe.Pointer)
 
+//funcval:c fv_mark_cards
+func markCards(p unsafe.Pointer, n uintptr)
+
 // These three may yield if they are long.
 
 //funcval:c fv_copy

@@ -38,6 +38,8 @@ func growsliceTo(old unsafe.Pointer, oldLen, oldCap, newLen int, elem *layout) (
 	switch {
 	case size == 0:
 		return unsafe.Pointer(&zerobase), newCap
+	case hasPointers && size > maxSmallSize && oldLen > 0:
+		return allocLargeCopy(size, elem, old, uintptr(oldLen)*elem.size), newCap
 	case hasPointers || size <= maxSmallSize:
 		p = allocArray(elem, size)
 	default:

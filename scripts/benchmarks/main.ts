@@ -38,6 +38,7 @@ const besideGc = (measure: (path: string, settings: Settings) => Iterable<Row>, 
 
 const parts: Readonly<Record<string, Part>> = {
   applications: besideGc(compareApplications, "bench/apps"),
+  pgo: { tabulate: (settings) => speedTable(["gc", "funcval"], compareApplications("bench/apps", settings, true)) },
   closures: besideGc(comparePrograms, "bench/closures"),
   general: besideGc(comparePrograms, "bench/general"),
   std: besideGc(compareLibrary, "bench/std.txt"),

@@ -9,8 +9,14 @@ import { formatTime, layOut } from "./table.ts";
 const scriptRounds = 2_000_000;
 
 /** Gives a function that runs the program once. */
-function build(compiler: readonly string[], source: string, executable: string, folder = "."): () => Sample {
-  compile(compiler, ["build", "-C", folder, "-o", executable, source]);
+function build(
+  compiler: readonly string[],
+  source: string,
+  executable: string,
+  folder = ".",
+  pgo = "off",
+): () => Sample {
+  compile(compiler, ["build", "-C", folder, `-pgo=${pgo}`, "-o", executable, source]);
   const report = `${executable}.peak`;
   return () => {
     const start = performance.now();
@@ -29,13 +35,26 @@ export function* comparePrograms(folder: string, { runs, only, scratch }: Settin
   }
 }
 
+/** Of one run of gc's build. */
+function profileOf(module: string, name: string, scratch: string): string {
+  const [executable, profile] = [join(scratch, "profiled"), join(scratch, `${name}.pprof`)];
+  compile(gc, ["build", "-C", module, "-o", executable, `./${name}`]);
+  execFileSync(executable, { env: { ...process.env, PROFILE: profile } });
+  return profile;
+}
+
 /** Each folder of the module is a program, but for the one that they share. They read their input from GOROOT. */
-export function* compareApplications(module: string, { runs, only, scratch }: Settings): Iterable<Row> {
+export function* compareApplications(
+  module: string,
+  { runs, only, scratch }: Settings,
+  isGuided = false,
+): Iterable<Row> {
   process.env.GOROOT = execFileSync("go", ["env", "GOROOT"], { encoding: "utf8" }).trim();
   for (const name of readdirSync(module).sort()) {
     if (!existsSync(join(module, name, "main.go")) || !only.test(name)) continue;
+    const profile = isGuided ? profileOf(module, name, scratch) : "off";
     const [theirs, ours] = [gc, funcval].map((compiler, at) =>
-      build(compiler, `./${name}`, join(scratch, `app${at}`), module),
+      build(compiler, `./${name}`, join(scratch, `app${at}`), module, profile),
     );
     yield compare(name, runs, theirs, ours);
   }
