@@ -252,6 +252,11 @@ func (m *marker) tidySome() bool {
 func endSweep() {
 	learnFromCycle()
 	printCycle()
+	// Programs tune the collector from a finalizer, which must therefore see the new goal.
+	if examined.hasQueued {
+		examined.hasQueued = false
+		hasDueSpecials.Store(true)
+	}
 	collector.phase.Store(phaseReleasing)
 	if !collector.isMinor {
 		planTrim()

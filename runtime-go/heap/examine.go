@@ -14,6 +14,8 @@ var examined struct {
 	unmarked *special
 	doomed   *special // still unmarked when all that finalizable objects point to is marked
 	revived  *special // those, once their weak pointers are cleared and the finalizable objects marked
+
+	hasQueued bool // some finalizers or cleanups, which wait for the sweep
 }
 
 func (s *special) pushTo(list **special) { s.next, *list = *list, s }

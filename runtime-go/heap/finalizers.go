@@ -234,7 +234,7 @@ func makeStrongFromWeak(handle unsafe.Pointer) unsafe.Pointer {
 func (l *dueList) add(s *special) {
 	s.pushTo(&l.toDo)
 	l.queued.Add(1)
-	hasDueSpecials.Store(true)
+	examined.hasQueued = true
 }
 
 func (l *dueList) isFinished() bool { return l.executed.Load() == l.queued.Load() }

@@ -25,6 +25,7 @@ void fv_die(const char *message) {
 void *fv_reserve(size_t size) { return calloc(size, 1); }
 void *fv_reserve_addresses(size_t size) { return mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0); }
 void fv_make_usable(uintptr_t address, size_t size) { mprotect((void *)address, size, PROT_READ | PROT_WRITE); }
+void fv_populate(uintptr_t address, size_t size) { (void)address, (void)size; }
 void fv_advise_huge_pages(uintptr_t address, size_t size, bool are_wanted) { (void)address, (void)size, (void)are_wanted; }
 void fv_lock(uint32_t *lock) { (void)lock; }
 void fv_unlock(uint32_t *lock) { (void)lock; }
