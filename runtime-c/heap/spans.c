@@ -205,8 +205,8 @@ void fv_settle_cache(struct cache *cache) {
     struct span *s = run->span;
     if (!s) continue;
     size_t left = objects_left(run);
-    // The object that was to be sampled is not the next one after all.
-    if (left) cache->starts_with_sample[i] = false;
+    // The next object is drawn for afresh. To keep a draw that had chosen it would give it two chances.
+    cache->starts_with_sample[i] = false;
     fill_bits(s->marks, s->cursor - left, s->cursor, false);
     s->cursor -= left;
     s->used -= left;

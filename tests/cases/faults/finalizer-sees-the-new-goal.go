@@ -13,6 +13,8 @@ type node struct {
 	_    [120]byte
 }
 
+var litter []byte
+
 func goal() uint64 {
 	sample := []metrics.Sample{{Name: "/gc/heap/goal:bytes"}}
 	metrics.Read(sample)
@@ -25,12 +27,16 @@ func arm(seen chan uint64) {
 }
 
 func main() {
-	debug.SetGCPercent(800)
+	debug.SetGCPercent(3000)
 	first, seen := goal(), make(chan uint64, 1)
 	arm(seen)
 	var list *node
 	for len(seen) == 0 {
 		list = &node{next: list}
+		// Garbage makes the sweep take a while.
+		for size := 64; size < 400; size += 48 {
+			litter = make([]byte, size)
+		}
 	}
 	fmt.Println(<-seen > first, list != nil)
 }
