@@ -110,3 +110,12 @@ export function bitcast(s: Selector, value: Value): void {
   const result = s.def(value);
   s.emit((out) => out.line(`${size === 4 ? "movd" : "movq"} ${reg(x, size)},${reg(result, size)}`));
 }
+
+export function fusedMultiplyAdd(s: Selector, value: Value): void {
+  const [x, y, addend] = [s.lateUse(value.args[0]), s.lateUse(value.args[1]), s.use(value.args[2])];
+  const result = s.def(value);
+  s.emit((out) => {
+    copy(out, addend, result);
+    out.line(`vfmadd231sd ${reg(y)},${reg(x)},${reg(result)}`);
+  }).overwrites = true;
+}

@@ -2,11 +2,12 @@
 
 import type { Printer } from "../backend/emit/printer.ts";
 import { type Operand, Role, setOf } from "../backend/machine.ts";
-import { constantCount, constantLast, scaled, variableCount } from "../backend/select/patterns.ts";
+import { carryStep, isCarryInFlags, noteCarry } from "../backend/select/carries.ts";
+import { constantCount, constantLast, isZero, scaled, variableCount } from "../backend/select/patterns.ts";
 import type { Selector } from "../backend/select/selector.ts";
 import { smallConstant } from "../backend/select/usage.ts";
 import type { Value } from "../middle/ssa/ir.ts";
-import { Op, sizeOfTy, Ty } from "../middle/ssa/ops.ts";
+import { Op, sizeOfTy, subtracts, Ty } from "../middle/ssa/ops.ts";
 import { address, immediate, inRegister, locationName, reg, registerOrSlot, source } from "./operands.ts";
 import { R, suffixes, workingSize } from "./registers.ts";
 
@@ -205,4 +206,32 @@ export function countOnes(s: Selector, value: Value): void {
     copy(out, x, result, 8);
     out.line(`popcntq ${reg(result)},${reg(result)}`);
   }).overwrites = true;
+}
+
+export function withCarry(s: Selector, value: Value): void {
+  const step = carryStep(s, value);
+  if (step === null) return;
+  const [a, b, c] = value.args;
+  const [x, y, carryIn] = [s.use(a), source(s, b, Role.LateUse, false), isZero(c) ? null : s.use(c)];
+  const sum = step.sum === null ? s.temporary() : s.def(step.sum);
+  const carry = step.carry && s.def(step.carry);
+  const [plain, carrying] = value.aux === subtracts ? ["sub", "sbb"] : ["add", "adc"];
+  s.emit((out) => {
+    if (carryIn !== null && !isCarryInFlags(out, value, /^\t(mov|lea|xchg)/)) out.line(`btl $0,${reg(carryIn, 4)}`);
+    copy(out, x, sum, 8);
+    out.line(`${carryIn === null ? plain : carrying}q ${y.text(out, 8)},${reg(sum)}`);
+    if (carry !== null) {
+      out.line(`setc ${reg(carry, 1)}`);
+      out.line(`movzbl ${reg(carry, 1)},${reg(carry, 4)}`);
+    }
+    noteCarry(out, step.carry);
+  }).overwrites = true;
+}
+
+export function divideWide(s: Selector, value: Value): void {
+  s.use(value.args[0], R.DX);
+  s.use(value.args[1], R.AX);
+  const divisor = s.lateUse(value.args[2]);
+  s.def(value, R.AX);
+  s.emit((out) => out.line(`divq ${reg(divisor)}`)).destroys = [setOf(R.AX, R.DX), 0];
 }

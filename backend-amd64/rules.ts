@@ -8,8 +8,28 @@ import type { Selection } from "../backend/target.ts";
 import type { Value } from "../middle/ssa/ir.ts";
 import { hasTrait, Op, Trait, Ty } from "../middle/ssa/ops.ts";
 import { branch, conditionalMove, inBounds, materialise } from "./conditions.ts";
-import { bitcast, changeSign, floatBinary, floatToInteger, floatUnary, integerToFloat } from "./floats.ts";
-import { binary, countOnes, countZeros, divide, extend, multiply, multiplyHigh, shift, unary } from "./integers.ts";
+import {
+  bitcast,
+  changeSign,
+  floatBinary,
+  floatToInteger,
+  floatUnary,
+  fusedMultiplyAdd,
+  integerToFloat,
+} from "./floats.ts";
+import {
+  binary,
+  countOnes,
+  countZeros,
+  divide,
+  divideWide,
+  extend,
+  multiply,
+  multiplyHigh,
+  shift,
+  unary,
+  withCarry,
+} from "./integers.ts";
 import { atomic, copy, load, markCard, nilCheck, store, zero } from "./memory.ts";
 import { address, reg } from "./operands.ts";
 import { floatSuffix } from "./registers.ts";
@@ -26,6 +46,9 @@ const rows: readonly (readonly [readonly Op[], Select])[] = [
   [[Op.Mul], multiply],
   [[Op.MulHighS, Op.MulHighU], multiplyHigh],
   [[Op.DivS, Op.DivU, Op.ModS, Op.ModU], divide],
+  [[Op.CarrySum, Op.Carry], withCarry],
+  [[Op.DivWide], divideWide],
+  [[Op.FMulAdd], fusedMultiplyAdd],
   [[Op.Neg], named(unary, "neg")],
   [[Op.Not], named(unary, "not")],
   [[Op.ByteSwap], named(unary, "bswap")],

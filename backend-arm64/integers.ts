@@ -1,9 +1,10 @@
 // Integer arithmetic.
 
-import { constantCount, constantLast, scaled, variableCount } from "../backend/select/patterns.ts";
+import { carryStep, isCarryInFlags, noteCarry } from "../backend/select/carries.ts";
+import { constantCount, constantLast, isZero, scaled, variableCount } from "../backend/select/patterns.ts";
 import type { Selector } from "../backend/select/selector.ts";
 import type { Value } from "../middle/ssa/ir.ts";
-import { Op, sizeOfTy } from "../middle/ssa/ops.ts";
+import { Op, sizeOfTy, subtracts } from "../middle/ssa/ops.ts";
 import { extension, isArithmeticImmediate, isLogicalImmediate, reg, registerOrZero } from "./operands.ts";
 import { workingSize } from "./registers.ts";
 
@@ -32,14 +33,14 @@ function withShiftedOperand(s: Selector, value: Value, mnemonic: string, a: Valu
 }
 
 export function addOrSubtract(s: Selector, value: Value): void {
-  const subtracts = value.op === Op.Sub;
+  const isDifference = value.op === Op.Sub;
   let [a, b] = value.op === Op.Add ? constantLast(value) : value.args;
   if (b.op === Op.Const && isArithmeticImmediate(b.bits < 0n ? -b.bits : b.bits)) {
-    return plain(s, value, subtracts === b.bits < 0n ? "add" : "sub", [a], `, #${b.bits < 0n ? -b.bits : b.bits}`);
+    return plain(s, value, isDifference === b.bits < 0n ? "add" : "sub", [a], `, #${b.bits < 0n ? -b.bits : b.bits}`);
   }
   if (value.op === Op.Add && (a.op === Op.Mul || a.op === Op.Shl)) [a, b] = [b, a];
-  if (s.canAbsorb(b, Op.Mul)) plain(s, value, subtracts ? "msub" : "madd", [...b.args, a]);
-  else withShiftedOperand(s, value, subtracts ? "sub" : "add", a, b);
+  if (s.canAbsorb(b, Op.Mul)) plain(s, value, isDifference ? "msub" : "madd", [...b.args, a]);
+  else withShiftedOperand(s, value, isDifference ? "sub" : "add", a, b);
 }
 
 export function logical(s: Selector, value: Value, mnemonic: string): void {
@@ -117,5 +118,23 @@ export function countOnes(s: Selector, value: Value): void {
     out.line("cnt v31.8b, v31.8b");
     out.line("addv b31, v31.8b");
     out.line(`fmov ${reg(result, 4)}, s31`);
+  });
+}
+
+/** A subtraction's carry flag is the opposite of its borrow. */
+export function withCarry(s: Selector, value: Value): void {
+  const step = carryStep(s, value);
+  if (step === null) return;
+  const [a, b, c] = value.args;
+  const [x, y, carryIn] = [s.use(a), s.use(b), isZero(c) ? null : s.use(c)];
+  const [sum, carry] = [step.sum && s.def(step.sum), step.carry && s.def(step.carry)];
+  const isSum = value.aux !== subtracts;
+  const [first, later] = isSum ? ["adds", "adcs"] : ["subs", "sbcs"];
+  s.emit((out) => {
+    if (carryIn !== null && !isCarryInFlags(out, value, /^\t(mov[zkn]?|(ld|st)u?r|mul|umulh) /))
+      out.line(isSum ? `cmp ${reg(carryIn)}, #1` : `cmp xzr, ${reg(carryIn)}`);
+    out.line(`${carryIn === null ? first : later} ${sum === null ? "xzr" : reg(sum)}, ${reg(x)}, ${reg(y)}`);
+    if (carry !== null) out.line(`cset ${reg(carry, 4)}, ${isSum ? "cs" : "cc"}`);
+    noteCarry(out, step.carry);
   });
 }

@@ -8,7 +8,17 @@ import type { Value } from "../middle/ssa/ir.ts";
 import { hasTrait, Op, Trait, Ty } from "../middle/ssa/ops.ts";
 import { branch, conditionalMove, inBounds, materialise } from "./conditions.ts";
 import { convert } from "./floats.ts";
-import { addOrSubtract, countOnes, divide, extend, logical, plain, shift, trailingZeros } from "./integers.ts";
+import {
+  addOrSubtract,
+  countOnes,
+  divide,
+  extend,
+  logical,
+  plain,
+  shift,
+  trailingZeros,
+  withCarry,
+} from "./integers.ts";
 import { atomic, copy, load, markCard, nilCheck, store, zero } from "./memory.ts";
 import { memory, reg, symbolAddress } from "./operands.ts";
 
@@ -25,7 +35,7 @@ const families: readonly (readonly [
     { [Op.LeadingZeros]: "clz", [Op.ByteSwap]: "rev", [Op.FNeg]: "fneg", [Op.FAbs]: "fabs", [Op.FSqrt]: "fsqrt" },
   ],
   [plain, { [Op.FAdd]: "fadd", [Op.FSub]: "fsub", [Op.FMul]: "fmul", [Op.FDiv]: "fdiv" }],
-  [plain, { [Op.FFloor]: "frintm", [Op.FCeil]: "frintp", [Op.FTrunc]: "frintz" }],
+  [plain, { [Op.FFloor]: "frintm", [Op.FCeil]: "frintp", [Op.FTrunc]: "frintz", [Op.FMulAdd]: "fmadd" }],
   [logical, { [Op.And]: "and", [Op.Or]: "orr", [Op.Xor]: "eor" }],
   [shift, { [Op.Shl]: "lsl", [Op.ShrS]: "asr", [Op.ShrU]: "lsr", [Op.RotateLeft]: "ror" }],
   [
@@ -38,6 +48,7 @@ const families: readonly (readonly [
 const rows: readonly (readonly [readonly Op[], Select])[] = [
   [[Op.Add, Op.AddPtr, Op.Sub], addOrSubtract],
   [[Op.DivS, Op.DivU, Op.ModS, Op.ModU], divide],
+  [[Op.CarrySum, Op.Carry], withCarry],
   [[Op.TrailingZeros], trailingZeros],
   [[Op.OnesCount], countOnes],
   [[Op.SignExtend, Op.ZeroExtend], extend],

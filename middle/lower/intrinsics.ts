@@ -3,15 +3,17 @@
 
 import type { Type } from "../../frontend/types/model.ts";
 import type { FuncObj } from "../../frontend/types/objects.ts";
+import { specialisationMark } from "../analysis/calls.ts";
 import { shapeOf } from "../metadata/shape.ts";
 import { FuncFlag, type Value } from "../ssa/ir.ts";
-import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
+import { Op, sizeOfTy, subtracts, Ty } from "../ssa/ops.ts";
 import { type Builder, type Operand, operandOf } from "./builder.ts";
+import { requestInstance } from "./function.ts";
 
 export type Intrinsic = (b: Builder, args: readonly Operand[], results: readonly Type[]) => Operand[];
 
-/** Takes the scalars of all arguments, and the type of the first result. Gives one scalar for each result. */
-type Rule = (b: Builder, args: Value[], result: Ty) => Value[];
+/** Takes the scalars of all arguments, and the type of the first result. Gives one scalar for each result, as does `asWritten`, which calls the library's own code. */
+type Rule = (b: Builder, args: Value[], result: Ty, asWritten: () => Value[]) => Value[];
 
 const unary =
   (op: Op): Rule =>
@@ -38,6 +40,26 @@ const ifPresent =
     );
   };
 
+const withCarry =
+  (aux: number): Rule =>
+  (b, args) =>
+    [Op.CarrySum, Op.Carry].map((op) => b.emit(op, Ty.I64, [...args], aux));
+
+/** arm64 has no such division. The library's code also raises the panics. */
+const divideWide: Rule = (b, [high, low, divisor], _, asWritten) => {
+  if (b.symbols.arch !== "amd64") return asWritten();
+  const divide = () => {
+    const quotient = b.op(Op.DivWide, high, low, divisor);
+    return [quotient, b.op(Op.Sub, low, b.op(Op.Mul, quotient, divisor))];
+  };
+  return b.choose(b.test(Op.LtU, high, divisor), divide, asWritten, 1);
+};
+
+const fusedMultiplyAdd: Rule = (b, args, _, asWritten) => {
+  const fuse = () => [b.op(Op.FMulAdd, ...args)];
+  return b.symbols.arch === "amd64" ? b.choose(b.read(Ty.I8, b.symbol("runtime.hasFMA")), fuse, asWritten, 1) : fuse();
+};
+
 const rules = new Map<string, Rule>([
   ["runtime.getg", (b) => [b.emit(Op.GetG, Ty.Ptr, [])]],
   [
@@ -56,6 +78,10 @@ const rules = new Map<string, Rule>([
   ["math.Ceil", ifPresent(Op.FCeil, "hasRounding", "ceilSlowly")],
   ["math.Trunc", ifPresent(Op.FTrunc, "hasRounding", "truncSlowly")],
   ["math.mod", (b, args) => b.runtime("floatRemainder", args, [Ty.F64])],
+  ["math.FMA", fusedMultiplyAdd],
+  ["math/bits.Add64", withCarry(0)],
+  ["math/bits.Sub64", withCarry(subtracts)],
+  ["math/bits.Div64", divideWide],
   ["math.Abs", unary(Op.FAbs)],
   ...["Float32bits", "Float64bits", "Float32frombits", "Float64frombits"].map(
     (name) => [`math.${name}`, unary(Op.Bitcast)] as const,
@@ -123,6 +149,10 @@ export function intrinsicFor(fn: FuncObj, symbol: string): Intrinsic | null {
       b,
       args.flatMap(({ parts }) => parts),
       first,
+      () => {
+        const written = requestInstance(b.symbols, `${symbol}${specialisationMark}all`, fn, []);
+        return b.call(Op.Call, written, args, results).flatMap(({ parts }) => parts);
+      },
     );
     return results.map((type, i) => operandOf(type, values[i]));
   };

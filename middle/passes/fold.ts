@@ -2,11 +2,11 @@
 
 import { bitLength, floatFromBits, floatToBits, signed, unsigned, widthOf } from "../ssa/bits.ts";
 import type { Value } from "../ssa/ir.ts";
-import { Op, Ty } from "../ssa/ops.ts";
+import { Op, subtracts, Ty } from "../ssa/ops.ts";
 
 const truth = (holds: boolean): bigint => (holds ? 1n : 0n);
 
-function foldInteger({ op, type, args }: Value): bigint | null {
+function foldInteger({ op, type, aux, args }: Value): bigint | null {
   const from = args[0].type;
   const a = args[0].bits;
   const b = args.length > 1 ? args[1].bits : 0n;
@@ -30,6 +30,11 @@ function foldInteger({ op, type, args }: Value): bigint | null {
       return b === 0n ? null : unsigned(from, a) / unsigned(from, b);
     case Op.ModU:
       return b === 0n ? null : unsigned(from, a) % unsigned(from, b);
+    case Op.CarrySum:
+    case Op.Carry: {
+      const sum = unsigned(from, a) + (aux === subtracts ? -1n : 1n) * (unsigned(from, b) + args[2].bits);
+      return op === Op.CarrySum ? sum : (sum >> 64n) & 1n;
+    }
     case Op.And:
       return a & b;
     case Op.Or:

@@ -49,6 +49,11 @@ export enum Op {
   DivU,
   ModS,
   ModU,
+  /** (high, low, divisor), all I64 and unsigned, with high below the divisor: the quotient. Only for amd64. */
+  DivWide,
+  /** (x, y, carry), all I64, with a carry of 0 or 1: their sum, and the carry out of it. `aux` may be `subtracts`. */
+  CarrySum,
+  Carry,
   And,
   Or,
   Xor,
@@ -79,6 +84,8 @@ export enum Op {
   FFloor,
   FCeil,
   FTrunc,
+  /** (x, y, z), all F64: x*y + z, rounded once. On amd64 it needs a test of the processor first. */
+  FMulAdd,
 
   // Comparisons give a boolean. The first six take two integers of one type, or two pointers.
   Eq,
@@ -175,6 +182,9 @@ export enum Op {
   Leak,
 }
 
+/** Makes a `CarrySum` the difference, and a `Carry` the borrow. */
+export const subtracts = 1;
+
 /** Marks the `Select` of how far slicing moves a pointer, which is not at all if no capacity is left. */
 export const sliceOffset = 1;
 
@@ -242,7 +252,8 @@ const rows: readonly (readonly [arity: number, traits: number, ops: readonly Op[
   [2, Pure | Commutes | ComparesFloats, [Op.FEq, Op.FNe]],
   [2, Pure | ComparesFloats, [Op.FLt, Op.FLe]],
   [2, Pure | Guarded | Divides, [Op.DivS, Op.DivU, Op.ModS, Op.ModU]],
-  [3, Pure, [Op.Select]],
+  [3, Pure, [Op.Select, Op.CarrySum, Op.Carry]],
+  [3, Pure | Guarded, [Op.DivWide, Op.FMulAdd]],
   [1, Reads | Guarded, [Op.Load]],
   [1, Pure | Guarded, [Op.LoadMethod]],
   [2, Writes | Effect, [Op.Store]],

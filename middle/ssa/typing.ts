@@ -21,6 +21,8 @@ const rows: readonly (readonly [ops: readonly Op[], typing: Typing])[] = [
   [[Op.Add, Op.Sub, Op.Mul, Op.And, Op.Or, Op.Xor], (t, a, b) => isInt(t) && a === t && b === t],
   [[Op.DivS, Op.DivU, Op.ModS, Op.ModU], (t, a, b) => isInt(t) && a === t && b === t],
   [[Op.MulHighS, Op.MulHighU], (t, a, b) => t === I64 && a === t && b === t],
+  [[Op.DivWide, Op.CarrySum, Op.Carry], (t, a, b, c) => t === I64 && a === t && b === t && c === t],
+  [[Op.FMulAdd], (t, a, b, c) => t === Ty.F64 && a === t && b === t && c === t],
   [[Op.Neg, Op.Not], (t, a) => isInt(t) && a === t],
   [[Op.Shl, Op.ShrS, Op.ShrU], (t, a, b) => isInt(t) && a === t && isInt(b)],
   [[Op.RotateLeft], (t, a, b) => isWide(t) && a === t && isInt(b)],

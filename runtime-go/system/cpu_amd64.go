@@ -19,14 +19,14 @@ func enableAVX2()
 // initCPU runs before any package initialiser, once the heap works. On amd64 the processor is asked directly.
 func initCPU(hwcap uintptr) {
 	cpu.Initialize(getenv("GODEBUG"))
-	hasOnesCount, hasRounding = cpu.X86.HasPOPCNT, cpu.X86.HasSSE41
+	hasOnesCount, hasRounding, hasFMA = cpu.X86.HasPOPCNT, cpu.X86.HasSSE41, cpu.X86.HasFMA
 	if cpu.X86.HasAVX2 {
 		enableAVX2()
 	}
 }
 
-// Compiled code tests these, and calls the functions below on a processor that lacks an instruction.
-var hasOnesCount, hasRounding bool
+// Compiled code tests these, and calls the functions below or the library's on a processor that lacks an instruction.
+var hasOnesCount, hasRounding, hasFMA bool
 
 //go:noinline
 func onesCountSlowly(x uint64) (count int) {

@@ -1,9 +1,19 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "uvu";
-import { testCases } from "../support/programs.ts";
+import * as assert from "uvu/assert";
+import { root } from "../support/funcval.ts";
+import { build, execute, testCases } from "../support/programs.ts";
 
 for (const folder of ["model", "captures", "reports", "faults", "language"])
   testCases(folder, "on amd64", { arch: "amd64" });
 for (const folder of ["model", "language"])
   testCases(folder, "unoptimised", { arch: "amd64", flags: ["-gcflags=-N -l"] });
+
+test("a processor without the newer instructions gives the same results", () => {
+  const source = join(root, "tests/cases/language/instructions.go");
+  const { output } = execute(build(source, { arch: "amd64" }), { arch: "amd64", env: { GODEBUG: "cpu.all=off" } });
+  assert.fixture(output, readFileSync(source.replace(/go$/, "out"), "utf8"));
+});
 
 test.run();
