@@ -31,12 +31,12 @@ export const runtimeStructs = {
     limit: 4,
     scopeAddress: 8,
     line: 12,
-    rowAddress: 16,
-    rowCount: 20,
+    groupAddress: 16,
+    groupCount: 20,
     frameMap: 24,
     end: 28,
   },
-  row: { address: 0, line: 4, scopeAddress: 8, end: 12 },
+  rowGroup: { address: 0, rowsAddress: 4, end: 8 },
   scope: { name: 0, file: 4, flags: 8, callerAddress: 12, callLine: 16, end: 20 },
 } as const;
 

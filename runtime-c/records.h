@@ -21,7 +21,7 @@
 .Lscope\@:
   .long AT(.Lname\@), AT(.Lfile\@), SCOPE_IS_WRAPPER | SCOPE_IS_RUNTIME | \flags, 0, 0
 .Lrow\@:
-  .long AT(\name), 1, AT(.Lscope\@)
+  .uleb128 1, 0, 0, 0
 .Lname\@:
   .asciz "\name"
 .Lfile\@:
@@ -31,13 +31,13 @@
   .pushsection fv_funcs, TABLE_FLAGS
   .balign 4
 .Lrecord\@:
-  .long AT(\name), AT(.Lend\@), AT(.Lscope\@), 1, AT(.Lrow\@), 1, 0
+  .long AT(\name), AT(.Lend\@), AT(.Lscope\@), 1, AT(.Lrow\@), 0, 0
   .popsection
 
 #ifdef RELOCATABLE
   .pushsection fv_offsets, "a"
   .balign 4
-  .long .Lscope\@ - ., 0b10100011
+  .long .Lscope\@ - ., 0b11
   .long .Lrecord\@ - ., 0b10111
   .popsection
 #endif

@@ -10,11 +10,15 @@ import { asmText } from "./spelling.ts";
 const { scopeIsWrapper, scopeIsNoSplit, scopeIsRuntime, scopeHasNoFrame, scopeIsAssembly, scopeLineUnit } =
   runtimeConstants;
 
-const rowSize = runtimeStructs.row.end;
+const groupSize = runtimeStructs.rowGroup.end;
+/** A search reads through one group. */
+const rowsInGroup = 24;
 
 /** Starts a line that only a CPU profile needs. */
 const profileMark = "\x02";
-const markedLine = new RegExp(`${profileMark}.*\\n`, "g");
+/** Starts a line that those replace. */
+const plainMark = "\x03";
+const [profileLine, plainLine] = [profileMark, plainMark].map((mark) => new RegExp(`${mark}.*\\n`, "g"));
 
 type Described = Pick<Func, "name" | "flags" | "pos">;
 
@@ -23,6 +27,25 @@ const scopeFlagsOf = ({ flags }: Described): number =>
   (flags & FuncFlag.NoSplit ? scopeIsNoSplit : 0) |
   (flags & FuncFlag.Runtime ? scopeIsRuntime : 0);
 
+const zigzag = (step: number): number => (step < 0 ? -2 * step - 1 : 2 * step);
+
+/** The index of all groups but the first, and then the groups. */
+function rowLines(rows: readonly Row[], firstLine: number, prefix: string, scopeOf: (row: Row) => number): string[] {
+  const [index, groups]: string[][] = [[], []];
+  for (let start = 0; start === 0 || start < rows.length; start += rowsInGroup) {
+    const group = rows.slice(start, start + rowsInGroup);
+    let [address, line] = [start === 0 ? `${prefix}_0` : group[0].label, firstLine];
+    if (start > 0) index.push(`\t.long ${address},${prefix}r${start}`);
+    let numbers = `${group.length}`;
+    for (const row of group) {
+      numbers += `,${row.label}-${address},${zigzag(row.pos.line - line)},${scopeOf(row)}`;
+      [address, line] = [row.label, row.pos.line];
+    }
+    groups.push(`${prefix}r${start}:\t.uleb128 ${numbers}`);
+  }
+  return [...index, ...groups];
+}
+
 export function printTables(fn: Described, rows: readonly Row[], frameMap: FrameMap, prefix: string): string {
   const strings = new Map<string, string>();
   const text = (value: string): string => {
@@ -30,30 +53,37 @@ export function printTables(fn: Described, rows: readonly Row[], frameMap: Frame
     strings.set(value, label);
     return label;
   };
-  const records = new Map<string, string>();
-  const scopeOf = (site: InlineSite | null, file: string, hasFrame: boolean, depth?: number): string => {
+  const records = new Map<string, number>();
+  const scopeOf = (site: InlineSite | null, file: string, hasFrame: boolean, depth?: number): number => {
     const own = scopeFlagsOf(fn) | (hasFrame ? 0 : scopeHasNoFrame) | (depth === undefined ? 0 : scopeIsAssembly);
     const flags =
       site === null ? own : (site.wrapper ? scopeIsWrapper : 0) + (site.firstLine % 2 ** 24) * scopeLineUnit;
     const caller =
-      site === null ? `0,${depth ?? 0}` : `${scopeOf(site.call.inlined, site.call.file, hasFrame)},${site.call.line}`;
+      site === null
+        ? `0,${depth ?? 0}`
+        : `${prefix}s${scopeOf(site.call.inlined, site.call.file, hasFrame)},${site.call.line}`;
     const record = `${text(originalName(site?.callee ?? fn.name))},${text(file)},${flags},${caller}`;
-    const label = records.get(record) ?? `${prefix}s${records.size}`;
-    records.set(record, label);
-    return label;
+    const number = records.get(record) ?? records.size;
+    records.set(record, number);
+    return number;
   };
   const needed = rows.filter(({ isForProfiles }) => !isForProfiles);
-  const own = scopeOf(null, fn.pos.file, needed[0]?.isFramed ?? true);
-  const rowLine = ({ label, pos, isFramed, depth, isForProfiles }: Row) =>
-    `${isForProfiles ? profileMark : ""}\t.long ${label},${pos.line},${scopeOf(pos.inlined, pos.file, isFramed, depth)}\n`;
-  for (const { pos, isFramed, depth } of needed) scopeOf(pos.inlined, pos.file, isFramed, depth);
+  scopeOf(null, fn.pos.file, needed[0]?.isFramed ?? true);
+  const scopeOfRow = ({ pos, isFramed, depth }: Row) => scopeOf(pos.inlined, pos.file, isFramed, depth);
+  for (const row of needed) scopeOfRow(row);
   const [neededRecords, neededStrings] = [records.size, strings.size];
-  const rowLines = rows.map(rowLine).join("");
+  const printRows = (some: readonly Row[], mark: string) =>
+    rowLines(some, fn.pos.line, prefix, scopeOfRow)
+      .map((line) => `${mark}${line}\n`)
+      .join("");
+  const table =
+    needed.length === rows.length ? printRows(rows, "") : printRows(needed, plainMark) + printRows(rows, profileMark);
   const mark = (index: number, count: number) => (index < count ? "" : profileMark);
   return (
-    `\t.section fv_funcs,"a"\n\t.balign 4\n\t.long ${prefix}_0,${prefix}e,${own},${fn.pos.line},${prefix}r,(${prefix}s0-${prefix}r)/${rowSize},${frameMap.address}\n` +
-    `\t.section .rodata\n\t.balign 4\n${frameMap.data}${prefix}r:\n${rowLines}` +
-    [...records].map(([record, label], at) => `${mark(at, neededRecords)}${label}:\t.long ${record}\n`).join("") +
+    `\t.section fv_funcs,"a"\n\t.balign 4\n\t.long ${prefix}_0,${prefix}e,${prefix}s0,${fn.pos.line},${prefix}r,(${prefix}r0-${prefix}r)/${groupSize},${frameMap.address}\n` +
+    `\t.section .rodata\n\t.balign 4\n${frameMap.data}` +
+    [...records].map(([record, at]) => `${mark(at, neededRecords)}${prefix}s${at}:\t.long ${record}\n`).join("") +
+    `${prefix}r:\n${table}` +
     '\t.section .rodata.str1.1,"aMS",%progbits,1\n' +
     [...strings].map(([value, label], at) => `${mark(at, neededStrings)}${label}:\t.asciz ${asmText(value)}\n`).join("")
   );
@@ -61,4 +91,6 @@ export function printTables(fn: Described, rows: readonly Row[], frameMap: Frame
 
 /** A program that cannot take a CPU profile is spared the rows that only that needs. */
 export const settleRows = (assembly: string, takesProfiles: boolean): string =>
-  takesProfiles ? assembly.replaceAll(profileMark, "") : assembly.replace(markedLine, "");
+  takesProfiles
+    ? assembly.replace(plainLine, "").replaceAll(profileMark, "")
+    : assembly.replace(profileLine, "").replaceAll(plainMark, "");

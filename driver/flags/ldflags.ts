@@ -8,6 +8,7 @@ export interface LinkerFlags {
   readonly strings: ReadonlyMap<string, string>;
   readonly omitsSymbols: boolean;
   readonly omitsDebugData: boolean;
+  readonly compressesDebugData: boolean;
   /** False lets `//go:linkname` reach the names that the runtime does not mark. */
   readonly checksLinknames: boolean;
   /** Asks for libc. */
@@ -21,6 +22,7 @@ export function parseLinkerFlags(text: string): LinkerFlags {
     strings: new Map<string, string>(),
     omitsSymbols: false,
     omitsDebugData: false,
+    compressesDebugData: true,
     checksLinknames: true,
     linksExternally: false,
     externalFlags: [] as string[],
@@ -30,6 +32,7 @@ export function parseLinkerFlags(text: string): LinkerFlags {
     const flag = parseFlagWord(words[at]);
     if (flag?.name === "s") flags.omitsSymbols = switchValue(flag);
     else if (flag?.name === "w") flags.omitsDebugData = switchValue(flag);
+    else if (flag?.name === "compressdwarf") flags.compressesDebugData = switchValue(flag);
     else if (flag?.name === "checklinkname") flags.checksLinknames = switchValue(flag);
     else if (flag?.name === "extldflags")
       flags.externalFlags = splitWords(flag.value ?? words[++at] ?? "", "-extldflags");
@@ -46,7 +49,7 @@ export function parseLinkerFlags(text: string): LinkerFlags {
       flags.strings.set(name, value);
     } else
       throw new UsageError(
-        `-ldflags: ${words[at]} is not supported: the linker's flags are -X, -s, -w, -checklinkname, -extldflags and -linkmode`,
+        `-ldflags: ${words[at]} is not supported: the linker's flags are -X, -s, -w, -checklinkname, -compressdwarf, -extldflags and -linkmode`,
       );
   }
   return flags;

@@ -1,7 +1,8 @@
 // Has the C compiler join a program's objects into what the build mode asks for.
 
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { dropMadeUpNames } from "../../link/elf.ts";
 import { toolMistakes } from "../cgo/c-objects.ts";
 import type { BuildContext } from "../context.ts";
 import { UserError } from "../errors.ts";
@@ -29,14 +30,21 @@ const modeFlags: Readonly<Record<string, readonly string[]>> = {
 const partialScript = "SECTIONS { .text 0 : { *(.text .text.*) } }\n";
 
 export async function linkObjects(context: BuildContext, cc: CCompiler, job: LinkJob): Promise<void> {
-  const { buildMode, linkerFlags } = context;
+  const { omitsSymbols, omitsDebugData, compressesDebugData } = context.linkerFlags;
+  if (context.buildMode.name === "c-archive") return archive(context, cc, job, omitsSymbols || omitsDebugData);
+  if (omitsSymbols) return link(context, cc, job, "-s");
+  const compression = `--compress-debug-sections=${compressesDebugData ? "zlib" : "none"}`;
+  await link(context, cc, job, `-Wl,${omitsDebugData ? "--strip-debug" : compression}`);
+  writeFileSync(job.output, dropMadeUpNames(readFileSync(job.output)));
+}
+
+async function link(context: BuildContext, cc: CCompiler, job: LinkJob, debugFlag: string): Promise<void> {
+  const { buildMode } = context;
   const { objects, foreign, folder, output } = job;
-  const stripping = linkerFlags.omitsSymbols ? ["-s"] : linkerFlags.omitsDebugData ? ["-Wl,--strip-debug"] : [];
-  if (buildMode.name === "c-archive") return archive(context, cc, job, stripping.length > 0);
   const words = [
     ...modeFlags[buildMode.name],
     ...(foreign.isHosted ? [] : buildMode.isRelocatable ? ["-nostdlib"] : ["-nostdlib", "-static"]),
-    ...["-Wl,--build-id=none", "-Wl,-z,noexecstack", ...stripping, "-o", output, ...objects, ...foreign.objects],
+    ...["-Wl,--build-id=none", "-Wl,-z,noexecstack", debugFlag, "-o", output, ...objects, ...foreign.objects],
   ];
   const isAllOurs = !foreign.isHosted && foreign.objects.length === 0 && !buildMode.isRelocatable;
   if (isAllOurs) return cc.run("link", [...cc.quickLinkFlags, ...words], folder);

@@ -63,6 +63,7 @@ function kindOf({ release }: TypeSink, type: UnderlyingType): { readonly code: n
 
 /** In words. The runtime builds a longer one when it needs it. */
 const longestArrayMask = 2 ** 14;
+const longestStructMask = 2 ** 17;
 const nameFlags = { exported: 1, tagged: 2, qualified: 4, embedded: 8 };
 const chanDirs = { recv: abiConstants.RecvDir, send: abiConstants.SendDir, both: abiConstants.BothDir };
 
@@ -178,7 +179,7 @@ function writeHeader(symbols: TypeSink, out: DataWriter, type: Type, name: strin
   const underlying = under(type);
   const { size, stride, pointers: repeated } = shape.layout;
   const words = shape.hasPointers ? (size - stride) / 8 + repeated[repeated.length - 1] + 1 : 0;
-  const hasMask = words > 0 && (underlying.kind !== "array" || words <= longestArrayMask);
+  const hasMask = words > 0 && words <= (underlying.kind === "array" ? longestArrayMask : longestStructMask);
   const direct = shape.isDirect ? abiConstants.TFlagDirectIface : 0;
   const onDemand = words > 0 && !hasMask ? abiConstants.TFlagGCMaskOnDemand : 0;
   out.integer(abi.Type.Size_, 8, shape.size);

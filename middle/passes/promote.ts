@@ -3,7 +3,7 @@
 
 import { Dominators } from "../analysis/dominators.ts";
 import type { AllocInfo, Block, Func, Value } from "../ssa/ir.ts";
-import { isWatch, Op, sizeOfTy, type Ty } from "../ssa/ops.ts";
+import { isFloatTy, isWatch, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import { original, skipCopies } from "./dead-code.ts";
 
 /** An object with more parts than this is better off in memory. */
@@ -11,6 +11,10 @@ const mostCells = 64;
 
 /** It goes with its object. */
 const isLook = (op: Op): boolean => op === Op.NilCheck || isWatch(op);
+
+/** A float may be read or written as an integer of its size. */
+const canCast = (a: Ty, b: Ty): boolean =>
+  isFloatTy(a) !== isFloatTy(b) && sizeOfTy(a) === sizeOfTy(b) && a !== Ty.Ptr && b !== Ty.Ptr;
 
 class Cell {
   readonly writers: Block[] = [];
@@ -34,7 +38,7 @@ class Candidate {
   cellAt(offset: number, type: Ty): Cell {
     const end = offset + sizeOfTy(type);
     for (const cell of this.cells) {
-      if (cell.offset === offset && cell.type === type) return cell;
+      if (cell.offset === offset && (cell.type === type || canCast(cell.type, type))) return cell;
       if (cell.offset < end && offset < cell.offset + sizeOfTy(cell.type)) this.isViable = false;
     }
     const cell = new Cell(offset, type);
@@ -133,9 +137,15 @@ class Promoter {
         const cell = this.cells[value.id];
         if (owner === undefined || !owner.isViable) kept.push(value);
         else if (cell === undefined) for (const part of isLook(value.op) ? [] : owner.cells) write(part, null);
-        else if (value.op === Op.Store) write(cell, original(value.args[1]));
-        else {
-          value.become(Op.Copy, [read(cell)]);
+        else if (value.op === Op.Store) {
+          let stored = original(value.args[1]);
+          if (stored.type !== cell.type) {
+            stored = fn.newValue(block, Op.Bitcast, cell.type, [stored], value.pos);
+            kept.push(stored);
+          }
+          write(cell, stored);
+        } else {
+          value.become(value.type === cell.type ? Op.Copy : Op.Bitcast, [read(cell)]);
           kept.push(value);
         }
       }

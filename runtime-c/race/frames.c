@@ -3,10 +3,10 @@
 #include "race/race.h"
 
 struct function {
-  uint32_t entry, limit, scope, line, rows, row_count, frame_map;
+  uint32_t entry, limit, scope, line, groups, group_count, frame_map;
 };
-struct row {
-  uint32_t address, line, scope;
+struct row_group {
+  uint32_t address, rows;
 };
 struct scope {
   uint32_t name, file, flags, caller, call_line;
@@ -15,6 +15,29 @@ struct scope {
 extern const struct function __start_fv_funcs[], __stop_fv_funcs[];
 
 static const void *at(uintptr_t address) { return (const void *)address; }
+
+static uint64_t read_number(const uint8_t **p) {
+  uint64_t number = 0;
+  for (int shift = 0;; shift += 7) {
+    number |= (uint64_t)(**p & 0x7f) << shift;
+    if (*(*p)++ < 0x80) return number;
+  }
+}
+
+static const struct scope *row_at(const struct function *f, uint32_t pc, uint32_t *line) {
+  const struct row_group *groups = at(f->groups);
+  struct row_group group = {f->entry, f->groups + f->group_count * sizeof group};
+  for (uint32_t i = 0; i < f->group_count && groups[i].address <= pc; i++) group = groups[i];
+  const uint8_t *p = at(group.rows);
+  uint64_t number = 0;
+  *line = f->line;
+  for (uint64_t count = read_number(&p); count > 0 && (group.address += read_number(&p)) <= pc; count--) {
+    uint64_t step = read_number(&p);
+    *line += step >> 1 ^ -(step & 1);
+    number = read_number(&p);
+  }
+  return (const struct scope *)at(f->scope) + number;
+}
 
 // As in Go, the top 16 bits of a program counter say how many inlined calls to skip.
 void fv_race_describe(struct frame_answer *answer) {
@@ -25,15 +48,13 @@ void fv_race_describe(struct frame_answer *answer) {
   *answer = (struct frame_answer){answer->pc, "??", "-", 0, pc, true};
   if (pc < f->entry || pc >= f->limit) return;
 
-  struct row found = {0, f->line, f->scope};
-  const struct row *rows = at(f->rows);
-  for (uint32_t i = 0; i < f->row_count && rows[i].address <= pc; i++) found = rows[i];
-  const struct scope *scope = at(found.scope);
+  uint32_t line;
+  const struct scope *scope = row_at(f, pc, &line);
   uintptr_t depth = 0;
   for (; scope->caller && (depth < answer->pc >> 48 || scope->flags & SCOPE_IS_WRAPPER); depth++) {
-    found.line = scope->call_line;
+    line = scope->call_line;
     scope = at(scope->caller);
   }
   uintptr_t next = scope->caller ? (depth + 1) << 48 | pc : answer->pc;
-  *answer = (struct frame_answer){next, at(scope->name), at(scope->file), found.line, pc - f->entry, true};
+  *answer = (struct frame_answer){next, at(scope->name), at(scope->file), line, pc - f->entry, true};
 }

@@ -11,11 +11,11 @@ import (
 )
 
 type functionRecord struct {
-	entry, limit, scopeAddress, line, rowAddress, rowCount, frameMap uint32
+	entry, limit, scopeAddress, line, groupAddress, groupCount, frameMap uint32
 }
 
-type row struct {
-	address, line, scopeAddress uint32
+type rowGroup struct {
+	address, rowsAddress uint32
 }
 
 type scope struct {
@@ -83,15 +83,46 @@ func findFunction(pc uintptr) *functionRecord {
 	return f
 }
 
+// readNumber decodes an unsigned LEB128 number, and gives the address after it.
+//
+//funcval:inline
+func readNumber(p uintptr) (number, next uintptr) {
+	for shift := 0; ; shift += 7 {
+		part := uintptr(*(*byte)(unsafe.Pointer(p)))
+		number, p = number|part&0x7f<<(shift&63), p+1
+		if part < 0x80 {
+			return number, p
+		}
+	}
+}
+
+func (f *functionRecord) hasRows() bool { return f.groupCount != 0 || *at[byte](f.groupAddress) != 0 }
+
+func (f *functionRecord) rowAt(pc uintptr) (s *scope, line int) {
+	address, p := whole(f.entry), whole(f.groupAddress)+uintptr(f.groupCount)*unsafe.Sizeof(rowGroup{})
+	if group := lastAtMost(unsafe.Slice(at[rowGroup](f.groupAddress), f.groupCount), pc); group != nil {
+		address, p = whole(group.address), whole(group.rowsAddress)
+	}
+	var step, number uintptr
+	line = int(f.line)
+	for count, p := readNumber(p); count > 0; count-- {
+		step, p = readNumber(p)
+		if address += step; address > pc {
+			break
+		}
+		step, p = readNumber(p)
+		line += int(step>>1) ^ -int(step&1)
+		number, p = readNumber(p)
+	}
+	return (*scope)(unsafe.Add(unsafe.Pointer(f.scope()), number*unsafe.Sizeof(scope{}))), line
+}
+
 func findScope(pc uintptr) (s *scope, line int) {
 	f := findFunction(pc % inlineLevel)
 	if f == nil {
 		return nil, 0
 	}
-	s, line = f.scope(), int(f.line)
-	if r := lastAtMost(unsafe.Slice(at[row](f.rowAddress), f.rowCount), pc%inlineLevel); r != nil {
-		s, line = at[scope](r.scopeAddress), int(r.line)
-	}
+	s, line = f.rowAt(pc % inlineLevel)
 	// A return address may lie in less deeply inlined code than its call.
 	for ; pc >= inlineLevel && s.callerAddress != 0; pc -= inlineLevel {
 		s, line = s.caller(), int(s.callLine)

@@ -106,7 +106,7 @@ func (c *signalContext) unframedCaller() uintptr {
 	if c.sp == c.fp || findFunction(pc-5) == nil {
 		return 0
 	}
-	if f == nil || f.rowCount == 0 || lacksFrame(c.pc) {
+	if f == nil || !f.hasRows() || lacksFrame(c.pc) {
 		return pc
 	}
 	if call := uint32(pc - 5 - imageBase); *at[byte](call) == directCall && call+5+*at[uint32](call + 1) == f.entry {
