@@ -31,6 +31,14 @@ interface Flags {
   readonly hasParity: boolean;
 }
 
+/** Matches `word >> n & 1` and `word & (1 << n)`. */
+function testedBit(s: Selector, { args: [a, b] }: Value): { word: Value; shift: Value } | null {
+  const isVariable = (shift: Value, op: Op) => s.canAbsorb(shift, op) && constantCount(shift) === null;
+  if (smallConstant(b) === 1 && isVariable(a, Op.ShrU)) return { word: a.args[0], shift: a };
+  const shift = [a, b].find((value) => isVariable(value, Op.Shl) && smallConstant(value.args[0]) === 1);
+  return shift === undefined ? null : { word: shift === a ? b : a, shift };
+}
+
 function compare(s: Selector, { op, args }: Value, absorbs: boolean): Flags {
   if (isFloatComparison(op)) {
     const [x, y] = args.map((arg) => s.use(arg));
@@ -50,14 +58,9 @@ function compare(s: Selector, { op, args }: Value, absorbs: boolean): Flags {
     hasParity: false,
   });
   if (absorbs && isZero(b) && relation <= Relation.Ne && s.canAbsorb(a, Op.And)) {
-    const [shifted] = a.args;
-    if (
-      size >= 4 &&
-      smallConstant(a.args[1]) === 1 &&
-      s.canAbsorb(shifted, Op.ShrU) &&
-      constantCount(shifted) === null
-    ) {
-      const [word, bit] = [s.use(shifted.args[0]), s.use(variableCount(shifted))];
+    const tested = size >= 4 ? testedBit(s, a) : null;
+    if (tested !== null) {
+      const [word, bit] = [s.use(tested.word), s.use(variableCount(tested.shift))];
       const set = (out: Printer) => out.line(`bt${suffixes[size]} ${reg(bit, size)},${reg(word, size)}`);
       return { set, relation: relation === Relation.Eq ? Relation.GeU : Relation.LtU, hasParity: false };
     }

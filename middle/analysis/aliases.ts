@@ -15,7 +15,7 @@ export interface Region {
   readonly type: Ty;
 }
 
-function rootOf(address: Value): Value {
+export function rootOf(address: Value): Value {
   let root = address;
   while (root.op === Op.AddPtr) root = original(root.args[0]);
   return root;

@@ -88,7 +88,9 @@ function prepareStatic(
   if (intrinsic !== null) return { operands, invoke: (b, args) => intrinsic(b, args, results) };
   const isKnown =
     fn.hasBody || symbol !== globalSymbol(fn) || f.b.symbols.dependencies.declarer(symbol, fn.pkg?.path ?? "") !== null;
-  const leaks = !fn.hasBody && hasDirective(fn, "go:noescape") ? "writes" : isKnown ? "summary" : "all";
+  // The runtime has the bodies for bytealg, which can be inlined, and only read.
+  const isOpaque = !fn.hasBody && !(isKnown && fn.pkg?.path === "internal/bytealg");
+  const leaks = isOpaque && hasDirective(fn, "go:noescape") ? "writes" : isKnown ? "summary" : "all";
   return keepingPointers(fn, operands, (b, args) => b.call(Op.Call, symbol, args, results, leaks));
 }
 

@@ -3,17 +3,22 @@
 import { keepOnlyEdge, phiCount, removeUnreachable } from "../ssa/cfg.ts";
 import { type Block, Exit, type Func, type Value } from "../ssa/ir.ts";
 import { hasTrait, isFloatTy, Op, Trait, Ty } from "../ssa/ops.ts";
+import { constantOperand } from "./rewriter.ts";
 
 const mostSpeculated = 2;
+/** The lowest bit of a number is seldom predictable. */
+const mostSpeculatedOnParity = 4;
 const mostSelects = 2;
 
 const canSpeculate = ({ op }: Value) =>
   hasTrait(op, Trait.Pure) && !hasTrait(op, Trait.Guarded) && op !== Op.AddPtr && op !== Op.FDiv;
 
+const testsParity = ({ op, args }: Value) => (op === Op.Eq || op === Op.Ne) && constantOperand(args[0], Op.And) === 1n;
+
 const isArm = (block: Block) =>
   block.preds.length === 1 &&
   block.exit === Exit.Jump &&
-  block.values.length <= mostSpeculated &&
+  block.values.length <= (testsParity(block.preds[0].controls[0]) ? mostSpeculatedOnParity : mostSpeculated) &&
   block.values.every(canSpeculate);
 
 /** The values that loads' addresses are computed from. A predicted branch lets such a load start early. */

@@ -9,6 +9,7 @@ import { combineMemory } from "./combine-memory.ts";
 import { tidyControlFlow } from "./control-flow.ts";
 import { removeDeadCode } from "./dead-code.ts";
 import { removeDeadStores } from "./dead-stores.ts";
+import { forwardCopies } from "./forward-copies.ts";
 import { forwardLoads } from "./forward-loads.ts";
 import { fuseRanges } from "./fuse-ranges.ts";
 import { hoistInvariants } from "./hoist.ts";
@@ -81,6 +82,7 @@ export const earlyPasses: readonly Pass[] = [
   unreachable,
   { name: "promote", run: promoteAll },
   tidy,
+  thenPromote("forward-copies", forwardCopies, 3),
   thenPromote("split-moves", splitMoves),
   thenPromote("thread-jumps", threadJumps, mostRepeats),
   thenPromote("forward-loads", forwardLoads, 2),
