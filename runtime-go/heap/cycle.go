@@ -206,6 +206,7 @@ func endMarking() {
 	startSweep()
 	beginExamining()
 	pacer.allocatedAtEnd = allocatedBytes()
+	notePeak()
 	recordEndOfMarking()
 	collector.phase.Store(phaseExamining)
 }

@@ -13,6 +13,9 @@ const (
 	noLimit          = 1<<63 - 1
 	// Minor collections are so far apart that they cost about one unit of effort for this many bytes.
 	bytesPerMinorEffort = 512
+	// Pages that were in use a moment ago would only be faulted in again, so some are kept beyond the goal.
+	mostKeptIdle = 16 << 20
+	peakTime     = 250e6
 )
 
 type cycleCost struct {
@@ -32,6 +35,9 @@ var pacer struct {
 	goal        uintptr // the heap is to stay below this
 	globalsSize uintptr
 	stacksSize  atomic.Uintptr // in use, when each was last scanned
+
+	peaks     [2]uintptr // the most bytes in spans, in this stretch of time and the last
+	peakSince int64
 
 	nextIsMinor     bool
 	startAt, runway uintptr
@@ -91,7 +97,21 @@ func setHeapGoal() {
 	// Even beyond the limit, the program gets to allocate a little between collections.
 	room := uintptr(pacer.memoryLimit) / 100 * 95
 	pacer.goal = max(min(goal, less(room, stackMemory.Load())), live+live/16+64<<10)
-	heap.residentGoal = max(min(pacer.goal+pacer.goal/8, room), pacer.goal)
+	resident := pacer.goal + pacer.goal/8
+	resident += min(less(max(pacer.peaks[0], pacer.peaks[1]), resident), mostKeptIdle)
+	heap.residentGoal = max(min(resident, room), pacer.goal)
+}
+
+// notePeak comes at the end of marking, when the most pages are in use.
+func notePeak() {
+	switch now := nanotime(); {
+	case collector.isForced:
+		pacer.peaks = [2]uintptr{}
+		return
+	case now-pacer.peakSince > peakTime:
+		pacer.peaks, pacer.peakSince = [2]uintptr{0, pacer.peaks[0]}, now
+	}
+	pacer.peaks[0] = max(pacer.peaks[0], heap.inSpans)
 }
 
 // headroom is what gc would allocate between two collections.
