@@ -5,7 +5,7 @@
 #define INLINE static inline __attribute__((always_inline))
 
 enum { CACHED_HEAP = 32 << 20 };
-enum { PREFETCH_DEPTH = 8, RECORD_LINES = 3, SLICE_BYTES = 16 << 10, STEP_EFFORT = 1024, BYTES_PER_EFFORT = 32 };
+enum { PREFETCH_DEPTH = 16, PREFETCH_BYTES = 512, RECORD_LINES = 3, SLICE_BYTES = 16 << 10, STEP_EFFORT = 1024, BYTES_PER_EFFORT = 32 };
 
 INLINE struct item *make_room(struct marker *m, struct item *top) {
   return __builtin_expect(top >= m->items + STACK_ITEMS, 0) ? fv_give_away(m, top) : top;
@@ -122,8 +122,10 @@ static struct item *scan_part(struct marker *m, struct item *top, struct span *s
   if (stride <= MAX_MASKED_SIZE) {
     size_t step = MAX_MASKED_SIZE / stride * stride;
     uint64_t mask = fv_repeat_mask(layout, step / WORD);
-    for (end = fv_min(end, high); at < end; at += step)
+    for (end = fv_min(end, high); at < end; at += step) {
+      for (uintptr_t line = at + step; line < fv_min(at + 2 * step, end); line += 64) __builtin_prefetch((void *)line);
       top = scan_elements(m, &view, top, at, mask & low_bits(fv_min(end - at, step) / WORD));
+    }
     return top;
   }
   for (; at < end && at < high; at += stride)
@@ -146,6 +148,16 @@ static struct item *scan_described(struct marker *m, struct item *top, struct it
   return scan_part(m, top, span_of(low), low, low + item.detail);
 }
 
+INLINE void prefetch_item(const struct item *item) {
+  const char *start = (const char *)item->address;
+  __builtin_prefetch(start);
+  if (item->address & DESCRIBED) {
+    for (size_t at = 64; at < PREFETCH_BYTES; at += 64) __builtin_prefetch(start + at);
+    return;
+  }
+  for (size_t at = (63 ^ __builtin_clzll(item->detail)) * WORD; (intptr_t)at > 0; at -= 64) __builtin_prefetch(start + at);
+}
+
 // Items wait in a short queue between the stack and their scan, while their memory is fetched.
 static __attribute__((noinline)) size_t drain(struct marker *m, size_t most) {
   struct item queue[PREFETCH_DEPTH], *top = m->top;
@@ -154,7 +166,7 @@ static __attribute__((noinline)) size_t drain(struct marker *m, size_t most) {
   for (;;) {
     for (; tail - head < PREFETCH_DEPTH && top > m->items && effort < most; tail++) {
       top--;
-      __builtin_prefetch((void *)top->address);
+      prefetch_item(top);
       queue[tail % PREFETCH_DEPTH].address = top->address;
       queue[tail % PREFETCH_DEPTH].detail = top->detail;
     }
