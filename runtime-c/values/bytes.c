@@ -109,9 +109,16 @@ static __attribute__((noinline)) int64_t compare_long(const char *a, const char 
   return (uint8_t)a[at] < (uint8_t)b[at] ? -1 : 1;
 }
 
+// The lengths of words are hard to predict. To read beyond them is cheaper than to branch, and safe within their page.
+INLINE int is_near_page_end(const char *p) { return (uintptr_t)p % SMALLEST_PAGE > SMALLEST_PAGE - WIDTH; }
+
+INLINE uint64_t first_lanes(size_t n) { return (UINT64_C(1) << n * LANE_BITS) - 1; }
+
 int64_t fv_memequal(const char *a, const char *b, size_t n) {
+  if (__builtin_expect(n - 1 < 15 && !is_near_page_end(a) && !is_near_page_end(b), 1))
+    return (~lanes(equal(load(a), load(b))) & first_lanes(n)) == 0;
   if (n > 32) return equal_long(a, b, n);
-  if (n > 16) return lanes(equal(load(a), load(b)) & equal(load(a + n - 16), load(b + n - 16))) == ALL_LANES;
+  if (n >= 16) return lanes(equal(load(a), load(b)) & equal(load(a + n - 16), load(b + n - 16))) == ALL_LANES;
   if (n >= 8) return ((load64(a) ^ load64(b)) | (load64(a + n - 8) ^ load64(b + n - 8))) == 0;
   if (n >= 4) return ((load32(a) ^ load32(b)) | (load32(a + n - 4) ^ load32(b + n - 4))) == 0;
   return n == 0 || ((a[0] ^ b[0]) | (a[n / 2] ^ b[n / 2]) | (a[n - 1] ^ b[n - 1])) == 0;
@@ -119,26 +126,23 @@ int64_t fv_memequal(const char *a, const char *b, size_t n) {
 
 INLINE int64_t order(uint64_t x, uint64_t y) { return (int64_t)(x > y) - (int64_t)(x < y); }
 
-// A number that sorts as the n bytes do among others of the same length. Needs 0 < n < 8.
-INLINE uint64_t sort_key(const char *p, size_t n) {
-  if (n >= 4) return __builtin_bswap64(load32(p) | (uint64_t)load32(p + n - 4) << 32);
-  return (uint64_t)(uint8_t)p[0] << 16 | (uint64_t)(uint8_t)p[n / 2] << 8 | (uint8_t)p[n - 1];
+static __attribute__((noinline)) int64_t compare_singly(const char *a, const char *b, size_t n, int64_t tie) {
+  for (size_t i = 0; i < n; i++)
+    if (a[i] != b[i]) return order((uint8_t)a[i], (uint8_t)b[i]);
+  return tie;
 }
 
 // Lexicographic order: -1, 0 or 1.
 int64_t fv_compare(const char *a, size_t a_length, const char *b, size_t b_length) {
   size_t n = a_length < b_length ? a_length : b_length;
-  uint64_t x = 0, y = 0;
-  if (n >= 8) {
-    x = load64(a), y = load64(b);
-    if (x == y) {
-      if (n > 16) return compare_long(a, b, n, order(a_length, b_length));
-      x = load64(a + n - 8), y = load64(b + n - 8);
-    }
-    x = __builtin_bswap64(x), y = __builtin_bswap64(y);
-  } else if (n > 0) {
-    x = sort_key(a, n), y = sort_key(b, n);
-  }
+  if (__builtin_expect(n == 0 || ((is_near_page_end(a) || is_near_page_end(b)) && n < 8), 0))
+    return compare_singly(a, b, n, order(a_length, b_length));
+  size_t beyond = 64 - 8 * (n < 8 ? n : 8);
+  uint64_t x = __builtin_bswap64(load64(a)) >> beyond, y = __builtin_bswap64(load64(b)) >> beyond;
+  if (x != y) return x < y ? -1 : 1;
+  if (n <= 8) return order(a_length, b_length);
+  if (n > 16) return compare_long(a, b, n, order(a_length, b_length));
+  x = __builtin_bswap64(load64(a + n - 8)), y = __builtin_bswap64(load64(b + n - 8));
   return x == y ? order(a_length, b_length) : order(x, y);
 }
 
@@ -147,10 +151,8 @@ int fv_memcmp(const void *a, const void *b, size_t n) { return (int)fv_compare(a
 // The lanes among the first n that hold c. Needs 0 < n < WIDTH. The load reaches beyond the n bytes, on the side where
 // it stays within their pages.
 INLINE uint64_t matches_short(const char *p, size_t n, char c) {
-  if ((uintptr_t)p % SMALLEST_PAGE > SMALLEST_PAGE - WIDTH) {
-    return lanes(equal(load(p + n - WIDTH), splat(c))) >> (WIDTH - n) * LANE_BITS;
-  }
-  return lanes(equal(load(p), splat(c))) & ((UINT64_C(1) << n * LANE_BITS) - 1);
+  if (is_near_page_end(p)) return lanes(equal(load(p + n - WIDTH), splat(c))) >> (WIDTH - n) * LANE_BITS;
+  return lanes(equal(load(p), splat(c))) & first_lanes(n);
 }
 
 int64_t fv_index_byte(const char *p, size_t n, int value) {

@@ -56,19 +56,26 @@ func hashPair(p unsafe.Pointer, offset uintptr, secret, state uint64) uint64 {
 	return foldedProduct(read64(p, offset)^secret, read64(p, offset+8)^state)
 }
 
-// wordsOf gives two words that tell apart any two stretches of that size, which is at most 16.
+// byteMasks has 16 bytes of ones, and then as many of zeros.
+var byteMasks = [4]uint64{1<<64 - 1, 1<<64 - 1}
+
+// wordsOf gives at most 16 bytes, padded with zeros. The length of a key is hard to predict, so it reads beyond them
+// where that stays within their page.
 //
 //funcval:inline
 func wordsOf(p unsafe.Pointer, size uintptr) (a, b uint64) {
-	switch {
-	case size >= 8:
-		return read64(p, 0), read64(p, size-8)
-	case size >= 4:
-		return read32(p, 0), read32(p, size-4)
-	case size > 0:
-		return read8(p, 0) | read8(p, size/2)<<8, read8(p, size-1)
+	const smallestPage = 4096
+	if size == 0 {
+		return 0, 0
 	}
-	return 0, 0
+	if uintptr(p)%smallestPage > smallestPage-16 {
+		for ; size > 0; size-- {
+			a, b = a<<8|read8(p, size-1), b<<8|a>>56
+		}
+		return a, b
+	}
+	masks := unsafe.Pointer(&byteMasks)
+	return read64(p, 0) & read64(masks, 16-size), read64(p, 8) & read64(masks, 24-size)
 }
 
 func hashWords(a, b, state uint64, size uintptr) uintptr {
