@@ -4,6 +4,7 @@
 import { original } from "../passes/dead-code.ts";
 import type { Func, Value } from "../ssa/ir.ts";
 import { hasTrait, Op, sizeOfTy, Trait, Ty } from "../ssa/ops.ts";
+import { comparesBytes } from "./calls.ts";
 
 export interface Region {
   readonly base: Value;
@@ -71,7 +72,7 @@ export class Aliases {
   /** Gives a test for the regions that the value may change, or null if it writes nothing. */
   clobbers(value: Value): ((region: Region) => boolean) | null {
     if (value.op === Op.Alloc) return (region) => region.root === value;
-    if (!hasTrait(value.op, Trait.Writes)) return null;
+    if (!hasTrait(value.op, Trait.Writes) || comparesBytes(value)) return null;
     if (!isPlainWrite(value)) return (region) => !this.isPrivate(region.root);
     const written = regionOf(value);
     const mayBePointer = written.type === Ty.Void || written.type === Ty.I64 || written.type === Ty.Ptr;

@@ -11,6 +11,10 @@ export function firstArgument(call: Value): number {
 
 export const isClosureObject = (value: Value): boolean => value.op === Op.Alloc && value.alloc.kind === "closure";
 
+/** Such a call only reads. */
+export const comparesBytes = (value: Value): boolean =>
+  value.op === Op.CallC && (value.call.callee === "fv_memequal" || value.call.callee === "fv_compare");
+
 function sameBlock(a: Layout | null, b: Layout | null): boolean {
   if (a === null || b === null || a === b) return a === b;
   return (

@@ -23,6 +23,7 @@ import { reloadCaptures } from "./reload-captures.ts";
 import { simplify } from "./simplify.ts";
 import { sinkValues } from "./sink.ts";
 import { splitMoves } from "./split-moves.ts";
+import { removeStringTests } from "./string-tests.ts";
 import { threadJumps } from "./thread-jumps.ts";
 import { unmaskSlices } from "./unmask.ts";
 import { vectorise } from "./vectorise.ts";
@@ -86,6 +87,7 @@ export const earlyPasses: readonly Pass[] = [
   thenPromote("split-moves", splitMoves),
   thenPromote("thread-jumps", threadJumps, mostRepeats),
   thenPromote("forward-loads", forwardLoads, 2),
+  thenPromote("string-tests", removeStringTests),
 ];
 
 export const latePasses: readonly Pass[] = [
