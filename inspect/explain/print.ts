@@ -8,6 +8,7 @@ import { type Heat, shareText } from "../profile.ts";
 import type { Place } from "../record/facts.ts";
 import { cell, clip, paint, type Style, sourceLine, type View, widthOf, wrap } from "../terminal.ts";
 import type { Allocation } from "./allocations.ts";
+import type { CallOutcome, InterfaceCall } from "./interface-calls.ts";
 import type { Optimisation } from "./optimisations.ts";
 import type { ClosureReport, Field, Home, Report } from "./report.ts";
 
@@ -31,6 +32,11 @@ export function optimisationText({ kind, functions, because }: Optimisation): st
     case "indirect":
       return `through the funcval: ${because}`;
   }
+}
+
+function outcomeText({ kind, function: name, callee }: CallOutcome): string {
+  if (kind === "indirect") return `through the method table in ${name}: the value's type is not known there`;
+  return kind === "inlined" ? `${callee} is inlined in ${name}` : `${callee} is called directly from ${name}`;
 }
 
 export function allocationText({ what, size, name, when }: Allocation): string {
@@ -99,6 +105,16 @@ class Printer {
     this.lines.push("");
   }
 
+  interfaceCalls(name: string, calls: readonly InterfaceCall[]): void {
+    this.say(0, `${name}: ${counted(calls.length, "interface call")}`, "bold");
+    for (const { method, pos, outcomes } of calls) {
+      this.say(2, `${method} (${this.at(pos)})`);
+      if (outcomes.length === 0) this.say(4, "gone: it is never reached");
+      for (const outcome of outcomes) this.say(4, outcomeText(outcome));
+    }
+    this.lines.push("");
+  }
+
   allocation(allocation: Allocation): void {
     const { pos, inlinedAt, chain, advice } = allocation;
     const inlined = inlinedAt === null ? "" : `, inlined at ${this.at(inlinedAt)}`;
@@ -158,6 +174,8 @@ class Printer {
 export function printReport({ closures, functions }: Report, view: View): string[] {
   const out = new Printer(view);
   for (const closure of closures) out.closure(closure);
+  for (const { name, interfaceCalls } of functions)
+    if (interfaceCalls.length > 0) out.interfaceCalls(name, interfaceCalls);
   let total = 0;
   for (const { name, allocations } of functions) {
     if (allocations.length === 0) continue;

@@ -6,6 +6,7 @@ import { comparePlaces, counted } from "../phrases.ts";
 import type { CallFacts, CaptureFacts, ClosureFacts, FuncFacts, PackageRecord, Place } from "../record/facts.ts";
 import { type Allocation, allocationsOf } from "./allocations.ts";
 import { type Library, plainPlace } from "./chains.ts";
+import { type InterfaceCall, interfaceCallsOf } from "./interface-calls.ts";
 import { type Optimisation, optimisationFinder } from "./optimisations.ts";
 
 export interface CaptureReport {
@@ -46,6 +47,7 @@ export interface FunctionReport {
   readonly allocations: readonly Allocation[];
   /** The calls that remain, which may allocate in their turn. */
   readonly calls: readonly (Pick<CallFacts, "kind" | "callee" | "through"> & { readonly pos: Place })[];
+  readonly interfaceCalls: readonly InterfaceCall[];
 }
 
 export interface Report {
@@ -156,7 +158,13 @@ export async function reportOn(
   const functions: FunctionReport[] = [];
   for (const fn of record.funcs.filter(({ name }) => isWanted(name)).sort((a, b) => comparePlaces(a.pos, b.pos))) {
     const calls = fn.calls.map(({ kind, callee, through, pos }) => ({ kind, callee, through, pos: plainPlace(pos) }));
-    functions.push({ name: fn.name, pos: plainPlace(fn.pos), allocations: await allocationsOf(fn, library), calls });
+    functions.push({
+      name: fn.name,
+      pos: plainPlace(fn.pos),
+      allocations: await allocationsOf(fn, library),
+      calls,
+      interfaceCalls: fn.methodCalls.length === 0 ? [] : interfaceCallsOf(fn, hostsOf(fn.name)),
+    });
   }
   return { closures, functions };
 }

@@ -3,7 +3,7 @@
 import { isClosureObject } from "../../middle/analysis/calls.ts";
 import { type Block, Exit, type Func, type Value } from "../../middle/ssa/ir.ts";
 import { Op } from "../../middle/ssa/ops.ts";
-import type { CallFacts, FuncFacts } from "./facts.ts";
+import type { CallFacts, FuncFacts, MethodCall } from "./facts.ts";
 
 const callKinds = new Map<Op, CallFacts["kind"]>([
   [Op.Call, "direct"],
@@ -25,6 +25,12 @@ function nameOfTarget({ op, args: [target] }: Value, words: FuncFacts["words"]):
   if (op === Op.CallCode && target.op === Op.LoadMethod) return target.symbol.replace(/\(.*/, "");
   return op === Op.CallClosure && target.op === Op.Param ? (words[target.aux]?.name ?? "") : "";
 }
+
+/** The function must be as it was lowered. */
+export const methodCalls = (fn: Func): MethodCall[] =>
+  ordinaryValues(fn)
+    .filter(({ op, args }) => op === Op.CallCode && args[0].op === Op.LoadMethod)
+    .map((call) => ({ method: nameOfTarget(call, []).replace(/.*\./, ""), pos: call.pos }));
 
 const mayBeInFrame = (value: Value | undefined): boolean =>
   value?.op === Op.Slot || (value?.op === Op.Phi && value.args.some(({ op }) => op === Op.Slot));

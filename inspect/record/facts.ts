@@ -82,6 +82,12 @@ export interface CallFacts {
   readonly hasRoom: boolean;
 }
 
+/** A call through an interface, as it was written. */
+export interface MethodCall {
+  readonly method: string;
+  readonly pos: Place;
+}
+
 export interface ParamFacts {
   readonly name: string;
   readonly pos: Place;
@@ -131,6 +137,7 @@ export interface FuncFacts {
   readonly contextLeak: readonly Step[];
   /** Those left after optimisation, less the allocator's calls for `objects`. */
   readonly calls: readonly CallFacts[];
+  readonly methodCalls: readonly MethodCall[];
   readonly code: Code | null;
   readonly ssa: string | null;
 }

@@ -14,15 +14,24 @@ import type { ClosureRecord } from "../../middle/lower/symbols.ts";
 import { initSymbol, linkName, symbolPrefix } from "../../middle/metadata/names.ts";
 import { shapeOf } from "../../middle/metadata/shape.ts";
 import type { Decisions } from "../../middle/optimise.ts";
-import type { Func } from "../../middle/ssa/ir.ts";
+import { type Func, FuncFlag } from "../../middle/ssa/ir.ts";
 import { Op } from "../../middle/ssa/ops.ts";
 import { printFunc } from "../../middle/ssa/print.ts";
 import type { FuncExport, Unit } from "../../middle/unit.ts";
 import { isAllocator } from "../allocators.ts";
-import { callsAmong, deferredCalls, ordinaryValues } from "./calls.ts";
+import { callsAmong, deferredCalls, methodCalls, ordinaryValues } from "./calls.ts";
 import { literalsOf, wrappersIn } from "./closures.ts";
 import { expressionNamer } from "./expression-names.ts";
-import type { CallFacts, ClosureFacts, FuncFacts, PackageRecord, ParamFacts, Place, RecordRequest } from "./facts.ts";
+import type {
+  CallFacts,
+  ClosureFacts,
+  FuncFacts,
+  MethodCall,
+  PackageRecord,
+  ParamFacts,
+  Place,
+  RecordRequest,
+} from "./facts.ts";
 import { rewriteFiles } from "./rewritten.ts";
 
 /** Without the links of the flow graph. */
@@ -43,6 +52,7 @@ export class Recorder {
   private readonly closures: ClosureFacts[];
   private readonly sources = new Map<string, { readonly record: ClosureRecord; readonly scope: FunctionScope }>();
   private readonly deferred = new Map<Func, CallFacts[]>();
+  private readonly methodCalls = new Map<Func, MethodCall[]>();
   /** In the order of lowering. */
   private readonly described = new Map<string, FuncFacts | null>();
   private readonly ssa = new Map<Func, string>();
@@ -57,7 +67,10 @@ export class Recorder {
     private readonly records: readonly ClosureRecord[],
   ) {
     this.nameExpression = expressionNamer(checked, files);
-    for (const { name } of lowered.funcs) this.described.set(name, null);
+    for (const fn of lowered.funcs) {
+      this.described.set(fn.name, null);
+      if ((fn.flags & FuncFlag.Wrapper) === 0) this.methodCalls.set(fn, methodCalls(fn));
+    }
     const init = lowered.funcs.find(({ name }) => name === initSymbol(checked.pkg));
     const literals = records.flatMap((record) => literalsOf(record, files, checked.pkg, init));
     const symbols = new Set(literals.map(({ symbol }) => symbol));
@@ -148,6 +161,7 @@ export class Recorder {
       captureLeaks: summary.captures.map((leak, index) => ({ ...leak, steps: plainSteps(captureChains[index]) })),
       contextLeak: plainSteps(contextChain),
       calls: [...calls, ...(this.deferred.get(fn) ?? [])],
+      methodCalls: this.methodCalls.get(fn) ?? [],
       code: compiled && { lines: compiled.lines, positions: compiled.positions, frameSize: compiled.frameSize },
       ssa: this.ssa.get(fn) ?? null,
     };
