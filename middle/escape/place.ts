@@ -4,7 +4,16 @@ import { largestInRun } from "../../abi/runtime.ts";
 import type { DataSymbol } from "../metadata/data.ts";
 import { layoutSymbol } from "../metadata/layout-records.ts";
 import { integerTy, plainLayout } from "../metadata/shape.ts";
-import type { AllocInfo, Block, CallInfo, Func, Layout, Value } from "../ssa/ir.ts";
+import {
+  type AllocInfo,
+  type Block,
+  type CallInfo,
+  Exit,
+  type Func,
+  type Layout,
+  looseDefer,
+  type Value,
+} from "../ssa/ir.ts";
 import { isFloatTy, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import { type Arch, scalarSignature } from "../ssa/signature.ts";
 import type { Escapes } from "./analyse.ts";
@@ -22,6 +31,15 @@ function boxingFunction({ kind, name, layout }: AllocInfo, first: Ty): { name: s
   return name.startsWith("[]") ? { name: "allocSlice", words: 3 } : null;
 }
 
+/** What the code after a recovery needs, the collector scans at every call. */
+function keepScanned(fn: Func, slots: readonly Value[]): void {
+  const landing = fn.blocks.find(({ exit }) => exit === Exit.Guard)?.succs[1];
+  for (const { aux, pos } of slots) {
+    if (landing !== undefined)
+      fn.append(landing, Op.KeepAlive, Ty.Void, [fn.append(landing, Op.Slot, Ty.Ptr, [], pos, aux)], pos);
+  }
+}
+
 export class Placer {
   private readonly allocator: CallInfo;
   private readonly layoutNames = new Map<Layout, string>();
@@ -37,6 +55,7 @@ export class Placer {
 
   place(fn: Func, { onHeap, onlyRead }: Escapes): void {
     const shared = shareBytes(fn, onlyRead);
+    const loose: Value[] = [];
     for (const block of fn.blocks) {
       const { values } = block;
       if (!values.some(isAbstract)) continue;
@@ -46,12 +65,14 @@ export class Placer {
         if (value.op === Op.Leak || shared.has(value)) continue;
         if (value.op !== Op.Alloc) block.values.push(value);
         else {
+          if (value.alloc.name === looseDefer && !onHeap.has(value)) loose.push(value);
           const stores = onHeap.has(value) ? this.box(fn, block, value, values.slice(i + 1, i + 4)) : 0;
           if (stores === 0) this.placeOne(fn, block, value, onHeap.has(value));
           i += stores;
         }
       }
     }
+    if (loose.length > 0) keepScanned(fn, loose);
   }
 
   /** Has the runtime fill the box, if it can. Gives the number of the following values that this replaces. */

@@ -7,7 +7,7 @@ import type { Pos } from "../../frontend/syntax/source.ts";
 import type { Variable } from "../closures/captures.ts";
 import { layOutFuncval } from "../closures/rewrite.ts";
 import { rawPointerType, underAs } from "../metadata/kinds.ts";
-import { Exit, FuncFlag, type Layout, type Value } from "../ssa/ir.ts";
+import { Exit, FuncFlag, type Layout, looseDefer, type Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import { Builder, operandOf, placeAt } from "./builder.ts";
 import { prepareCall } from "./calls.ts";
@@ -92,9 +92,11 @@ export function lowerDefer(f: Frame, stmt: CallStmt): void {
   const fn = asFuncval(f, stmt);
   b.at(stmt.pos);
   const frame = f.placeOf(deferFrame).base;
-  const node = b.allocate(nodeLayout, "defer", "defer", false, true);
+  const node = b.allocate(nodeLayout, "defer", defersAreStatic ? "defer" : looseDefer, false, true);
   const earlier = b.read(Ty.Ptr, frame, inFrame.top);
-  b.write(node, inNode.next, earlier);
+  // A node in a loop is on the heap. It is dead when the function returns, so the earlier ones need not follow it there.
+  const hidden = () => b.emit(Op.IntToPtr, Ty.Ptr, [b.emit(Op.PtrToInt, Ty.I64, [earlier])]);
+  b.write(node, inNode.next, defersAreStatic ? earlier : hidden());
   b.write(node, inNode.fn, fn);
   b.write(frame, inFrame.top, node);
   if (!defersAreStatic || epilogue === null) return;

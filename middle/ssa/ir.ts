@@ -55,6 +55,9 @@ export interface AllocInfo {
   readonly pinned: boolean;
 }
 
+/** The name of a defer's node that may be in the frame, and yet be reached only through a node on the heap. */
+export const looseDefer = "loose defer";
+
 /** What a profile says of a call. */
 export enum Heat {
   Unknown,
