@@ -35,7 +35,7 @@ func beginExamining() {
 	if examined.waiting[0], specials.young = specials.young, nil; !collector.isMinor {
 		examined.waiting[1], specials.old = specials.old, nil
 	}
-	realTimers.beginExamining()
+	beginExaminingTimers()
 	beginExaminingSamples()
 }
 
@@ -61,7 +61,7 @@ func (m *marker) examineSome() bool {
 		takeSome(&e.revived, queueSpecial)
 		unlock(&specials.lock)
 	default:
-		return realTimers.examineSome() || examineSomeSamples()
+		return examineSomeTimers() || examineSomeSamples()
 	}
 	return true
 }

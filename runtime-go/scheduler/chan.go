@@ -163,6 +163,25 @@ func (c *hchan) tryReceive(value unsafe.Pointer) (done, ok bool, partner *g) {
 	return true, true, partner
 }
 
+func (l *waitList) isEmpty() bool {
+	return atomic.LoadPointer((*unsafe.Pointer)(unsafe.Pointer(&l.first))) == nil
+}
+
+// These four need no lock.
+func (c *hchan) length() int    { return int(atomic.LoadInt64((*int64)(unsafe.Pointer(&c.count)))) }
+func (c *hchan) isClosed() bool { return atomic.LoadUint32(&c.closed) != 0 }
+func (c *hchan) isEmpty() bool  { return c.length() == 0 && (c.size > 0 || c.senders.isEmpty()) }
+func (c *hchan) isFull() bool   { return c.length() == c.size && (c.size > 0 || c.receivers.isEmpty()) }
+
+// receiveIfDrained needs no lock, but the channel must have been seen closed.
+func (c *hchan) receiveIfDrained(value unsafe.Pointer) bool {
+	if c.length() != 0 {
+		return false
+	}
+	c.transfer(value, nil)
+	return true
+}
+
 func (c *hchan) release(partner *g) {
 	unlock(&c.lock)
 	if partner != nil {
@@ -277,7 +296,7 @@ func chanlen(c *hchan) int {
 	if c == nil || c.timer != nil {
 		return 0
 	}
-	return int(atomic.LoadInt64((*int64)(unsafe.Pointer(&c.count))))
+	return c.length()
 }
 
 func chancap(c *hchan) int {

@@ -154,7 +154,7 @@ func (pd *pollDesc) change(d *pollDirection, flag *bool, value bool) {
 func newPollDesc() *pollDesc {
 	pd := new(pollDesc)
 	for _, d := range [...]*pollDirection{&pd.read, &pd.write} {
-		d.deadline = timer{heap: &realTimers, fn: func(any, uintptr, int64) { pd.change(d, &d.hasExpired, true) }}
+		d.deadline = timer{heap: ownTimers(), fn: func(any, uintptr, int64) { pd.change(d, &d.hasExpired, true) }}
 	}
 	poller.all = append(poller.all, pd)
 	return pd

@@ -52,7 +52,31 @@ func unlockAll(channels []*hchan) {
 	}
 }
 
+// glance answers without the lock for a case beside a default, as when many goroutines poll one context. A channel
+// that is open was so when it was seen to be full or empty.
+func (s *scase) glance() (chosen int, isKnown bool) {
+	switch c := s.c; {
+	case c == nil:
+		return -1, true
+	case c.timer != nil || c.bubble != nil || raceEnabled:
+		return 0, false
+	case s.send != 0:
+		return -1, c.isFull() && !c.isClosed()
+	case !c.isEmpty():
+		return 0, false
+	case !c.isClosed():
+		return -1, true
+	default:
+		return 0, c.receiveIfDrained(s.value)
+	}
+}
+
 func selectgo(first *scase, n int, block bool) (chosen int, ok bool) {
+	if n == 1 && !block {
+		if chosen, isKnown := first.glance(); isKnown {
+			return chosen, false
+		}
+	}
 	cases := unsafe.Slice(first, n)
 	var channelSpace [smallSelect]*hchan
 	var orderSpace [smallSelect]int32

@@ -211,7 +211,7 @@ func (mp *m) rest() {
 	}
 	if watcher.suspectsDeadlock {
 		// Timers that nobody waits for need a watcher, but will wake nothing.
-		if watcher.suspectsDeadlock = false; isAtRest() && !hasPollWaiters() && realTimers.earliestWatched() == 0 {
+		if watcher.suspectsDeadlock = false; isAtRest() && !hasPollWaiters() && !hasWatchedTimers() {
 			checkDeadlock()
 		}
 	}

@@ -1,11 +1,8 @@
-// Timers, in a binary heap that one system goroutine serves. A synctest bubble has a heap and a clock of its own.
+// Timers, in binary heaps. A synctest bubble has a heap and a clock of its own.
 
 package runtime
 
-import (
-	"sync/atomic"
-	"unsafe"
-)
+import "unsafe"
 
 type timer struct {
 	when, period int64
@@ -24,17 +21,9 @@ type timerHeap struct {
 	lock   mutex
 	timers []timerEntry
 	bubble *bubble
+	first  int64 // for the service, which reads it without the lock: no timer is due sooner
+	weak   weakTimers
 }
-
-var (
-	realTimers timerHeap
-	// timerService is guarded by realTimers.lock.
-	timerService struct {
-		g      *g
-		isIdle bool
-		wakeAt atomic.Int64 // 0 unless it is idle with a timer pending
-	}
-)
 
 func (h *timerHeap) now() int64 {
 	if h.bubble != nil {
@@ -163,10 +152,11 @@ func (t *timer) fireIfDue() {
 
 // release unlocks the heap after a change.
 func (h *timerHeap) release() {
-	when, isSooner := h.earliest(), h == &realTimers && publishWakeTime()
-	unlock(&h.lock)
-	if isSooner {
-		alertWatcher(when)
+	when := h.earliest()
+	h.first = when
+	// Unlocking is an atomic exchange, which orders that store before the next load.
+	if unlock(&h.lock); h.bubble == nil {
+		wakeBy(when)
 	}
 }
 
@@ -191,55 +181,11 @@ func (t *timer) set(when, period int64) (wasPending bool) {
 	return wasPending
 }
 
-// publishWakeTime reports whether that is now sooner than it was.
-func publishWakeTime() bool {
-	if timerService.g == nil {
-		timerService.g, timerService.isIdle = spawn(serveTimers, 0, true), true
-	}
-	if !timerService.isIdle {
-		return false
-	}
-	when := realTimers.earliest()
-	old := timerService.wakeAt.Swap(when)
-	return when != 0 && (old == 0 || when < old)
-}
-
-func nextTimer() int64 { return timerService.wakeAt.Load() }
-
-func wakeTimersIfDue() {
-	if when := nextTimer(); when == 0 || when > nanotime() {
-		return
-	}
-	lock(&realTimers.lock)
-	if timerService.isIdle {
-		timerService.isIdle = false
-		ready(timerService.g)
-		timerService.wakeAt.Store(0)
-	}
-	unlock(&realTimers.lock)
-}
-
-// The clock is read once for each turn, so that a ticker which is always due cannot keep the processor.
-func serveTimers() {
-	for {
-		now := nanotime()
-		for lock(&realTimers.lock); realTimers.fireFirst(now); lock(&realTimers.lock) {
-			unlock(&realTimers.lock)
-			yieldIfAsked()
-		}
-		timerService.isIdle = true
-		if publishWakeTime() {
-			alertWatcher(realTimers.earliest())
-		}
-		park("timer wait", false, &realTimers.lock)
-	}
-}
-
 func currentTimers() *timerHeap {
 	if b := getg().bubble; b != nil {
 		return &b.timers
 	}
-	return &realTimers
+	return ownTimers()
 }
 
 //go:linkname timeSleep time.Sleep
@@ -330,7 +276,12 @@ func timeRuntimeNow() (seconds int64, nanoseconds int32, monotonic int64) {
 }
 
 //go:linkname timeRuntimeNano time.runtimeNano
-func timeRuntimeNano() int64 { return currentTimers().now() }
+func timeRuntimeNano() int64 {
+	if b := getg().bubble; b != nil {
+		return b.now
+	}
+	return nanotime()
+}
 
 //go:linkname timeIsBubbled time.runtimeIsBubbled
 func timeIsBubbled() bool { return getg().bubble != nil }

@@ -12,8 +12,8 @@ type timerEntry struct {
 
 func (e timerEntry) timer() *timer { return (*timer)(unsafe.Pointer(e.address)) }
 
-// These lists hold each weak timer that may be in the heap, by its address. realTimers.lock guards them.
-var weakTimers struct {
+// These lists hold each weak timer that may be in the heap, by its address. Its lock guards them.
+type weakTimers struct {
 	young, old uintptr
 	waiting    [2]uintptr
 }
@@ -24,23 +24,34 @@ func (t *timer) pushTo(list *uintptr) { t.nextWeak, *list, t.isListed = *list, a
 
 func (h *timerHeap) listIfWeak(t *timer) {
 	if !t.isListed && h.holdsWeakly(t) {
-		t.pushTo(&weakTimers.young)
+		t.pushTo(&h.weak.young)
 	}
 }
 
-// beginExamining runs with the world stopped.
-func (h *timerHeap) beginExamining() {
-	w := &weakTimers
-	if w.waiting[0], w.young = w.young, 0; !collector.isMinor {
-		w.waiting[1], w.old = w.old, 0
+// beginExaminingTimers runs with the world stopped.
+func beginExaminingTimers() {
+	for i := range realTimers {
+		w := &realTimers[i].weak
+		if w.waiting[0], w.young = w.young, 0; !collector.isMinor {
+			w.waiting[1], w.old = w.old, 0
+		}
 	}
 }
 
-// examineSome tells whether there were any left. The time to wake may be too early afterwards, which does no harm.
+// examineSomeTimers tells whether there were any left. The time to wake may be too early afterwards, which does no harm.
+func examineSomeTimers() bool {
+	for i := range realTimers {
+		if realTimers[i].examineSome() {
+			return true
+		}
+	}
+	return false
+}
+
 func (h *timerHeap) examineSome() bool {
-	list := &weakTimers.waiting[0]
+	list := &h.weak.waiting[0]
 	if *list == 0 {
-		list = &weakTimers.waiting[1]
+		list = &h.weak.waiting[1]
 	}
 	if *list == 0 {
 		return false
@@ -51,7 +62,7 @@ func (h *timerHeap) examineSome() bool {
 		switch *list, t.isListed = t.nextWeak, false; {
 		case t.position == 0:
 		case isMarked(addressOf(t)) != 0:
-			t.pushTo(&weakTimers.old)
+			t.pushTo(&h.weak.old)
 		default:
 			h.remove(t)
 		}
