@@ -154,7 +154,7 @@ export function inBounds(s: Selector, x: Value, y: Value, strict: boolean): [Bra
     out.line(`pushq ${limit.text(out, 8)}`);
     if (index() !== "%rax") out.line(`movq ${index()},%rax`);
     out.line("popq %rbx");
-    out.line(`movl $${kind},%ecx`);
+    out.line(kind === 0 ? "xorl %ecx,%ecx" : `movl $${kind},%ecx`);
   };
   return [check, pass];
 }

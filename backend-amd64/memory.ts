@@ -80,7 +80,9 @@ export function markCard(s: Selector, of: Place): void {
     out.line(`leal ${memory()},${reg(card, 4)}`);
     out.line(`shrl $${barrier.cardShift},${reg(card, 4)}`);
     if (base !== null) out.line(`leaq ${table}(%rip),${reg(base)}`);
-    out.line(`movb $0,${base === null ? `${table}(${reg(card)})` : `(${reg(base)},${reg(card)})`}`);
+    const byte = base === null ? `${table}(${reg(card)})` : `(${reg(base)},${reg(card)})`;
+    out.line(`cmpb $0,${byte}`);
+    out.detour((_, sense, label) => out.line(`${sense ? "jne" : "je"} ${label}`), `movb $0,${byte}`);
   });
 }
 

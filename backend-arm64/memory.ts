@@ -51,7 +51,9 @@ export function markCard(s: Selector, { base, offset }: Place): void {
     if (offset !== 0) addOffset(out, "x16", reg(pointer), offset);
     out.line(`lsr w16, ${offset === 0 ? reg(pointer, 4) : "w16"}, #${barrier.cardShift}`);
     out.line(`adrp x17, ${table}`);
-    out.line("strb wzr, [x17, x16]");
+    out.line("add x16, x17, x16");
+    out.line("ldrb w17, [x16]");
+    out.detour((_, sense, label) => out.line(`${sense ? "cbnz" : "cbz"} w17, ${label}`), "strb wzr, [x16]");
   });
 }
 

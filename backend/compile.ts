@@ -57,7 +57,12 @@ export function compileFunc(fn: Func, target: Target, options: CompileOptions): 
     `${annotate(out, target.printing, labels, fn.debugging?.bodyStart)}${prefix}e:\n\t.size ${name},${prefix}e-${prefix}_0\n` +
     entry +
     (out.data.length === 0 ? "" : `\t.section .rodata\n${out.data.join("\n")}\n`) +
-    printTables(fn, out.rows, mapFrame(fn, code, frame, target.registers, out.returns, `${prefix}m`), prefix);
+    printTables(
+      fn,
+      out.rows,
+      mapFrame(fn, code, frame, target.registers, out.returns, `${prefix}_0`, `${prefix}m`),
+      prefix,
+    );
   return {
     name: fn.name,
     assembly,

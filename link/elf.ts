@@ -10,8 +10,8 @@ const undefinedSection = 0;
 const objectType = 1;
 const headersOffset = 0x28;
 
-/** Constants, descriptors and their parts, with one character for each byte. gc does not name them either. */
-const madeUpName = /^(go:(?!itab\.)|type:|dwarf:)|\.\.static\d+$|\xc2\xb7f$/;
+/** Constants, descriptors and their parts, with one character for each byte. */
+const madeUpName = /^(go:|type:|dwarf:)|\.\.static\d+$|\xc2\xb7f$/;
 
 function readSections(view: DataView) {
   const u64 = (at: number) => Number(view.getBigUint64(at, true));

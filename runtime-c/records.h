@@ -21,7 +21,7 @@
 .Lscope\@:
   .long AT(.Lname\@), AT(.Lfile\@), SCOPE_IS_WRAPPER | SCOPE_IS_RUNTIME | \flags, 0, 0
 .Lrow\@:
-  .uleb128 1, 0, 0, 0
+  .uleb128 1, 0, 0
 .Lname\@:
   .asciz "\name"
 .Lfile\@:

@@ -34,12 +34,13 @@ function rowLines(rows: readonly Row[], firstLine: number, prefix: string, scope
   const [index, groups]: string[][] = [[], []];
   for (let start = 0; start === 0 || start < rows.length; start += rowsInGroup) {
     const group = rows.slice(start, start + rowsInGroup);
-    let [address, line] = [start === 0 ? `${prefix}_0` : group[0].label, firstLine];
+    let [address, line, scope] = [start === 0 ? `${prefix}_0` : group[0].label, firstLine, 0];
     if (start > 0) index.push(`\t.long ${address},${prefix}r${start}`);
     let numbers = `${group.length}`;
     for (const row of group) {
-      numbers += `,${row.label}-${address},${zigzag(row.pos.line - line)},${scopeOf(row)}`;
-      [address, line] = [row.label, row.pos.line];
+      const [step, own] = [2 * zigzag(row.pos.line - line), scopeOf(row)];
+      numbers += `,${row.label}-${address},${own === scope ? step : `${step + 1},${own}`}`;
+      [address, line, scope] = [row.label, row.pos.line, own];
     }
     groups.push(`${prefix}r${start}:\t.uleb128 ${numbers}`);
   }
@@ -81,7 +82,7 @@ export function printTables(fn: Described, rows: readonly Row[], frameMap: Frame
   const mark = (index: number, count: number) => (index < count ? "" : profileMark);
   return (
     `\t.section fv_funcs,"a"\n\t.balign 4\n\t.long ${prefix}_0,${prefix}e,${prefix}s0,${fn.pos.line},${prefix}r,(${prefix}r0-${prefix}r)/${groupSize},${frameMap.address}\n` +
-    `\t.section .rodata\n\t.balign 4\n${frameMap.data}` +
+    `\t.section .rodata\n\t.balign 4\n${frameMap.data}\t.balign 4\n` +
     [...records].map(([record, at]) => `${mark(at, neededRecords)}${prefix}s${at}:\t.long ${record}\n`).join("") +
     `${prefix}r:\n${table}` +
     '\t.section .rodata.str1.1,"aMS",%progbits,1\n' +

@@ -136,6 +136,17 @@ export class Printer {
     return label;
   }
 
+  /** One instruction, out of line, for when the branch is taken. */
+  detour(branch: Branch, instruction: string): void {
+    const back = this.newLabel();
+    const stub = this.outOfLine(() => {
+      this.line(instruction);
+      this.printing.jump(this, back);
+    });
+    this.branchTo(branch, true, stub);
+    this.place(back);
+  }
+
   /** A call that does not return. A function without a frame makes one, for the traceback. */
   panicStub(callee: string, passArguments: (() => void) | null): string {
     return this.outOfLine(() => {

@@ -126,13 +126,16 @@ class Needs {
   }
 }
 
-/** `calls` has the label of each return address, in ascending order. */
+const byteOf = (words: Int32Array, at: number): number => (words[at >> 2] >> (8 * (at & 3))) & 255;
+
+/** `calls` has the label of each return address, in ascending order, and `entry` that of the function. */
 export function mapFrame(
   fn: Func,
   code: MachineFunc,
   frame: Frame,
   file: RegisterFile,
   calls: ReadonlyMap<Inst, string>,
+  entry: string,
   label: string,
 ): FrameMap {
   if (frame.size === 0) return { address: specialMaps.empty, data: "" };
@@ -153,8 +156,14 @@ export function mapFrame(
   const saved = calleeSaved.reduce((set, register, bit) => (code.saved & bitOf(register) ? set | (1 << bit) : set), 0);
   const locals = code.locals.map(({ offset, size }) => `,${frame.size - offset},${size}`).join("");
   let data = `${label}:\t.long ${saved},${code.spillCount},${code.locals.length},${calls.size}${locals}\n`;
+  const length = Math.ceil((needs.firstLocal + code.locals.length) / 8);
+  let [lastAddress, lastBytes] = [entry, ""];
   for (const [inst, address] of calls) {
-    data += `\t.long ${address},${always.map((bits, i) => bits | (atCalls.get(inst)?.[i] ?? -1))}\n`;
+    const words = always.map((bits, i) => bits | (atCalls.get(inst)?.[i] ?? -1));
+    const bytes = Array.from({ length }, (_, at) => byteOf(words, at)).join();
+    const step = `\t.uleb128 2*(${address}-${lastAddress})`;
+    data += bytes === lastBytes ? `${step}\n` : `${step}+1\n\t.byte ${bytes}\n`;
+    [lastAddress, lastBytes] = [address, bytes];
   }
   return { address: label, data };
 }

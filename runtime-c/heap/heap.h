@@ -121,7 +121,10 @@ static inline bool is_marked(struct span *s, size_t index) {
 enum { CARD_COUNT = ((size_t)1 << 32) / CARD_SIZE };
 extern uint8_t fv_cards[CARD_COUNT];
 
-static inline void mark_card(uintptr_t p) { fv_store(&fv_cards[(uint32_t)p / CARD_SIZE], 0); }
+static inline void mark_card(uintptr_t p) {
+  uint8_t *card = &fv_cards[(uint32_t)p / CARD_SIZE];
+  if (fv_load(card)) fv_store(card, 0);
+}
 
 // pages.c. Taking and freeing need the heap lock or a stopped world.
 struct heap *fv_heap_init(void);

@@ -33,8 +33,8 @@ static const struct scope *row_at(const struct function *f, uint32_t pc, uint32_
   *line = f->line;
   for (uint64_t count = read_number(&p); count > 0 && (group.address += read_number(&p)) <= pc; count--) {
     uint64_t step = read_number(&p);
-    *line += step >> 1 ^ -(step & 1);
-    number = read_number(&p);
+    *line += step >> 2 ^ -(step >> 1 & 1);
+    if (step & 1) number = read_number(&p);
   }
   return (const struct scope *)at(f->scope) + number;
 }

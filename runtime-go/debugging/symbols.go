@@ -111,8 +111,9 @@ func (f *functionRecord) rowAt(pc uintptr) (s *scope, line int) {
 			break
 		}
 		step, p = readNumber(p)
-		line += int(step>>1) ^ -int(step&1)
-		number, p = readNumber(p)
+		if line += int(step>>2) ^ -int(step>>1&1); step&1 != 0 {
+			number, p = readNumber(p)
+		}
 	}
 	return (*scope)(unsafe.Add(unsafe.Pointer(f.scope()), number*unsafe.Sizeof(scope{}))), line
 }

@@ -54,19 +54,18 @@ func (marker *marker) findCallSite(pc uintptr) *callSite {
 	if m.localCount > mostLocals {
 		return site
 	}
-	first := addressOf(m) + unsafe.Sizeof(*m) + uintptr(m.localCount)*unsafe.Sizeof(local{})
-	stride := 4 + uintptr(calleeSavedCount+m.spillCount+m.localCount+31)/32*4
-	for low, high := uintptr(0), uintptr(m.callCount); low < high; {
-		middle := (low + high) / 2
-		switch address := whole(*(*uint32)(unsafe.Pointer(first + middle*stride))); {
-		case address < pc:
-			low = middle + 1
-		case address > pc:
-			high = middle
-		default:
-			site.isMapped, site.frame, site.needs = true, m, first+middle*stride+4
-			return site
+	next := addressOf(m) + unsafe.Sizeof(*m) + uintptr(m.localCount)*unsafe.Sizeof(local{})
+	length := uintptr(calleeSavedCount+m.spillCount+m.localCount+7) / 8
+	address := whole(f.entry)
+	var step, needs uintptr
+	for left := m.callCount; left > 0 && address < pc; left-- {
+		if step, next = readNumber(next); step&1 != 0 {
+			needs, next = next, next+length
 		}
+		address += step >> 1
+	}
+	if address == pc {
+		site.isMapped, site.frame, site.needs = true, m, needs
 	}
 	return site
 }
