@@ -30,6 +30,21 @@ export function floatBinary(s: Selector, value: Value, mnemonic: string): void {
   }).overwrites = true;
 }
 
+/** The instruction gives its second operand for a NaN or two zeros. Both orders together have the bits of either. */
+export function floatMinimum(s: Selector, value: Value): void {
+  const [x, y] = [s.use(value.args[0]), s.lateUse(value.args[1])];
+  const other = s.temporary(Bank.Float);
+  const result = s.def(value);
+  const mnemonic = `min${floatSuffix(value.type)}`;
+  s.emit((out) => {
+    copy(out, y, other);
+    out.line(`${mnemonic} ${reg(x)},${reg(other)}`);
+    copy(out, x, result);
+    out.line(`${mnemonic} ${reg(y)},${reg(result)}`);
+    out.line(`orps ${reg(other)},${reg(result)}`);
+  }).overwrites = true;
+}
+
 export function changeSign(s: Selector, value: Value): void {
   const sign = 1n << BigInt(widthOf(value.type) - 1);
   const x = s.use(value.args[0]);

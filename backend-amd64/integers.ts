@@ -3,7 +3,14 @@
 import type { Printer } from "../backend/emit/printer.ts";
 import { type Operand, Role, setOf } from "../backend/machine.ts";
 import { carryStep, isCarryInFlags, noteCarry } from "../backend/select/carries.ts";
-import { constantCount, constantLast, isZero, scaled, variableCount } from "../backend/select/patterns.ts";
+import {
+  constantCount,
+  constantLast,
+  hasClearUpperBits,
+  isZero,
+  scaled,
+  variableCount,
+} from "../backend/select/patterns.ts";
 import type { Selector } from "../backend/select/selector.ts";
 import { smallConstant } from "../backend/select/usage.ts";
 import type { Value } from "../middle/ssa/ir.ts";
@@ -124,7 +131,7 @@ export function shift(s: Selector, value: Value, mnemonic: string): void {
   const x = s.use(value.args[0]);
   const result = s.def(value);
   s.emit((out) => {
-    if (own < size && value.op !== Op.Shl) {
+    if (own < size && (value.op === Op.ShrS || (value.op === Op.ShrU && !hasClearUpperBits(value.args[0])))) {
       out.line(`${extension(own, size, value.op === Op.ShrS)[0]} ${reg(x, own)},${reg(result, size)}`);
     } else copy(out, x, result, size);
     out.line(`${mnemonic}${suffixes[size]} ${count === null ? "%cl" : `$${count}`},${reg(result, size)}`);

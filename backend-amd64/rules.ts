@@ -2,16 +2,17 @@
 
 import { runtimeStructs } from "../abi/runtime.ts";
 import { Role } from "../backend/machine.ts";
-import { isComparison } from "../backend/select/patterns.ts";
+import { hasClearUpperBits } from "../backend/select/patterns.ts";
 import type { Selector } from "../backend/select/selector.ts";
 import type { Selection } from "../backend/target.ts";
 import type { Value } from "../middle/ssa/ir.ts";
-import { hasTrait, Op, Trait, Ty } from "../middle/ssa/ops.ts";
+import { Op, Ty } from "../middle/ssa/ops.ts";
 import { branch, conditionalMove, inBounds, materialise } from "./conditions.ts";
 import {
   bitcast,
   changeSign,
   floatBinary,
+  floatMinimum,
   floatToInteger,
   floatUnary,
   fusedMultiplyAdd,
@@ -64,6 +65,7 @@ const rows: readonly (readonly [readonly Op[], Select])[] = [
   [[Op.FSub], named(floatBinary, "sub")],
   [[Op.FMul], named(floatBinary, "mul")],
   [[Op.FDiv], named(floatBinary, "div")],
+  [[Op.FMin], floatMinimum],
   [[Op.FNeg, Op.FAbs], changeSign],
   [[Op.FSqrt], (s, value) => floatUnary(s, value, `sqrt${floatSuffix(value.type)}`)],
   [[Op.FFloor], (s, value) => floatUnary(s, value, "roundsd $9,")],
@@ -82,8 +84,7 @@ for (const [ops, select] of rows) for (const op of ops) selectors[op] = select;
 
 export const selection: Selection = {
   compute: (s, value) => selectors[value.op](s, value),
-  clearsUpperBits: ({ op, type }) =>
-    op === Op.Load || isComparison(op) || (type === Ty.I32 && hasTrait(op, Trait.Arithmetic)),
+  clearsUpperBits: hasClearUpperBits,
   load,
   store,
   copy,

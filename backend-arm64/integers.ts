@@ -1,7 +1,14 @@
 // Integer arithmetic.
 
 import { carryStep, isCarryInFlags, noteCarry } from "../backend/select/carries.ts";
-import { constantCount, constantLast, isZero, scaled, variableCount } from "../backend/select/patterns.ts";
+import {
+  constantCount,
+  constantLast,
+  hasClearUpperBits,
+  isZero,
+  scaled,
+  variableCount,
+} from "../backend/select/patterns.ts";
 import type { Selector } from "../backend/select/selector.ts";
 import type { Value } from "../middle/ssa/ir.ts";
 import { Op, sizeOfTy, subtracts } from "../middle/ssa/ops.ts";
@@ -62,7 +69,8 @@ export function shift(s: Selector, value: Value, mnemonic: string): void {
   const result = s.def(value);
   const rotates = value.op === Op.RotateLeft;
   s.emit((out) => {
-    const extendsFirst = own < size && value.op !== Op.Shl;
+    const extendsFirst =
+      own < size && (value.op === Op.ShrS || (value.op === Op.ShrU && !hasClearUpperBits(value.args[0])));
     if (extendsFirst) out.line(`${extension(own, value.op === Op.ShrS)} w16, ${reg(x, size)}`);
     const negated = size === 8 ? "x16" : "w16";
     if (rotates && count !== null) out.line(`neg ${negated}, ${reg(count, size)}`);

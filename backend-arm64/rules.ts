@@ -1,7 +1,7 @@
 // Which function selects each operation on arm64.
 
 import { runtimeStructs } from "../abi/runtime.ts";
-import { isComparison } from "../backend/select/patterns.ts";
+import { hasClearUpperBits } from "../backend/select/patterns.ts";
 import type { Selector } from "../backend/select/selector.ts";
 import type { Selection } from "../backend/target.ts";
 import type { Value } from "../middle/ssa/ir.ts";
@@ -36,6 +36,7 @@ const families: readonly (readonly [
   ],
   [plain, { [Op.FAdd]: "fadd", [Op.FSub]: "fsub", [Op.FMul]: "fmul", [Op.FDiv]: "fdiv" }],
   [plain, { [Op.FFloor]: "frintm", [Op.FCeil]: "frintp", [Op.FTrunc]: "frintz", [Op.FMulAdd]: "fmadd" }],
+  [plain, { [Op.FMin]: "fmin", [Op.FMax]: "fmax" }],
   [logical, { [Op.And]: "and", [Op.Or]: "orr", [Op.Xor]: "eor" }],
   [shift, { [Op.Shl]: "lsl", [Op.ShrS]: "asr", [Op.ShrU]: "lsr", [Op.RotateLeft]: "ror" }],
   [
@@ -66,8 +67,7 @@ for (const [select, mnemonics] of families) {
 
 export const selection: Selection = {
   compute: (s, value) => selectors[value.op](s, value),
-  clearsUpperBits: ({ op, type }) =>
-    op === Op.Load || isComparison(op) || (type === Ty.I32 && hasTrait(op, Trait.Arithmetic | Trait.Divides)),
+  clearsUpperBits: (value) => hasClearUpperBits(value) || (value.type === Ty.I32 && hasTrait(value.op, Trait.Divides)),
   load,
   store,
   copy,

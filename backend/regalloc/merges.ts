@@ -20,6 +20,8 @@ import { findResident, type RegisterState, type Snapshot } from "./state.ts";
 
 /** A loop that calls this often in each iteration keeps nothing in caller-saved registers for long. */
 const frequentCalls = 0.6;
+/** The vote of the edge back to the loop's header, as a share of all that arrive at a merge. */
+const nextRoundShare = 0.9;
 /** The most registers that a loop header leaves free for the values born inside the loop. */
 const loopHeadroom = 3;
 
@@ -37,6 +39,7 @@ interface Candidate {
 
 export class MergePlanner {
   private readonly votes = new Float64Array(64);
+  private readonly headers = new Map<MachineLoop, Snapshot>();
 
   constructor(
     private readonly code: MachineFunc,
@@ -64,7 +67,19 @@ export class MergePlanner {
     const rest = candidates.filter(({ value }) => this.state.registerOf(value) === nowhere);
     if (loop.callsPerIteration >= frequentCalls) this.seat(rest.filter((c) => c.isPhi && c.distance < callDistance));
     else for (const bank of banks) this.fillForLoop(loop, bank, rest);
-    for (const { value, register } of this.state.snapshot()) this.preferences.setHome(value, register);
+    const residents = this.state.snapshot();
+    this.headers.set(loop, residents);
+    for (const { value, register } of residents) this.preferences.setHome(value, register);
+  }
+
+  /** Where the block's loop wants the value when it comes round again, if no call is likely to move it before. */
+  private dueIn({ loop }: MachineBlock, value: Virtual): Location {
+    const residents = loop === null || loop.callsPerIteration >= frequentCalls ? undefined : this.headers.get(loop);
+    for (const heir of residents === undefined ? [] : this.preferences.lineOf(value)) {
+      const resident = findResident(residents ?? [], heir);
+      if (resident !== null) return resident.register;
+    }
+    return nowhere;
   }
 
   private poll(block: MachineBlock, preds: readonly MachineBlock[], value: Virtual, distance: number): Candidate {
@@ -83,6 +98,11 @@ export class MergePlanner {
       stored &&= resident.stored;
       votes[resident.register] += pred.frequency;
       if (register === nowhere || votes[resident.register] > votes[register]) register = resident.register;
+    }
+    const due = register === nowhere ? nowhere : this.dueIn(block, value);
+    if (due !== nowhere) {
+      votes[due] += nextRoundShare * total;
+      if (votes[due] > votes[register]) register = due;
     }
     const agreement = register === nowhere ? 0 : votes[register] / total;
     if (register !== nowhere) votes.fill(0);

@@ -93,6 +93,13 @@ export class Preferences {
     return this.inherited(this.hints, value);
   }
 
+  /** The value, and those that would best share its register after it. */
+  lineOf(value: Virtual): Virtual[] {
+    const line: Virtual[] = [];
+    for (let node = value; node !== 0 && line.length < hintReach; node = this.heirs[node]) line.push(node);
+    return line;
+  }
+
   setHome(value: Virtual, register: Location): void {
     this.homes[value] = register;
   }

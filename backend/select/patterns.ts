@@ -28,6 +28,12 @@ export function variableCount(shift: Value): Value {
   return isMasked ? count.args[0] : count;
 }
 
+/** On both targets, which compute a narrow integer in 32 bits and extend it before they shift it right. */
+export function hasClearUpperBits({ op, type, args }: Value): boolean {
+  if (op === Op.Load || op === Op.ShrU || isComparison(op)) return true;
+  return (type === Ty.I32 && hasTrait(op, Trait.Arithmetic)) || (op === Op.And && (smallConstant(args[1]) ?? -1) >= 0);
+}
+
 export interface Scaled {
   readonly index: Value;
   readonly shift: number;

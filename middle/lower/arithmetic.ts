@@ -121,6 +121,11 @@ function equalMixed(b: Builder, x: Operand, y: Operand): Value {
   return both(b, test.holds, () => equal(b, test.value(), concrete));
 }
 
+export function floatExtreme(b: Builder, name: "min" | "max", x: Value, y: Value): Value {
+  if (name === "min" || b.symbols.arch === "arm64") return b.op(name === "min" ? Op.FMin : Op.FMax, x, y);
+  return b.op(Op.FNeg, b.op(Op.FMin, b.op(Op.FNeg, x), b.op(Op.FNeg, y)));
+}
+
 export function less(b: Builder, x: Operand, y: Operand, orEqual: boolean): Value {
   if (isString(x.type)) {
     const [order] = b.callScalars(Op.CallC, "fv_compare", [...x.parts, ...y.parts], [Ty.I64]);

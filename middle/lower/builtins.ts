@@ -20,9 +20,9 @@ import {
 import { displayName } from "../metadata/names.ts";
 import { shapeOf } from "../metadata/shape.ts";
 import { FuncFlag, type Value } from "../ssa/ir.ts";
-import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
+import { Op, Ty } from "../ssa/ops.ts";
 import { lowerAppend } from "./append.ts";
-import { less } from "./arithmetic.ts";
+import { floatExtreme, less } from "./arithmetic.ts";
 import { type Builder, type Operand, operandOf, placeAt } from "./builder.ts";
 import type { PreparedCall } from "./calls.ts";
 import { toInt64 } from "./convert.ts";
@@ -166,9 +166,7 @@ function make(b: Builder, type: Type, sizes: readonly Value[]): Operand {
 }
 
 function extreme(b: Builder, name: "min" | "max", x: Operand, y: Operand): Operand {
-  const { type } = x.parts[0];
-  if (isFloat(x.type))
-    return { type: x.type, parts: b.runtime(`f${name}${8 * sizeOfTy(type)}`, [x.parts[0], y.parts[0]], [type]) };
+  if (isFloat(x.type)) return { type: x.type, parts: [floatExtreme(b, name, x.parts[0], y.parts[0])] };
   const takesSecond = name === "min" ? less(b, y, x, false) : less(b, x, y, false);
   return { type: x.type, parts: x.parts.map((part, i) => b.select(takesSecond, y.parts[i], part)) };
 }

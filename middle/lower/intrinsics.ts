@@ -7,6 +7,7 @@ import { specialisationMark } from "../analysis/calls.ts";
 import { shapeOf } from "../metadata/shape.ts";
 import { FuncFlag, type Value } from "../ssa/ir.ts";
 import { Op, sizeOfTy, subtracts, Ty } from "../ssa/ops.ts";
+import { floatExtreme } from "./arithmetic.ts";
 import { type Builder, type Operand, operandOf } from "./builder.ts";
 import { requestInstance } from "./function.ts";
 
@@ -60,6 +61,14 @@ const fusedMultiplyAdd: Rule = (b, args, _, asWritten) => {
   return b.symbols.arch === "amd64" ? b.choose(b.read(Ty.I8, b.symbol("runtime.hasFMA")), fuse, asWritten, 1) : fuse();
 };
 
+/** The library differs from the built-in only where that gives a NaN: an infinity may beat one. */
+const extreme =
+  (name: "min" | "max"): Rule =>
+  (b, [x, y], _, asWritten) => {
+    const found = floatExtreme(b, name, x, y);
+    return b.choose(b.test(Op.FEq, found, found), () => [found], asWritten, 1);
+  };
+
 const rules = new Map<string, Rule>([
   ["runtime.getg", (b) => [b.emit(Op.GetG, Ty.Ptr, [])]],
   [
@@ -78,6 +87,8 @@ const rules = new Map<string, Rule>([
   ["math.Ceil", ifPresent(Op.FCeil, "hasRounding", "ceilSlowly")],
   ["math.Trunc", ifPresent(Op.FTrunc, "hasRounding", "truncSlowly")],
   ["math.mod", (b, args) => b.runtime("floatRemainder", args, [Ty.F64])],
+  ["math.Min", extreme("min")],
+  ["math.Max", extreme("max")],
   ["math.FMA", fusedMultiplyAdd],
   ["math/bits.Add64", withCarry(0)],
   ["math/bits.Sub64", withCarry(subtracts)],

@@ -97,6 +97,10 @@ function foldFloat({ op, args }: Value): number | null {
       return a * b;
     case Op.FDiv:
       return a / b;
+    case Op.FMin:
+      return Math.min(a, b);
+    case Op.FMax:
+      return Math.max(a, b);
     case Op.FNeg:
       return -a;
     case Op.FSqrt:

@@ -142,7 +142,7 @@ export const integerRules: Rules = [
   [[Op.Mul], multiply],
   [[Op.Or, Op.Xor], rotation],
   [[Op.Xor], negateComparison],
-  [[Op.Neg, Op.Not, Op.Bitcast], ({ op, args: [a] }) => (a.op === op ? a.args[0] : null)],
+  [[Op.Neg, Op.Not, Op.FNeg, Op.Bitcast], ({ op, args: [a] }) => (a.op === op ? a.args[0] : null)],
   [[Op.Eq, Op.Ne], equality],
   [[Op.Eq, Op.Ne], divisibility],
   [[Op.LtS, Op.LeS, Op.LtU, Op.LeU], order],

@@ -77,6 +77,9 @@ export enum Op {
   FSub,
   FMul,
   FDiv,
+  /** As the built-ins: a NaN wins, and negative zero is less than zero. The second is only for arm64. */
+  FMin,
+  FMax,
   FNeg,
   FAbs,
   FSqrt,
@@ -246,7 +249,7 @@ const rows: readonly (readonly [arity: number, traits: number, ops: readonly Op[
   [2, Pure | Commutes | Arithmetic, [Op.Add, Op.Mul, Op.And, Op.Or, Op.Xor]],
   [2, Pure | Commutes, [Op.MulHighS, Op.MulHighU, Op.FAdd, Op.FMul]],
   [2, Pure | Arithmetic, [Op.Sub, Op.Shl, Op.ShrS, Op.ShrU, Op.RotateLeft]],
-  [2, Pure, [Op.FSub, Op.FDiv, Op.AddPtr]],
+  [2, Pure, [Op.FSub, Op.FDiv, Op.FMin, Op.FMax, Op.AddPtr]],
   [2, Pure | Commutes | ComparesIntegers, [Op.Eq, Op.Ne]],
   [2, Pure | ComparesIntegers, [Op.LtS, Op.LeS, Op.LtU, Op.LeU]],
   [2, Pure | Commutes | ComparesFloats, [Op.FEq, Op.FNe]],

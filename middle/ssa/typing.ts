@@ -29,7 +29,7 @@ const rows: readonly (readonly [ops: readonly Op[], typing: Typing])[] = [
   [[Op.FFloor, Op.FCeil, Op.FTrunc], (t, a) => t === Ty.F64 && a === t],
   [[Op.LeadingZeros, Op.TrailingZeros, Op.OnesCount], (t, a) => t === I64 && a === t],
   [[Op.ByteSwap], (t, a) => isWide(t) && a === t],
-  [[Op.FAdd, Op.FSub, Op.FMul, Op.FDiv], (t, a, b) => isFloatTy(t) && a === t && b === t],
+  [[Op.FAdd, Op.FSub, Op.FMul, Op.FDiv, Op.FMin, Op.FMax], (t, a, b) => isFloatTy(t) && a === t && b === t],
   [[Op.FNeg, Op.FAbs, Op.FSqrt], (t, a) => isFloatTy(t) && a === t],
   [[Op.Eq, Op.Ne, Op.LtS, Op.LeS, Op.LtU, Op.LeU], (t, a, b) => t === I8 && isIntOrPtr(a) && a === b],
   [[Op.FEq, Op.FNe, Op.FLt, Op.FLe], (t, a, b) => t === I8 && isFloatTy(a) && a === b],

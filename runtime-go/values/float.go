@@ -24,34 +24,6 @@ func withSignOf(positive, f float64) float64 {
 	return floatFromBits(floatBits(positive) | floatBits(f)&floatSignBit)
 }
 
-// fmin64 and fmax64 are the built-ins min and max: a NaN wins, and negative zero is less than zero.
-func fmin64(a, b float64) float64 {
-	switch {
-	case a < b:
-		return a
-	case b < a:
-		return b
-	case a == b:
-		return floatFromBits(floatBits(a) | floatBits(b))
-	}
-	return a + b
-}
-
-func fmax64(a, b float64) float64 {
-	switch {
-	case a > b:
-		return a
-	case b > a:
-		return b
-	case a == b:
-		return floatFromBits(floatBits(a) & floatBits(b))
-	}
-	return a + b
-}
-
-func fmin32(a, b float32) float32 { return float32(fmin64(float64(a), float64(b))) }
-func fmax32(a, b float32) float32 { return float32(fmax64(float64(a), float64(b))) }
-
 // complex128div uses Smith's method, which scales by the divisor's larger part to avoid overflow.
 func complex128div(x, y complex128) complex128 {
 	a, b, c, d := real(x), imag(x), real(y), imag(y)
