@@ -115,6 +115,23 @@ test("an executable has a line table, which -ldflags strips", () => {
   assert.is(linesAfter(["-ldflags=-s -w"]), "");
 });
 
+test("an executable names its functions and variables but no constants, and its debug data is compressed", () => {
+  const cwd = folderWith({ "main.go": whereAmI });
+  const listed = (flags, what) => {
+    assert.is(funcval(["build", ...flags, "main.go"], { cwd }).status, 0);
+    const { stdout, stderr } = run("readelf", ["-W", what, "main"], { cwd });
+    assert.is(stderr, "");
+    return stdout;
+  };
+  const symbols = listed([], "--syms");
+  assert.match(symbols, /FUNC .* main\.main\n/);
+  assert.match(symbols, /OBJECT .* runtime\.zerobase\n/);
+  assert.not.match(symbols, /OBJECT .* (go|type):/);
+  const compressed = /\.debug_line .* C /;
+  assert.match(listed([], "--sections"), compressed);
+  assert.not.match(listed(["-ldflags=-compressdwarf=false"], "--sections"), compressed);
+});
+
 test("doctor names the remedy for what is missing", () => {
   assert.is(funcval(["doctor"]).status, 0);
   const { status, stdout } = funcval(["doctor"], { env: { CC: "no-such-compiler" } });

@@ -63,6 +63,17 @@ test("each closure's calls have their optimisation, or the reason for none", () 
   assert.match(said("-gcflags=-l")["main.sorted.func1"][0].because, "inlining is off");
 });
 
+test("an interface call has its outcome in each function that holds it", () => {
+  const [call, ...others] = json(["explain", "methods.go"]).functions.flatMap(({ interfaceCalls }) => interfaceCalls);
+  assert.equal([call.method, call.pos.line, others], ["area", 16, []]);
+  assert.equal(call.outcomes, [
+    { kind: "indirect", function: "main.double", callee: "" },
+    { kind: "inlined", function: "main.ofSquare", callee: "main.(*square).area" },
+    { kind: "direct", function: "main.ofBlob", callee: "main.(*blob).area" },
+  ]);
+  assert.match(output(["explain", "methods.go"]), "main.(*blob).area is called directly from main.ofBlob");
+});
+
 test("--no-alloc finds what is hidden, and passes what is clean", () => {
   const names = json(["explain", "hidden.go"]).functions.flatMap(
     ({ name }) => name.match(/^main\.(allocates|clean)\w+$/)?.[0] ?? [],
