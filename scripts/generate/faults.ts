@@ -65,8 +65,8 @@ export const faults: readonly Fault[] = [
   {
     name: "a narrow unsigned value is shifted right without clearing the bits above it",
     file: "backend-amd64/integers.ts",
-    right: "own < size && value.op !== Op.Shl",
-    wrong: "own < size && value.op === Op.ShrS",
+    right: "value.op === Op.ShrU && !hasClearUpperBits(value.args[0])",
+    wrong: "value.op === Op.ShrU && !hasClearUpperBits(value.args[0]) && size === 8",
     arch: "amd64",
   },
   {
