@@ -155,6 +155,7 @@ func exitsyscall() {
 	mp := pin()
 	if pp := mp.lent; atomic.CompareAndSwapUint32(&pp.status, pInSyscall, pRunning) {
 		mp.p, pp.m = pp, mp
+		self.touch()
 		self.status = gRunning
 	} else {
 		mp.returning = self

@@ -11,6 +11,7 @@ const cases = join(root, "tests/cases/collector");
 const checked = { GODEBUG: "gcstress=16384,gccheckmark=1" };
 
 testCases("memory", "on the host");
+for (const arch of arches) testCases("heap", `on ${arch}`, { arch });
 
 for (const arch of arches) {
   for (const name of readdirSync(cases).filter((file) => file.endsWith(".go"))) {
