@@ -8,9 +8,7 @@ export const runtimeStructs = {
     status: 12,
     stackLimit: 16,
     deferFrame: 24,
-    syscallFP: 32,
-    syscallRegisters: 40,
-    syscallPC: 96,
+    call: 32,
     cache: 104,
     m: 112,
     next: 120,
@@ -20,6 +18,7 @@ export const runtimeStructs = {
     id: 152,
     race: 160,
   },
+  callRecord: { fp: 0, registers: 8, pc: 64, end: 72 },
   m: { self: 0, current: 8, system: 16, signal: 24, nextIdle: 32 },
   deferFrame: { link: 0, fp: 8, pc: 16, top: 24, end: 32 },
   deferred: { next: 0, fn: 8, end: 16 },
@@ -73,7 +72,7 @@ const macro = (name: string, value: number): string =>
 
 /** As `G_STACK_LIMIT` and `SCOPE_IS_WRAPPER`. */
 export const cMacros: readonly string[] = [
-  ...(["g", "m", "layout", "run"] as const).flatMap((struct) =>
+  ...(["g", "callRecord", "m", "layout", "run"] as const).flatMap((struct) =>
     Object.entries(runtimeStructs[struct]).map(([name, offset]) => macro(`${struct}_${name}`, offset)),
   ),
   ...Object.entries(runtimeConstants).map(([name, value]) => macro(name, value)),

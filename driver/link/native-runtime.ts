@@ -8,7 +8,7 @@ import { writeEntry } from "../cache/entry.ts";
 import type { BuildContext } from "../context.ts";
 import { runtimeCDirectory, runtimeStdDirectory } from "../installation.ts";
 import { isHosted, type Package } from "../load/packages.ts";
-import { hasKernel } from "../load/patches.ts";
+import { hasKernel, perturbingTag } from "../load/patches.ts";
 import { architectures, isFileFor } from "../toolchain/architectures.ts";
 import type { CCompiler } from "../toolchain/c-compiler.ts";
 import { inTurns } from "../toolchain/tools.ts";
@@ -25,12 +25,13 @@ const cFlags = [
   ...cMacros,
 ];
 
-const modeFlags = ({ buildMode, given }: BuildContext): string[] => [
+const modeFlags = ({ buildMode, given, tags }: BuildContext): string[] => [
   ...(buildMode.isRelocatable
     ? ["-fPIC", "-fvisibility=hidden", "-ftls-model=initial-exec", "-DRELOCATABLE"]
     : ["-fno-pic", "-fno-pie"]),
   ...(buildMode.isLibrary ? ["-DLIBRARY"] : []),
   ...(given.race ? ["-DRACE"] : []),
+  ...(tags.includes(perturbingTag) ? ["-DPERTURBED"] : []),
 ];
 
 /** A program has one of these two folders, and all the others. */
@@ -53,8 +54,12 @@ export class NativeRuntime {
     private readonly cc: CCompiler,
     packages: readonly Package[],
   ) {
-    const isWanted = ({ name }: Unit) =>
-      name.startsWith("race/") ? context.given.race : isHosted(packages) || !name.startsWith(starts.hosted);
+    const unwanted = [
+      ...(context.given.race ? [] : ["race/"]),
+      ...(context.tags.includes(perturbingTag) ? [] : ["perturbed/"]),
+      ...(isHosted(packages) ? [] : [starts.hosted]),
+    ];
+    const isWanted = ({ name }: Unit) => !unwanted.some((folder) => name.startsWith(folder));
     this.units.set("runtime", this.plan(runtimeCDirectory).filter(isWanted));
     for (const { path, listed } of packages)
       if (hasKernel(listed)) this.units.set(path, this.plan(join(runtimeStdDirectory, path)));

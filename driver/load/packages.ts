@@ -176,8 +176,9 @@ class Loader {
     const listed = await this.listingOf(importPath);
     const plain = { ...listed, ImportPath: withoutVariant(importPath) };
     refuseUnsupported(plain);
-    const { go, observations, trimsPaths } = this.context;
-    const reselected = reselectFiles(plain, go.arch, go.release, (folder, isDeep) => observations.list(folder, isDeep));
+    const { go, observations, tags, trimsPaths } = this.context;
+    const listFolder = (folder: string, isDeep: boolean) => observations.list(folder, isDeep);
+    const reselected = reselectFiles(plain, go.arch, go.release, listFolder, tags);
     const selected =
       reselected ?? (listed.GoFiles ?? []).map((name) => (isAbsolute(name) ? name : `${listed.Dir}/${name}`));
     const isMain = isProgram(listed) && (this.testMain ?? importPath) === importPath;

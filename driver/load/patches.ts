@@ -57,8 +57,17 @@ type Lister = (directory: string, isDeep: boolean) => string[];
 
 const listFolder: Lister = (directory, recursive) => readdirSync(directory, { recursive, encoding: "utf8" });
 
+/** The build tag that asks for the runtime of runtime-go/perturbed/on.go. */
+export const perturbingTag = "funcval_perturb";
+
 /** The paths of the files to compile instead, or null if the listing stands. */
-export function reselectFiles(listed: Listed, arch: Arch, release: number, list: Lister = listFolder): string[] | null {
+export function reselectFiles(
+  listed: Listed,
+  arch: Arch,
+  release: number,
+  list: Lister = listFolder,
+  tags: readonly string[] = [],
+): string[] | null {
   const ownFiles = (directory: string, isDeep = false) => goFilesIn(directory, list(directory, isDeep), arch);
   const { ImportPath: path, Dir = "", GoFiles = [], IgnoredGoFiles = [] } = listed;
   const standIns = () => ownFiles(join(runtimeStdDirectory, path));
@@ -68,7 +77,8 @@ export function reselectFiles(listed: Listed, arch: Arch, release: number, list:
   if (path === "runtime") {
     const isForRelease = (file: string) => (/\/go1\.(\d+)\/[^/]+$/.exec(file)?.[1] ?? `${release}`) === `${release}`;
     const isWanted = (file: string) => GoFiles.includes("race.go") || !/\/race\/[^/]+$/.test(file);
-    return ownFiles(runtimeGoDirectory, true).filter(isForRelease).filter(isWanted);
+    const unused = join(runtimeGoDirectory, "perturbed", tags.includes(perturbingTag) ? "off.go" : "on.go");
+    return ownFiles(runtimeGoDirectory, true).filter((file) => isForRelease(file) && isWanted(file) && file !== unused);
   }
   const applied = patchesFor(arch, release).filter(
     (patch) => patch.path === path && (!patch.isKernel || hasKernel(listed)),

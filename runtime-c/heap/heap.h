@@ -152,6 +152,7 @@ void fv_count_cache(struct cache *cache);
 void fv_settle_cache(struct cache *cache);
 void fv_empty_cache(struct cache *cache);
 uintptr_t fv_object_start(uintptr_t p);
+uintptr_t fv_used_object(uintptr_t p);
 struct span *fv_span_of(uintptr_t p);
 intptr_t fv_next_pointer_word(uintptr_t object, size_t word);
 int32_t fv_points_to(uintptr_t from, uintptr_t object);

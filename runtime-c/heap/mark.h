@@ -65,6 +65,10 @@ size_t fv_mark_some(struct marker *m);
 void fv_mark_range(struct marker *m, uintptr_t low, uintptr_t high);
 void fv_mark_children(struct marker *m, uintptr_t p);
 int32_t fv_is_marked(uintptr_t p);
+
+// check.c
+int32_t fv_is_missed(uintptr_t p);
+int32_t fv_is_stray(uintptr_t p);
 uintptr_t fv_find_missed_pointer(void);
 
 #endif

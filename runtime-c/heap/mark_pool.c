@@ -59,6 +59,7 @@ void fv_leave_round(struct marker *m, int32_t has_stacks) {
   for (struct item *next = m->items; next < m->top; next += PACKET_ITEMS)
     put_packet(next, fv_min(m->top - next, PACKET_ITEMS));
   m->top = m->items;
+  fv_perturb();
   fv_lock(&pool.lock);
   pool.is_exclusive = false;
   if (--pool.busy == 0 && !pool.full && !fv_has_cards() && !has_stacks)
@@ -95,6 +96,7 @@ bool fv_take_work(struct marker *m) {
 // To be called between steps.
 void fv_share_work(struct marker *m) {
   bool is_wanted = fv_load(&pool.is_wanted);
+  fv_perturb();
   if (is_wanted) {
     fv_store(&pool.is_wanted, false);
     m->patience = PATIENCE;

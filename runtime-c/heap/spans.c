@@ -143,8 +143,10 @@ void *fv_refill(struct cache *cache, size_t handle, size_t rate) {
 
   uintptr_t start = s->start + first * s->size;
   size_t bytes = count * s->size;
+  fv_perturb();
   if (!s->zeroed) __builtin_memset((void *)start, 0, bytes);
   __atomic_store_n(&s->fresh, first, __ATOMIC_RELEASE);
+  fv_perturb();
   __atomic_store_n(&s->cursor, first + count, __ATOMIC_RELEASE);
   // Even a racy reader on another core must not find the previous occupant's pointers.
   __atomic_thread_fence(__ATOMIC_RELEASE);
@@ -175,6 +177,7 @@ void *fv_alloc_large(size_t size, int32_t has_pointers, int32_t is_sparse) {
   if (has_pointers) large_scannable_bytes += size;
   set_page_spans(s, s);
   fv_unlock(&fv_heap_lock);
+  fv_perturb();
   fv_add(&fv_heap.allocated_bytes, size);
   fv_add(&fv_heap.allocated_objects, 1);
   return (void *)s->start;

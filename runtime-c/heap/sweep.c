@@ -71,5 +71,6 @@ int32_t fv_sweep_some(int32_t poisons) {
   }
   bool has_more = unswept || unswept_pages > 0;
   fv_unlock(&fv_heap_lock);
+  fv_perturb();
   return has_more;
 }

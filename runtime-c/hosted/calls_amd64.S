@@ -43,7 +43,7 @@ FUNCTION(fv_call_back)
 	mov	%rsp, %r12
 	mov	G_SP(%r14), %rsp
 	and	$-16, %rsp
-	mov	G_SYSCALL_FP(%r14), %rbp
+	mov	G_CALL+CALL_RECORD_FP(%r14), %rbp
 	call	runtime.callback
 	mov	%r12, %rsp
 	return_to_c

@@ -47,7 +47,7 @@ FUNCTION(fv_call_back)
 	mov	x19, sp
 	ldr	x16, [x28, #G_SP]
 	mov	sp, x16
-	ldr	x29, [x28, #G_SYSCALL_FP]
+	ldr	x29, [x28, #G_CALL+CALL_RECORD_FP]
 	bl	runtime.callback
 	mov	sp, x19
 	return_to_c

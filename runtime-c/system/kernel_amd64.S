@@ -36,12 +36,16 @@ END(syscall.rawVforkSyscall)
 
 FUNCTION(runtime.entersyscall)
 	mov	%rsp, G_SP(%r14)
-	mov	%rbp, G_SYSCALL_FP(%r14)
-	mov	%r12, G_SYSCALL_REGISTERS(%r14)
-	mov	%r13, G_SYSCALL_REGISTERS+8(%r14)
-	mov	%r15, G_SYSCALL_REGISTERS+16(%r14)
-	jmp	runtime.lendProcessor
+	mov	%rbp, G_CALL+CALL_RECORD_FP(%r14)
+	mov	%r12, G_CALL+CALL_RECORD_REGISTERS(%r14)
+	mov	%r13, G_CALL+CALL_RECORD_REGISTERS+8(%r14)
+	mov	%r15, G_CALL+CALL_RECORD_REGISTERS+16(%r14)
+	jmp	runtime.finishEntering
 END(runtime.entersyscall)
+
+FUNCTION(runtime.entersyscallblock)
+	jmp	runtime.entersyscall
+END(runtime.entersyscallblock)
 
 FUNCTION(runtime.cloneThread)
 	mov	%rax, %r9

@@ -35,13 +35,17 @@ END(syscall.rawVforkSyscall)
 FUNCTION(runtime.entersyscall)
 	mov	x0, sp
 	str	x0, [x28, #G_SP]
-	str	x29, [x28, #G_SYSCALL_FP]
-	stp	x19, x20, [x28, #G_SYSCALL_REGISTERS]
-	stp	x21, x22, [x28, #G_SYSCALL_REGISTERS+16]
-	stp	x23, x24, [x28, #G_SYSCALL_REGISTERS+32]
-	str	x25, [x28, #G_SYSCALL_REGISTERS+48]
-	b	runtime.lendProcessor
+	str	x29, [x28, #G_CALL+CALL_RECORD_FP]
+	stp	x19, x20, [x28, #G_CALL+CALL_RECORD_REGISTERS]
+	stp	x21, x22, [x28, #G_CALL+CALL_RECORD_REGISTERS+16]
+	stp	x23, x24, [x28, #G_CALL+CALL_RECORD_REGISTERS+32]
+	str	x25, [x28, #G_CALL+CALL_RECORD_REGISTERS+48]
+	b	runtime.finishEntering
 END(runtime.entersyscall)
+
+FUNCTION(runtime.entersyscallblock)
+	b	runtime.entersyscall
+END(runtime.entersyscallblock)
 
 FUNCTION(runtime.cloneThread)
 	mov	x9, x0

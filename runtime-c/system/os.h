@@ -42,6 +42,13 @@ void fv_futex_wait(uint32_t *word, uint32_t value, int64_t nanoseconds);
 void fv_futex_wake(uint32_t *word, int32_t threads);
 void fv_pause(int32_t times);
 
+// May hold the thread up, in the perturbed build.
+#ifdef PERTURBED
+void fv_perturb(void);
+#else
+#define fv_perturb() ((void)0)
+#endif
+
 // A lock is a word that starts as zero. The Go side takes the uncontended paths itself.
 enum { FV_UNLOCKED, FV_LOCKED, FV_CONTENDED };
 void fv_lock(uint32_t *lock);

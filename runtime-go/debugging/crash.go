@@ -168,7 +168,7 @@ func finishCrash(gp *g, frames callStack, stuck *bubble) {
 			printMembers(stuck)
 		}
 	}
-	if traceback.aborts {
+	if reportPerturbing(); traceback.aborts {
 		dieFromSignal(sigABRT)
 	}
 	exit(2)

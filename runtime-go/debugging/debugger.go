@@ -15,7 +15,7 @@ var debuggerLayout = struct {
 }{&goroutines.all, &imageBase, [...]uintptr{
 	unsafe.Offsetof(g{}.id), unsafe.Offsetof(g{}.status), unsafe.Offsetof(g{}.isSystem),
 	unsafe.Offsetof(g{}.waitReason), unsafe.Offsetof(g{}.start), unsafe.Offsetof(g{}.m), unsafe.Offsetof(g{}.sp),
-	unsafe.Offsetof(g{}.syscallFP), unsafe.Offsetof(g{}.syscallPC),
+	unsafe.Offsetof(g{}.call) + unsafe.Offsetof(callRecord{}.fp), unsafe.Offsetof(g{}.call) + unsafe.Offsetof(callRecord{}.pc),
 	unsafe.Offsetof(m{}.id), unsafe.Offsetof(savedContext{}.fp), unsafe.Offsetof(savedContext{}.pc),
 	unsafe.Offsetof(_type{}.Str), unsafe.Offsetof(_type{}.TFlag), unsafe.Offsetof(abi.ITab{}.Type),
 	unsafe.Offsetof(mapHeader{}.directory), unsafe.Offsetof(mapHeader{}.tables),

@@ -15,16 +15,19 @@ const (
 	slotFull
 )
 
+const cpuSlotCount = 2048
+
 type cpuSample struct {
-	state  atomic.Uint32
-	labels unsafe.Pointer
-	stack  rawStack
+	state atomic.Uint32
+	stack rawStack
 }
 
 var cpuProfile struct {
 	lock       mutex
-	slots      *[2048]cpuSample
-	take       atomic.Pointer[func(*g, *signalContext)] // nil while there is no profile
+	slots      *[cpuSlotCount]cpuSample
+	labels     *[cpuSlotCount]unsafe.Pointer // of each slot
+	sampler    func(*g, *signalContext)
+	take       atomic.Pointer[func(*g, *signalContext)] // the sampler, or nil while there is no profile
 	next, lost atomic.Uint64
 	unreadRate int
 	isUnread   bool // runtime/pprof has not seen its end
@@ -45,13 +48,13 @@ func SetCPUProfileRate(hz int) {
 		return
 	} else {
 		if profile.slots == nil {
-			profile.slots = new([2048]cpuSample)
+			profile.slots, profile.labels, profile.sampler = new([cpuSlotCount]cpuSample), new([cpuSlotCount]unsafe.Pointer), takeCPUSample
 		}
 		if !signals.isHandled[sigPROF] {
 			handle(sigPROF)
 		}
 		profile.unreadRate, profile.isUnread = hz, true
-		profile.take.Store(new(takeCPUSample))
+		profile.take.Store(&profile.sampler)
 		seconds, rest := 1/hz, microseconds/hz%microseconds
 		timer = [4]int{seconds, rest, seconds, rest}
 	}
@@ -68,25 +71,34 @@ func CPUProfile() []byte { panic("CPUProfile no longer available") }
 func _System()       { _System() }
 func _ExternalCode() { _ExternalCode() }
 
+// markSampledLabels comes before each round of marking. The handler may run without a processor, and so even while
+// the cards are being cleaned.
+func markSampledLabels() {
+	if labels := cpuProfile.labels; labels != nil {
+		markCards(unsafe.Pointer(labels), unsafe.Sizeof(*labels))
+	}
+}
+
 // takeCPUSample runs in the signal's handler. gp is the goroutine whose stack was in use, if any.
 func takeCPUSample(gp *g, context *signalContext) {
 	profile := &cpuProfile
-	slot := &profile.slots[profile.next.Add(1)%uint64(len(profile.slots))]
+	index := profile.next.Add(1) % cpuSlotCount
+	slot, labels := &profile.slots[index], &profile.labels[index]
 	if !slot.state.CompareAndSwap(slotFree, slotFilling) {
 		profile.lost.Add(1)
 		return
 	}
 	stack, current := &slot.stack, getg().m.current
-	stack.depth, slot.labels = 0, nil
+	stack.depth, *labels = 0, nil
 	switch {
 	case current != nil && current.status == gInSyscall:
-		if slot.labels = current.labels; gp == nil {
+		if *labels = current.labels; gp == nil {
 			stack.add(abi.FuncPCABIInternal(_ExternalCode) + 1)
 		}
-		stack.add(current.syscallPC)
-		stack.addCallers(current, current.syscallFP)
+		stack.add(current.call.pc)
+		stack.addCallers(current, current.call.fp)
 	case gp != nil:
-		slot.labels = gp.labels
+		*labels = gp.labels
 		stack.add(context.pc + 1)
 		if pc, fp, isAssembly := context.callerOfAssembly(gp); isAssembly {
 			stack.add(pc)
@@ -127,8 +139,8 @@ func pprofRead() (data []uint64, tags []unsafe.Pointer, eof bool) {
 		}
 		for i := range profile.slots {
 			if slot := &profile.slots[i]; slot.state.Load() == slotFull {
-				add(slot.labels, 1, slot.stack.frames()...)
-				slot.labels = nil
+				add(profile.labels[i], 1, slot.stack.frames()...)
+				profile.labels[i] = nil
 				slot.state.Store(slotFree)
 			}
 		}

@@ -226,7 +226,7 @@ func stackAbove(fp uintptr) callStack { return callStack{returnAddress(fp), call
 
 func (gp *g) suspendedStack() callStack {
 	if gp.status == gInSyscall {
-		return callStack{gp.syscallPC, gp.syscallFP}
+		return callStack{gp.call.pc, gp.call.fp}
 	}
 	// One that has not begun stands at the entry of its function.
 	if start := gp.start; start != nil {

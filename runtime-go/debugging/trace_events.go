@@ -107,7 +107,7 @@ func (tp *tracedProcessor) stop(kind tracev2.EventType, status tracev2.GoStatus,
 func (tp *tracedProcessor) stopInSyscall() {
 	if gp := tp.running; gp != nil {
 		var stack rawStack
-		stack.add(gp.syscallPC)
+		stack.add(gp.call.pc)
 		tp.stop(tracev2.EvGoBlock, tracev2.GoWaiting, tracer.text("system call"), tracer.stack(&stack))
 	}
 }

@@ -74,12 +74,12 @@ func markAsNew(object unsafe.Pointer) {
 }
 
 // yieldWhenInterrupted is called by preemptEntry, above which lie the registers and the frame of the interrupted function.
-// Any of their words may be an object that it is filling in.
+// Any of their words may be an object that it is filling in, and which a pause or a stray pointer has had marked meanwhile.
 //
 //go:nosplit
 func yieldWhenInterrupted() {
 	before := period
-	if yieldIfAsked(); period == before {
+	if yieldIfAsked(); period == before && collector.phase.Load() != phaseMarking {
 		return
 	}
 	low, high := getfp(), stackAbove(stackAbove(getfp()).fp).fp

@@ -81,8 +81,13 @@ func assist(extra uintptr) {
 func advance() {
 	if collector.phase.Load() == phaseMarking && wantsPause() {
 		pauseToMark(false, 0)
-		return
+	} else {
+		workOnSlice()
 	}
+}
+
+// workOnSlice never blocks.
+func workOnSlice() {
 	mp := pin()
 	traceEvent(tracedAssistBegin, mp.current, "")
 	callOnStackOf(mp.system, workForSlice)
@@ -163,7 +168,6 @@ func pauseToMark(isForced bool, extra uintptr) {
 			traceEvent(tracedCycleBegin, self, "")
 		}
 		callOnStackOf(self.m.system, markInPause)
-		self.touch()
 		if recordPause(start); collector.phase.Load() != phaseMarking {
 			traceEvent(tracedCycleEnd, self, "")
 		}
@@ -196,9 +200,10 @@ func beginCycle(isForced bool, now int64) {
 }
 
 // endMarking runs with the world stopped.
-func endMarking() {
+func (m *marker) endMarking() {
 	if pacer.checksMarks {
-		checkMarks()
+		m.checkStacks()
+		checkHeap()
 	}
 	for _, pp := range processors[:sched.everMade] {
 		emptyCache(pp.cache)
@@ -217,6 +222,7 @@ func (m *marker) tidy() bool {
 		return false
 	}
 	for m.tidySome() && nanotime() < m.deadline {
+		perturb()
 	}
 	unlock(&collector.lock)
 	return true
@@ -227,6 +233,9 @@ func (m *marker) tidySome() bool {
 	switch collector.phase.Load() {
 	case phaseExamining:
 		if !m.examineSome() {
+			if pacer.checksMarks && examined.hasMarked {
+				checkHeap()
+			}
 			// The reader of a weak pointer may be looking at marks.
 			lock(&specials.lock)
 			collector.phase.Store(phaseSweeping)

@@ -10,12 +10,26 @@ const examinedAtOnce = 64
 
 // Each special passes down these lists until its fate is known. collector.lock guards them.
 var examined struct {
-	waiting  [2]*special
-	unmarked *special
-	doomed   *special // still unmarked when all that finalizable objects point to is marked
-	revived  *special // those, once their weak pointers are cleared and the finalizable objects marked
+	young, old specialLists
+	unmarked   *special // finalizers, whose objects' children are being marked
+	doomed     *special // still unmarked when all that finalizable objects point to is marked
+	revived    *special // those, once their weak pointers are cleared and the finalizable objects marked
 
+	isTraced  bool // all that finalizable objects point to is marked; it changes under specials.lock
+	hasMarked bool
 	hasQueued bool // some finalizers or cleanups, which wait for the sweep
+}
+
+type specialLists struct {
+	finalizers, others *special
+}
+
+func (l *specialLists) add(s *special) {
+	if s.kind == specialIsFinalizer {
+		s.pushTo(&l.finalizers)
+	} else {
+		s.pushTo(&l.others)
+	}
 }
 
 func (s *special) pushTo(list **special) { s.next, *list = *list, s }
@@ -30,11 +44,20 @@ func takeSome(list **special, fn func(*special)) {
 	}
 }
 
+// takeSomeLocked is takeSome for a function that touches the tables.
+func takeSomeLocked(list **special, fn func(*special)) {
+	lock(&specials.lock)
+	takeSome(list, fn)
+	unlock(&specials.lock)
+}
+
 // beginExamining runs with the world stopped. A minor collection frees nothing that has been examined before.
 func beginExamining() {
-	if examined.waiting[0], specials.young = specials.young, nil; !collector.isMinor {
-		examined.waiting[1], specials.old = specials.old, nil
+	e := &examined
+	if e.young, specials.young = specials.young, (specialLists{}); !collector.isMinor {
+		e.old, specials.old = specials.old, specialLists{}
 	}
+	e.isTraced, e.hasMarked = e.young.finalizers == nil && e.old.finalizers == nil, false
 	beginExaminingTimers()
 	beginExaminingSamples()
 }
@@ -46,24 +69,48 @@ func (m *marker) examineSome() bool {
 	switch {
 	case isRoundOver() == 0:
 		m.mark()
-	case e.waiting[0] != nil:
-		m.whileMarking(&e.waiting[0], (*marker).sortSpecial)
-	case e.waiting[1] != nil:
-		m.whileMarking(&e.waiting[1], (*marker).sortSpecial)
-	case e.unmarked != nil:
+	case e.young.finalizers != nil:
+		m.whileMarking(&e.young.finalizers, (*marker).sortFinalizer)
+	case e.old.finalizers != nil:
+		m.whileMarking(&e.old.finalizers, (*marker).sortFinalizer)
+	case !e.isTraced:
 		lock(&specials.lock)
-		takeSome(&e.unmarked, condemnSpecial)
+		e.isTraced = true
 		unlock(&specials.lock)
+	case e.young.others != nil:
+		takeSomeLocked(&e.young.others, condemnSpecial)
+	case e.old.others != nil:
+		takeSomeLocked(&e.old.others, condemnSpecial)
+	case e.unmarked != nil:
+		takeSomeLocked(&e.unmarked, condemnSpecial)
 	case e.doomed != nil:
 		m.whileMarking(&e.doomed, (*marker).reviveSpecial)
 	case e.revived != nil:
-		lock(&specials.lock)
-		takeSome(&e.revived, queueSpecial)
-		unlock(&specials.lock)
+		takeSomeLocked(&e.revived, queueSpecial)
 	default:
 		return examineSomeTimers() || examineSomeSamples()
 	}
 	return true
+}
+
+// isReadable tells whether the program may have a weak pointer's target now, and clears one that is dead. No round of
+// cards and stacks follows examining, so the program must get no object until all that it reaches is marked.
+// The caller is pinned.
+func (s *special) isReadable() bool {
+	if collector.phase.Load() != phaseExamining {
+		return true
+	}
+	lock(&specials.lock)
+	isKnown := true
+	switch {
+	case collector.phase.Load() != phaseExamining || s.target == 0:
+	case !examined.isTraced:
+		isKnown = isMarked(s.target) != 0 && isRoundOver() != 0
+	case isMarked(s.target) == 0:
+		s.target = 0
+	}
+	unlock(&specials.lock)
+	return isKnown
 }
 
 func (m *marker) whileMarking(list **special, fn func(*marker, *special)) {
@@ -71,32 +118,31 @@ func (m *marker) whileMarking(list **special, fn func(*marker, *special)) {
 	for openRound(); enterRound(m.native) == 0; openRound() {
 		yieldThread()
 	}
-	lock(&specials.lock)
-	takeSome(list, func(s *special) { fn(m, s) })
-	unlock(&specials.lock)
+	takeSomeLocked(list, func(s *special) { fn(m, s) })
 	leaveRound(m.native, 0)
 }
 
-func (m *marker) sortSpecial(s *special) {
+func (m *marker) sortFinalizer(s *special) {
 	switch {
 	case s.kind == specialIsCancelled:
-	case isMarked(s.address) != 0 && s.target == s.address:
-		s.pushTo(&specials.old)
+	case isMarked(s.address) != 0:
+		specials.old.add(s)
 	default:
-		if s.pushTo(&examined.unmarked); s.kind == specialIsFinalizer {
-			markChildren(m.native, s.address)
-		}
+		s.pushTo(&examined.unmarked)
+		markChildren(m.native, s.address)
+		examined.hasMarked = true
 	}
 }
 
 func condemnSpecial(s *special) {
 	switch {
+	case s.kind == specialIsCancelled:
 	case s.kind == specialIsWeak && (s.target == 0 || isMarked(s.address) == 0):
 		if s.target = 0; specials.weak[s.address] == s {
 			delete(specials.weak, s.address)
 		}
 	case isMarked(s.address) != 0:
-		s.pushTo(&specials.old)
+		specials.old.add(s)
 	default:
 		s.pushTo(&examined.doomed)
 	}
@@ -118,6 +164,6 @@ func queueSpecial(s *special) {
 		delete(specials.cleanups, s.id)
 		dueCleanups.add(s)
 	case s.kind == specialIsCleanup:
-		s.pushTo(&specials.old)
+		specials.old.add(s)
 	}
 }

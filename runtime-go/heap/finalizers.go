@@ -30,7 +30,7 @@ var specials struct {
 	lock             mutex
 	finalizers, weak map[uintptr]*special
 	cleanups         map[uint64]*special
-	young, old       *special
+	young, old       specialLists
 	lastID           uint64
 }
 
@@ -57,7 +57,7 @@ func addSpecial[K comparable](table *map[K]*special, key K, s *special) *special
 		s = known
 	} else {
 		(*table)[key], s.target = s, s.address
-		s.pushTo(&specials.young)
+		specials.young.add(s)
 	}
 	unlock(&specials.lock)
 	return s
@@ -219,13 +219,11 @@ func registerWeakPointer(p unsafe.Pointer) unsafe.Pointer {
 //go:linkname makeStrongFromWeak weak.runtime_makeStrongFromWeak
 func makeStrongFromWeak(handle unsafe.Pointer) unsafe.Pointer {
 	s := (*special)(handle)
-	if pin(); collector.phase.Load() == phaseExamining {
-		lock(&specials.lock)
-		if collector.phase.Load() == phaseExamining && s.target != 0 && isMarked(s.target) == 0 {
-			s.target = 0
-		}
-		unlock(&specials.lock)
+	for pin(); !s.isReadable(); pin() {
+		unpin()
+		workOnSlice()
 	}
+	perturb()
 	p := unsafe.Pointer(atomic.LoadUintptr(&s.target))
 	unpin()
 	return p

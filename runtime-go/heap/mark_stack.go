@@ -3,10 +3,7 @@
 
 package runtime
 
-import (
-	"sync/atomic"
-	"unsafe"
-)
+import "unsafe"
 
 type frameMap struct {
 	savedRegisters, spillCount, localCount, callCount uint32
@@ -77,7 +74,8 @@ func (site *callSite) isNeeded(bit uint32) bool {
 // A stackScan goes from the innermost frame outwards. A local that its own function has done with is still needed if
 // something points to it, which can only be in its frame or one further in.
 type stackScan struct {
-	marker    uintptr
+	marker    *marker
+	owner     *g
 	low, high uintptr                   // what is left
 	registers [calleeSavedCount]uintptr // where the present frame's are kept, or 0 once they are scanned
 	pointers  [64]uintptr               // into what is left
@@ -85,8 +83,17 @@ type stackScan struct {
 	isFull    bool
 }
 
+// report hands over words that are roots.
+func (s *stackScan) report(low, high uintptr) {
+	if pacer.checksMarks {
+		s.marker.checkRoots(s.owner, low, high)
+	} else {
+		markRange(s.marker.native, low, high)
+	}
+}
+
 func (s *stackScan) scan(low, high uintptr) {
-	markRange(s.marker, low, high)
+	s.report(low, high)
 	for ; low < high; low += 8 {
 		p := *(*uintptr)(unsafe.Pointer(low))
 		if p < s.low || p >= s.high {
@@ -168,20 +175,15 @@ func (s *stackScan) leaveFrame(fp uintptr) {
 	}
 }
 
-// markFrames scans a suspended goroutine's innermost segment.
-func (m *marker) markFrames(sp, high uintptr) {
-	saved := (*savedContext)(unsafe.Pointer(sp))
-	s := stackScan{marker: m.native, low: sp + unsafe.Sizeof(*saved), high: high}
-	for i := range s.registers {
-		s.registers[i] = addressOf(saved.register(i))
-	}
-	// Only a call from Go is surely a call: assembly also stands above an instruction that was interrupted.
-	stack, wasInGo := callStack{saved.pc, saved.fp}, true
+// scanSegment goes outwards from a call. Only a call from Go is surely a call: assembly also stands above an instruction
+// that was interrupted.
+func (s *stackScan) scanSegment(stack callStack) {
+	wasInGo := true
 	for range mostMappedFrames {
-		if stack.fp < s.low || stack.fp+16 > high {
+		if stack.fp < s.low || stack.fp+16 > s.high {
 			break
 		}
-		site := m.findCallSite(stack.pc)
+		site := s.marker.findCallSite(stack.pc)
 		if !site.isMapped || !wasInGo {
 			s.scanWholeFrame(stack.fp)
 		} else if site.frame != nil {
@@ -195,24 +197,39 @@ func (m *marker) markFrames(sp, high uintptr) {
 	}
 	for _, address := range s.registers {
 		if address != 0 {
-			markRange(m.native, address, address+8)
+			s.report(address, address+8)
 		}
 	}
-	markRange(m.native, s.low, high)
+	s.report(s.low, s.high)
 }
 
-// markStack scans the part in use, and gives its size.
-func (m *marker) markStack(gp *g, isInSyscall bool) (size uintptr) {
-	sp := atomic.LoadUintptr(&gp.sp)
-	s := &gp.stack
-	for ; !s.contains(sp); s = s.next {
-		markRange(m.native, s.next.outerSP, s.high)
-		size += s.high - s.next.outerSP
-	}
-	if isInSyscall {
-		markRange(m.native, sp, s.high)
+// scanFrames scans the part of the stack that is in use, and gives its size. The caller holds the stack.
+func (m *marker) scanFrames(gp *g) (size uintptr) {
+	s := stackScan{marker: m, owner: gp}
+	var innermost callStack
+	if gp.isInCall() {
+		s.low = gp.callSP
+		for i := range s.registers {
+			s.registers[i] = addressOf(&gp.call.registers[i])
+		}
+		// Assembly enters through a bridge, whose frame is gone.
+		if m.findCallSite(gp.call.pc).isMapped {
+			innermost = callStack{gp.call.pc, gp.call.fp}
+		}
 	} else {
-		m.markFrames(sp, s.high)
+		saved := (*savedContext)(unsafe.Pointer(gp.sp))
+		s.low, innermost = gp.sp+unsafe.Sizeof(*saved), callStack{saved.pc, saved.fp}
+		for i := range s.registers {
+			s.registers[i] = addressOf(saved.register(i))
+		}
 	}
-	return size + s.high - sp
+	segment := &gp.stack
+	for ; !segment.contains(s.low); segment = segment.next {
+		s.report(segment.next.outerSP, segment.high)
+		size += segment.high - segment.next.outerSP
+	}
+	s.high = segment.high
+	size += s.high - s.low
+	s.scanSegment(innermost)
+	return size
 }

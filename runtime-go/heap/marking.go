@@ -60,9 +60,6 @@ func markChildren(marker, address uintptr)
 //funcval:c fv_is_marked
 func isMarked(address uintptr) int32
 
-//funcval:c fv_find_missed_pointer
-func findMissedPointer() uintptr
-
 // Efforts are in units of about one small object, or 10 ns. Times are in nanoseconds.
 const (
 	effortPerCard  = 8
@@ -80,10 +77,11 @@ const (
 
 // A marker belongs to a processor or to a background thread, and is outside the heap.
 type marker struct {
-	native   uintptr
-	deadline int64
-	rank     int32 // of a background thread, from 1
-	sites    [512]callSite
+	native     uintptr
+	deadline   int64
+	rank       int32 // of a background thread, from 1
+	isChecking bool
+	sites      [512]callSite
 }
 
 var marking struct {
@@ -127,6 +125,7 @@ func beginRound() {
 	if pacer.globalsSize == 0 {
 		pacer.globalsSize = mapGlobals(rootTable(), len(globalRoots()))
 	}
+	markSampledLabels()
 	var isFirst int32
 	if marking.rounds == 0 {
 		isFirst = 1
@@ -161,9 +160,11 @@ func markInPause() {
 		}
 		m.deadline = nanotime() + pauseBudget()
 		if m.markToDeadline(); isRoundOver() != 0 {
-			endMarking()
+			m.endMarking()
 		}
 	}
+	// Another marker may be at its stack, which must not change meanwhile.
+	mp.admit(mp.current)
 	marking.pausedUntil = nanotime()
 }
 
@@ -173,7 +174,7 @@ func pauseBudget() int64 {
 	case pacer.stopsTheWorld:
 		wakeBackground()
 		return noLimit / 2
-	case pacer.stressInterval != 0 && marking.rounds == 1 && history.cycles.Load()%3 == 0:
+	case pacer.stressInterval != 0 && marking.rounds == 1 && history.cycles.Load()%3 == 0, marking.rounds < 4 && toss():
 		return -1
 	case marking.expected <= mostEffortInPause<<doublings:
 		return finishingTime << doublings
@@ -210,17 +211,11 @@ func (m *marker) mark() (hasWorked bool) {
 			break
 		}
 		marking.effort.Add(effort)
+		perturb()
 		if hasWorked = true; nanotime() >= m.deadline || m.rank != 0 && !hasSpareCore(m.rank) {
 			break
 		}
 	}
 	leaveRound(m.native, hasStacksToScan())
 	return hasWorked
-}
-
-func checkMarks() {
-	if slot := findMissedPointer(); slot != 0 {
-		print("runtime: the pointer ", *(*unsafe.Pointer)(unsafe.Pointer(slot)), " at ", unsafe.Pointer(slot), " was stored without a write barrier\n")
-		throw("checkmark found unmarked object")
-	}
 }

@@ -62,6 +62,10 @@ func initCollector() {
 	pacer.stressInterval = uintptr(max(debugNumber("gcstress", 0), 0))
 	pacer.stopsTheWorld, pacer.checksMarks = debugNumber("gcstoptheworld", 0) != 0, debugNumber("gccheckmark", 0) != 0
 	history.isTraced = debugNumber("gctrace", 0) != 0
+	planFirstCycle()
+}
+
+func planFirstCycle() {
 	planNextCycle()
 	collector.trigger.Store(pacer.startAt)
 }

@@ -30,6 +30,9 @@ func (gp *g) link(period uint32) *uintptr { return &gp.nextTouched[period/2%2] }
 
 func goroutineAt(address uintptr) *g { return (*g)(unsafe.Pointer(address)) }
 
+// beginUntouched is for a new goroutine. Zero would not do, as the period comes round to that.
+func (gp *g) beginUntouched() { gp.stackState, gp.scannedIn = period-2, period-2 }
+
 // touch needs the caller pinned to a processor.
 func (gp *g) touch() {
 	if atomic.LoadUint32(&gp.stackState) != period {
@@ -44,6 +47,7 @@ func (gp *g) touchFirst() {
 			yieldThread()
 		}
 	}
+	perturb()
 	*gp.link(period) = 0
 	getg().m.p.touched.append(touchedList{addressOf(gp), addressOf(gp), 1})
 }
@@ -125,12 +129,9 @@ func (m *marker) scanStack(gp *g) (effort uintptr) {
 		if status == gWaiting && gp.waitingSince == 0 {
 			gp.waitingSince = history.beganAt
 		}
-		if status == gInSyscall {
-			registers := addressOf(&gp.syscallRegisters)
-			markRange(m.native, registers, registers+unsafe.Sizeof(gp.syscallRegisters))
-		}
-		if status != gDead {
-			size = m.markStack(gp, status == gInSyscall)
+		if perturb(); status != gDead {
+			gp.strays = 0
+			size = m.scanFrames(gp)
 		}
 		if size != gp.scannedSize {
 			pacer.stacksSize.Add(size - gp.scannedSize)

@@ -25,6 +25,9 @@ func walkHeap(use func(*heapWalk)) {
 	var memory, size uintptr
 	defer func() { unmap(memory, size) }()
 	pauseWorld(func() {
+		// The collector's threads go on sweeping in a pause.
+		lock(&collector.lock)
+		defer unlock(&collector.lock)
 		words := heap.mapped / 8
 		size = (words/64 + words) * 8
 		memory = reserve(size)
@@ -85,8 +88,9 @@ func (w *heapWalk) eachStackWord(gp *g, visit func(uintptr)) {
 	if gp == getg() {
 		sp = w.own
 	}
-	if gp.status == gInSyscall {
-		for _, word := range gp.syscallRegisters {
+	if gp.isInCall() {
+		sp = gp.callSP
+		for _, word := range gp.call.registers {
 			visit(word)
 		}
 	}

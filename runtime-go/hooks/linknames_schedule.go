@@ -29,7 +29,7 @@ func gopark(commit func(*g, unsafe.Pointer) bool, argument unsafe.Pointer, reaso
 	self := getg()
 	beginWait(numberedWaitReason(reason), false)
 	if commit != nil && !commit(self, argument) {
-		self.status = gRunning
+		self.m.admit(self)
 		traceEvent(tracedRun, self, "")
 		unpin()
 		return
@@ -61,14 +61,10 @@ func getm() uintptr { return addressOf(getg().m) }
 //go:linkname lockedOSThread
 func lockedOSThread() bool { return getg().lockedTo != nil }
 
-// This frame is gone during the call, so tracebacks must start from the caller's.
+// entersyscallblock is entersyscall under another name.
 //
 //go:linkname entersyscallblock
-//go:nosplit
-func entersyscallblock() {
-	entersyscall()
-	getg().syscallPC, getg().syscallFP = returnAddress(getfp()), callerFrame(getfp())
-}
+func entersyscallblock()
 
 // systemstack has no need of another stack, as this one never moves. What is left is that fn is not preempted.
 //

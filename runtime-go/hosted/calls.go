@@ -34,28 +34,26 @@ func cgocall(fn, argument unsafe.Pointer) int32 {
 }
 
 // callback runs on the goroutine's stack. The thread's system context lies above C's frames, which end at threadSP, so
-// until it returns the scheduler has another below them.
+// until it returns the scheduler has another below them. Afterwards the goroutine is again in the call of C that it was in.
 //
 //go:nosplit
 func callback(code uintptr, arguments unsafe.Pointer, threadSP uintptr) {
 	self := getg()
 	mp := self.m
-	sp, fp, pc, outer := self.sp, self.syscallFP, self.syscallPC, mp.system.sp
+	sp, call, callSP, outer := self.sp, self.call, self.callSP, mp.system.sp
 	mp.system.sp = threadSP&^15 - unsafe.Sizeof(savedContext{})
 	*(*savedContext)(unsafe.Pointer(mp.system.sp)) = savedContext{pc: abi.FuncPCABIInternal(schedulerEntry)}
-	wasLocked := self.lockedTo != nil
-	self.locks++
-	self.lockedTo, mp.lockedG = mp, self
+	self.changeLocks(0, 1)
 	exitsyscall()
 	raceSync(self, raceAcquire, &raceThroughC)
 	runCallback(code, arguments, outer)
 	raceSync(self, raceMerge, &raceThroughC)
-	if self.locks = max(self.locks-1, 0); self.locks == 0 && !(wasLocked && isInitialising) {
-		self.lockedTo, mp.lockedG = nil, nil
+	if self.m != mp {
+		fatal("iter.Pull resumed a call from C on another thread")
 	}
-	entersyscall()
-	mp.system.sp, self.syscallFP, self.syscallPC = outer, fp, pc
-	atomic.StoreUintptr(&self.sp, sp)
+	self.changeLocks(0, -1)
+	self.sp, self.call, self.callSP, mp.system.sp = sp, call, callSP, outer
+	self.lendProcessor()
 }
 
 //go:noinline
@@ -78,7 +76,7 @@ func runCallback(code uintptr, arguments unsafe.Pointer, outer uintptr) {
 		case !isOutermost:
 			// C's frames are abandoned.
 			self.m.system.sp = outer
-			UnlockOSThread()
+			self.changeLocks(0, -1)
 		case self.panic.isGoexit:
 			throw("runtime.Goexit called in a thread that was not created by the Go runtime")
 		}

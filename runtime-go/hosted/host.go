@@ -79,8 +79,8 @@ func offerSpareThread() {
 	mp.current, mp.lockedG, mp.lent, mp.isAdopted, mp.stacks = gp, gp, &neverLent, true, reserve(signalStackSize)
 	gp.prepare(pin().p, nil)
 	raceStart(gp, 0)
-	gp.m, gp.lockedTo, gp.locks, gp.isSystem, gp.onThread = mp, mp, 1, true, 1
-	gp.status = gInSyscall
+	gp.m, gp.lockedTo, gp.locks, gp.isSystem, gp.onThread = mp, mp, threadLocks{byRuntime: 1}, true, 1
+	gp.status, gp.callSP = gInSyscall, gp.sp
 	unpin()
 	callC(host.offerRecord, addressOf(mp), 0, 0)
 }

@@ -60,7 +60,7 @@ func (l *waitList) remove(w *waiter) {
 	} else {
 		w.next.prev = w.prev
 	}
-	w.isQueued = false
+	w.prev, w.next, w.isQueued = nil, nil, false
 }
 
 // claim takes the first waiter whose select, if it is in one, has not chosen another case.
@@ -68,6 +68,7 @@ func (l *waitList) claim() *waiter {
 	for w := l.first; w != nil; w = l.first {
 		l.remove(w)
 		if !w.inSelect || w.g.selectDone.CompareAndSwap(false, true) {
+			// The value may be copied to its stack.
 			w.g.touch()
 			w.g.wokenBy = w
 			return w

@@ -22,7 +22,7 @@ func jumpToFrame(fp, pc uintptr)
 // preemptEntry saves every register around a call of yieldWhenInterrupted.
 func preemptEntry()
 
-// entersyscall records the registers that the collector must see, and goes on to lendProcessor.
+// entersyscall records the registers that the collector must see, and goes on to finishEntering.
 func entersyscall()
 
 // cloneThread starts a thread in threadMain, and gives its id or a negated errno.

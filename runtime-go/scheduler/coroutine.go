@@ -23,7 +23,7 @@ func newcoro(fn func(*coro)) *coro {
 func passThread(self, other *g) {
 	if self.lockedTo != nil {
 		other.lockedTo, other.locks, self.m.lockedG = self.m, self.locks, other
-		self.lockedTo, self.locks = nil, 0
+		self.lockedTo, self.locks = nil, threadLocks{}
 	}
 }
 

@@ -10,33 +10,33 @@ import (
 
 // A g is a goroutine, or the system or signal context of a thread. abi/runtime.ts has the offsets up to race.
 type g struct {
-	sp               uintptr // while suspended or in a system call
-	onThread         uint32  // its registers are not saved yet, so no other thread may resume it
-	status           uint32
-	stackLimit       uintptr
-	deferFrame       *deferFrame
-	syscallFP        uintptr
-	syscallRegisters [7]uintptr
+	sp         uintptr // while suspended, and where a call back from C starts
+	onThread   uint32  // its registers are not saved yet, so no other thread may resume it
+	status     uint32
+	stackLimit uintptr
+	deferFrame *deferFrame
+	call       callRecord
 
-	syscallPC uintptr
-	cache     unsafe.Pointer // that of the processor that runs it
-	m         *m
-	next      *g // in a run queue or a free list
-	segment   *segment
-	lockedTo  *m
-	panic     *panicRecord
-	id        uint64  // where gc has it, for the packages that read it in assembly
-	race      uintptr // the detector's context
+	cache    unsafe.Pointer // that of the processor that runs it
+	m        *m
+	next     *g // in a run queue or a free list
+	segment  *segment
+	lockedTo *m
+	panic    *panicRecord
+	id       uint64  // where gc has it, for the packages that read it in assembly
+	race     uintptr // the detector's context
 
 	stack                 segment // the first segment
 	preempt               uint32
 	stackState, scannedIn uint32 // see touched_stacks.go
 	wakings               uint32 // of any goroutine by this one
 	queuedAt              int64  // if this wait for a processor is being timed
-	locks                 int    // calls of LockOSThread
+	locks                 threadLocks
+	callSP                uintptr // see system_calls.go
 
 	nextTouched [2]uintptr
 	scannedSize uintptr
+	strays      uint64 // see check.go
 
 	parentID         uint64
 	createdAt        uintptr
@@ -93,6 +93,7 @@ const goroutineBatch = 32
 func newGoroutine(stackSize uintptr) *g {
 	gp := new(g)
 	lock(&goroutines.lock)
+	gp.beginUntouched()
 	if stackSize == 0 {
 		stackSize = usualStackSize()
 	}
@@ -132,6 +133,8 @@ func (gp *g) prepare(pp *p, fn func()) {
 	if gp.touch(); gp.hasOutgrownStack {
 		gp.enlargeStack()
 	}
+	// Its last life may have ended on any segment.
+	gp.segment = &gp.stack
 	if pp.nextID == pp.idLimit {
 		pp.idLimit = atomic.AddUint64(&goroutines.lastID, goroutineBatch) + 1
 		pp.nextID = pp.idLimit - goroutineBatch
@@ -206,11 +209,11 @@ func exitGoroutine() {
 	}
 	if self.lockedTo != nil {
 		// The thread may be in a state that no other goroutine expects, so it ends too.
-		self.lockedTo, self.locks = nil, 0
+		self.lockedTo, self.locks = nil, threadLocks{}
 		mp.isRetiring = true
 	}
-	self.segment = &self.stack
 	mp.p.releaseGoroutine(self)
+	perturb()
 	if c != nil {
 		switchTo(mp, c.other)
 	}

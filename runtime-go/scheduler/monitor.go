@@ -57,7 +57,7 @@ func monitor() {
 		if atomic.LoadUint32(&watcher.isActive) == 0 && needsWatcher() {
 			watchForBusyProcessors()
 		}
-		for _, pp := range processors[:sched.count] {
+		for _, pp := range activeProcessors() {
 			if pp.inspect(now) {
 				sleep = shortestMonitorSleep
 			}

@@ -125,24 +125,16 @@ func startSpinner() {
 	unlock(&sched.lock)
 }
 
+// activeProcessors is for threads without a processor, beside which the count may change.
+func activeProcessors() []*p { return processors[:atomic.LoadInt32(&sched.count)] }
+
 func anyWork() bool {
-	for _, pp := range processors[:sched.count] {
+	for _, pp := range activeProcessors() {
 		if pp.hasWork() {
 			return true
 		}
 	}
 	return !sched.runnable.isEmpty()
-}
-
-// retake takes a processor from a thread that is in a system call.
-func (pp *p) retake() {
-	lock(&sched.lock)
-	if atomic.CompareAndSwapUint32(&pp.status, pInSyscall, pRunning) {
-		sched.unattended++
-		traceEvent(tracedRetake, pp.m.current, "")
-		passOn(pp)
-	}
-	unlock(&sched.lock)
 }
 
 var worldSemaphore uint32 = 1
@@ -157,6 +149,7 @@ func stopTheWorld() {
 		pp.status = pStopped
 	}
 	unlock(&sched.lock)
+	perturb()
 	for _, pp := range processors[:sched.count] {
 		if pp != own {
 			requestYield(pp, false)
@@ -192,7 +185,7 @@ func startTheWorld(count int32) {
 	setProcessorCount(count)
 	getg().cache = mp.p.cache
 	unlock(&sched.lock)
-	if anyWork() || needsWatcher() && atomic.LoadUint32(&watcher.isActive) == 0 {
+	if perturb(); anyWork() || needsWatcher() && atomic.LoadUint32(&watcher.isActive) == 0 {
 		wakeProcessor()
 	}
 	unpin()
@@ -205,7 +198,7 @@ func setProcessorCount(count int32) {
 		pp.id, pp.cache = int(sched.everMade), newCache()
 		processors[pp.id] = pp
 	}
-	sched.count = count
+	atomic.StoreInt32(&sched.count, count)
 	mp := getg().m
 	if mp.p == nil || mp.p.id >= int(count) {
 		mp.acquire(processors[0])

@@ -25,11 +25,20 @@ func unpin() {
 	}
 }
 
+// admit is the only way in which a goroutine begins to run, so a running goroutine's stack is always touched, and it
+// allocates from its processor's cache. The thread is pinned, and has a processor.
+//
+//funcval:inline
+func (mp *m) admit(gp *g) {
+	gp.touch()
+	gp.m, gp.cache, gp.status = mp, mp.p.cache, gRunning
+}
+
 func switchTo(mp *m, next *g) {
-	next.touch()
+	perturb()
+	mp.admit(next)
 	traceEvent(tracedRun, next, "")
-	next.m, next.cache = mp, mp.p.cache
-	next.status, next.onThread, next.preempt = gRunning, 1, 0
+	next.onThread, next.preempt = 1, 0
 	next.noteRunning()
 	next.useSegment(next.segment)
 	mp.current = next
@@ -40,12 +49,13 @@ func switchTo(mp *m, next *g) {
 func reschedule(self *g) {
 	mp := self.m
 	var next *g
-	if mp.lockedG == nil && atomic.LoadUint32(&sched.isStopping) == 0 {
+	if perturb(); mp.lockedG == nil && atomic.LoadUint32(&sched.isStopping) == 0 {
 		next = mp.p.takeLocal()
 	}
 	switch {
 	case next == self:
-		self.status, self.preempt = gRunning, 0
+		mp.admit(self)
+		self.preempt = 0
 		self.noteRunning()
 		traceEvent(tracedRun, self, "")
 	case next != nil && next.lockedTo == nil && atomic.LoadUint32(&next.onThread) == 0:
@@ -95,6 +105,7 @@ func ready(gp *g) {
 	} else if displaced := pp.swapFirst(gp); displaced != nil {
 		pp.runnable.put(displaced)
 	}
+	perturb()
 	wakeProcessor()
 	unpin()
 }
@@ -134,32 +145,4 @@ func requestYield(pp *p, withSignal bool) {
 			signalThread(mp, sigURG)
 		}
 	}
-}
-
-// lendProcessor lets others take the processor during a system call. It returns to the caller of entersyscall.
-//
-//go:nosplit
-func lendProcessor() {
-	self := getg()
-	mp := self.m
-	pp := mp.p
-	self.syscallPC, self.status = returnAddress(getfp()), gInSyscall
-	mp.p, mp.lent = nil, pp
-	pp.syscalls++
-	atomic.StoreUint32(&pp.status, pInSyscall)
-}
-
-//go:nosplit
-func exitsyscall() {
-	self := getg()
-	mp := pin()
-	if pp := mp.lent; atomic.CompareAndSwapUint32(&pp.status, pInSyscall, pRunning) {
-		mp.p, pp.m = pp, mp
-		self.touch()
-		self.status = gRunning
-	} else {
-		mp.returning = self
-		switchContext(mp.system)
-	}
-	unpin()
 }

@@ -42,6 +42,7 @@ func acquireSemaphore(s *uint32, goesFirst bool, reason string, isDurable bool) 
 	if tryAcquire(s) {
 		return
 	}
+	perturb()
 	bucket := bucketOf(s)
 	lock(&bucket.lock)
 	// Counting first makes sure that a release either is seen here or sees this waiter.
@@ -88,6 +89,7 @@ func timeWaitedForLocks() (total int64) {
 // releaseSemaphore acquires for the waiter that it wakes, and reports whether there was one.
 func releaseSemaphore(s *uint32) bool {
 	atomic.AddUint32(s, 1)
+	perturb()
 	bucket := bucketOf(s)
 	if bucket.count.Load() == 0 {
 		return false
@@ -148,8 +150,9 @@ func (l *notifyList) notify(count uint32) {
 	lock(&l.lock)
 	count = min(count, atomic.LoadUint32(&l.issued)-l.notified)
 	notified := atomic.AddUint32(&l.notified, count)
-	for w := l.waiters.first; w != nil && uint32(woken.length) < count; w = w.next {
-		if int32(*(*uint32)(w.value)-notified) < 0 {
+	for next := l.waiters.first; next != nil && uint32(woken.length) < count; {
+		w := next
+		if next = w.next; int32(*(*uint32)(w.value)-notified) < 0 {
 			l.waiters.remove(w)
 			woken.push(w.g)
 		}

@@ -181,9 +181,12 @@ func setMaxStack(size int) (old int) {
 	withWorldStopped(func() {
 		old, maxStackSetting, maxStackSize = maxStackSetting, size, min(uintptr(size), stackCeiling)
 		self.sp = getfp()
+		// The collector's threads go on shrinking stacks in a pause.
+		lock(&collector.lock)
 		for _, gp := range goroutines.all {
 			gp.applyMaxStack()
 		}
+		unlock(&collector.lock)
 		self.useSegment(self.segment)
 	})
 	return old

@@ -16,7 +16,7 @@ var shrinking struct {
 }
 
 func isShrinkingDue() bool {
-	return !collector.isMinor && (collector.isForced || history.beganAt-shrinking.plannedAt >= shrinkingInterval)
+	return !collector.isMinor && (collector.isForced || toss() || history.beganAt-shrinking.plannedAt >= shrinkingInterval)
 }
 
 func planShrinking() {
@@ -41,9 +41,10 @@ func shrinkSomeStacks() bool {
 		if gp.stack.reach < smallestShrunkReach || !gp.holdStack() {
 			continue
 		}
-		if status := atomic.LoadUint32(&gp.status); status == gDead {
+		if perturb(); atomic.LoadUint32(&gp.status) == gDead {
+			gp.segment = &gp.stack
 			gp.shrinkStack(gp.stack.high)
-		} else if status != gInSyscall {
+		} else if !gp.isInCall() {
 			gp.shrinkStack(gp.sp)
 		}
 		gp.releaseStack()

@@ -14,11 +14,7 @@ const (
 	threadStackSize = signalStackSize + 256<<10
 )
 
-var (
-	maxThreads = 10000
-	// isInitialising keeps the main goroutine on the first thread, whatever it unlocks.
-	isInitialising bool
-)
+var maxThreads = 10000
 
 // startThread needs sched.lock.
 func startThread(run func(), pp *p, isSpinning bool) {
@@ -140,27 +136,32 @@ func (mp *m) retire() {
 	exitThread(mp.stacks, threadStackSize)
 }
 
+// threadLocks counts the reasons for which a goroutine stays on its thread. The program can undo only its own.
+type threadLocks struct {
+	byProgram, byRuntime int32
+}
+
 // LockOSThread binds the goroutine to its thread, which runs no other, until as many calls of UnlockOSThread.
 func LockOSThread() {
-	self := getg()
-	mp := pin()
+	pin()
 	startMonitor()
-	self.locks++
-	self.lockedTo, mp.lockedG = mp, self
+	getg().changeLocks(1, 0)
 	unpin()
 }
 
 // UnlockOSThread undoes one call of LockOSThread.
-func UnlockOSThread() {
-	self := getg()
-	self.locks = max(self.locks-1, 0)
-	releaseThreadIfUnlocked()
-}
+func UnlockOSThread() { getg().changeLocks(-1, 0) }
 
-func releaseThreadIfUnlocked() {
-	self := getg()
-	if mp := pin(); self.locks == 0 && !(mp == &firstThread && isInitialising) {
+// changeLocks keeps the goroutine and its thread bound to each other for as long as there is a reason.
+//
+//go:nosplit
+func (self *g) changeLocks(byProgram, byRuntime int32) {
+	mp := pin()
+	self.locks = threadLocks{max(self.locks.byProgram+byProgram, 0), max(self.locks.byRuntime+byRuntime, 0)}
+	if self.locks == (threadLocks{}) {
 		self.lockedTo, mp.lockedG = nil, nil
+	} else {
+		self.lockedTo, mp.lockedG = mp, self
 	}
 	unpin()
 }

@@ -56,6 +56,8 @@ func (mp *m) init() {
 	mp.system.m, mp.signal.m = mp, mp
 }
 
+// acquire is how a thread gets a processor, other than the one that it has lent. Whoever calls it has the processor to
+// give: from the idle list, from a system call, or as its last holder.
 func (mp *m) acquire(pp *p) {
 	if mp.p = pp; pp != nil {
 		pp.m = mp
@@ -116,22 +118,9 @@ func (mp *m) nextGoroutine() *g {
 		pp := mp.p
 		mp.p = nil
 		owner.acquire(pp)
+		perturb()
 		owner.wake.set()
 	}
-}
-
-// resumeAfterSyscall finds a processor for the goroutine, or else queues it.
-func (mp *m) resumeAfterSyscall(gp *g) bool {
-	lock(&sched.lock)
-	sched.unattended--
-	mp.acquire(takeIdleProcessor())
-	found := mp.p != nil
-	if !found {
-		gp.status = gRunnable
-		sched.runnable.put(gp)
-	}
-	unlock(&sched.lock)
-	return found
 }
 
 func (mp *m) handOff() {
@@ -159,11 +148,12 @@ func (mp *m) findWork() *g {
 				return gp
 			}
 		}
+		perturb()
 		lock(&sched.lock)
 		putIdleProcessor(mp.p)
 		mp.p = nil
 		unlock(&sched.lock)
-		if mp.isSpinning {
+		if perturb(); mp.isSpinning {
 			mp.stopSpinning()
 		}
 	}
@@ -239,6 +229,7 @@ func needsWatcher() bool { return nextTimer() != 0 || hasPollWaiters() }
 
 func (mp *m) watch() {
 	until := nextTimer()
+	perturb()
 	atomic.StoreInt64(&watcher.until, until)
 	delay := int64(forever)
 	if until != 0 {
@@ -257,6 +248,7 @@ func (mp *m) watch() {
 	atomic.AddInt32(&sched.spinning, 1)
 	readyAll(woken)
 	wakeTimersIfDue()
+	perturb()
 	lock(&sched.lock)
 	atomic.StoreUint32(&watcher.isActive, 0)
 	mp.stopSpinning()

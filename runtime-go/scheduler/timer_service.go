@@ -91,6 +91,7 @@ func serveTimers() {
 		}
 		timerService.wakeAt.Store(0)
 		_, when := soonestTimers()
+		perturb()
 		wakeBy(when)
 		lock(&timerService.lock)
 		timerService.isIdle.Store(true)

@@ -109,7 +109,7 @@ const (
 //go:nosplit
 func lock(l *mutex) {
 	getg().m.locks++
-	if !atomic.CompareAndSwapUint32(&l.state, unlocked, locked) {
+	if perturb(); !atomic.CompareAndSwapUint32(&l.state, unlocked, locked) {
 		lockContended(&l.state)
 	}
 }
@@ -127,6 +127,7 @@ func unlock(l *mutex) {
 	if atomic.SwapUint32(&l.state, unlocked) == contended {
 		futexWake(&l.state, 1)
 	}
+	perturb()
 	unpin()
 }
 
@@ -137,6 +138,7 @@ type event struct {
 
 func (e *event) set() {
 	atomic.StoreUint32(&e.isSet, 1)
+	perturb()
 	futexWake(&e.isSet, 1)
 }
 

@@ -71,6 +71,7 @@ func boot(stack *uintptr) {
 	cpuCount = countCPUs()
 	setProcessorCount(firstProcessorCount())
 	initCollector()
+	initPerturbing()
 	if initSignals(); isLibrary {
 		callC(host.releaseLoader, 0, 0, 0)
 	}
@@ -84,7 +85,7 @@ func boot(stack *uintptr) {
 }
 
 func main() {
-	isInitialising, getg().lockedTo, firstThread.lockedG = true, &firstThread, getg()
+	getg().changeLocks(0, 1)
 	if host != nil {
 		// A call back from C locks its thread, and cannot start the monitor then.
 		pin()
@@ -92,6 +93,7 @@ func main() {
 		unpin()
 	}
 	startSchedulerLog()
+	startPerturbing()
 	isLogged := debugNumber("inittrace", 0) != 0
 	for _, initialise := range initTasks {
 		if isLogged {
@@ -100,10 +102,10 @@ func main() {
 			initialise()
 		}
 	}
-	if isInitialising = false; afterInitTasks != nil {
+	if afterInitTasks != nil {
 		afterInitTasks()
 	}
-	if releaseThreadIfUnlocked(); isLibrary {
+	if getg().changeLocks(0, -1); isLibrary {
 		return
 	}
 	mainMain()
