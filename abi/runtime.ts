@@ -49,6 +49,9 @@ export const barrier = {
   copyStep: 256 << 10,
 } as const;
 
+export const entersSystemCall = (symbol: string): boolean =>
+  symbol === "runtime.entersyscall" || symbol === "runtime.entersyscallblock";
+
 /** Only an object of at most this size comes from a run. */
 export const largestInRun = 512;
 

@@ -1,6 +1,7 @@
 // Where each argument and result of a function is in our convention, and where in ABI0, which has them all on the stack.
 
 import type { FuncObj, VarObj } from "../frontend/types/objects.ts";
+import { type Reach, reachesOf } from "../middle/metadata/reach.ts";
 import { shapeOf } from "../middle/metadata/shape.ts";
 import { isFloatTy, sizeOfTy } from "../middle/ssa/ops.ts";
 import { type Arch, alignUp, assignSignature, type Passed } from "../middle/ssa/signature.ts";
@@ -20,11 +21,20 @@ export interface Crossing {
   /** The bytes of stack that each convention takes. */
   readonly abi0Size: number;
   readonly ownSize: number;
+  /** By their offsets in ABI0. */
+  readonly reaches: readonly Reach[];
+}
+
+/** Where a function may have stored pointers, which it does without a barrier. Its bridge tells the collector afterwards. */
+export interface Border {
+  readonly reaches: readonly Reach[];
+  readonly globals: readonly string[];
 }
 
 export function crossingOf(arch: Arch, { type }: FuncObj): Crossing {
   const shapesOf = (variables: readonly VarObj[]) => variables.map((variable) => shapeOf(variable.type));
-  const params = shapesOf(type.receiver === null ? type.params : [type.receiver, ...type.params]);
+  const variables = type.receiver === null ? type.params : [type.receiver, ...type.params];
+  const params = shapesOf(variables);
   const results = shapesOf(type.results);
   const signature = assignSignature(arch, params, results);
   let end = 0;
@@ -44,7 +54,14 @@ export function crossingOf(arch: Arch, { type }: FuncObj): Crossing {
     end = alignUp(end, 8);
     return transfers;
   };
+  let offset = 0;
+  const reaches = variables.flatMap((variable, i) => {
+    const start = alignUp(offset, params[i].align);
+    offset = start + params[i].size;
+    return reachesOf(variable.type, true, start);
+  });
   return {
+    reaches,
     params: layOut(params, signature.params),
     results: layOut(results, signature.results),
     abi0Size: end,

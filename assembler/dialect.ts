@@ -1,7 +1,7 @@
 // What each target supplies: its registers, its instructions, and the two bridges between ABI0 and our convention.
 
 import type { Body } from "./body.ts";
-import type { Crossing } from "./crossing.ts";
+import type { Border, Crossing } from "./crossing.ts";
 import type { Text } from "./file.ts";
 import type { RegisterNames } from "./parser.ts";
 
@@ -12,7 +12,7 @@ export interface Dialect {
   /** Prints a function with its frame. */
   translate(text: Text, argumentSize: number, out: Body): void;
   /** Prints a function in our convention that calls `callee`, which is `text`. */
-  enterAssembly(crossing: Crossing, text: Text, callee: string, out: Body): void;
+  enterAssembly(crossing: Crossing, text: Text, border: Border, callee: string, out: Body): void;
   /** Prints a function in ABI0 that calls `callee`, which is Go. */
   enterGo(crossing: Crossing, callee: string, out: Body): void;
   /** The instructions that read the running goroutine's record at a constant offset, with the offset. */

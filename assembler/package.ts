@@ -7,6 +7,7 @@ import { CompileError, type Diagnostic } from "../frontend/syntax/source.ts";
 import type { FuncObj } from "../frontend/types/objects.ts";
 import type { DataSymbol, Datum } from "../middle/metadata/data.ts";
 import { declaredSymbol, symbolPrefix } from "../middle/metadata/names.ts";
+import { shapeOf } from "../middle/metadata/shape.ts";
 import { FuncFlag } from "../middle/ssa/ir.ts";
 import type { Arch } from "../middle/ssa/signature.ts";
 import { amd64 } from "./amd64/dialect.ts";
@@ -55,6 +56,8 @@ class Translation {
   private readonly prefix: string;
   private readonly declared = new Map<string, FuncObj>();
   private readonly texts = new Map<string, Text>();
+  /** The symbols in the operands of each text. */
+  private readonly namedBy = new Map<string, readonly string[]>();
   private readonly calledInGo = new Map<string, FuncObj>();
   private readonly mistakes: Diagnostic[] = [];
   private readonly funcs: AssembledFunc[] = [];
@@ -74,7 +77,7 @@ class Translation {
       for (const text of texts) {
         const name = this.nameOf(text.symbol, number);
         const isTaken = this.texts.has(name) || this.declared.get(name)?.hasBody;
-        if (!isTaken) this.texts.set(name, text);
+        if (!isTaken) this.addText(name, text, number);
         else if (!(text.flags & TextFlag.DuplicatesAllowed)) this.attempt(() => fail(text, `${name} is defined twice`));
       }
     }
@@ -91,6 +94,16 @@ class Translation {
       this.funcs.push(out.finish(name + suffix, name, bridgeFlags | FuncFlag.Shared, this.dialect.heading));
     }
     return { funcs: this.funcs, data: [...this.data.values()] };
+  }
+
+  private addText(name: string, text: Text, file: number): void {
+    const operands = text.instructions.flatMap((instruction) => instruction.operands);
+    const symbols = operands.flatMap((operand) => ("base" in operand && operand.base === "SB" && operand.symbol) || []);
+    this.texts.set(name, text);
+    this.namedBy.set(
+      name,
+      symbols.map((symbol) => this.nameOf(symbol, file)),
+    );
   }
 
   private attempt(step: () => void): void {
@@ -154,8 +167,22 @@ class Translation {
     this.funcs.push(out.finish(symbol, shown, flags, dialect.heading));
     if (crossing === null || symbol === name) return;
     const bridge = new Body(text, input.label, resolve);
-    dialect.enterAssembly(crossing, text, symbol, bridge);
+    const border = isStandard
+      ? { reaches: [], globals: [] }
+      : { reaches: crossing.reaches, globals: this.globalsWithPointers(name) };
+    dialect.enterAssembly(crossing, text, border, symbol, bridge);
     this.funcs.push(bridge.finish(name, name, shared | bridgeFlags, dialect.heading));
+  }
+
+  /** The package's variables with pointers that a function names, or the assembly that it goes on to. */
+  private globalsWithPointers(start: string): string[] {
+    const named = new Set([start]);
+    for (const name of named) for (const other of this.namedBy.get(name) ?? []) named.add(other);
+    return [...named].filter((name) => {
+      const isOwn = name.startsWith(`${this.prefix}.`);
+      const member = isOwn ? this.input.pkg.members.get(name.slice(this.prefix.length + 1)) : undefined;
+      return member?.kind === "var" && shapeOf(member.type).hasPointers;
+    });
   }
 
   private addVariable(variable: Variable, name: string, resolve: Resolver): void {

@@ -1,8 +1,9 @@
 // The code between our convention and ABI0 on amd64. ABI0 has no register that a callee must keep, not even g's.
 
+import { widestReach } from "../../middle/metadata/reach.ts";
 import { alignUp } from "../../middle/ssa/signature.ts";
 import type { Body } from "../body.ts";
-import { type Crossing, piecesOf, type Transfer } from "../crossing.ts";
+import { type Border, type Crossing, piecesOf, type Transfer } from "../crossing.ts";
 import { largestUncheckedFrame } from "../dialect.ts";
 import type { Text } from "../file.ts";
 import { registersIn } from "../operands.ts";
@@ -73,11 +74,29 @@ function changedBy(text: Text): string[] {
   return keptRegisters.filter((name) => leaves || checksStack(text) || named.has(name));
 }
 
-export function enterAssembly({ params, results, abi0Size, ownSize }: Crossing, text: Text, callee: string, out: Body) {
+/** `kept` is where the bridge has copies of the arguments' words, which the function may have overwritten. */
+function markReaches(out: Body, { reaches, globals }: Border, kept: Area): void {
+  const mark = (bytes: number) => {
+    out.line("movl", `$${bytes}`, "%esi");
+    out.line("call", "fv_mark_reach");
+  };
+  for (const [at, { bytes }] of reaches.entries()) {
+    out.line("movq", within(kept, 8 * at), "%rdi");
+    mark(bytes);
+  }
+  for (const symbol of globals) {
+    out.line("leaq", `${out.refer(symbol)}(%rip)`, "%rdi");
+    mark(widestReach);
+  }
+}
+
+export function enterAssembly(crossing: Crossing, text: Text, border: Border, callee: string, out: Body): void {
+  const { params, results, abi0Size, ownSize } = crossing;
   const changed = changedBy(text);
-  if (abi0Size === 0 && changed.length === 0) return out.line("jmp", out.refer(callee));
+  if (abi0Size + changed.length + border.globals.length === 0) return out.line("jmp", out.refer(callee));
   const saved = changed.filter((name) => name !== "BP").map((name) => spellRegister(name, 8));
-  const frameSize = alignUp(abi0Size + 8 * saved.length, 16);
+  const kept: Area = ["%rsp", abi0Size + 8 * saved.length];
+  const frameSize = alignUp(kept[1] + 8 * border.reaches.length, 16);
   const own: Area = ["%rsp", frameSize + 16];
   if (frameSize > largestUncheckedFrame) checkStack(out, frameSize, "%rdx");
   out.line("pushq", "%rbp");
@@ -86,7 +105,9 @@ export function enterAssembly({ params, results, abi0Size, ownSize }: Crossing, 
   out.depth = frameSize;
   for (const [at, register] of saved.entries()) out.line("movq", register, `${abi0Size + 8 * at}(%rsp)`);
   move(out, params, own, ["%rsp", 0], "store");
+  for (const [at, { offset }] of border.reaches.entries()) copy(out, 8, ["%rsp", offset], ["%rsp", kept[1] + 8 * at]);
   out.line("call", out.refer(callee));
+  markReaches(out, border, kept);
   move(out, results, own, ["%rsp", 0], "load");
   for (const [at, register] of saved.entries()) out.line("movq", `${abi0Size + 8 * at}(%rsp)`, register);
   out.line("addq", `$${frameSize}`, "%rsp");

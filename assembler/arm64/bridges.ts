@@ -1,8 +1,9 @@
 // The code between our convention and ABI0 on arm64. ABI0's arguments start 8 bytes above the stack pointer.
 
+import { widestReach } from "../../middle/metadata/reach.ts";
 import { alignUp } from "../../middle/ssa/signature.ts";
 import type { Body } from "../body.ts";
-import { type Crossing, piecesOf, type Transfer } from "../crossing.ts";
+import { type Border, type Crossing, piecesOf, type Transfer } from "../crossing.ts";
 import { largestUncheckedFrame } from "../dialect.ts";
 import type { Text } from "../file.ts";
 import { type Memory, registersIn } from "../operands.ts";
@@ -75,12 +76,33 @@ function eachSaved(out: Body, saved: readonly string[], verb: "ld" | "st"): void
   }
 }
 
-export function enterAssembly({ params, results, abi0Size, ownSize }: Crossing, text: Text, callee: string, out: Body) {
+/** `kept` is where the bridge has copies of the arguments' words, which the function may have overwritten. */
+function markReaches(p: Printer, { reaches, globals }: Border, kept: number): void {
+  const { out } = p;
+  const mark = (bytes: number) => {
+    out.line("mov", "x1", `#${bytes}`);
+    out.line("bl", "fv_mark_reach");
+  };
+  for (const [at, { bytes }] of reaches.entries()) {
+    access(p, "ldr", 0, 8, false, kept + 8 * at);
+    mark(bytes);
+  }
+  for (const symbol of globals) {
+    out.line("adrp", "x0", out.refer(symbol));
+    out.line("add", "x0", "x0", `:lo12:${out.refer(symbol)}`);
+    mark(widestReach);
+  }
+}
+
+export function enterAssembly(crossing: Crossing, text: Text, border: Border, callee: string, out: Body): void {
+  const { params, results, abi0Size, ownSize } = crossing;
   const changed = changedBy(text);
-  if (abi0Size === 0 && changed.length === 0 && text.frameSize <= 0) return out.line("b", out.refer(callee));
+  if (abi0Size + changed.length + border.globals.length === 0 && text.frameSize <= 0)
+    return out.line("b", out.refer(callee));
   const p = new Printer(out);
   const saved = changed.filter((name) => name !== "R29").map((name) => `x${name.slice(1)}`);
-  const [savedSize, argumentSize] = [alignUp(8 * saved.length, 16), alignUp(8 + abi0Size, 16)];
+  const kept = 8 + abi0Size;
+  const [savedSize, argumentSize] = [alignUp(8 * saved.length, 16), alignUp(kept + 8 * border.reaches.length, 16)];
   const frameSize = savedSize + argumentSize;
   if (frameSize > largestUncheckedFrame) checkStack(p, frameSize);
   out.line("stp", "x29", "x30", "[sp, #-16]!");
@@ -90,7 +112,9 @@ export function enterAssembly({ params, results, abi0Size, ownSize }: Crossing, 
   p.addConstant("sp", "sp", BigInt(-argumentSize));
   out.depth = frameSize;
   move(p, params, frameSize + 16, 8, "str");
+  for (const [at, { offset }] of border.reaches.entries()) copy(p, 8, 8 + offset, kept + 8 * at);
   out.line("bl", out.refer(callee));
+  markReaches(p, border, kept);
   move(p, results, frameSize + 16, 8, "ldr");
   p.addConstant("sp", "sp", BigInt(argumentSize));
   eachSaved(out, saved, "ld");

@@ -9,6 +9,7 @@ export interface Package {
   /** The prefix of the package's symbols: its import path, or `main` for a command. */
   readonly path: string;
   readonly name: string;
+  readonly isStandard?: boolean;
   /** A package-level object, exported or not. */
   lookup(name: string): Obj | null;
 }

@@ -16,16 +16,22 @@ export interface Region {
   readonly type: Ty;
 }
 
+export function withoutViews(address: Value): Value {
+  let base = original(address);
+  while (base.op === Op.View) base = original(base.args[0]);
+  return base;
+}
+
 export function rootOf(address: Value): Value {
   let root = address;
-  while (root.op === Op.AddPtr) root = original(root.args[0]);
+  while (root.op === Op.AddPtr || root.op === Op.View) root = original(root.args[0]);
   return root;
 }
 
 /** What a load reads, or what a store, move or zeroing writes. */
 export function regionOf(access: Value): Region {
   const { op, args } = access;
-  const base = original(args[0]);
+  const base = withoutViews(args[0]);
   const type = op === Op.Load ? access.type : op === Op.Store ? args[1].type : Ty.Void;
   return {
     base,
@@ -49,6 +55,7 @@ export class Aliases {
     for (const block of fn.blocks) {
       for (const { op, args } of block.values) {
         if (op === Op.Load || op === Op.Move || op === Op.Zero || op === Op.AddPtr || op === Op.Copy) continue;
+        if (op === Op.View) continue;
         for (let i = op === Op.Store ? 1 : 0; i < args.length; i++) {
           if (args[i].type === Ty.Ptr) this.exposed[rootOf(original(args[i])).id] = 1;
         }

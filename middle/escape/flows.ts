@@ -111,8 +111,8 @@ export class FlowGraph {
 
   private findBase(value: Value): void {
     const { op, args } = value;
-    if (op === Op.Copy || op === Op.AddPtr) {
-      const distance = op === Op.Copy ? 0 : args[1].op === Op.Const ? Number(args[1].bits) : unknownOffset;
+    if (op === Op.Copy || op === Op.View || op === Op.AddPtr) {
+      const distance = op !== Op.AddPtr ? 0 : args[1].op === Op.Const ? Number(args[1].bits) : unknownOffset;
       this.bases[value.id] = this.base(args[0]);
       this.offsets[value.id] = this.offset(args[0]) + distance;
     } else if (op === Op.Select && this.base(args[1]) === this.base(args[2])) {

@@ -97,6 +97,7 @@ function costOf(value: Value): number {
     case Op.Truncate:
     case Op.PtrToInt:
     case Op.IntToPtr:
+    case Op.View:
     case Op.NilCheck:
     case Op.KeepAlive:
     case Op.WatchRead:

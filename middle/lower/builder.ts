@@ -3,6 +3,7 @@
 
 import type { Pos } from "../../frontend/syntax/source.ts";
 import type { Type } from "../../frontend/types/model.ts";
+import { elemOf, isPlainSlice } from "../metadata/kinds.ts";
 import { plainLayout, shapeOf } from "../metadata/shape.ts";
 import {
   type AllocInfo,
@@ -16,7 +17,7 @@ import {
   type Position,
   type Value,
 } from "../ssa/ir.ts";
-import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
+import { hidesPointers, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import { assignSignature, type Signature, scalarSignature } from "../ssa/signature.ts";
 import { integerToPointer, isReflectHeader } from "./addresses.ts";
 import { generatedPosition, type Symbols } from "./symbols.ts";
@@ -71,6 +72,8 @@ export class Builder {
   pos: Position;
   /** The last line of the source that has been reached. */
   furthestLine = 0;
+  /** The addresses of slices of integers whose headers the source treats as another type. See borders.ts. */
+  readonly recastSlices = new Set<Value>();
   private sourcePos: Pos = 0;
 
   constructor(
@@ -185,7 +188,15 @@ export class Builder {
     if (isReflectHeader(type)) this.emit(Op.Leak, Ty.Void, [base], 1);
     const { scalars } = shapeOf(type);
     if (scalars === null) return operandOf(type, this.addressOf(place));
-    return { type, parts: scalars.map((scalar) => this.read(scalar.type, base, offset + scalar.offset)) };
+    const parts = scalars.map((scalar) => this.read(scalar.type, base, offset + scalar.offset));
+    if (this.recastSlices.size > 0 && this.recastSlices.has(base) && isPlainSlice(type))
+      parts[0] = this.emit(
+        Op.View,
+        Ty.Ptr,
+        [parts[0], this.scale(parts[2], shapeOf(elemOf(type)).size)],
+        hidesPointers,
+      );
+    return { type, parts };
   }
 
   store(place: Place, { parts }: Operand): void {

@@ -23,6 +23,7 @@ import { FuncFlag, type Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import { lowerAppend } from "./append.ts";
 import { floatExtreme, less } from "./arithmetic.ts";
+import { viewAsSlice } from "./borders.ts";
 import { type Builder, type Operand, operandOf, placeAt } from "./builder.ts";
 import type { PreparedCall } from "./calls.ts";
 import { toInt64 } from "./convert.ts";
@@ -120,9 +121,16 @@ export function lowerBuiltin(f: Frame, call: CallExpr): Operand | null {
       return result(x.parts[0]);
     case "Add":
       return result(b.op(Op.AddPtr, x.parts[0], toInt64(b, y)));
-    case "Slice":
-    case "String":
-      return unsafeView(b, type, x.parts[0], toInt64(b, y));
+    case "Slice": {
+      const length = toInt64(b, y);
+      checkExtent(b, type, x.parts[0], length);
+      return result(viewAsSlice(f, call, x.parts[0], length), length, length);
+    }
+    case "String": {
+      const length = toInt64(b, y);
+      checkExtent(b, type, x.parts[0], length);
+      return result(x.parts[0], length);
+    }
     default:
       throw new Error(`unknown builtin ${name}`);
   }
@@ -171,8 +179,8 @@ function extreme(b: Builder, name: "min" | "max", x: Operand, y: Operand): Opera
   return { type: x.type, parts: x.parts.map((part, i) => b.select(takesSecond, y.parts[i], part)) };
 }
 
-/** `unsafe.Slice` and `unsafe.String`. The runtime decides the cases that a quick test cannot accept. */
-function unsafeView(b: Builder, type: Type, pointer: Value, length: Value): Operand {
+/** For `unsafe.Slice` and `unsafe.String`. The runtime decides the cases that a quick test cannot accept. */
+function checkExtent(b: Builder, type: Type, pointer: Value, length: Value): void {
   const size = isString(type) ? 1 : shapeOf(elemOf(type)).size;
   const [doubtful, fine] = [b.newBlock(), b.newBlock()];
   b.require(b.test(Op.LtU, length, b.int(Math.floor(2 ** 40 / Math.max(size, 1)))), doubtful, 1);
@@ -181,7 +189,6 @@ function unsafeView(b: Builder, type: Type, pointer: Value, length: Value): Oper
   if (isString(type)) b.runtime("unsafestring", [pointer, length]);
   else b.runtime("unsafeslice", [b.int(size), pointer, length]);
   b.continueAt(fine);
-  return isString(type) ? operandOf(type, pointer, length) : operandOf(type, pointer, length, length);
 }
 
 function print(b: Builder, args: readonly Operand[], line: boolean): void {

@@ -1,6 +1,7 @@
 // Calls. A call is first prepared, which evaluates its operands, and then made: at once, or for `go` and `defer`
 // in a wrapper.
 
+import { entersSystemCall } from "../../abi/runtime.ts";
 import { builtinName, type CallExpr, withoutTypeArgs } from "../../frontend/syntax/ast.ts";
 import { arrayOf } from "../../frontend/types/index.ts";
 import type { FuncType, Type } from "../../frontend/types/model.ts";
@@ -8,8 +9,10 @@ import type { FuncObj } from "../../frontend/types/objects.ts";
 import { elemOf, isInterface, rawPointerType, underAs } from "../metadata/kinds.ts";
 import { globalSymbol } from "../metadata/names.ts";
 import { shapeOf } from "../metadata/shape.ts";
+import { FuncFlag } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import { keepInLoop } from "./benchmark-loops.ts";
+import { markReaches } from "./borders.ts";
 import { type Builder, type Operand, operandOf, placeAt } from "./builder.ts";
 import { lowerBuiltin, prepareBuiltin } from "./builtins.ts";
 import { capturedValues, defineLiteral, literalOf, soleLiteralOf } from "./closures.ts";
@@ -86,6 +89,8 @@ function prepareStatic(
 ): PreparedCall {
   const intrinsic = intrinsicFor(fn, symbol);
   if (intrinsic !== null) return { operands, invoke: (b, args) => intrinsic(b, args, results) };
+  // The collector scans the frame while it runs, so that must hold no more than the call's own words.
+  if (entersSystemCall(symbol)) f.b.fn.flags |= FuncFlag.NoInline;
   const isKnown =
     fn.hasBody || symbol !== globalSymbol(fn) || f.b.symbols.dependencies.declarer(symbol, fn.pkg?.path ?? "") !== null;
   // The runtime has the bodies for bytealg, which can be inlined, and only read.
@@ -105,6 +110,8 @@ function keepingPointers(fn: FuncObj, args: readonly Operand[], make: PreparedCa
     operands: [...args, ...converted.map(({ parts }) => operandOf(rawPointerType, parts[0].args[0]))],
     invoke(b, operands) {
       const results = make(b, operands.slice(0, args.length));
+      if (escapes || hasDirective(fn, "go:cgo_unsafe_args"))
+        markReaches(b, escapes ? operands.slice(args.length) : operands);
       for (const pointer of operands.slice(args.length)) {
         if (escapes) b.leak(pointer);
         b.emit(Op.KeepAlive, Ty.Void, [pointer.parts[0]]);

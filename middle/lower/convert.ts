@@ -11,6 +11,7 @@ import {
   isInteger,
   isInterface,
   isNil,
+  isPointer,
   isRawPointer,
   isSigned,
   isString,
@@ -20,6 +21,7 @@ import { plainLayout, shapeOf } from "../metadata/shape.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Bound, isFloatTy, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import { integerToPointer } from "./addresses.ts";
+import { viewAs } from "./borders.ts";
 import { type Builder, type Operand, operandOf, placeAt } from "./builder.ts";
 import { concatenateBytes } from "./concatenation.ts";
 import { readValue } from "./expr.ts";
@@ -47,6 +49,7 @@ export function lowerConversion(f: Frame, call: CallExpr): Operand {
   if (toBytes && arg.kind === "Binary" && arg.value === null) return concatenateBytes(f, arg, type);
   const x = readValue(f, call.args[0]);
   b.at(call.pos);
+  if (isPointer(type) && isRawPointer(x.type)) return operandOf(type, viewAs(f, call, x.parts[0]));
   if (f.borrowers.has(call)) return { type, parts: x.parts.slice(0, 2) };
   const size = toBytes && arg.value?.kind === "string" ? arg.value.value.length : 0;
   if (size === 0 || size > largestKnownBytes) return convert(b, x, type);
@@ -86,8 +89,7 @@ function convertString(b: Builder, x: Operand, type: Type): Value[] {
 }
 
 function sliceToArray(b: Builder, x: Operand, type: Type): Operand {
-  const isPointer = under(type).kind === "pointer";
-  const { length } = underAs(isPointer ? elemOf(type) : type, "array");
+  const { length } = underAs(isPointer(type) ? elemOf(type) : type, "array");
   b.emit(Op.BoundsCheck, Ty.Void, [b.int(length), x.parts[1]], Bound.Convert);
-  return isPointer ? operandOf(type, x.parts[0]) : b.load(placeAt(x.parts[0], type));
+  return isPointer(type) ? operandOf(type, x.parts[0]) : b.load(placeAt(x.parts[0], type));
 }

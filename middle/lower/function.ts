@@ -4,7 +4,7 @@ import type { Expr } from "../../frontend/syntax/ast.ts";
 import type { Pos } from "../../frontend/syntax/source.ts";
 import { Substitution } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
-import type { FuncObj } from "../../frontend/types/objects.ts";
+import type { FuncObj, Package } from "../../frontend/types/objects.ts";
 import { analyseFunction } from "../closures/captures.ts";
 import { functionItem } from "../metadata/items.ts";
 import { globalSymbol, typeArgList } from "../metadata/names.ts";
@@ -79,8 +79,10 @@ export function functionSymbol(symbols: Symbols, fn: FuncObj, typeArgs: readonly
 }
 
 /** The flags of all the code that is written in a package. */
-export const flagsOfPackage = ({ dependencies }: Symbols, path: string): number =>
-  dependencies.flagsOf(path) | (path === "runtime" ? FuncFlag.Runtime : FuncFlag.None);
+export const flagsOfPackage = ({ dependencies }: Symbols, pkg: Package | null): number =>
+  dependencies.flagsOf(pkg?.path ?? "") |
+  (pkg?.path === "runtime" ? FuncFlag.Runtime : FuncFlag.None) |
+  (pkg?.isStandard ? FuncFlag.Standard : FuncFlag.None);
 
 export function lowerFunction(symbols: Symbols, fn: FuncObj, name: string, substitution: Substitution | null): void {
   const { body } = symbols.session.declarationOf(fn);
@@ -88,8 +90,7 @@ export function lowerFunction(symbols: Symbols, fn: FuncObj, name: string, subst
   const unwanted =
     (hasDirective(fn, "go:norace") ? FuncFlag.Racing | FuncFlag.Watched : 0) |
     (hasDirective(fn, "funcval:preemptible") ? FuncFlag.Runtime : 0);
-  const inherited =
-    (substitution === null ? 0 : FuncFlag.Shared) | (flagsOfPackage(symbols, fn.pkg?.path ?? "") & ~unwanted);
+  const inherited = (substitution === null ? 0 : FuncFlag.Shared) | (flagsOfPackage(symbols, fn.pkg) & ~unwanted);
   const perIteration = (pos: Pos) => symbols.session.languageMinor(fn.pkg, pos) >= perIterationMinor;
   const declaration = new Declaration(symbols, name, inherited, substitution, perIteration, (context) =>
     analyseFunction(fn.type, body, context),

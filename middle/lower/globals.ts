@@ -32,7 +32,7 @@ export function initialiseGlobals(
   const inits = functions.map((fn, index) =>
     symbols.request(`${name}.${index}`, (own) => lowerFunction(symbols, fn, own, null)),
   );
-  const flags = flagsOfPackage(symbols, pkg.path);
+  const flags = flagsOfPackage(symbols, pkg);
   const perIteration = (pos: number) => symbols.session.languageMinor(pkg, pos) >= perIterationMinor;
   const exprs = initOrder.map(({ rhs }) => rhs);
   const declaration = new Declaration(symbols, name, flags, null, perIteration, (context) =>

@@ -41,6 +41,7 @@ export const isInterface = (type: Type): boolean => under(type).kind === "interf
 export const isPointer = (type: Type): boolean => under(type).kind === "pointer";
 export const isArray = (type: Type): boolean => under(type).kind === "array";
 export const isByteSlice = (type: Type): boolean => under(type).kind === "slice" && shapeOf(elemOf(type)).size === 1;
+export const isPlainSlice = (type: Type): boolean => under(type).kind === "slice" && !shapeOf(elemOf(type)).hasPointers;
 export const isEmptyInterface = (type: Type): boolean => underAs(type, "interface").methods.length === 0;
 
 export function elemOf(type: Type): Type {

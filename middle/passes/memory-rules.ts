@@ -1,6 +1,7 @@
 // Rules about addresses, read-only data, checks and calls. Those on calls turn a known funcval or itab into a direct
 // call, which is what lets the inliner see through closures and interfaces.
 
+import { rootOf, withoutViews } from "../analysis/aliases.ts";
 import { boundCode, isClosureObject } from "../analysis/calls.ts";
 import { endOf, visibleAddress } from "../metadata/data.ts";
 import { signed } from "../ssa/bits.ts";
@@ -93,9 +94,36 @@ function callOfC(call: Value, r: Rewriter): Value | null {
   return null;
 }
 
+/** A view matters only to what writes integers through it, or passes it on. */
+function seeThroughViews({ op, args }: Value): null {
+  for (let i = op === Op.Move ? 1 : 0; i < args.length; i++)
+    if (args[i].op === Op.View) args[i] = withoutViews(args[i]);
+  return null;
+}
+
+function storeThroughView({ aux, args }: Value): null {
+  if (args[0].op !== Op.View) return null;
+  const [object, stored] = [withoutViews(args[0]), args[1]];
+  const layout = object.op === Op.Alloc ? object.alloc.layout : null;
+  const missesPointers = layout !== null && !layout.pointers.includes(Math.floor((aux % layout.stride) / 8));
+  if (missesPointers || stored.type === Ty.Ptr || stored.op === Op.Const || isFloatTy(stored.type)) args[0] = object;
+  return null;
+}
+
+function view({ args: [address] }: Value): Value | null {
+  const root = rootOf(address);
+  return address.op === Op.Const || (root.op === Op.Alloc && root.alloc.layout.pointers.length === 0) ? address : null;
+}
+
+const readsAddress = [Op.Load, Op.AtomicLoad, Op.NilCheck, Op.Eq, Op.Ne, Op.PtrToInt, Op.KeepAlive, Op.Leak];
+
 export const memoryRules: Rules = [
   [[Op.AddPtr], addPointer],
+  [[Op.View], view],
   [[Op.Load, Op.Store, Op.WatchRead, Op.WatchWrite], absorbOffset],
+  [[...readsAddress, Op.Move, Op.Zero, Op.WatchRead, Op.WatchWrite], seeThroughViews],
+  [[Op.Store], storeThroughView],
+  [[Op.Load, Op.Store], absorbOffset],
   [[Op.Load, Op.LoadMethod], load],
   [[Op.Move], ({ args: [to, from] }) => (to === from ? to : null)],
   [[Op.IntToPtr], ({ args: [a] }, r) => (a.op === Op.PtrToInt && r.context.escapesKnown ? a.args[0] : null)],

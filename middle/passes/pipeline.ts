@@ -27,6 +27,7 @@ import { removeStringTests } from "./string-tests.ts";
 import { threadJumps } from "./thread-jumps.ts";
 import { unmaskSlices } from "./unmask.ts";
 import { vectorise } from "./vectorise.ts";
+import { resolveViews } from "./views.ts";
 
 export type { Pass, PassContext };
 
@@ -60,6 +61,7 @@ const unreachable: Pass = { name: "unreachable", run: removeUnreachable };
 const deadCode: Pass = { name: "dead-code", run: removeDeadCode };
 const recovery: Pass = { name: "isolate-recovery", run: isolateRecovery };
 const race: Pass = { name: "race", run: callDetector };
+const views: Pass = { name: "views", run: resolveViews };
 /** Last, as nothing may come between a store and its mark. */
 const barriers: Pass = { name: "barriers", run: addBarriers };
 const tidy: Pass = {
@@ -77,7 +79,7 @@ export const requiredEarlyPasses: readonly Pass[] = [
   deadCode,
 ];
 
-export const requiredLatePasses: readonly Pass[] = [deadCode, race, recovery, barriers];
+export const requiredLatePasses: readonly Pass[] = [deadCode, views, race, recovery, barriers];
 
 export const earlyPasses: readonly Pass[] = [
   unreachable,
@@ -98,6 +100,7 @@ export const latePasses: readonly Pass[] = [
   { name: "combine-memory", run: combineMemory },
   { name: "reload-captures", run: reloadCaptures },
   deadCode,
+  views,
   { name: "fuse-ranges", run: fuseRanges },
   { name: "hoist", run: hoistInvariants },
   { name: "select", run: convertBranches },

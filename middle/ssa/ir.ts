@@ -208,6 +208,8 @@ export enum FuncFlag {
   Watched = 8192,
   /** A profile shows a hot call of it. */
   Hot = 16384,
+  /** Written in the standard library. */
+  Standard = 32768,
 }
 
 export interface StackSlot {

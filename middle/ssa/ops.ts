@@ -122,6 +122,8 @@ export enum Op {
   IntToPtr,
   /** (pointer, I64). The result points into the same object. */
   AddPtr,
+  /** (pointer, I64 size): the same address, which package unsafe has given another type. `aux` may be `hidesPointers`. */
+  View,
 
   /** A new object, described by `alloc`. Escape analysis turns it into a `Slot` or a call of the allocator. */
   Alloc,
@@ -188,6 +190,9 @@ export enum Op {
 /** Makes a `CarrySum` the difference, and a `Carry` the borrow. */
 export const subtracts = 1;
 
+/** Marks a `View` whose type has integers or bytes where its object may have pointers. Any other is likely the right type. */
+export const hidesPointers = 1;
+
 /** Marks the `Select` of how far slicing moves a pointer, which is not at all if no capacity is left. */
 export const sliceOffset = 1;
 
@@ -249,7 +254,7 @@ const rows: readonly (readonly [arity: number, traits: number, ops: readonly Op[
   [2, Pure | Commutes | Arithmetic, [Op.Add, Op.Mul, Op.And, Op.Or, Op.Xor]],
   [2, Pure | Commutes, [Op.MulHighS, Op.MulHighU, Op.FAdd, Op.FMul]],
   [2, Pure | Arithmetic, [Op.Sub, Op.Shl, Op.ShrS, Op.ShrU, Op.RotateLeft]],
-  [2, Pure, [Op.FSub, Op.FDiv, Op.FMin, Op.FMax, Op.AddPtr]],
+  [2, Pure, [Op.FSub, Op.FDiv, Op.FMin, Op.FMax, Op.AddPtr, Op.View]],
   [2, Pure | Commutes | ComparesIntegers, [Op.Eq, Op.Ne]],
   [2, Pure | ComparesIntegers, [Op.LtS, Op.LeS, Op.LtU, Op.LeU]],
   [2, Pure | Commutes | ComparesFloats, [Op.FEq, Op.FNe]],

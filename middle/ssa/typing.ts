@@ -43,7 +43,7 @@ const rows: readonly (readonly [ops: readonly Op[], typing: Typing])[] = [
   [[Op.Bitcast], (t, a) => sizeOfTy(t) === sizeOfTy(a) && (isWide(t) ? isFloatTy(a) : isFloatTy(t) && isWide(a))],
   [[Op.PtrToInt], (t, a) => t === I64 && a === Ptr],
   [[Op.IntToPtr], (t, a) => t === Ptr && a === I64],
-  [[Op.AddPtr], (t, a, b) => t === Ptr && a === Ptr && b === I64],
+  [[Op.AddPtr, Op.View], (t, a, b) => t === Ptr && a === Ptr && b === I64],
   [[Op.Load], (t, a) => t !== Void && a === Ptr],
   [[Op.LoadMethod], (t, a) => (t === Ptr || t === I64) && a === Ptr],
   [[Op.Store], (t, a, b) => t === Void && a === Ptr && b !== Void],

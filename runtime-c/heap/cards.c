@@ -15,6 +15,8 @@ static struct card_group *groups;
 static size_t group_count, next_group;
 
 void *fv_memmove(void *to, const void *from, size_t size);
+const void *fv_root_table(void);
+size_t fv_root_table_size(void);
 
 void fv_mark_cards(uintptr_t p, size_t size) {
   for (size_t at = 0; at < size; at += CARD_SIZE) mark_card(p + at);
@@ -26,15 +28,16 @@ void *fv_move_pointers(void *to, const void *from, size_t size) {
   return fv_memmove(to, from, size);
 }
 
-// Turns the table of global variables into a mask for each card. Returns their size.
-size_t fv_map_globals(const struct root *roots, size_t count) {
-  uintptr_t low = UINTPTR_MAX, high = 0;
+// Turns the table of global variables into a mask for each card.
+static void map_globals(const struct root *roots, size_t count) {
+  uintptr_t low = UINTPTR_MAX, end = 0;
   size_t bytes = 0;
   for (const struct root *root = roots; root < roots + count; root++) {
     low = fv_min(low, root->address / CARD_SIZE * CARD_SIZE);
-    if (root->address + root->layout->size > high) high = fv_round_up(root->address + root->layout->size, CARD_SIZE);
+    if (root->address + root->layout->size > end) end = root->address + root->layout->size;
     bytes += root->layout->size;
   }
+  uintptr_t high = fv_round_up(end, CARD_SIZE);
   // The scan of a card looks a little into the next.
   uint64_t *masks = fv_reserve(((high - low) / CARD_SIZE + 1) * sizeof *masks);
   for (const struct root *root = roots; root < roots + count; root++) {
@@ -47,9 +50,17 @@ size_t fv_map_globals(const struct root *roots, size_t count) {
       }
     }
   }
-  fv_globals = (struct globals){low, high, masks};
   groups = fv_reserve(CARD_COUNT / 64 * sizeof *groups);
-  return bytes;
+  fv_globals = (struct globals){low, high, end, bytes, NULL};
+  __atomic_store_n(&fv_globals.masks, masks, __ATOMIC_RELEASE);
+}
+
+// Does its work at the first call, which a short program never makes. Returns their size.
+size_t fv_map_globals(void) {
+  fv_lock(&fv_heap_lock);
+  if (!fv_globals.masks) map_globals(fv_root_table(), fv_root_table_size() / sizeof(struct root));
+  fv_unlock(&fv_heap_lock);
+  return fv_globals.bytes;
 }
 
 // Cleans 64 cards, and gives a bit for each that was dirty.
@@ -82,6 +93,7 @@ static size_t harvest_group(uintptr_t offset, bool starts_afresh) {
 size_t fv_harvest_cards(int32_t is_first_round) {
   bool starts_afresh = is_first_round && !fv_heap.sticky;
   fv_is_first_round = is_first_round;
+  fv_mark_exposed_cards();
   size_t end = fv_min(fv_heap.mapped, TABLE_SPAN), cards = 0;
   group_count = next_group = 0;
   for (size_t offset = 0; offset < end; offset += GROUP_SIZE) cards += harvest_group(offset, starts_afresh);

@@ -171,6 +171,9 @@ struct class_census {
 void fv_heap_census(struct heap_census *census, struct cache *const *caches, size_t count);
 void fv_class_census(size_t index, struct class_census *census, struct cache *const *caches, size_t count);
 
+// border.c
+void fv_forget_exposure(const struct span *s);
+
 // sweep.c
 void fv_start_sweep(void);
 int32_t fv_sweep_some(int32_t poisons);

@@ -48,14 +48,16 @@ struct card_group {
 };
 extern struct globals {
   uintptr_t low, high; // whole cards
-  uint64_t *masks;     // the pointers of each
+  uintptr_t end;       // of the last variable
+  size_t bytes;
+  uint64_t *masks; // the pointers of each card
 } fv_globals;
 extern bool fv_is_first_round;
 // The first address, from the start of the globals on, that has the card at this offset.
 static inline uintptr_t global_at(uintptr_t offset) { return fv_globals.low + (uint32_t)(offset - fv_globals.low); }
 void fv_mark_cards(uintptr_t p, size_t size);
 void *fv_move_pointers(void *to, const void *from, size_t size);
-size_t fv_map_globals(const struct root *roots, size_t count);
+size_t fv_map_globals(void);
 size_t fv_harvest_cards(int32_t is_first_round);
 bool fv_has_cards(void);
 const struct card_group *fv_take_cards(void);
@@ -65,6 +67,11 @@ size_t fv_mark_some(struct marker *m);
 void fv_mark_range(struct marker *m, uintptr_t low, uintptr_t high);
 void fv_mark_children(struct marker *m, uintptr_t p);
 int32_t fv_is_marked(uintptr_t p);
+
+// border.c
+void fv_mark_reach(uintptr_t p, size_t bytes);
+void fv_expose(uintptr_t p, size_t size);
+void fv_mark_exposed_cards(void);
 
 // check.c
 int32_t fv_is_missed(uintptr_t p);

@@ -65,6 +65,7 @@ static struct span *new_span(uintptr_t start, size_t pages, size_t size, size_t 
 
 void fv_free_span(struct span *s) {
   set_page_spans(s, NULL);
+  fv_forget_exposure(s);
   fv_free_pages(s->start, s->pages);
   if (s->class) s->class->spans--;
   else if (s->described) large_scannable_bytes -= s->size;
@@ -244,27 +245,23 @@ uintptr_t fv_heap_base(void) { return HEAP_BASE; }
 
 struct span *fv_span_of(uintptr_t p) { return span_of(p); }
 
-static bool holds_pointer(struct span *s, size_t index, size_t word) {
-  if (!s->described) return word < 64 && s->mask >> word & 1;
-  const struct layout *layout = layouts(s)[index];
-  word %= layout->stride / WORD;
-  return word < layout->pointer_words && test_bit(layout->mask, word);
-}
-
+// The first word of the object, from this one on, that may hold a pointer, or -1.
 intptr_t fv_next_pointer_word(uintptr_t object, size_t word) {
   struct span *s = span_of(object);
-  size_t index = object_index(s, object), end = s->size / WORD;
-  if (s->described ? !layouts(s)[index] || !layouts(s)[index]->pointer_words : !s->mask) return -1;
-  while (word < end && !holds_pointer(s, index, word)) word++;
-  return word < end ? (intptr_t)word : -1;
+  if (!s->described) return word < 64 && s->mask >> word ? (intptr_t)word + __builtin_ctzll(s->mask >> word) : -1;
+  const struct layout *layout = __atomic_load_n(&layouts(s)[object_index(s, object)], __ATOMIC_ACQUIRE);
+  if (!layout || !layout->pointer_words) return -1;
+  size_t stride = layout->stride / WORD, element = word - word % stride;
+  size_t found = find_bit(layout->mask, word - element, layout->pointer_words, true);
+  if (found == layout->pointer_words) found = stride + find_bit(layout->mask, 0, layout->pointer_words, true);
+  return element + found < s->size / WORD / stride * stride ? (intptr_t)(element + found) : -1;
 }
 
 // Whether the heap object at from has a pointer into the one that starts at object.
 int32_t fv_points_to(uintptr_t from, uintptr_t object) {
-  struct span *s = span_of(from);
-  const uintptr_t *words = (uintptr_t *)fv_object_start(from);
-  for (size_t i = 0; s && i < s->size / WORD; i++)
-    if (holds_pointer(s, object_index(s, from), i) && fv_object_start(words[i]) == object) return true;
+  uintptr_t start = fv_object_start(from);
+  for (intptr_t word = -1; start && (word = fv_next_pointer_word(start, word + 1)) >= 0;)
+    if (fv_object_start(((uintptr_t *)start)[word]) == object) return true;
   return false;
 }
 

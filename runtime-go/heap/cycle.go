@@ -189,6 +189,7 @@ func beginCycle(isForced bool, now int64) {
 		heap.sticky = ^uint64(0)
 	} else {
 		collector.majorsBegun.Add(1)
+		forgetUnpinned()
 	}
 	if collector.poolCleanup != nil && isPoolCleanupDue() {
 		collector.poolCleanup()
@@ -208,6 +209,7 @@ func (m *marker) endMarking() {
 	for _, pp := range processors[:sched.everMade] {
 		emptyCache(pp.cache)
 	}
+	forgetUnpinned()
 	startSweep()
 	beginExamining()
 	pacer.allocatedAtEnd = allocatedBytes()

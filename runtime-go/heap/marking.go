@@ -25,7 +25,7 @@ func globalRoots() []root {
 }
 
 //funcval:c fv_map_globals
-func mapGlobals(roots *root, count int) uintptr
+func mapGlobals() uintptr
 
 //funcval:c fv_harvest_cards
 func harvestCards(isFirstRound int32) uintptr
@@ -122,9 +122,7 @@ func beginRound() {
 	for _, pp := range processors[:sched.everMade] {
 		settleCache(pp.cache)
 	}
-	if pacer.globalsSize == 0 {
-		pacer.globalsSize = mapGlobals(rootTable(), len(globalRoots()))
-	}
+	pacer.globalsSize = mapGlobals()
 	markSampledLabels()
 	var isFirst int32
 	if marking.rounds == 0 {

@@ -16,7 +16,14 @@ func nextPointerWord(object uintptr, word int) int
 var pins struct {
 	lock   mutex
 	counts map[uintptr]int // by the start of the object
+
+	// C may have stored a pinned pointer anywhere, without a barrier. So its object lives until it has been marked, and is
+	// old, or else until a major collection begins, which finds every pointer.
+	unpinned []unsafe.Pointer
 }
+
+// forgetUnpinned runs with the world stopped.
+func forgetUnpinned() { pins.unpinned = nil }
 
 // A Pinner holds objects whose addresses C may keep.
 type Pinner struct {
@@ -42,6 +49,9 @@ func (p *Pinner) Unpin() {
 	for _, address := range p.pinned {
 		countPin(address, -1)
 	}
+	lock(&pins.lock)
+	pins.unpinned = append(pins.unpinned, p.pinned...)
+	unlock(&pins.lock)
 	p.pinned = nil
 }
 
