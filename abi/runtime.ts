@@ -55,6 +55,9 @@ export const entersSystemCall = (symbol: string): boolean =>
 /** Only an object of at most this size comes from a run. */
 export const largestInRun = 512;
 
+/** The build tag that asks for the runtime of runtime-go/perturbed/on.go. */
+export const perturbingTag = "funcval_perturb";
+
 /** How many there are under -fuzz. */
 export const fuzzCounters = 1 << 15;
 

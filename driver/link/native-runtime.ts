@@ -2,13 +2,13 @@
 
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { cMacros } from "../../abi/runtime.ts";
+import { cMacros, perturbingTag } from "../../abi/runtime.ts";
 import { hashOf } from "../cache/cache.ts";
 import { writeEntry } from "../cache/entry.ts";
 import type { BuildContext } from "../context.ts";
 import { runtimeCDirectory, runtimeStdDirectory } from "../installation.ts";
 import { isHosted, type Package } from "../load/packages.ts";
-import { hasKernel, perturbingTag } from "../load/patches.ts";
+import { hasKernel } from "../load/patches.ts";
 import { architectures, isFileFor } from "../toolchain/architectures.ts";
 import type { CCompiler } from "../toolchain/c-compiler.ts";
 import { inTurns } from "../toolchain/tools.ts";

@@ -2,6 +2,7 @@
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { perturbingTag } from "../../abi/runtime.ts";
 import { UserError } from "../errors.ts";
 import { runtimeGoDirectory, runtimeStdDirectory } from "../installation.ts";
 import { type Arch, isFileFor } from "../toolchain/architectures.ts";
@@ -56,9 +57,6 @@ export function patchesFor(arch: Arch, release: number): Patch[] {
 type Lister = (directory: string, isDeep: boolean) => string[];
 
 const listFolder: Lister = (directory, recursive) => readdirSync(directory, { recursive, encoding: "utf8" });
-
-/** The build tag that asks for the runtime of runtime-go/perturbed/on.go. */
-export const perturbingTag = "funcval_perturb";
 
 /** The paths of the files to compile instead, or null if the listing stands. */
 export function reselectFiles(

@@ -40,10 +40,9 @@ let [done, runs, failures, spent] = [0, 0, 0, 0];
 while (done < count || spent < minutes * 60_000) {
   const size = minutes > 0 ? batchSize : Math.min(batchSize, count - done);
   const seeds = Array.from({ length: size * repeats }, (_, i) => first + done + Math.floor(i / repeats));
-  let last: number | null = null;
+  const before = spent;
   for await (const outcome of tryPrograms(setting, seeds)) {
-    spent += Date.now() - (last ?? Date.now());
-    last = Date.now();
+    spent = before + outcome.elapsed;
     runs++;
     if (outcome.failure === null) continue;
     const path = join(options.out, `${arch}-${outcome.program.seed}.txt`);

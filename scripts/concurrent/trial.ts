@@ -4,7 +4,7 @@ import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
-import { perturbingTag } from "../../driver/load/patches.ts";
+import { perturbingTag } from "../../abi/runtime.ts";
 import { type Arch, architectures, hostArch } from "../../driver/toolchain/architectures.ts";
 import { generate, hasC, type Program } from "./program.ts";
 
@@ -22,7 +22,8 @@ export interface Setting {
 
 export interface Outcome {
   readonly program: Program;
-  readonly executable: string;
+  /** In milliseconds, from when the executables were built. */
+  readonly elapsed: number;
   /** All that it printed, or null if it ended well. */
   readonly failure: string | null;
 }
@@ -57,7 +58,7 @@ async function run({ arch, folder, milliseconds, patience }: Setting, executable
     forceKillAfterDelay: 5000,
   });
   const ending = timedOut ? `it hung for ${patience} s` : `it ended with ${signal ?? `status ${exitCode}`}`;
-  return { program, executable, failure: exitCode === 0 && all === "ok" ? null : `${ending}\n${all}` };
+  return exitCode === 0 && all === "ok" ? null : `${ending}\n${all}`;
 }
 
 /** Gives each outcome as it comes. The seeds may repeat. `together` programs run at once. */
@@ -65,24 +66,26 @@ export async function* tryPrograms(setting: Setting, seeds: readonly number[], t
   const programs = [...new Set(seeds)].map(generate);
   const groups = [false, true].map((withC) => programs.filter(({ seed }) => hasC(seed) === withC));
   const executables = await Promise.all(groups.map((group) => (group.length === 0 ? "" : build(setting, group))));
-  const running = new Map<number, Promise<readonly [number, Outcome]>>();
+  const running = new Set<Promise<void>>();
+  const ended: Outcome[] = [];
+  const began = Date.now();
+  const start = (program: Program) => {
+    const outcome = run(setting, executables[Number(hasC(program.seed))], program).then((failure) => {
+      running.delete(outcome);
+      ended.push({ program, failure, elapsed: Date.now() - began });
+    });
+    running.add(outcome);
+  };
   try {
-    for (let next = 0; next < seeds.length || running.size > 0; ) {
-      for (; next < seeds.length && running.size < together; next++) {
-        const [turn, seed] = [next, seeds[next]];
-        const outcome = run(setting, executables[Number(hasC(seed))], generate(seed));
-        running.set(
-          turn,
-          outcome.then((ended) => [turn, ended]),
-        );
-      }
-      const [turn, outcome] = await Promise.race(running.values());
-      running.delete(turn);
-      yield outcome;
+    for (const seed of seeds) {
+      start(generate(seed));
+      if (running.size >= together) await Promise.race(running);
+      yield* ended.splice(0);
     }
   } finally {
-    await Promise.all(running.values());
+    await Promise.all(running);
   }
+  yield* ended;
 }
 
 export function describe({ program: { seed, features, processors }, failure }: Outcome, lines: number): string {

@@ -1,16 +1,6 @@
 // Mistakes that one might really make in the compiler, each as an edit of its source. planted-faults.ts tries them.
 
-import type { Arch } from "../../driver/toolchain/architectures.ts";
-
-export interface Fault {
-  readonly name: string;
-  readonly file: string;
-  /** It occurs once in the file. */
-  readonly right: string;
-  readonly wrong: string;
-  /** If it shows on only one target. */
-  readonly arch?: Arch;
-}
+import type { Fault } from "../planting.ts";
 
 export const faults: readonly Fault[] = [
   {

@@ -6,12 +6,10 @@
 // the fault, each program has its own process, and one that is not built, or differs anyway, does not count.
 // None counts if the fault spoils the prelude that they share, which empty programs show.
 
-import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { type Arch, hostArch, isArch } from "../../driver/toolchain/architectures.ts";
+import { copyProject, faultsNamed, plant } from "../planting.ts";
 import { Oracle } from "./compare.ts";
 import { funcval } from "./compilers.ts";
 import { faults } from "./faults.ts";
@@ -20,17 +18,8 @@ import { emptyProgram, generate } from "./program.ts";
 const programs = Array.from({ length: 100 }, (_, seed) => generate(seed));
 const controls = [0, 1, 2, 3].map(emptyProgram);
 const fewestCatches = 20;
-const chosen = faults.filter(({ name }) => name.includes(process.argv[2] ?? ""));
-if (chosen.length === 0) throw new Error(`no fault's name has "${process.argv[2]}"`);
-
-const root = fileURLToPath(new URL("../..", import.meta.url));
-const copy = mkdtempSync(join(tmpdir(), "funcval-planted-"));
-process.on("exit", () => rmSync(copy, { recursive: true }));
-for (const name of readdirSync(root).filter((entry) => !/^(\.|node_modules|dist|tests|bench|docs)/.test(entry)))
-  cpSync(join(root, name), join(copy, name), { recursive: true });
-symlinkSync(join(root, "node_modules"), join(copy, "node_modules"));
-const build = () => execFileSync(process.execPath, [join(copy, "scripts/build.mjs")]);
-build();
+const chosen = faultsNamed(faults, process.argv[2]);
+const copy = copyProject();
 
 // The command holds the hash of the compiler that goes into the cache's keys. With the sound compiler's command, a
 // faulty one finds the library already built.
@@ -58,15 +47,11 @@ function counterFor(arch: Arch): () => number {
 
 const targets = new Set(chosen.map(({ arch }) => arch ?? hostArch).filter(isArch));
 for (const [target, countCatches] of [...targets].map((arch) => [arch, counterFor(arch)] as const)) {
-  for (const { name, file, right, wrong } of chosen.filter(({ arch }) => (arch ?? hostArch) === target)) {
-    const source = readFileSync(join(copy, file), "utf8");
-    if (!source.includes(right)) throw new Error(`${file} no longer has: ${right}`);
-    writeFileSync(join(copy, file), source.replace(right, wrong));
-    build();
-    writeFileSync(join(copy, file), source);
+  for (const fault of chosen.filter(({ arch }) => (arch ?? hostArch) === target)) {
+    plant(copy, fault)();
     for (const [i, path] of commandFiles.entries()) writeFileSync(path, soundCommand[i]);
     const catches = countCatches();
-    console.log(`${catches} of ${programs.length} programs differ on ${target} when ${name}`);
+    console.log(`${catches} of ${programs.length} programs differ on ${target} when ${fault.name}`);
     if (catches < fewestCatches) process.exitCode = 1;
   }
 }
