@@ -3,6 +3,7 @@
 package runtime
 
 func perturb()          {}
+func linger()           {}
 func toss() bool        { return false }
 func initPerturbing()   {}
 func startPerturbing()  {}

@@ -22,6 +22,7 @@ var perturbing struct {
 	longestCalm     uint64 // nanoseconds between two disturbances
 	collector       *g
 	isCollectorIdle bool
+	nextCollection  atomic.Int64
 	lock            mutex
 }
 
@@ -49,7 +50,6 @@ func startPerturbing() {
 
 // disturb leaves an idle program alone, so as to hide no lost wake-up.
 func disturb() {
-	var nextCollection int64
 	for {
 		sleepThread(int64(perturbedNumber() % perturbing.longestCalm))
 		all := activeProcessors()
@@ -58,16 +58,38 @@ func disturb() {
 		case status == pInSyscall:
 			pp.retake()
 		case status != pRunning:
-		case toss() || nanotime() < nextCollection || pacer.percent < 0:
-			requestYield(pp, toss())
+		case toss() && takeTurnToCollect():
+			askForCollection()
 		default:
-			nextCollection = nanotime() + 4*history.paused
-			if lock(&perturbing.lock); perturbing.isCollectorIdle {
-				perturbing.isCollectorIdle = false
-				ready(perturbing.collector)
-			}
-			unlock(&perturbing.lock)
+			requestYield(pp, toss())
 		}
+	}
+}
+
+// takeTurnToCollect leaves the program most of the time.
+func takeTurnToCollect() bool {
+	now, due := nanotime(), perturbing.nextCollection.Load()
+	return pacer.percent >= 0 && now >= due && perturbing.nextCollection.CompareAndSwap(due, now+4*history.paused+1e6)
+}
+
+func askForCollection() {
+	if lock(&perturbing.lock); perturbing.isCollectorIdle {
+		perturbing.isCollectorIdle = false
+		ready(perturbing.collector)
+	}
+	unlock(&perturbing.lock)
+}
+
+// linger is for a place where the goroutine may yield. At times it stays there until marking has ended. It never blocks,
+// as it may hold what a collection needs.
+func linger() {
+	const mostYields = 200
+	if !toss() || !takeTurnToCollect() {
+		return
+	}
+	for cycles, yields := history.cycles.Load(), 0; history.cycles.Load() == cycles && yields < mostYields; yields++ {
+		askForCollection()
+		Gosched()
 	}
 }
 

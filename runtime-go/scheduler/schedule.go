@@ -127,8 +127,9 @@ func Gosched() {
 
 //go:nosplit
 func yieldIfAsked() {
-	if self := getg(); self.preempt != 0 && self.m.locks == 0 && self.status == gRunning && !self.drivesCollector {
+	if self := getg(); (self.preempt != 0 || toss()) && self.m.locks == 0 && self.status == gRunning && !self.drivesCollector {
 		Gosched()
+		linger()
 	}
 }
 

@@ -30,8 +30,8 @@ export const faults: readonly Fault[] = [
   {
     name: "an integer is stored through a view without a barrier",
     file: "middle/passes/views.ts",
-    right: "op === Op.Move && value.layout.size >= 8",
-    wrong: "false",
+    right: "!viewed.has(args[0])",
+    wrong: "true",
   },
   {
     name: "a swept span is taken to be zero still",

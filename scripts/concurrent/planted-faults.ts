@@ -6,13 +6,19 @@ import { join } from "node:path";
 import { hostArch } from "../../driver/toolchain/architectures.ts";
 import { copyProject, faultsNamed, plant } from "../planting.ts";
 import { faults } from "./faults.ts";
-import { describe, tryPrograms } from "./trial.ts";
+import { describe, type Setting, tryPrograms } from "./trial.ts";
 
 const [programCount, mostSeconds] = [60, 60];
 const seeds = Array.from({ length: 20 * programCount }, (_, turn) => turn % programCount);
 const chosen = faultsNamed(faults, process.argv[2]);
 const copy = copyProject();
-const setting = { entry: join(copy, "dist/funcval.js"), arch: hostArch, folder: copy, milliseconds: 300, patience: 15 };
+const setting: Setting = {
+  entry: join(copy, "dist/funcval.js"),
+  arch: hostArch,
+  folder: copy,
+  milliseconds: 300,
+  patience: 15,
+};
 
 async function hunt(): Promise<string> {
   for await (const outcome of tryPrograms(setting, seeds)) {

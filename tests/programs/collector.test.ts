@@ -78,7 +78,8 @@ test("with the world stopped, no barrier is needed", () => {
 });
 
 test("gctrace prints a line for each collection, in gc's format", () => {
-  const lines = runPart("log", { GODEBUG: "gctrace=1" }).output.trimEnd().split("\n");
+  // Under stress the kind of each collection follows from its number, and not from how long the last one took.
+  const lines = runPart("log", { GODEBUG: "gctrace=1,gcstress=1000000" }).output.trimEnd().split("\n");
   const format =
     /^gc (\d+) @T+s \d+%: T\+T\+T ms clock, T\+T\/0\/T\+T ms cpu, \d+->\d+->\d+ MB, \d+ MB goal, \d+ MB stacks, \d+ MB globals, \d+ P( \(\w+\))?$/;
   const matches = lines.map((line) => format.exec(line.replace(/\d+\.\d{3}/g, "T")));

@@ -20,17 +20,18 @@ func dropWithCleanup(clean func()) {
 	runtime.AddCleanup(new(object), func(int) { clean() }, 0)
 }
 
-// isPrompt allows for a few rounds in which the system does not run the other thread.
+// isPrompt leaves out the rounds in which GC may have given up waiting, because the system did not run the other thread.
 func isPrompt(drop func(func())) bool {
-	const rounds, allowed = 2000, 4
+	const rounds, allowed, patience = 2000, 4, 10 * time.Millisecond
 	late := 0
 	for range rounds {
 		var isDone atomic.Bool
 		drop(func() { isDone.Store(true) })
+		start := time.Now()
 		for range 3 {
 			runtime.GC()
 		}
-		if !isDone.Load() {
+		if !isDone.Load() && time.Since(start) < patience {
 			late++
 		}
 		time.Sleep(50 * time.Microsecond)

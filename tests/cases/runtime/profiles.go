@@ -45,6 +45,9 @@ func holdsLock() {
 	var waiter sync.WaitGroup
 	lock.Lock()
 	waiter.Go(func() { lock.Lock(); lock.Unlock() })
+	for dump := make([]byte, 1<<16); !bytes.Contains(dump[:runtime.Stack(dump, true)], []byte("[sync.Mutex.Lock")); {
+		time.Sleep(time.Millisecond)
+	}
 	time.Sleep(200 * time.Millisecond)
 	lock.Unlock()
 	waiter.Wait()

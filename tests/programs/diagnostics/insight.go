@@ -61,7 +61,9 @@ func main() {
 	started := make(chan bool)
 	go func() { start(); started <- true }()
 	<-started
-	time.Sleep(100 * time.Millisecond)
+	for dump := make([]byte, 1<<16); bytes.Count(dump[:runtime.Stack(dump, true)], []byte("[runn")) > 1; {
+		time.Sleep(time.Millisecond)
+	}
 	var text bytes.Buffer
 	pprof.Lookup("goroutineleak").WriteTo(&text, 1)
 	names := regexp.MustCompile(`main\.(leak|wait)\w+`).FindAllString(text.String(), -1)

@@ -27,7 +27,10 @@ func bystander() { select {} }
 
 func panicInCompany() {
 	go bystander()
-	time.Sleep(time.Millisecond)
+	soon(func() bool {
+		dump := make([]byte, 1<<16)
+		return strings.Contains(string(dump[:runtime.Stack(dump, true)]), "[select (no cases)]")
+	})
 	panic("lost")
 }
 

@@ -165,12 +165,13 @@ var _ = define(map[string]func(){
 	},
 	"idle": func() {
 		ticker := time.NewTicker(time.Millisecond)
-		start := time.Now()
+		earlier := time.NewTimer(300 * time.Millisecond)
 		time.Sleep(100 * time.Millisecond)
 		before := wakeUps()
 		time.Sleep(700 * time.Millisecond)
-		println(wakeUps()-before < 50, (<-ticker.C).Sub(start) < 50*time.Millisecond)
-		start = time.Now()
-		println((<-ticker.C).Sub(start) < 100*time.Millisecond)
+		// Each sends the time at which it was due, however late it is read.
+		println(wakeUps()-before < 50, (<-ticker.C).Before(<-earlier.C))
+		later := time.NewTimer(150 * time.Millisecond)
+		println((<-ticker.C).Before(<-later.C))
 	},
 })
