@@ -21,6 +21,7 @@ import { Timings } from "./report/timings.ts";
 import { type GoEnv, readGoEnv } from "./toolchain/go-env.ts";
 import { availableProcessors } from "./toolchain/processors.ts";
 import { Tools } from "./toolchain/tools.ts";
+import { userSetting } from "./toolchain/user-settings.ts";
 
 /** What loading packages needs. */
 export interface LoadContext {
@@ -59,7 +60,7 @@ const mostAttempts = 3;
 const interruptions: readonly NodeJS.Signals[] = ["SIGHUP", "SIGINT", "SIGTERM"];
 
 export class WorkDirectory {
-  readonly path = mkdtempSync(join(resolve(process.env.GOTMPDIR || tmpdir()), "funcval-"));
+  readonly path = mkdtempSync(join(resolve(userSetting("GOTMPDIR") || tmpdir()), "funcval-"));
 
   kept = false;
 

@@ -120,6 +120,11 @@ export class Observations {
     return entry[1];
   }
 
+  /** An answer that was had in another way. */
+  noteAnswer(command: readonly string[], answer: string, cwd: string): void {
+    this.answers.set([cwd, ...command].join(), [command, answer, cwd]);
+  }
+
   /** The build depends on something that is not among these, or has more to do than to leave its outputs. */
   spoil(): void {
     this.isComplete = false;

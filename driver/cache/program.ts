@@ -5,6 +5,7 @@ import { createHash } from "node:crypto";
 import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
 import { UserError } from "../errors.ts";
+import { toolEnvironment } from "../toolchain/search-paths.ts";
 
 interface Answer {
   readonly ID?: number;
@@ -25,7 +26,7 @@ export class CacheProgram {
   private lastID = 0;
 
   constructor([file, ...words]: readonly string[]) {
-    this.child = spawn(file, words, { stdio: ["pipe", "pipe", "inherit"] });
+    this.child = spawn(file, words, { env: toolEnvironment(), stdio: ["pipe", "pipe", "inherit"] });
     this.gone = new Promise((_, reject) => {
       const fail = (cause: string) =>
         reject(new UserError(`GOCACHEPROG ${file} ${cause}: mend it, or unset GOCACHEPROG`));

@@ -4,12 +4,13 @@
 import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { toolEnvironment } from "../toolchain/search-paths.ts";
 
 export interface Stamp {
   readonly question: string;
   readonly statuses: readonly (readonly [path: string, status: string])[];
   /** Commands whose output the build used, such as `git status`. */
-  readonly answers: readonly (readonly [command: readonly string[], answer: string | null])[];
+  readonly answers: readonly (readonly [command: readonly string[], answer: string | null, cwd?: string])[];
   readonly replay?: Replay;
 }
 
@@ -36,21 +37,33 @@ export function statusOf(path: string): string {
   }
 }
 
-/** Null if it fails. */
-export function answerTo([program, ...words]: readonly string[]): string | null {
+/** What it prints, less the last newline, or null if it fails. */
+export function answerTo([program, ...words]: readonly string[], cwd?: string): string | null {
   const { spawnSync }: typeof import("node:child_process") = require("node:child_process");
   const { status, stdout } = spawnSync(program, words, {
+    cwd,
+    env: toolEnvironment(),
     encoding: "utf8",
     maxBuffer: 2 ** 30,
     stdio: ["ignore", "pipe", "ignore"],
   });
-  return status === 0 ? stdout : null;
+  return status === 0 ? stdout.replace(/\n$/, "") : null;
 }
+
+/** These change what gcc, clang or the linker makes of the same command. */
+export const cCompilerVariables = [
+  ...["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_RUN_PATH", "SOURCE_DATE_EPOCH"],
+  ...["COMPILER_PATH", "GCC_EXEC_PREFIX", "CCC_OVERRIDE_OPTIONS"],
+];
+
+const settingName = new RegExp(
+  `^(GO|CGO_|FUNCVAL_|PKG_CONFIG|XDG_|(PATH|PWD|HOME|CC|CXX|AR|${cCompilerVariables.join("|")})$)`,
+);
 
 /** The variables that go, the C compiler or funcval may read. */
 export const settingsInEnvironment = (): string[] =>
   Object.entries(process.env)
-    .filter(([name]) => /^(GO|CGO_|FUNCVAL_|PKG_CONFIG|XDG_|GCC_|(PATH|PWD|HOME|CC|CXX|AR|COMPILER_PATH)$)/.test(name))
+    .filter(([name]) => settingName.test(name))
     .map((setting) => setting.join("="))
     .sort();
 
@@ -77,7 +90,7 @@ export function sinceLastRun(): "unchanged" | "changed" | "never run" {
     const stands =
       (stamp.replay?.variables ?? []).every(([name, value]) => (process.env[name] ?? null) === value) &&
       stamp.statuses.every(([path, status]) => statusOf(path) === status) &&
-      stamp.answers.every(([command, answer]) => answerTo(command) === answer);
+      stamp.answers.every(([command, answer, cwd]) => answerTo(command, cwd) === answer);
     if (stands && stamp.replay !== undefined) process.stdout.write(stamp.replay.output);
     return stands ? "unchanged" : "changed";
   } catch {

@@ -8,7 +8,7 @@ import { UserError } from "../errors.ts";
 import { linkerBuild } from "../installation.ts";
 import { type Listed, withoutVariant } from "../load/go-list.ts";
 import { type CCompiler, findCCompiler } from "../toolchain/c-compiler.ts";
-import { cgoSettings, toolchainCommand } from "../toolchain/go-env.ts";
+import { toolchainCommand } from "../toolchain/go-env.ts";
 import { inTurns } from "../toolchain/tools.ts";
 import { type Compiled, compileFile, recallOrCompile, toolMistakes } from "./c-objects.ts";
 import { type CgoFlags, cgoFlagsOf } from "./flags.ts";
@@ -29,7 +29,6 @@ export interface CgoPackage {
 }
 
 interface Glue extends Compiled {
-  readonly flags: CgoFlags;
   readonly goFiles: CgoPackage["goFiles"];
   readonly exportHeader: string;
   readonly publicHeader: string | null;
@@ -38,11 +37,10 @@ interface Glue extends Compiled {
 const exportHeaderName = "_cgo_export.h";
 const publicHeaderName = "_cgo_public.h";
 
-async function writeGlue(context: BuildContext, cc: CCompiler, listed: Listed): Promise<Glue> {
+async function writeGlue(context: BuildContext, cc: CCompiler, listed: Listed, flags: CgoFlags): Promise<Glue> {
   const { go, tools, work, trimsPaths, parallelism } = context;
   const { Dir = "", CgoFiles = [] } = listed;
   const path = withoutVariant(listed.ImportPath);
-  const flags = await cgoFlagsOf(context, listed);
   const folder = mkdtempSync(join(work.path, "cgo-"));
   const words = [
     ...[toolchainCommand(go.settings), "tool", "cgo", "-objdir", folder, "-importpath", path],
@@ -72,7 +70,6 @@ async function writeGlue(context: BuildContext, cc: CCompiler, listed: Listed): 
     parallelism,
   );
   return {
-    flags,
     goFiles: names.filter((name) => name.endsWith(".go")).map((name) => [name, read(name)]),
     exportHeader: read(exportHeaderName),
     publicHeader: names.includes(publicHeaderName) ? read(publicHeaderName) : null,
@@ -92,24 +89,11 @@ export async function loadCgo(context: BuildContext, listed: Listed): Promise<Cg
       `${join(Dir, foreign)}: Objective-C, Fortran and SWIG are not supported: compile it to a library`,
     );
   const cc = await findCCompiler(go.arch, tools, cache, observations);
-  const question = JSON.stringify([
-    [
-      withoutVariant(listed.ImportPath),
-      Dir,
-      CgoFiles,
-      HFiles,
-      context.trimsPaths,
-      go.settings.GOVERSION,
-      process.env.CXX,
-    ],
-    [listed.CgoCPPFLAGS, listed.CgoCFLAGS, listed.CgoCXXFLAGS, listed.CgoLDFLAGS, listed.CgoPkgConfig],
-    cgoSettings.map((name) => go.settings[name]),
-    Object.entries(process.env).filter(([name]) =>
-      /^(PKG_CONFIG_|CGO_\w+ALLOW$|C(PLUS)?_INCLUDE_PATH$|CPATH$)/.test(name),
-    ),
-  ]);
+  const flags = await cgoFlagsOf(context, listed);
+  const path = withoutVariant(listed.ImportPath);
+  const question = JSON.stringify([path, Dir, CgoFiles, HFiles, context.trimsPaths, go.settings.GOVERSION, flags]);
   const key = hashOf("cgo", linkerBuild, cc.identity, question);
-  const glue = await recallOrCompile(context, key, () => writeGlue(context, cc, listed));
+  const glue = await recallOrCompile(context, key, () => writeGlue(context, cc, listed, flags));
 
   const compileOthers = async (): Promise<string[]> => {
     const folder = mkdtempSync(join(work.path, "cgo-"));
@@ -117,8 +101,10 @@ export async function loadCgo(context: BuildContext, listed: Listed): Promise<Cg
     const others = await inTurns(
       [...CFiles, ...CXXFiles, ...SFiles].map(
         (name) => () =>
-          recallOrCompile(context, hashOf(key, glue.exportHeader, JSON.stringify(glue.flags), name), () =>
-            compileFile(context, cc, listed, glue.flags, folder, name),
+          recallOrCompile(
+            context,
+            hashOf(key, glue.exportHeader, name, CXXFiles.includes(name) ? cc.cxxIdentity() : ""),
+            () => compileFile(context, cc, listed, flags, folder, name),
           ),
       ),
       context.parallelism,
@@ -128,13 +114,13 @@ export async function loadCgo(context: BuildContext, listed: Listed): Promise<Cg
   let objects: Promise<string[]> | null = null;
   const declarations = glue.goFiles.find(([name]) => name === "_cgo_gotypes.go")?.[1] ?? "";
   const named = (directive: string) =>
-    Array.from(declarations.matchAll(new RegExp(`^//go:${directive} (\\S+)`, "gm")), ([, name]) => name);
+    Array.from(declarations.matchAll(new RegExp(`^//go:${directive} ([^\\s,]+)`, "gm")), ([, name]) => name);
   return {
     goFiles: glue.goFiles,
     imported: named("cgo_import_static"),
     exported: named("cgo_export_dynamic"),
     publicHeader: glue.publicHeader,
-    linkerFlags: glue.flags.LDFLAGS,
+    linkerFlags: flags.LDFLAGS,
     hasCxx: CXXFiles.length > 0,
     objects() {
       objects ??= compileOthers();

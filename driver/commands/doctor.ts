@@ -8,6 +8,7 @@ import { type Arch, architectures, hostArch } from "../toolchain/architectures.t
 import { cCommandFor, findCCompiler } from "../toolchain/c-compiler.ts";
 import { readGoEnv, toolchainCommand } from "../toolchain/go-env.ts";
 import { findProgram, Tools } from "../toolchain/tools.ts";
+import { userSetting } from "../toolchain/user-settings.ts";
 import { emulatorFor } from "./run.ts";
 
 async function report(subject: string, find: () => string | Promise<string>, isOptional = false): Promise<void> {
@@ -27,7 +28,7 @@ async function findLibc(tools: Tools, arch: Arch): Promise<string> {
 }
 
 function findTool(variable: string, usual: string): string {
-  const name = process.env[variable]?.split(" ")[0] || usual;
+  const name = userSetting(variable).split(" ")[0] || usual;
   const path = findProgram(name);
   if (path === null) throw new UserError(`cannot find ${name} (apt install ${usual})`);
   return path;

@@ -22,6 +22,7 @@ import { asksForProfile, type TestFlags } from "../testing/flags.ts";
 import { RememberedResult } from "../testing/results.ts";
 import { type Complaints, parseChecks, vet } from "../testing/vet.ts";
 import { hostArch } from "../toolchain/architectures.ts";
+import { findProgram } from "../toolchain/tools.ts";
 import { emulatorFor, isDynamic } from "./run.ts";
 
 export async function test(patterns: readonly string[], given: TestFlags): Promise<void> {
@@ -58,6 +59,15 @@ function checkFuzzed(named: readonly Listed[], flags: TestFlags): void {
   // A failing input is saved in the package's folder.
   if (named[0].Module !== undefined && !named[0].Module.Main)
     throw new UserError("cannot use -fuzz outside the main module");
+}
+
+/** The command of -exec. It runs in the package's folder, which only a name with a slash may refer to. */
+function wrapperOf(setting: string): string[] {
+  const [name, ...words] = splitWords(setting, "-exec");
+  if (name === undefined) return [];
+  const program = name.includes("/") ? name : findProgram(name);
+  if (program === null) throw new UserError(`cannot find ${name}, which -exec names: put it on PATH`);
+  return [program, ...words];
 }
 
 /** Go's own converter, which runs on this machine whatever the target is. */
@@ -173,9 +183,7 @@ class Tests {
         if (output !== null) installExecutable(built, resolve(output));
         if (flags.c) return () => ({ isPass: true, text: "" });
         const through =
-          flags.exec === undefined
-            ? emulatorFor(context.go.arch, isDynamic(context, program))
-            : splitWords(flags.exec, "-exec");
+          flags.exec === undefined ? emulatorFor(context.go.arch, isDynamic(context, program)) : wrapperOf(flags.exec);
         const folder = mkdtempSync(join(this.context.work.path, "test-"));
         installExecutable(built, join(folder, name), context.work.kept);
         return () => this.execute(listed, place, through, folder, name);

@@ -8,6 +8,7 @@ import type { BuildContext } from "../context.ts";
 import { UserError } from "../errors.ts";
 import type { Listed } from "../load/go-list.ts";
 import type { CCompiler } from "../toolchain/c-compiler.ts";
+import { userSetting } from "../toolchain/user-settings.ts";
 import type { Foreign } from "./foreign.ts";
 
 export interface LinkJob {
@@ -66,7 +67,7 @@ async function archive({ tools }: BuildContext, cc: CCompiler, job: LinkJob, isS
   writeFileSync(join(folder, "partial.ld"), partialScript);
   const flags = ["-r", "-nostdlib", "-no-pie", "-Wl,--build-id=none", ...(isStripped ? ["-Wl,--strip-debug"] : [])];
   await cc.run("link", [...flags, "-Wl,-T,partial.ld", "-o", "go.o", ...objects], folder);
-  const archiver = process.env.AR || (await tools.run([...cc.command, "-print-prog-name=ar"])).stdout;
+  const archiver = userSetting("AR") || (await tools.run([...cc.command, "-print-prog-name=ar"])).stdout;
   const { ok, complaint } = await tools.run([archiver, "rcsD", output, "go.o", ...foreign.objects], { cwd: folder });
   if (!ok) throw new UserError(`${archiver} failed (${complaint}): install the target's binutils, or set AR`);
 }

@@ -48,6 +48,7 @@ export interface Listed {
   readonly CgoCPPFLAGS?: readonly string[];
   readonly CgoCFLAGS?: readonly string[];
   readonly CgoCXXFLAGS?: readonly string[];
+  readonly CgoFFLAGS?: readonly string[];
   readonly CgoLDFLAGS?: readonly string[];
   readonly CgoPkgConfig?: readonly string[];
   readonly SFiles?: readonly string[];
@@ -88,6 +89,7 @@ const fields: readonly (keyof Listed)[] = [
   "CgoCPPFLAGS",
   "CgoCFLAGS",
   "CgoCXXFLAGS",
+  "CgoFFLAGS",
   "CgoLDFLAGS",
   "CgoPkgConfig",
   "SFiles",

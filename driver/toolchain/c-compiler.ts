@@ -5,10 +5,12 @@ import { basename, dirname, isAbsolute } from "node:path";
 import { type Cache, hashOf } from "../cache/cache.ts";
 import { DamagedEntry } from "../cache/entry.ts";
 import type { Observations } from "../cache/observations.ts";
+import { cCompilerVariables } from "../cache/stamp.ts";
 import { InternalError, UserError } from "../errors.ts";
 import { splitWords } from "../flags/words.ts";
 import { type Arch, architectures, hostArch } from "./architectures.ts";
 import { findProgram, finishAll, oneLine, type Tools } from "./tools.ts";
+import { userSetting } from "./user-settings.ts";
 
 /** The first versions that have every flag and intrinsic that the runtime's C needs. */
 const oldestVersions = { gcc: 9, clang: 10 };
@@ -19,7 +21,7 @@ type Family = keyof typeof oldestVersions;
 export function cCommandFor(arch: Arch, find: (name: string) => string | null = findProgram): string[] {
   const { triple } = architectures[arch];
   const gcc = arch === hostArch ? "gcc" : `${triple}-gcc`;
-  const words = splitWords(process.env.CC ?? "", "CC");
+  const words = splitWords(userSetting("CC"), "CC");
   if (words.length === 0) words.push(find(gcc) === null && find("clang") !== null ? "clang" : gcc);
   // One gcc serves one target, so the plain name stands for whichever serves ours.
   if (words[0] === "gcc") words[0] = gcc;
@@ -39,6 +41,7 @@ export class CCompiler {
     private readonly version: number,
     /** Chooses gold where the target's binutils have it, since it takes half the time. */
     readonly quickLinkFlags: readonly string[],
+    private readonly find: (name: string) => string | null,
   ) {}
 
   /** Those of the target's flags for C that this version takes. */
@@ -50,11 +53,16 @@ export class CCompiler {
   /** CXX, or the C++ compiler that goes with this one. */
   cxxCommand(): string[] {
     const [program, ...options] = this.command;
-    const given = splitWords(process.env.CXX ?? "", "CXX");
+    const given = splitWords(userSetting("CXX"), "CXX");
     const own = basename(program).replace(/clang/, "clang++").replace(/gcc/, "g++").replace(/^cc$/, "c++");
     const [name, ...rest] = given.length > 0 ? given : [own, ...options];
-    if (findProgram(name) === null) throw new UserError(`cannot find the C++ compiler ${name}: install it, or set CXX`);
-    return [name, ...rest];
+    const found = this.find(name);
+    if (found === null) throw new UserError(`cannot find the C++ compiler ${name}: install it, or set CXX`);
+    return [found, ...rest];
+  }
+
+  cxxIdentity(): string {
+    return identityOf(this.cxxCommand());
   }
 
   /** gcc passes a flag on to a separate assembler, and clang takes it as its own. */
@@ -101,7 +109,7 @@ export async function findCCompiler(
     throw new UserError(`cannot find the C compiler ${name}: ${remedy}`);
   }
   const command = [program, ...options];
-  const driver = JSON.stringify([command, statusOf(program)]);
+  const driver = identityOf(command);
   const ask = async (question: string): Promise<string> => {
     const { ok, stdout, complaint } = await tools.run([...command, question]);
     if (ok) return oneLine(stdout);
@@ -127,10 +135,15 @@ export async function findCCompiler(
   }
   // A bare name may be the host's linker, which the compiler would not use for another target.
   const hasGold = (isAbsolute(helpers[3]) || arch === hostArch) && find(helpers[3]) !== null;
-  return new CCompiler(tools, cache, command, identity, family, major, [
+  const quickLinkFlags = [
     ...(hasGold ? ["-fuse-ld=gold"] : []),
     ...(family === "gcc" ? ["-fno-use-linker-plugin"] : []),
-  ]);
+  ];
+  return new CCompiler(tools, cache, command, identity, family, major, quickLinkFlags, find);
+}
+
+function identityOf(command: readonly string[]): string {
+  return JSON.stringify([command, statusOf(command[0]), cCompilerVariables.map((name) => process.env[name])]);
 }
 
 /** Tells one version of a program from another. */

@@ -26,7 +26,7 @@ export const librarySettings = [
   "CGO_ENABLED",
 ];
 
-export const cgoSettings = ["CGO_CPPFLAGS", "CGO_CFLAGS", "CGO_CXXFLAGS", "CGO_LDFLAGS", "PKG_CONFIG"];
+const cgoSettings = ["CGO_CPPFLAGS", "CGO_CFLAGS", "CGO_CXXFLAGS", "CGO_LDFLAGS", "PKG_CONFIG"];
 
 /** And these, where other packages are found. */
 const moduleSettings = ["GOMOD", "GOWORK", "GOMODCACHE"];

@@ -2,7 +2,8 @@
 
 import { execFile } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
-import { delimiter, resolve } from "node:path";
+import { resolve } from "node:path";
+import { programFolders, toolEnvironment } from "./search-paths.ts";
 
 export interface ToolResult {
   readonly ok: boolean;
@@ -40,9 +41,11 @@ export class Tools {
   run(command: readonly string[], options: ToolOptions = {}): Promise<ToolResult> {
     this.noteCommand(command, options);
     const { cwd = this.defaults.cwd } = options;
-    const env = { ...process.env, ...this.defaults.env, ...options.env };
+    const env = { ...toolEnvironment(), ...this.defaults.env, ...options.env };
+    const program = findProgram(command[0]);
+    if (program === null) return Promise.resolve({ ok: false, stdout: "", complaint: `cannot find ${command[0]}` });
     return new Promise((resolve) => {
-      const child = execFile(command[0], command.slice(1), { cwd, env, maxBuffer: 2 ** 30 }, (error, stdout, stderr) =>
+      const child = execFile(program, command.slice(1), { cwd, env, maxBuffer: 2 ** 30 }, (error, stdout, stderr) =>
         resolve({
           ok: error === null,
           stdout: stdout.replace(/\n$/, ""),
@@ -58,9 +61,9 @@ export const shellQuote = (text: string): string => `'${text.replaceAll("'", `'\
 
 const shellWord = (text: string): string => (/^[\w@%+=:,./-]+$/.test(text) ? text : shellQuote(text));
 
-/** The absolute path of a program, found as a shell would find it. `notice` is told of each place that is tried. */
+/** The absolute path of a program, from the absolute entries of PATH. `notice` is told of each place that is tried. */
 export function findProgram(name: string, notice: (path: string) => void = () => {}): string | null {
-  const directories = name.includes("/") ? ["."] : (process.env.PATH ?? "").split(delimiter).filter(Boolean);
+  const directories = name.includes("/") ? ["."] : programFolders();
   for (const directory of directories) {
     const path = resolve(directory, name);
     notice(path);
