@@ -3,7 +3,7 @@
 
 import type { DataSymbol } from "../middle/metadata/data.ts";
 import { FuncFlag, type Position } from "../middle/ssa/ir.ts";
-import { hashName } from "./names.ts";
+import { hashName, hashWords } from "./names.ts";
 
 export enum SymbolFlag {
   Function = 1,
@@ -32,7 +32,7 @@ export const edgeKindMask = 3;
 export const methodEdgeWords = 3;
 
 export interface SymbolGraph {
-  /** Two words for each name. Those of the symbols that are defined come first. */
+  /** `hashWords` for each name. Those of the symbols that are defined come first. */
   readonly hashes: Int32Array;
   readonly flags: Int32Array;
   /** Functions are laid out in this order, which follows the source. */
@@ -61,7 +61,7 @@ const unreachableMethod = "runtime.unreachableMethod";
 const lineBits = 20;
 
 function rankOf({ file, line }: Position): number {
-  const hash = new Int32Array(2);
+  const hash = new Int32Array(hashWords);
   hashName(file, hash, 0);
   return ((hash[0] >>> (lineBits + 1)) << lineBits) | (line % 2 ** lineBits);
 }
@@ -105,8 +105,8 @@ export function buildGraph(funcs: readonly LinkFunc[], data: readonly DataSymbol
   }
   starts.push(edges.length);
 
-  const hashes = new Int32Array(2 * names.length);
-  for (const [index, name] of names.entries()) hashName(name, hashes, 2 * index);
+  const hashes = new Int32Array(hashWords * names.length);
+  for (const [index, name] of names.entries()) hashName(name, hashes, hashWords * index);
   const graph: SymbolGraph = {
     hashes,
     flags: Int32Array.from(flags),

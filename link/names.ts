@@ -1,10 +1,14 @@
 // Numbers for the names of symbols. A name is known by 64 bits of its hash, so that following references reads no
-// strings: a large program has 100,000 names, and parsing them took most of the time of a build after an edit.
+// strings: a large program has 100,000 names, and parsing them took most of the time of a build after an edit. A third
+// word, from an unrelated function, checks each match, and names that differ in it alone get different numbers.
 
-/** Writes the two halves of the name's hash at `at`. */
+export const hashWords = 3;
+
+/** Writes the words of the name's hash at `at`. */
 export function hashName(name: string, into: Int32Array, at: number): void {
   let high = 0x243f6a88 ^ name.length;
   let low = 0x13198a2e;
+  let check = 0x03707344;
   for (let i = 0; i < name.length; i++) {
     const unit = name.charCodeAt(i);
     high = Math.imul(high ^ unit, 0x85ebca6b);
@@ -13,54 +17,63 @@ export function hashName(name: string, into: Int32Array, at: number): void {
     low ^= low >>> 15;
     high = (high + low) | 0;
     low ^= Math.imul(high, 0x9e3779b1) >>> 7;
+    check = Math.imul(check ^ (check >>> 16) ^ unit, 0x2c1b3c6d);
   }
   into[at] = high;
   into[at + 1] = low;
+  into[at + 2] = check;
 }
 
-const scratch = new Int32Array(2);
+const scratch = new Int32Array(hashWords);
+/** A place holds a hash, and then its number plus one. */
+const placeWords = hashWords + 1;
 
 /** Gives each hash a number, counting from 0. */
 export class NameTable {
   size = 0;
-  /** Three words for each place: the hash, and the number plus one. */
   private places: Int32Array;
   private mask: number;
 
   constructor(expected: number) {
     const capacity = 2 ** Math.ceil(Math.log2(2 * expected + 2));
-    this.places = new Int32Array(3 * capacity);
+    this.places = new Int32Array(placeWords * capacity);
     this.mask = capacity - 1;
   }
 
-  add(high: number, low: number): number {
+  /** Takes the hash of the name with this index. */
+  add(hashes: Int32Array, index: number): number {
     if (2 * this.size > this.mask) this.grow();
     const { places } = this;
-    const at = this.placeOf(high, low);
-    if (places[at + 2] === 0) {
-      places[at] = high;
-      places[at + 1] = low;
-      places[at + 2] = ++this.size;
+    const from = hashWords * index;
+    const at = this.placeOf(hashes, from);
+    if (places[at + hashWords] === 0) {
+      places[at] = hashes[from];
+      places[at + 1] = hashes[from + 1];
+      places[at + 2] = hashes[from + 2];
+      places[at + hashWords] = ++this.size;
     }
-    return places[at + 2] - 1;
+    return places[at + hashWords] - 1;
   }
 
   addName(name: string): number {
     hashName(name, scratch, 0);
-    return this.add(scratch[0], scratch[1]);
+    return this.add(scratch, 0);
   }
 
   /** -1 if it has not been added. */
   find(name: string): number {
     hashName(name, scratch, 0);
-    return this.places[this.placeOf(scratch[0], scratch[1]) + 2] - 1;
+    return this.places[this.placeOf(scratch, 0) + hashWords] - 1;
   }
 
-  private placeOf(high: number, low: number): number {
+  private placeOf(words: Int32Array, from: number): number {
     const { places, mask } = this;
+    const high = words[from];
+    const low = words[from + 1];
     for (let place = (high ^ (low >>> 11)) & mask; ; place = (place + 1) & mask) {
-      const at = 3 * place;
-      if (places[at + 2] === 0 || (places[at] === high && places[at + 1] === low)) return at;
+      const at = placeWords * place;
+      if (places[at + hashWords] === 0) return at;
+      if (places[at] === high && places[at + 1] === low && places[at + 2] === words[from + 2]) return at;
     }
   }
 
@@ -68,8 +81,8 @@ export class NameTable {
     const old = this.places;
     this.places = new Int32Array(2 * old.length);
     this.mask = 2 * this.mask + 1;
-    for (let at = 0; at < old.length; at += 3) {
-      if (old[at + 2] !== 0) this.places.set(old.subarray(at, at + 3), this.placeOf(old[at], old[at + 1]));
+    for (let at = 0; at < old.length; at += placeWords) {
+      if (old[at + hashWords] !== 0) this.places.set(old.subarray(at, at + placeWords), this.placeOf(old, at));
     }
   }
 }

@@ -2,6 +2,7 @@
 // that refers to it, whichever compiled it, so the files depend only on the program and most outlast an edit.
 
 import { EdgeKind, edgeKindBits, edgeKindMask, type LinkShard, methodEdgeWords, SymbolFlag } from "./graph.ts";
+import { hashWords } from "./names.ts";
 import type { Part, Reach } from "./reachability.ts";
 
 /** Some of one shard's symbols. */
@@ -100,11 +101,17 @@ export function inFileOrder<Shard extends LinkShard>(portions: readonly Portion<
       shard,
       index,
       rank: index < ranks.length ? ranks[index] : -1,
-      high: hashes[2 * index],
-      low: hashes[2 * index + 1],
+      high: hashes[hashWords * index],
+      low: hashes[hashWords * index + 1],
+      check: hashes[hashWords * index + 2],
     }));
   });
   return symbols.sort(
-    (a, b) => Number(a.rank < 0) - Number(b.rank < 0) || a.rank - b.rank || a.high - b.high || a.low - b.low,
+    (a, b) =>
+      Number(a.rank < 0) - Number(b.rank < 0) ||
+      a.rank - b.rank ||
+      a.high - b.high ||
+      a.low - b.low ||
+      a.check - b.check,
   );
 }

@@ -3,7 +3,7 @@
 
 import type { Item } from "../middle/metadata/items.ts";
 import { EdgeKind, edgeKindBits, edgeKindMask, type LinkShard, methodEdgeWords, SymbolFlag } from "./graph.ts";
-import { NameTable } from "./names.ts";
+import { hashWords, NameTable } from "./names.ts";
 
 /** A program that cannot be linked, which `//go:linkname` makes possible. */
 export class LinkError extends Error {}
@@ -80,8 +80,8 @@ export class Reach<Shard extends LinkShard = LinkShard> {
     let most = named.length;
     for (const [owner, { shards }] of packages.entries()) {
       for (const shard of shards) {
-        this.parts.push({ shard, owner, numbers: new Int32Array(shard.graph.hashes.length / 2) });
-        most += shard.graph.hashes.length / 2;
+        this.parts.push({ shard, owner, numbers: new Int32Array(shard.graph.hashes.length / hashWords) });
+        most += shard.graph.hashes.length / hashWords;
       }
     }
     this.table = new NameTable(most / 2);
@@ -118,10 +118,7 @@ export class Reach<Shard extends LinkShard = LinkShard> {
   }
 
   numberOf({ shard, numbers }: Part, index: number): number {
-    if (numbers[index] === 0) {
-      const { hashes } = shard.graph;
-      numbers[index] = this.table.add(hashes[2 * index], hashes[2 * index + 1]) + 1;
-    }
+    if (numbers[index] === 0) numbers[index] = this.table.add(shard.graph.hashes, index) + 1;
     return numbers[index] - 1;
   }
 

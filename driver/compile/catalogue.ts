@@ -160,7 +160,7 @@ export class Catalogue {
       const definer = this.definers.push(next) - 1;
       const { hashes, flags } = next[1].graph;
       for (let index = 0; index < flags.length; index++) {
-        const number = this.names.add(hashes[2 * index], hashes[2 * index + 1]);
+        const number = this.names.add(hashes, index);
         latest[number] = definitions.push(definer, index, number < latest.length ? latest[number] : 0) / 3;
       }
     }

@@ -2,7 +2,7 @@
 // that it lacks. Each symbol has three texts: its assembly (or a data symbol as JSON), its summary and its body.
 
 import { buildGraph, type LinkFunc, type LinkShard, type SymbolGraph } from "../../link/graph.ts";
-import { hashName } from "../../link/names.ts";
+import { hashName, hashWords } from "../../link/names.ts";
 import type { DataSymbol } from "../../middle/metadata/data.ts";
 import type { Item } from "../../middle/metadata/items.ts";
 import type { Pull } from "../../middle/metadata/linknames.ts";
@@ -121,10 +121,11 @@ export class Shard extends SectionReader<Header> implements LinkShard {
 
   findData(name: string): DataSymbol | null {
     const { hashes, flags, ranks } = this.graph;
-    const hash = new Int32Array(2);
+    const hash = new Int32Array(hashWords);
     hashName(name, hash, 0);
     for (let index = ranks.length; index < flags.length; index++) {
-      if (hashes[2 * index] === hash[0] && hashes[2 * index + 1] === hash[1]) return this.readData(index);
+      const data = hashes[hashWords * index] === hash[0] ? this.readData(index) : null;
+      if (data?.name === name) return data;
     }
     return null;
   }

@@ -8,6 +8,7 @@ import { makeRelocatable } from "../../backend/emit/relocatable.ts";
 import { asmText, fileTrailer } from "../../backend/emit/spelling.ts";
 import { orderInitialisers } from "../../link/init-order.ts";
 import { checkLinknames } from "../../link/linknames.ts";
+import { hashWords } from "../../link/names.ts";
 import { inFileOrder, type Portion, placeSymbols } from "../../link/placement.ts";
 import { LinkError, Reach, type Roots } from "../../link/reachability.ts";
 import { startTables, stringLayout, tableNames, typelinkTable } from "../../link/tables.ts";
@@ -148,7 +149,7 @@ export class Program {
     const descriptors = () =>
       placement.typelinks.flatMap(({ shard, indexes }) => indexes.map((index) => shard.readData(index)));
     const typeHashes = placement.typelinks.flatMap(({ shard, indexes }) =>
-      indexes.flatMap((index) => [shard.graph.hashes[2 * index], shard.graph.hashes[2 * index + 1]]),
+      indexes.flatMap((index) => [...shard.graph.hashes.subarray(hashWords * index, hashWords * (index + 1))]),
     );
     const units: AssemblyUnit[] = [
       ...packages.flatMap(({ path }, at) =>
