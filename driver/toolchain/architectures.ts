@@ -5,7 +5,8 @@ export const architectures = {
     triple: "x86_64-linux-gnu",
     crossPackage: "gcc-x86-64-linux-gnu",
     emulator: "qemu-x86_64",
-    cFlags: ["-fcf-protection=none"],
+    // Some systems' compilers assume a newer processor by default, and the program would then not run on older ones.
+    cFlags: ["-march=x86-64", "-mtune=generic", "-fcf-protection=none"],
     recentCFlags: [],
     // Skylake and its successors decode a jump slowly if it touches a 32-byte boundary (Intel's JCC erratum).
     cAssemblerFlags: ["-mbranches-within-32B-boundaries"],
@@ -14,7 +15,7 @@ export const architectures = {
     triple: "aarch64-linux-gnu",
     crossPackage: "gcc-aarch64-linux-gnu",
     emulator: "qemu-aarch64",
-    cFlags: ["-mbranch-protection=none"],
+    cFlags: ["-march=armv8-a", "-mtune=generic", "-mbranch-protection=none"],
     // A compiler that does not know this flag does not do what it forbids.
     recentCFlags: [{ flag: "-mno-outline-atomics", gcc: 10, clang: 12 }],
     cAssemblerFlags: [],

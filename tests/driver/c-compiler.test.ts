@@ -32,9 +32,22 @@ async function clangOfVersion(version, arch) {
 }
 
 test("clang gets only the flags that its version knows", async () => {
-  assert.equal((await clangOfVersion("11.1.0", "arm64")).flagsFor("arm64"), ["-mbranch-protection=none"]);
+  assert.equal((await clangOfVersion("11.1.0", "arm64")).flagsFor("arm64"), architectures.arm64.cFlags);
   assert.ok((await clangOfVersion("12.0.0", "arm64")).flagsFor("arm64").includes("-mno-outline-atomics"));
 });
+
+for (const [arch, newer, macro] of [
+  ["amd64", "-march=haswell", "__AVX2__"],
+  ["arm64", "-march=armv8.2-a", "__ARM_FEATURE_ATOMICS"],
+]) {
+  test(`the runtime is for any ${arch} processor, though the C compiler prefers a newer one`, async () => {
+    process.env.CC = `gcc ${newer}`;
+    const cc = await findCCompiler(arch, new Tools(false), new Cache(folderWith()));
+    const [program, ...words] = [...cc.command, "-dM", "-E", "-xc", "/dev/null"];
+    assert.match(run(program, words).stdout, macro);
+    assert.not.match(run(program, [...words, ...cc.flagsFor(arch)]).stdout, macro);
+  });
+}
 
 test("a clang that is too old is refused with the version that is needed", async () => {
   const failure = await clangOfVersion("9.0.1", "amd64").catch((error) => error);
