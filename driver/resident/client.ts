@@ -87,6 +87,8 @@ async function start(path: string): Promise<void> {
 
 /** Gives the exit status, or null if the command is still to be run. */
 export async function askResident(): Promise<number | null> {
+  // Such a name means another file in another process.
+  if (process.argv.some((word) => /\/dev\/(fd\/|std|tty)|\/proc\/self\//.test(word))) return null;
   const folder = socketFolder();
   if (folder === null) return null;
   const setting = settingOf();

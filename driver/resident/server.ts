@@ -1,7 +1,7 @@
 // The resident process: runs its own command line again for each client, with the output sent to that client.
 
 import { once } from "node:events";
-import { utimesSync } from "node:fs";
+import { closeSync, existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { WorkerPool } from "../compile/pool.ts";
@@ -10,7 +10,21 @@ import { idleMilliseconds, type Reply, type Request, settingOf } from "./client.
 /** It ends when it has grown this large, and the next command starts another. */
 const mostBytes = 1 << 30;
 
+const closeOnExec = 0o2000000;
+
+/** A descriptor from the caller may hold a lock, or a pipe that someone reads to its end. Node's own close on exec. */
+function closeInheritedDescriptors(): void {
+  for (const descriptor of readdirSync("/proc/self/fd").map(Number)) {
+    const path = `/proc/self/fdinfo/${descriptor}`;
+    // The listing's own is gone by now.
+    if (descriptor <= 2 || !existsSync(path)) continue;
+    const flags = /^flags:\s*(\d+)/m.exec(readFileSync(path, "latin1"))?.[1] ?? "0";
+    if ((Number.parseInt(flags, 8) & closeOnExec) === 0) closeSync(descriptor);
+  }
+}
+
 export function serve(path: string, runCommand: () => Promise<number>): void {
+  closeInheritedDescriptors();
   const setting = settingOf();
   const cwd = process.cwd();
   const server = createServer();

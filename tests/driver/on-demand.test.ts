@@ -1,6 +1,16 @@
 // Only what a program reaches is compiled, and a build looks again only at what has changed.
 
-import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  cpSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { test } from "uvu";
@@ -53,11 +63,19 @@ test("a build with nothing to do still sees an edit that keeps the size and time
 
 test("a command that is repeated after edits is served by a resident process, with the results of a fresh one", async () => {
   const [cwd, sockets] = [moduleWith("func Used() int { return 0 }"), folderWith()];
-  const build = async (library, env = { FUNCVAL_RESIDENT: "", XDG_RUNTIME_DIR: sockets }) => {
+  // Each side has a cache and an output of its own, so neither can take the other's result.
+  const sideWith = (env) => ({ output: join(folderWith(), "program"), env: { ...env, FUNCVAL_CACHE: folderWith() } });
+  const [served, fresh] = [sideWith({ FUNCVAL_RESIDENT: "", XDG_RUNTIME_DIR: sockets }), sideWith({})];
+  const lock = join(folderWith({ lock: "" }), "lock");
+  const build = async (library, { output, env } = served) => {
     writeFileSync(join(cwd, "lib/lib.go"), `package lib\n\n${library}\n`);
     await sleep(100);
-    const { status, stderr } = funcval(["build", "-o", "../program", "."], { cwd, env });
-    return [status, stderr, readFileSync(join(cwd, "../program")).toString("latin1")];
+    // Node itself keeps only the low descriptors from its children.
+    const descriptor = openSync(lock, "r");
+    const stdio = ["pipe", "pipe", "pipe", ...Array(100).fill("ignore"), descriptor];
+    const { status, stderr } = funcval(["build", "-o", output, "."], { cwd, env, stdio });
+    closeSync(descriptor);
+    return [status, stderr, readFileSync(output).toString("latin1")];
   };
   const residents = () =>
     readdirSync("/proc").filter(
@@ -67,13 +85,17 @@ test("a command that is repeated after edits is served by a resident process, wi
   try {
     await build("func Used() int { return 0 }");
     assert.equal(residents(), []);
+    cpSync(served.env.FUNCVAL_CACHE, fresh.env.FUNCVAL_CACHE, { recursive: true });
     for (const result of ["1", "x", "2", "1"]) {
       const library = `func Used() int { return ${result} }`;
-      assert.equal(await build(library), await build(library, {}), result);
+      assert.equal(await build(library), await build(library, fresh), result);
     }
+    const descriptors = `/proc/${residents()[0]}/fd`;
+    const held = readdirSync(descriptors).map((name) => readlinkSync(join(descriptors, name)));
+    assert.not(held.includes(lock), "it holds none of its caller's descriptors");
     assert.is(stop().length, 1);
     assert.is((await build("func Used() int { return 3 }"))[0], 0);
-    assert.is(run(join(cwd, "../program"), []).stderr, "3\n");
+    assert.is(run(served.output, []).stderr, "3\n");
   } finally {
     stop();
   }

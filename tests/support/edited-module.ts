@@ -22,11 +22,14 @@ export const knobs = {
   imported: 2,
   language: 2,
   tagged: 2,
+  clause: 3,
 };
 
 export const firstSettings = () => Object.fromEntries(Object.keys(knobs).map((knob) => [knob, 0]));
 
-const leaf = (s) => `package leaf
+const leafName = (s) => ["leaf", "renamed", "middle"][s.clause];
+
+const leaf = (s) => `package ${leafName(s)}
 ${"// A remark.\n".repeat(s.comment)}
 import _ "embed"
 
@@ -63,7 +66,7 @@ ${s.initialiser ? "func init() { Table[0] = 7 }" : ""}
 
 const middle = (s) => `package middle
 
-import "example.com/m/leaf"
+import leaf "example.com/m/leaf"
 ${s.imported ? 'import _ "example.com/m/side"' : ""}
 
 func Make(n int) leaf.T { return leaf.T{A: leaf.Small(n), B: leaf.Opaque(n)} }
@@ -78,7 +81,7 @@ func Count() (total int) {
 
 const main = `package main
 
-import ("example.com/m/leaf"; "example.com/m/middle")
+import (leaf "example.com/m/leaf"; "example.com/m/middle")
 
 func main() {
 	t, n := middle.Make(5), 1
@@ -96,9 +99,11 @@ export function writeModule(folder, s) {
     "middle/middle.go": middle(s),
     "leaf/leaf.go": leaf(s),
     "leaf/text.txt": "text".repeat(s.embedded),
-    "leaf/tagged.go": `//go:build ${s.tagged ? "linux" : "windows"}\n\npackage leaf\nfunc init() { println("tagged") }\n`,
+    "leaf/tagged.go": `//go:build ${s.tagged ? "linux" : "windows"}\n\npackage ${leafName(s)}\nfunc init() { println("tagged") }\n`,
     "side/side.go": 'package side\nfunc init() { println("side") }\n',
-    ...(s.extraFile ? { [`leaf/extra${s.extraFile}.go`]: 'package leaf\nfunc init() { println("extra") }\n' } : {}),
+    ...(s.extraFile
+      ? { [`leaf/extra${s.extraFile}.go`]: `package ${leafName(s)}\nfunc init() { println("extra") }\n` }
+      : {}),
   };
   for (const name of readdirSync(folder, { recursive: true })) {
     if (name.endsWith(".go") && !(name in files)) rmSync(join(folder, name));
