@@ -6,11 +6,9 @@
 
 #include "bitmap.h"
 
-#if defined(__x86_64__) || defined(RACE)
-#define HEAP_BASE ((uintptr_t)0xc0 << 32)
-#else
-#define HEAP_BASE ((uintptr_t)0x40 << 32) // some kernels give processes only 39 address bits
-#endif
+// Chosen at the start, as a multiple of 4 MiB.
+extern uintptr_t fv_heap_address;
+#define HEAP_BASE fv_heap_address
 #ifdef RACE
 #define HEAP_LIMIT ((size_t)128 << 30) // the detector has shadow memory for no more
 void fv_race_cover(uintptr_t start, size_t size);
@@ -125,6 +123,9 @@ static inline void mark_card(uintptr_t p) {
   uint8_t *card = &fv_cards[(uint32_t)p / CARD_SIZE];
   if (fv_load(card)) fv_store(card, 0);
 }
+
+// placement.c
+uintptr_t fv_place_heap(void);
 
 // pages.c. Taking and freeing need the heap lock or a stopped world.
 struct heap *fv_heap_init(void);

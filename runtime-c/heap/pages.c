@@ -15,6 +15,7 @@ enum { TRIM_STEP = 256, TRIM_SEARCH = 4096 };
 enum { STEADY_GROWTH = 32 << 20, HUGE_PAGE = 2 << 20 };
 
 struct heap fv_heap __attribute__((aligned(64)));
+uintptr_t fv_heap_address;
 uint32_t fv_heap_lock;
 struct span **fv_page_spans;
 
@@ -32,6 +33,7 @@ static uintptr_t page_address(size_t page) { return HEAP_BASE + page * PAGE_SIZE
 
 struct heap *fv_heap_init(void) {
   size_t pages = HEAP_LIMIT / PAGE_SIZE;
+  fv_heap_address = fv_place_heap();
   fv_page_spans = fv_reserve_addresses(pages * sizeof *fv_page_spans);
   taken = fv_reserve(2 * pages / 8);
   stale = taken + pages / 64;

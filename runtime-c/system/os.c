@@ -3,10 +3,10 @@
 
 #if defined(__x86_64__)
 enum { SYS_WRITE = 1, SYS_MMAP = 9, SYS_MUNMAP = 11, SYS_MADVISE = 28, SYS_FUTEX = 202, SYS_EXIT_GROUP = 231 };
-enum { SYS_MPROTECT = 10, SYS_SIGPROCMASK = 14 };
+enum { SYS_MPROTECT = 10, SYS_SIGPROCMASK = 14, SYS_GETRANDOM = 318 };
 #else
 enum { SYS_WRITE = 64, SYS_MMAP = 222, SYS_MUNMAP = 215, SYS_MADVISE = 233, SYS_FUTEX = 98, SYS_EXIT_GROUP = 94 };
-enum { SYS_MPROTECT = 226, SYS_SIGPROCMASK = 135 };
+enum { SYS_MPROTECT = 226, SYS_SIGPROCMASK = 135, SYS_GETRANDOM = 278 };
 #endif
 
 enum { EAGAIN = 11, SIG_UNBLOCK = 1, SIGILL = 4, SIGTRAP = 5 };
@@ -57,6 +57,11 @@ void fv_die(const char *message) {
   for (;;) fv_syscall(SYS_EXIT_GROUP, 2, 0, 0, 0, 0, 0);
 }
 
+void fv_kernel_random(void *bytes, size_t size) {
+  enum { GRND_NONBLOCK = 1 };
+  fv_syscall(SYS_GETRANDOM, (long)bytes, size, GRND_NONBLOCK, 0, 0, 0);
+}
+
 static uintptr_t map(uintptr_t hint, size_t size, long protection, long flags) {
   long result = fv_syscall(SYS_MMAP, hint, size, protection, MAP_PRIVATE_ANONYMOUS | flags, -1, 0);
   if (result == -EAGAIN) fv_die("runtime: mmap: too much locked memory (check 'ulimit -l')");
@@ -85,6 +90,12 @@ void fv_make_usable(uintptr_t address, size_t size) {
 void fv_map_at(uintptr_t address, size_t size) {
   if (map(address, size, PROT_READ_WRITE, 0) != address)
     fv_die("runtime: out of memory: the heap's address range is taken");
+}
+
+bool fv_claim_page(uintptr_t address) {
+  long result = fv_syscall(SYS_MMAP, address, 1, PROT_NONE, MAP_PRIVATE_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (result >= 0 && (uintptr_t)result != address) fv_unmap(result, 1);
+  return (uintptr_t)result == address;
 }
 
 // To cut a hole in a mapping fails if the process has too many. Then only the addresses stay taken.

@@ -20,12 +20,17 @@ _Noreturn void fv_die(const char *message);
 void fv_trap_failures(void);
 const char *fv_failure(void);
 
+// Leaves the bytes alone if the kernel refuses, as it does early in its boot or under a filter.
+void fv_kernel_random(void *bytes, size_t size);
+
 // Memory is always zeroed. Reserved memory is not charged to the process until it is touched.
 void *fv_reserve(size_t size);
 // Bare addresses do not even count towards the limit on data, until they are made usable.
 void *fv_reserve_addresses(size_t size);
 void fv_make_usable(uintptr_t address, size_t size);
 void fv_map_at(uintptr_t address, size_t size);
+// Maps an inaccessible page there for good, and tells whether the address was free.
+bool fv_claim_page(uintptr_t address);
 void fv_unmap(uintptr_t address, size_t size);
 // After a failure, as for locked memory, any part of the range may still hold its bytes.
 __attribute__((warn_unused_result)) bool fv_discard(uintptr_t address, size_t size);

@@ -30,6 +30,8 @@ void fv_advise_huge_pages(uintptr_t address, size_t size, bool are_wanted) { (vo
 void fv_lock(uint32_t *lock) { (void)lock; }
 void fv_unlock(uint32_t *lock) { (void)lock; }
 
+uintptr_t fv_place_heap(void) { return (uintptr_t)0x40 << 32; }
+
 void fv_map_at(uintptr_t address, size_t size) {
   void *got = mmap((void *)address, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   check(got == (void *)address, "the heap's addresses are free");
