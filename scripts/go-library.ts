@@ -15,7 +15,7 @@ export function go(args: readonly string[], goroot: string | null = null): strin
 
 /** Each package comes after its imports. */
 export function listPackages(args: readonly string[], goroot: string | null = null): Listed[] {
-  const fields = "ImportPath,Dir,Standard,GoFiles,IgnoredGoFiles,SFiles,Imports,ImportMap";
+  const fields = "ImportPath,Dir,Standard,GoFiles,SFiles,Imports,ImportMap";
   return JSON.parse(`[${go(["list", "-deps", `-json=${fields}`, ...args], goroot).replaceAll("}\n{", "},{")}]`);
 }
 

@@ -12,13 +12,10 @@ import { type Listed, withoutVariant } from "./go-list.ts";
 interface Patch {
   readonly path: string;
   readonly drop: readonly RegExp[];
-  /** Matched against the files that the build constraints leave out. */
-  readonly add?: readonly RegExp[];
   /** The package's folder in runtime-std stands in for what is dropped. */
   readonly hasStandIn?: boolean;
   /** The stand-in calls C that is faster than the package's assembly. A tag such as `purego` leaves out both. */
   readonly isKernel?: boolean;
-  readonly arch?: Arch;
   /** The first and the last release that it is for. */
   readonly since?: number;
   readonly until?: number;
@@ -31,7 +28,7 @@ const patches: readonly Patch[] = [
   { path: "crypto/internal/fips140/aes/gcm", drop: [/^gcm_asm\.go$/], ...kernel },
   { path: "hash/crc32", drop: [/^crc32_(amd64|arm64)\.go$/], ...kernel },
   { path: "math/big", drop: [/^arith_(decl|amd64)\.go$/], ...kernel },
-  { path: "internal/runtime/sys", arch: "arm64", drop: [/^dit_arm64\.go$/], add: [/^no_dit\.go$/] },
+  { path: "crypto/internal/fips140/check", drop: [/^check\.go$/], hasStandIn: true },
   { path: "internal/fuzz", drop: [/^counters_supported\.go$/], hasStandIn: true },
   // Maps hash words and strings for themselves, and must do so as the runtime does.
   {
@@ -48,11 +45,8 @@ const withoutTheirC = new Map([
   ["plugin", { kept: ["plugin.go", "plugin_stubs.go"], hasStandIn: false }],
 ]);
 
-export function patchesFor(arch: Arch, release: number): Patch[] {
-  return patches.filter(
-    ({ arch: only = arch, since = release, until = release }) => only === arch && since <= release && release <= until,
-  );
-}
+const patchesFor = (release: number): Patch[] =>
+  patches.filter(({ since = release, until = release }) => since <= release && release <= until);
 
 type Lister = (directory: string, isDeep: boolean) => string[];
 
@@ -67,7 +61,7 @@ export function reselectFiles(
   tags: readonly string[] = [],
 ): string[] | null {
   const ownFiles = (directory: string, isDeep = false) => goFilesIn(directory, list(directory, isDeep), arch);
-  const { ImportPath: path, Dir = "", GoFiles = [], IgnoredGoFiles = [] } = listed;
+  const { ImportPath: path, Dir = "", GoFiles = [] } = listed;
   const standIns = () => ownFiles(join(runtimeStdDirectory, path));
   if (!listed.Standard) return null;
   const rest = listed.CgoFiles && withoutTheirC.get(path);
@@ -78,13 +72,13 @@ export function reselectFiles(
     const unused = join(runtimeGoDirectory, "perturbed", tags.includes(perturbingTag) ? "off.go" : "on.go");
     return ownFiles(runtimeGoDirectory, true).filter((file) => isForRelease(file) && isWanted(file) && file !== unused);
   }
-  const applied = patchesFor(arch, release).filter(
-    (patch) => patch.path === path && (!patch.isKernel || hasKernel(listed)),
-  );
+  const applied = patchesFor(release).filter((patch) => patch.path === path && (!patch.isKernel || hasKernel(listed)));
   if (applied.length === 0) return null;
   const dropped = applied.flatMap(({ drop }) => matchEach(drop, GoFiles, Dir));
-  const added = applied.flatMap(({ add = [] }) => matchEach(add, IgnoredGoFiles, Dir));
-  const upstream = inDirectory(Dir, [...GoFiles.filter((name) => !dropped.includes(name)), ...added]);
+  const upstream = inDirectory(
+    Dir,
+    GoFiles.filter((name) => !dropped.includes(name)),
+  );
   return applied.some(({ hasStandIn }) => hasStandIn) ? [...upstream, ...standIns()] : upstream;
 }
 

@@ -44,7 +44,7 @@ func (start blockedSince) finish() {
 
 // noteBlocking lets a short wait that is sampled stand for those that are not.
 func noteBlocking(waited int64) {
-	if rate := blockProfileRate.Load(); rate > 0 && int64(rand()>>1)%rate < waited {
+	if rate := blockProfileRate.Load(); rate > 0 && cheaprand64()%rate < waited {
 		blockProfile.note(max(rate/waited, 1), max(rate, waited))
 	}
 }
@@ -53,7 +53,7 @@ func noteBlocking(waited int64) {
 func blockevent(nanoseconds int64, _ int) { noteBlocking(max(nanoseconds, 1)) }
 
 func noteContention(since int64) {
-	if rate := mutexProfileFraction.Load(); rate > 0 && int64(rand()>>1)%rate == 0 {
+	if rate := mutexProfileFraction.Load(); rate > 0 && cheaprand64()%rate == 0 {
 		mutexProfile.note(rate, rate*(nanotime()-since))
 	}
 }

@@ -28,15 +28,6 @@ func cryptoRandFatal(message string) { fatal(message) }
 //go:linkname sysrandFatal crypto/internal/sysrand.fatal
 func sysrandFatal(message string) { fatal(message) }
 
-//go:linkname beginConstantTiming crypto/subtle.setDITEnabled
-func beginConstantTiming() (wasOn bool) {
-	wasOn, getg().wantsConstantTiming = getg().wantsConstantTiming, true
-	return wasOn
-}
-
-//go:linkname endConstantTiming crypto/subtle.setDITDisabled
-func endConstantTiming() { getg().wantsConstantTiming = false }
-
 // These three exist only for their names, which tools look for in an executable.
 
 //go:linkname markBoringCrypto crypto/internal/boring/sig.BoringCrypto

@@ -122,7 +122,7 @@ func walltime() (seconds int64, nanoseconds int32) {
 }
 
 //go:linkname fastrand
-func fastrand() uint32 { return cheaprand() }
+func fastrand() uint32 { return uint32(rand()) }
 
 //go:linkname fastrand64
 func fastrand64() uint64 { return rand() }
@@ -132,9 +132,3 @@ func bootstrapRand() uint64 { return rand() }
 
 //go:linkname fastrandn
 func fastrandn(n uint32) uint32 { return randn(n) }
-
-//go:linkname cheaprand64
-func cheaprand64() int64 { return int64(rand() >> 1) }
-
-//go:linkname cheaprandn
-func cheaprandn(n uint32) uint32 { return randn(n) }

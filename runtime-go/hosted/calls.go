@@ -29,6 +29,7 @@ func cgocall(fn, argument unsafe.Pointer) int32 {
 	entersyscall()
 	result := callOnThreadStack(fn, argument, mp.system.sp)
 	exitsyscall()
+	followTiming(getg())
 	raceSync(getg(), raceAcquire, &raceThroughC)
 	return result
 }
@@ -44,6 +45,7 @@ func callback(code uintptr, arguments unsafe.Pointer, threadSP uintptr) {
 	mp.system.sp = threadSP&^15 - unsafe.Sizeof(savedContext{})
 	*(*savedContext)(unsafe.Pointer(mp.system.sp)) = savedContext{pc: abi.FuncPCABIInternal(schedulerEntry)}
 	self.changeLocks(0, 1)
+	timingOfC := borrowTiming(self)
 	exitsyscall()
 	raceSync(self, raceAcquire, &raceThroughC)
 	runCallback(code, arguments, outer)
@@ -52,6 +54,7 @@ func callback(code uintptr, arguments unsafe.Pointer, threadSP uintptr) {
 		fatal("iter.Pull resumed a call from C on another thread")
 	}
 	self.changeLocks(0, -1)
+	timingOfC.restore(self)
 	self.sp, self.call, self.callSP, mp.system.sp = sp, call, callSP, outer
 	self.lendProcessor()
 }

@@ -42,6 +42,7 @@ func switchTo(mp *m, next *g) {
 	next.noteRunning()
 	next.useSegment(next.segment)
 	mp.current = next
+	followTiming(next)
 	switchContext(next)
 }
 

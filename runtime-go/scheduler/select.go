@@ -96,7 +96,7 @@ func selectgo(first *scase, n int, block bool) (chosen int, ok bool) {
 		isDurable = isDurable && s.c.bubble != nil
 		channels, order = append(channels, s.c), append(order, int32(i))
 		if last := len(order) - 1; last > 0 {
-			j := randn(uint32(len(order)))
+			j := cheaprandn(uint32(len(order)))
 			order[last], order[j] = order[j], order[last]
 		}
 	}

@@ -22,7 +22,6 @@ type m struct {
 	lockedG   *g
 	chosen    *g // for the system context to run
 	returning *g // back from a system call, without a processor
-	randState uint64
 
 	run        func() // static, as the collector does not see it
 	wake       event
@@ -39,6 +38,7 @@ type m struct {
 	owesSyscall atomic.Bool // the one in everyThread
 
 	systemContext, signalContext g
+	random                       generators
 }
 
 const (

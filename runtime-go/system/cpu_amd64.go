@@ -77,3 +77,8 @@ func cpuXGETBV() (eax, edx uint32) {
 func cpuRequiredLevel() int32 {
 	return 1
 }
+
+// Only arm64 has a bit for data-independent timing, so hasDIT guards every use of these.
+
+func isDITSet() bool { return false }
+func setDIT(bool)    {}

@@ -20,3 +20,24 @@ func initCPU(hwcap uintptr) {
 func cpuMIDR() uint64 {
 	return readMIDR()
 }
+
+//funcval:c fv_read_dit
+func readDIT() uint64
+
+//funcval:c fv_write_dit
+func writeDIT(value uint64)
+
+const ditBit = 1 << 24
+
+//go:nosplit
+func isDITSet() bool { return readDIT()&ditBit != 0 }
+
+//go:nosplit
+func setDIT(isOn bool) {
+	if value := readDIT(); (value&ditBit != 0) != isOn {
+		writeDIT(value ^ ditBit)
+	}
+}
+
+//go:linkname sysDITEnabled internal/runtime/sys.DITEnabled
+func sysDITEnabled() bool { return isDITSet() }

@@ -1,64 +1,117 @@
-// Random numbers for hash seeds, map iteration, select and the top-level functions of math/rand.
+// Random numbers. Each thread has two generators.
 //
-// Each thread steps a counter of its own and scrambles it with secrets from the kernel. That is statistically sound but
-// not cryptographic; crypto/rand does not use it.
+// rand is ChaCha8, so what it has given tells nothing of what it will give. It supplies the seeds of hashes, the ids of
+// DNS queries, temporary names and the top-level functions of math/rand. cheaprand is a scrambled counter, for choices
+// that need only be fair, such as select's.
 
 package runtime
 
 import (
-	"sync/atomic"
+	"internal/chacha8rand"
 	"unsafe"
 )
 
-var (
-	randSecrets [2]uint64
-	randStreams uint64 // how many threads have drawn a number
-)
+// generators is a thread's own. Its zero value is ready.
+type generators struct {
+	counter  uint64
+	isSeeded bool
+	strong   chacha8rand.State
+}
 
-// initRandom takes the bytes that the kernel passes at start-up. It runs before anything is hashed.
-func initRandom(seed *[16]byte) {
-	a, b := read64(unsafe.Pointer(seed), 0), read64(unsafe.Pointer(seed), 8)
-	next := func() uint64 {
-		a += goldenRatio
-		return uint64(hashWord(uint64(hashWord(a, 0)), uintptr(b)))
-	}
+// seeds gives each thread its key.
+var seeds struct {
+	lock  mutex
+	state chacha8rand.State
+}
+
+// kernelRandom leaves the bytes alone if the kernel refuses.
+//
+//funcval:c fv_kernel_random
+//go:noescape
+func kernelRandom(bytes unsafe.Pointer, size uintptr)
+
+// initRandom runs before anything is hashed. The bytes that the kernel passes at start-up are only a last resort, since
+// libc and every other Go library in the process have the same.
+func initRandom(passed *[2]uint64) {
+	key := [4]uint64{passed[0], passed[1], uint64(heapBase())}
+	kernelRandom(unsafe.Pointer(&key), unsafe.Sizeof(key))
+	seeds.state.Init64(key)
 	for i := range hashSecrets {
-		hashSecrets[i] = next()
-	}
-	for i := range randSecrets {
-		randSecrets[i] = next()
+		hashSecrets[i] = rand()
 	}
 }
 
-// rand must not yield between finding its thread and updating the counter.
+func draw(state *chacha8rand.State) uint64 {
+	for {
+		if number, ok := state.Next(); ok {
+			return number
+		}
+		state.Refill()
+	}
+}
+
+// rand must not yield between finding its thread and taking a number.
 //
 //go:nosplit
 func rand() uint64 {
-	state := &getg().m.randState
-	counter := *state
-	if counter == 0 {
-		// Threads start far enough apart that their sequences never meet in practice.
-		counter = atomic.AddUint64(&randStreams, 1) * rootOfThree
+	if number, ok := getg().m.random.strong.Next(); ok {
+		return number
 	}
-	counter += goldenRatio
-	*state = counter
-	return foldedProduct(foldedProduct(counter^randSecrets[0], rootOfThree)^randSecrets[1], goldenRatio)
+	return refillAndDraw()
 }
 
-func cheaprand() uint32 {
-	return uint32(rand())
+//go:noinline
+func refillAndDraw() uint64 {
+	own := &pin().random
+	if !own.isSeeded {
+		var key [4]uint64
+		lock(&seeds.lock)
+		for i := range key {
+			key[i] = draw(&seeds.state)
+		}
+		// What stays in memory must not give away the keys that have been handed out.
+		seeds.state.Reseed()
+		unlock(&seeds.lock)
+		own.strong.Init64(key)
+		own.isSeeded = true
+	}
+	number := draw(&own.strong)
+	unpin()
+	return number
 }
 
 // randn returns a number below n.
-func randn(n uint32) uint32 {
-	return uint32(uint64(cheaprand()) * uint64(n) >> 32)
+func randn(n uint32) uint32 { return scaled(uint32(rand()), n) }
+
+// cheaprand may be moved to another thread midway, which at worst repeats a number.
+//
+//go:nosplit
+func cheaprand() uint32 {
+	own := &getg().m.random
+	counter := own.counter
+	if counter == 0 {
+		counter = rand()
+	}
+	counter += goldenRatio
+	own.counter = counter
+	return uint32(foldedProduct(counter, counter^rootOfThree))
 }
+
+//go:linkname cheaprandn
+func cheaprandn(n uint32) uint32 { return scaled(cheaprand(), n) }
+
+// cheaprand64 is never negative.
+//
+//go:linkname cheaprand64
+func cheaprand64() int64 { return int64(cheaprand())<<31 ^ int64(cheaprand()) }
+
+func scaled(fraction, n uint32) uint32 { return uint32(uint64(fraction) * uint64(n) >> 32) }
+
+//funcval:c fv_chacha8_blocks
+//go:noescape
+func chacha8Blocks(key *[4]uint64, blocks *[32]uint64, counter uint32)
 
 //go:linkname chacha8Block internal/chacha8rand.block
-func chacha8Block(seed *[4]uint64, blocks *[32]uint64, counter uint32) {
-	chacha8PortableBlock(seed, blocks, counter)
+func chacha8Block(key *[4]uint64, blocks *[32]uint64, counter uint32) {
+	chacha8Blocks(key, blocks, counter)
 }
-
-//go:linkname chacha8PortableBlock internal/chacha8rand.block_generic
-//go:noescape
-func chacha8PortableBlock(seed *[4]uint64, blocks *[32]uint64, counter uint32)

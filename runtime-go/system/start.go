@@ -68,6 +68,7 @@ func boot(stack *uintptr) {
 		openStandardFiles()
 	}
 	initDebugSettings()
+	initTiming()
 	cpuCount = countCPUs()
 	setProcessorCount(firstProcessorCount())
 	initCollector()
@@ -144,7 +145,7 @@ func readAuxiliaryVector(words []uintptr) {
 		case atSecure:
 			isPrivileged = value != 0
 		case atRandom:
-			initRandom((*[16]byte)(unsafe.Pointer(value)))
+			initRandom((*[2]uint64)(unsafe.Pointer(value)))
 		case atVDSO:
 			initClock(value)
 		}

@@ -1,6 +1,6 @@
 // Position-independent executables, and libraries for C.
 
-import { readFileSync } from "node:fs";
+import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -44,6 +44,55 @@ for (const GOARCH of arches) {
     const cwd = join(root, "tests/cases/native");
     const { stdout, stderr } = funcval(["run", "-buildmode=pie", "./assembly"], { cwd, env: { GOARCH } });
     assert.equal([stderr, stdout], ["", readFileSync(join(cwd, "assembly/main.out"), "utf8")]);
+  });
+}
+
+const twin = `package main
+
+import "C"
+import ("math/rand/v2"; "runtime"; "unsafe")
+
+var kept *[100]int
+
+//export Probe
+func Probe(p unsafe.Pointer) {
+	facts := (*[3]uint64)(p)
+	defer func() { recover(); facts[2]++ }()
+	kept = new([100]int)
+	runtime.GC()
+	facts[0], facts[1] = uint64(uintptr(unsafe.Pointer(kept))), rand.Uint64()
+	kept = nil
+	kept[1]++
+}
+
+func main() {}
+`;
+
+const twinHost = `#include <dlfcn.h>
+#include <stdio.h>
+int main(void) {
+  void *libraries[] = {dlopen("./a.so", RTLD_NOW), dlopen("./b.so", RTLD_NOW)};
+  for (int i = 0; i < 2; i++) {
+    unsigned long facts[3] = {0};
+    ((void (*)(void *))dlsym(libraries[i], "Probe"))(facts);
+    printf("%lx %lx %lu\\n", facts[0] >> 22, facts[1], facts[2]);
+  }
+}
+`;
+
+for (const GOARCH of arches) {
+  test(`two libraries in one process have their own heaps and random numbers, new in each run, on ${GOARCH}`, () => {
+    const cwd = folderWith({ "twin.go": twin, "host/host.c": twinHost });
+    const env = { GOARCH, CC: "gcc", CGO_ENABLED: "1" };
+    assert.is(funcval(["build", "-buildmode=c-shared", "-o", "a.so", "twin.go"], { cwd, env }).stderr, "");
+    copyFileSync(join(cwd, "a.so"), join(cwd, "b.so"));
+    assert.is(run(`${triples[GOARCH]}-gcc`, ["host/host.c", "-ldl"], { cwd }).stderr, "");
+    const [file, ...args] = [...emulatorOf(GOARCH), "./a.out"];
+    const lines = [1, 2].flatMap(() => run(file, args, { cwd }).stdout.trim().split("\n"));
+    const column = (at) => new Set(lines.map((line) => line.split(" ")[at]));
+    // Two runs may choose one address by chance, but not twice over.
+    assert.ok(column(0).size >= 3, lines.join());
+    assert.equal([column(1).size, [...column(2)]], [4, ["1"]]);
   });
 }
 

@@ -11,7 +11,7 @@ const cases = join(root, "tests/cases/runtime");
 testCases("runtime", "under load");
 testCases("reports", "under collector stress", { env: { GODEBUG: "gcstress=1024" } });
 
-for (const name of ["busy-loops", "finalizers"]) {
+for (const name of ["busy-loops", "finalizers", "randomness"]) {
   test(`runtime/${name}.go on arm64`, () => {
     const { status, output } = execute(build(join(cases, `${name}.go`), { arch: "arm64" }), { arch: "arm64" });
     assert.fixture(output, readFileSync(join(cases, `${name}.out`), "utf8"));
