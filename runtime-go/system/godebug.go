@@ -22,6 +22,9 @@ func initDebugSettings() {
 	if debugNumber("disablethp", 0) != 0 {
 		avoidHugePages()
 	}
+	if debugNumber("cgocheck", 1) > 1 {
+		fatal("GODEBUG=cgocheck=2 is not supported: use 0 or 1")
+	}
 	readChangeableSettings()
 }
 

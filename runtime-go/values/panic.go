@@ -132,11 +132,12 @@ func (e addressError) Addr() uintptr { return e.address }
 
 // sigpanic seems to be called by an instruction that faulted.
 func sigpanic() {
-	const nilPageSize = 4096
+	// The kernel gives no address with this code, which amd64 has for a non-canonical or misaligned one.
+	const nilPageSize, addressUnknown = 4096, 0x80
 	switch self := getg(); {
 	case self.fault.signal == sigFPE:
 		panicdivide()
-	case self.fault.address < nilPageSize:
+	case self.fault.address < nilPageSize && self.fault.code != addressUnknown:
 		panicmem()
 	case self.panicOnFault:
 		panic(addressError{invalidAddress, self.fault.address})

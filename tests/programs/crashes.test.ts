@@ -8,6 +8,16 @@ import { build, execute } from "../support/programs.ts";
 const crashes = [
   ["var f func(); f()", "panic: runtime error: invalid memory address or nil pointer dereference"],
   ["var p *[4]int; println(p[zero])", "panic: runtime error: invalid memory address or nil pointer dereference"],
+  // An emulator reports this as a fault at address 0.
+  ...(process.arch === "x64"
+    ? [
+        [
+          "defer func() { recover() }(); println(*(*int)(unsafe.Pointer(uintptr(zero + 1<<55))))",
+          "fatal error: fault",
+          "amd64",
+        ],
+      ]
+    : []),
   ["_ = []int{1}[zero+3]", "panic: runtime error: index out of range [3] with length 1"],
   ['_ = "abc"[zero+4:]', "panic: runtime error: slice bounds out of range [4:3]"],
   ["println(1 / zero)", "panic: runtime error: integer divide by zero"],
@@ -22,8 +32,8 @@ const crashes = [
 
 const firstCaseLine = 6;
 const source = `package main
-import ("os"; "runtime/debug")
-var zero int
+import ("os"; "runtime/debug"; "unsafe")
+var zero int; var _ unsafe.Pointer
 func recurse() { recurse(); zero++ }
 func main() { switch len(os.Args[1]) {
 ${crashes.map(([statement], i) => `case ${i}: ${statement}`).join("\n")}
@@ -32,7 +42,8 @@ ${crashes.map(([statement], i) => `case ${i}: ${statement}`).join("\n")}
 
 for (const arch of arches) {
   let executable: string;
-  for (const [i, [statement, message]] of crashes.entries()) {
+  for (const [i, [statement, message, only = arch]] of crashes.entries()) {
+    if (only !== arch) continue;
     test(`${statement} on ${arch}`, () => {
       executable ??= build(join(folderWith({ "crash.go": source }), "crash.go"), { arch });
       const { status, output } = execute(executable, { arch, args: ["x".repeat(i)] });

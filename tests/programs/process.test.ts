@@ -67,6 +67,12 @@ const signals: Row[] = [
 ];
 
 const threads: Row[] = [
+  {
+    role: "locked in init",
+    env: ["GODEBUG=cgocheck=2"],
+    prints: /^fatal error: .*cgocheck=2 is not supported/,
+    ends: 2,
+  },
   { role: "locked in init", prints: "true true false\n" },
   { role: "changed before any goroutine", prints: "0\n" },
   { role: "ended threads do not count", prints: "done\n" },
