@@ -32,8 +32,6 @@ export interface LoadContext {
   /** What relative paths start from. */
   readonly cwd: string;
   readonly tags: readonly string[];
-  /** Whether `net` and `os/user` are to use it. */
-  readonly wantsLibc?: boolean;
   /** More flags for `go list`. */
   readonly listFlags: readonly string[];
 }
@@ -143,8 +141,7 @@ async function attemptBuild<T>(given: BuildFlags, suspect: boolean, use: (contex
       stampsRevision: flags.buildvcs ?? "auto",
       given: flags,
       linkerFlags,
-      buildMode: buildModeOf(flags),
-      wantsLibc: linkerFlags.linksExternally,
+      buildMode: buildModeOf(flags, linkerFlags),
       trimsPaths: flags.trimpath ?? false,
       flagRules: (flags.gcflags ?? []).map((rule) => parseFlagRule(rule, go.release)),
       parallelism: flags.p ?? availableProcessors(),

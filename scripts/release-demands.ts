@@ -179,11 +179,8 @@ class Survey {
       if (!runtime.includes(`"${name}"`)) this.add("Metrics", name);
     }
     const tags = go(["list", "-f", '{{join context.ToolTags " "}}', "unsafe"], this.goroot).split(" ");
-    const refused = releases.find(({ minor }) => minor === this.release)?.refusedExperiments ?? [];
-    for (const name of captures(source("internal/goexperiment/flags.go").toLowerCase(), /^\t(\w+) +bool$/gm)) {
-      const state = tags.includes(`goexperiment.${name}`) ? "on" : "off";
-      if (!refused.includes(name)) this.add("Experiments that we take no notice of", `${name}, ${state} by default`);
-    }
+    for (const name of captures(source("internal/goexperiment/flags.go").toLowerCase(), /^\t(\w+) +bool$/gm))
+      this.add("Experiments", `${name}, ${tags.includes(`goexperiment.${name}`) ? "on" : "off"} by default`);
   }
 }
 

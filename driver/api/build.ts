@@ -30,7 +30,7 @@ export function build(
 ): Promise<Executable[]> {
   return withBuildContext({ progress: false, ...options }, async (context) => {
     const workspace = await loadPackages(context, packages);
-    const outputs = planOutputs(workspace.named, options.output, context);
+    const outputs = planOutputs(workspace.named, options.output ?? context.given.o, context);
     // Only the C compiler can find the mistakes in C and in assembly.
     const hasForeignCode = withImports(workspace.named).some(
       ({ cgo, assembly, listed }) => !listed.Standard && (cgo ?? assembly) !== null,

@@ -74,6 +74,10 @@ export class Observations {
     return !(Number.parseFloat(this.look(path)) > time - tickMilliseconds);
   }
 
+  isPresent(path: string): boolean {
+    return this.look(path).includes(" ");
+  }
+
   sizeOf(path: string): number {
     return Number(this.look(path).split(" ")[2]);
   }

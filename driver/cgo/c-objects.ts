@@ -1,6 +1,6 @@
 // Compiles a package's own C, C++ and assembly. A result stands while every header that the compiler read is unchanged.
 
-import { mkdtempSync, readFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { hashOf } from "../cache/cache.ts";
 import { writeEntry } from "../cache/entry.ts";
@@ -33,7 +33,7 @@ export async function recallOrCompile<T extends Compiled>(
 ) {
   const { cache, shared, observations } = context;
   const digestOf = ({ inputs }: Compiled) =>
-    hashOf(...inputs.map((path) => (observations.look(path) === absent ? absent : observations.digestOf(path))));
+    hashOf(...inputs.map((path) => (observations.isPresent(path) ? observations.digestOf(path) : absent)));
   const filesOf = ({ objects }: Compiled) => objects.map((object) => cache.path(object, "o"));
   await shared.fetch([cache.path(key, "json")]);
   const known = cache.recall<{ result: T; digest: string }>(key);
@@ -56,6 +56,18 @@ const prerequisitesIn = (rule: string): string[] =>
   (rule.slice(rule.indexOf(":") + 1).match(/(?:\\[ #]|[^\s\\]|\\(?!\n))+/g) ?? []).map((word) =>
     word.replace(/\\([ #])|\$(\$)/g, "$1$2"),
   );
+
+const includeFolders = (words: readonly string[]): string[] =>
+  words.flatMap((word, at) => (/^-(I|isystem|iquote)$/.test(word) ? words[at + 1] : (/^-I(.+)/.exec(word)?.[1] ?? [])));
+
+/** The places in these folders where a new header might be found instead of one of these. */
+function rivalsOf(headers: readonly string[], folders: readonly string[]): string[] {
+  const names = headers.flatMap((path) => [
+    ...folders.flatMap((folder) => (path.startsWith(`${folder}/`) ? path.slice(folder.length) : [])),
+    ...(/.*\/include(?:\/\w+-linux-\w+)?(\/.*)/.exec(path)?.slice(1) ?? []),
+  ]);
+  return folders.flatMap((folder) => names.map((name) => folder + name)).filter((path) => !existsSync(path));
+}
 
 /** `generated` is the folder of what cgo wrote, which is gone after the build. */
 export async function compileFile(
@@ -88,8 +100,11 @@ export async function compileFile(
     console.error(`# ${listed.ImportPath}\n${complaint}`);
   }
   const read = file.endsWith(".s") ? [file] : prerequisitesIn(readFileSync(`${output}.d`, "utf8"));
+  const isLasting = (path: string) => !`${path}/`.startsWith(`${generated}/`);
+  const inputs = read.map((path) => resolve(directory, path)).filter(isLasting);
+  const folders = includeFolders(words).map((folder) => resolve(directory, folder));
   return {
     objects: [writeEntry((digest) => cache.path(digest, "o"), readFileSync(output))],
-    inputs: read.map((path) => resolve(directory, path)).filter((path) => !path.startsWith(`${generated}/`)),
+    inputs: [...inputs, ...(listed.Standard ? [] : rivalsOf(inputs, folders.filter(isLasting)))],
   };
 }

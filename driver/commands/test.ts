@@ -2,7 +2,7 @@
 // with its test files. Those share import paths with their originals, so each test binary is a build of its own. Tests
 // run while the next binary is built, and are reported in order.
 
-import { existsSync, mkdtempSync, readFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { LinkError } from "../../link/reachability.ts";
 import { writeAtomically } from "../cache/files.ts";
@@ -12,7 +12,7 @@ import { SourceErrors, UsageError, UserError } from "../errors.ts";
 import { refuseLibrary } from "../flags/build-mode.ts";
 import { splitWords } from "../flags/words.ts";
 import { prepareLinker } from "../link/link.ts";
-import { coverModeOf, emptyProfileOf, isCovered } from "../load/coverage.ts";
+import { coverModeOf, emptyProfileOf, type GeneratedFile, isCovered, statementListOf } from "../load/coverage.ts";
 import type { Listed } from "../load/go-list.ts";
 import { loadPackages } from "../load/packages.ts";
 import { listOrRecall } from "../load/remembered-listing.ts";
@@ -46,7 +46,11 @@ export async function test(patterns: readonly string[], given: TestFlags): Promi
     const complaints = checks === null ? null : vet(context, patterns, checks);
     if (complaints !== null) context.meanwhile(complaints);
     const converter = flags.json && !flags.c ? await buildConverter(context) : null;
-    const passed = await new Tests(context, patterns, flags, named, converter, complaints).run();
+    const isTogether = context.given.coverpkg !== undefined && named.length > 1 && !flags.c;
+    const covered = isTogether ? named.filter((listed) => isCovered(context, listed, null)) : [];
+    const statements = isTogether ? await statementListOf(context, covered) : null;
+    const allFlags = { ...flags, coveredTogether: covered.map(({ ImportPath }) => ImportPath) };
+    const passed = await new Tests(context, patterns, allFlags, named, converter, complaints, statements).run();
     if (!passed && patterns.length > 0 && !flags.json && !flags.c) console.log("FAIL");
     if (!passed) process.exitCode = 1;
   });
@@ -74,7 +78,7 @@ function wrapperOf(setting: string): string[] {
 function buildConverter(outer: BuildContext): Promise<string> {
   const { GOARCH } = process.env;
   process.env.GOARCH = hostArch;
-  return withBuildContext({}, async (context) => {
+  return withBuildContext({ json: true }, async (context) => {
     const workspace = await loadPackages(context, ["cmd/test2json"]);
     const path = join(outer.work.path, "test2json");
     installExecutable(await (await prepareLinker(context, workspace)).link(workspace.named[0], "test2json"), path);
@@ -104,6 +108,7 @@ class Tests {
     private readonly named: readonly Listed[],
     private readonly converter: string | null,
     private readonly complaints: Promise<Complaints> | null,
+    private readonly statements: GeneratedFile | null,
   ) {
     // The tests run in their package's folder, and profiles belong in the user's.
     this.args = [...(asksForProfile(flags) ? [`-test.outputdir=${resolve()}`] : []), ...(flags.pass ?? [])];
@@ -209,17 +214,21 @@ class Tests {
   }
 
   private async execute(listed: Listed, place: number, through: readonly string[], folder: string, name: string) {
-    const { context, flags, converter, isVerbose, isLive } = this;
+    const { context, flags, converter, statements, isVerbose, isLive } = this;
     const [executable, profile] = [join(folder, name), join(folder, "profile")];
     const root = listed.Module?.Dir ?? (listed.Standard ? context.go.settings.GOROOT : null);
     const mayRemember =
-      this.patterns.length > 0 && converter === null && (flags.exec ?? flags.coverprofile ?? flags.o) === undefined;
+      this.patterns.length > 0 &&
+      (converter ?? statements) === null &&
+      (flags.exec ?? flags.coverprofile ?? flags.o) === undefined;
     const remembered =
       mayRemember && root !== null
         ? RememberedResult.of(context.cache, executable, listed.Dir ?? "", root, this.args)
         : null;
+    const counts = coverModeOf(context) === null ? null : mkdtempSync(join(folder, "cover-"));
+    if (counts !== null && statements !== null) writeFileSync(join(counts, statements[0]), statements[1]);
     const args = [
-      ...(coverModeOf(context) === null ? [] : [`-test.gocoverdir=${mkdtempSync(join(folder, "cover-"))}`]),
+      ...(counts === null ? [] : [`-test.gocoverdir=${counts}`]),
       ...(flags.coverprofile === undefined ? [] : [`-test.coverprofile=${profile}`]),
       ...this.args,
     ];

@@ -1,6 +1,8 @@
 // What -buildmode asks for.
 
 import { UsageError } from "../errors.ts";
+import type { BuildOptions } from "../options.ts";
+import type { LinkerFlags } from "./ldflags.ts";
 
 export const buildModes = ["default", "exe", "pie", "c-archive", "c-shared"];
 
@@ -12,10 +14,14 @@ export interface BuildMode {
   readonly isLibrary: boolean;
 }
 
-export function buildModeOf({ buildmode = "exe", race }: { buildmode?: string; race?: boolean }): BuildMode {
+export function buildModeOf({ buildmode = "exe", race }: BuildOptions, { externalFlags }: LinkerFlags): BuildMode {
   const name = buildmode === "default" ? "exe" : buildmode;
   if (!buildModes.includes(name)) throw new UsageError(`-buildmode=${name} is not supported`);
   if (race && name !== "exe") throw new UsageError(`-buildmode=${name} is not supported with -race: leave one out`);
+  if (name === "c-archive" && externalFlags.length > 0)
+    throw new UsageError(
+      "-extldflags is not supported with -buildmode=c-archive: give them when the archive is linked",
+    );
   return { name, isRelocatable: name !== "exe", isLibrary: name.startsWith("c-") };
 }
 

@@ -12,6 +12,11 @@ export interface BuildFlags extends BuildOptions {
   readonly stamps?: boolean;
   /** The pattern of `test -fuzz`. */
   readonly fuzz?: string;
+  /** Where the output goes. */
+  readonly o?: string;
+  readonly json?: boolean;
+  /** The packages that one `test` names and -coverpkg matches. Each of its binaries counts the statements of all. */
+  readonly coveredTogether?: readonly string[];
 }
 
 export function addSwitch(command: Command, name: string, description: string): Command {
@@ -99,13 +104,16 @@ export const unsupportedFlags = new Set(
 /** Puts the command line's flags over those of GOFLAGS. The rest of GOFLAGS, such as -mod, is for `go list` to read. */
 export function withGoFlags(flags: BuildFlags, goFlags: string): BuildFlags {
   if (goFlags === "") return flags;
-  const command = addBuildFlags(new Command());
+  const command = addBuildFlags(new Command()).option("--o <output>");
   for (const word of splitWords(goFlags, "GOFLAGS")) {
     const flag = parseFlagWord(word);
     if (flag === null) throw new UsageError(`GOFLAGS: ${word} is not a flag: write each as -name or -name=value`);
     if (unsupportedFlags.has(flag.name) && flag.value !== "false") {
       throw new UsageError(`GOFLAGS: -${flag.name} is not supported: remove it from GOFLAGS`);
     }
+    // `test` has taken it as its own by now.
+    if (flag.name === "json" && switchValue(flag) && flags.json === undefined)
+      throw new UsageError("GOFLAGS: -json is supported only by test: remove it from GOFLAGS");
     if (optionNamed(command, flag.name) !== undefined) command.parseOptions(respell(command, [word]));
   }
   const inherited = command.opts<BuildFlags>();

@@ -13,7 +13,7 @@ export interface LinkerFlags {
   readonly checksLinknames: boolean;
   /** Asks for libc. */
   readonly linksExternally: boolean;
-  /** For the C compiler, when it links with libc. */
+  /** For the C compiler, when it links. */
   readonly externalFlags: readonly string[];
 }
 

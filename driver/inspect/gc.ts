@@ -11,7 +11,7 @@ import type { Compilation } from "../compile/compilation.ts";
 import type { BuildContext } from "../context.ts";
 import { UserError } from "../errors.ts";
 import { linkerBuild } from "../installation.ts";
-import { tagsFor, withoutVariant } from "../load/go-list.ts";
+import { withoutVariant } from "../load/go-list.ts";
 import { additionName, type Package } from "../load/packages.ts";
 import { librarySettings } from "../toolchain/go-env.ts";
 import { oneLine } from "../toolchain/tools.ts";
@@ -28,15 +28,7 @@ async function importConfiguration(context: BuildContext, { listed }: Package): 
   );
   if (imports.length === 0) return "";
   const format = "{{if .Export}}packagefile {{.ImportPath}}={{.Export}}{{end}}";
-  const flags = [
-    "-export",
-    "-deps",
-    "-trimpath=false",
-    ...context.listFlags,
-    `-tags=${tagsFor(context)}`,
-    "-f",
-    format,
-  ];
+  const flags = ["-export", "-deps", "-trimpath=false", ...context.listFlags, `-tags=${context.tags}`, "-f", format];
   // A test may import packages that were compiled again for it. Those are listed later, and so count.
   const wanted = imports.some((path) => path.endsWith("]"))
     ? ["-test", "--", listed.ForTest ?? ""]

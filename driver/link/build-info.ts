@@ -7,11 +7,18 @@ import { utf8 } from "../../middle/metadata/names.ts";
 import type { BuildContext } from "../context.ts";
 import type { ListedModule } from "../load/go-list.ts";
 import type { Package } from "../load/packages.ts";
+import type { GoEnv } from "../toolchain/go-env.ts";
 import { revisionOf } from "./version-control.ts";
 
 /** Readers of the description expect it between these two marks. */
 const startMark = Buffer.from("3077af0c9274080241e1c107e6d618e6", "hex").toString("latin1");
 const endMark = Buffer.from("f932433186182072008242104116d8f2", "hex").toString("latin1");
+
+function versionOf({ settings: { GOVERSION }, experiments }: GoEnv): string {
+  // A toolchain that was itself built with experiments has them in its version.
+  const version = GOVERSION.replace(/[ -]X:.*/, "");
+  return experiments.length === 0 ? version : `${version}${version.includes("-") ? " " : "-"}X:${experiments}`;
+}
 
 /** By symbol, with one character for each byte. */
 export function linkStrings(
@@ -20,7 +27,7 @@ export function linkStrings(
   packages: readonly Package[],
 ): Map<string, string> {
   return new Map([
-    ["runtime.buildVersion", utf8(context.go.settings.GOVERSION)],
+    ["runtime.buildVersion", utf8(versionOf(context.go))],
     ["runtime.defaultGOROOT", context.trimsPaths ? "" : utf8(context.go.settings.GOROOT)],
     ["runtime.godebugDefault", utf8(program.listed.DefaultGODEBUG ?? "")],
     ["runtime.profileReader", packages.some(({ path }) => path === "runtime/pprof") ? "runtime/pprof" : ""],
@@ -59,6 +66,7 @@ function describeBuild(context: BuildContext, { listed, profileFile }: Package, 
     DefaultGODEBUG: listed.DefaultGODEBUG,
     CGO_ENABLED: go.settings.CGO_ENABLED,
     GOARCH: go.arch,
+    GOEXPERIMENT: go.settings.GOEXPERIMENT,
     GOOS: "linux",
     [level]: go.settings[level],
     ...revision?.settings,

@@ -12,6 +12,8 @@ export interface Foreign {
   /** Whether libc starts the program. */
   readonly isHosted: boolean;
   readonly hasCxx: boolean;
+  /** Whether all of it is the standard library's, such as the C of package `net`. */
+  readonly isStandard: boolean;
   readonly objects: readonly string[];
   /** For the C compiler, after the objects. */
   readonly flags: readonly string[];
@@ -23,6 +25,17 @@ export interface Foreign {
 
 /** ThreadSanitizer, as Go ships it. */
 const raceLibraries = { amd64: "internal/amd64v1/race_linux.syso", arm64: "race_linux_arm64.syso" };
+
+/** Without libc nothing would start such a program, or it would not be what -buildmode asks for. */
+export function refuseExternalFlags({ linkerFlags, buildMode }: BuildContext, packages: readonly Package[]): void {
+  const needsLibc = (flag: string) =>
+    /^--?(static-pie|shared)$/.test(flag) || (buildMode.isRelocatable ? /^--?(static|no-pie)$/ : /^--?pie$/).test(flag);
+  const flag = linkerFlags.externalFlags.find(needsLibc);
+  if (flag !== undefined && !isHosted(packages))
+    throw new UserError(
+      `-extldflags=${flag} is not supported for a program without libc in -buildmode=${buildMode.name}: add -linkmode=external`,
+    );
+}
 
 export async function foreignOf(
   { observations, linkerFlags, go, given: { race } }: BuildContext,
@@ -45,10 +58,13 @@ export async function foreignOf(
     ...exported.map((name) => `-Wl,--export-dynamic-symbol=${name}`),
     ...own,
   ]);
-  if (isHosted(packages)) flags.push("-pthread", ...linkerFlags.externalFlags);
+  flags.push(...(isHosted(packages) ? ["-pthread"] : []), ...linkerFlags.externalFlags);
   return {
     isHosted: isHosted(packages),
     hasCxx: withC.some(({ hasCxx }) => hasCxx),
+    isStandard:
+      given.length + linkerFlags.externalFlags.length === 0 &&
+      packages.every(({ cgo, listed }) => cgo === null || listed.Standard),
     objects: [...compiled, ...given],
     flags,
     imported: withC.flatMap(({ imported }) => imported),

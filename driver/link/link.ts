@@ -13,10 +13,12 @@ import { isHosted, isProgram, type Package, type Workspace, withImports } from "
 import { installExecutable } from "../output.ts";
 import { type CCompiler, findCCompiler } from "../toolchain/c-compiler.ts";
 import { inTurns } from "../toolchain/tools.ts";
+import { userSetting } from "../toolchain/user-settings.ts";
 import { assemble } from "./assemble.ts";
 import { linkStrings } from "./build-info.ts";
 import { checkAssembly } from "./check-assembly.ts";
-import { foreignOf, symbolsOf } from "./foreign.ts";
+import { foreignOf, refuseExternalFlags, symbolsOf } from "./foreign.ts";
+import { LinkedLibraries } from "./libraries.ts";
 import { NativeRuntime } from "./native-runtime.ts";
 import { Program } from "./program.ts";
 import { linkObjects } from "./system-linker.ts";
@@ -28,6 +30,7 @@ const largestKept = 256 << 20;
 export async function prepareLinker(context: BuildContext, workspace: Workspace): Promise<Linker> {
   const cc = await findCCompiler(context.go.arch, context.tools, context.cache, context.observations);
   const packages = withImports([await workspace.loadRuntime(), ...workspace.named]);
+  for (const pkg of workspace.named) if (isProgram(pkg.listed)) refuseExternalFlags(context, withImports([pkg]));
   const native = new NativeRuntime(context, cc, packages);
   // The C is compiled meanwhile.
   context.meanwhile(native.built);
@@ -60,11 +63,13 @@ export class Linker {
   /** Gives the path of the executable, which has this name and lies in the work directory. It is kept in the cache. */
   async link(program: Package, name: string, strings: ReadonlyMap<string, string> = new Map()): Promise<string> {
     const { cache, work } = this.context;
-    const entry = cache.path(await this.keyOf(program, strings), "exe");
-    const known = work.kept ? null : cache.read(entry);
+    const libraries = new LinkedLibraries(this.context, await this.keyOf(program, strings));
+    const knownKey = work.kept ? null : libraries.recall();
+    const known = knownKey === null ? null : cache.read(cache.path(knownKey, "exe"));
     if (known === null) {
-      const executable = await this.make(program, name, strings);
-      if (statSync(executable).size <= largestKept) writeEntry(entry, readFileSync(executable));
+      const { executable, key } = await this.make(program, name, strings, libraries);
+      if (key !== null && statSync(executable).size <= largestKept)
+        writeEntry(cache.path(key, "exe"), readFileSync(executable));
       return executable;
     }
     const executable = this.placeFor(name);
@@ -75,11 +80,14 @@ export class Linker {
   /** Makes `path` the program's executable, and tells whether it had to. The cache keeps only the file's status. */
   async update(program: Package, path: string): Promise<boolean> {
     const { cache, tools, work, observations } = this.context;
-    const key = hashOf(await this.keyOf(program, new Map()), path);
-    if (!work.kept && cache.recall<string>(key) === observations.lookAtOwn(path)) return false;
-    const executable = await this.make(program, basename(path), new Map());
+    const libraries = new LinkedLibraries(this.context, await this.keyOf(program, new Map()));
+    const knownKey = work.kept ? null : libraries.recall();
+    if (knownKey !== null && cache.recall<string>(hashOf(knownKey, path)) === observations.lookAtOwn(path))
+      return false;
+    const { executable, key } = await this.make(program, basename(path), new Map(), libraries);
     tools.noteCommand(["cp", executable, path]);
-    if (installExecutable(executable, path, work.kept)) cache.keep(key, observations.lookAtOwn(path));
+    if (installExecutable(executable, path, work.kept) && key !== null)
+      cache.keep(hashOf(key, path), observations.lookAtOwn(path));
     else observations.spoil();
     return true;
   }
@@ -94,8 +102,11 @@ export class Linker {
     const packages = this.packagesOf(program);
     // The key must wait for the C, which may take long.
     if (isHosted(packages)) await new Program(context, compilation, program, parseRoots(this.roots)).compileForeseen();
+    const foreign = await foreignOf(context, packages);
     const inputs = [
-      (await foreignOf(context, packages)).identity,
+      foreign.identity,
+      foreign.hasCxx && this.cc.cxxIdentity(),
+      context.buildMode.name === "c-archive" && userSetting("AR"),
       packages.map((pkg) => compilation.store.keyOf(pkg)),
       this.native.objectsOf(packages).map((object) => basename(object)),
       [...linkStrings(context, program, packages), ...strings, ...settings],
@@ -108,7 +119,7 @@ export class Linker {
     return join(mkdtempSync(join(this.context.work.path, "exe-")), name);
   }
 
-  private async make(program: Package, name: string, strings: ReadonlyMap<string, string>): Promise<string> {
+  private async make(program: Package, name: string, strings: ReadonlyMap<string, string>, libraries: LinkedLibraries) {
     const { context, cc, native } = this;
     const { timings, linkerFlags } = context;
     const packages = this.packagesOf(program);
@@ -125,8 +136,8 @@ export class Linker {
     const objects = await timings.measure("assembling", () => assemble(context, cc, units, folder));
     const executable = this.placeFor(name);
     const job = { program: program.listed, objects: [...objects, ...own], foreign, folder, output: executable };
-    await timings.measure("linking", () => linkObjects(context, cc, job));
+    const read = await timings.measure("linking", () => linkObjects(context, cc, job));
     context.progress.clear();
-    return executable;
+    return { executable, key: libraries.keep(read) };
   }
 }

@@ -10,6 +10,7 @@ import type { Listed } from "../load/go-list.ts";
 import type { CCompiler } from "../toolchain/c-compiler.ts";
 import { userSetting } from "../toolchain/user-settings.ts";
 import type { Foreign } from "./foreign.ts";
+import { librariesIn, traceFlag } from "./libraries.ts";
 
 export interface LinkJob {
   readonly program: Listed;
@@ -30,30 +31,42 @@ const modeFlags: Readonly<Record<string, readonly string[]>> = {
 /** By default a partial link joins sections of one name, which would change the order of the functions. */
 const partialScript = "SECTIONS { .text 0 : { *(.text .text.*) } }\n";
 
-export async function linkObjects(context: BuildContext, cc: CCompiler, job: LinkJob): Promise<void> {
+/** Gives the files from outside the build that the result depends on. */
+export async function linkObjects(context: BuildContext, cc: CCompiler, job: LinkJob): Promise<string[]> {
   const { omitsSymbols, omitsDebugData, compressesDebugData } = context.linkerFlags;
-  if (context.buildMode.name === "c-archive") return archive(context, cc, job, omitsSymbols || omitsDebugData);
+  if (context.buildMode.name === "c-archive") {
+    await archive(context, cc, job, omitsSymbols || omitsDebugData);
+    return [];
+  }
   if (omitsSymbols) return link(context, cc, job, "-s");
   const compression = `--compress-debug-sections=${compressesDebugData ? "zlib" : "none"}`;
-  await link(context, cc, job, `-Wl,${omitsDebugData ? "--strip-debug" : compression}`);
+  const libraries = await link(context, cc, job, `-Wl,${omitsDebugData ? "--strip-debug" : compression}`);
   writeFileSync(job.output, dropMadeUpNames(readFileSync(job.output)));
+  return libraries;
 }
 
-async function link(context: BuildContext, cc: CCompiler, job: LinkJob, debugFlag: string): Promise<void> {
-  const { buildMode } = context;
+async function link(context: BuildContext, cc: CCompiler, job: LinkJob, debugFlag: string): Promise<string[]> {
+  const { buildMode, tools } = context;
   const { objects, foreign, folder, output } = job;
   const words = [
     ...modeFlags[buildMode.name],
-    ...(foreign.isHosted ? [] : buildMode.isRelocatable ? ["-nostdlib"] : ["-nostdlib", "-static"]),
+    ...(foreign.isHosted ? ["-Wl,-z,relro"] : buildMode.isRelocatable ? ["-nostdlib"] : ["-nostdlib", "-static"]),
     ...["-Wl,--build-id=none", "-Wl,-z,noexecstack", debugFlag, "-o", output, ...objects, ...foreign.objects],
   ];
-  const isAllOurs = !foreign.isHosted && foreign.objects.length === 0 && !buildMode.isRelocatable;
-  if (isAllOurs) return cc.run("link", [...cc.quickLinkFlags, ...words], folder);
+  const mayBeQuick = foreign.isStandard && !buildMode.isRelocatable;
+  if (mayBeQuick && !foreign.isHosted) {
+    await cc.run("link", [...cc.quickLinkFlags, ...words], folder);
+    return [];
+  }
 
-  // A failure is now likely the user's: a missing library, or a function that nothing defines.
   const command = foreign.hasCxx ? cc.cxxCommand() : cc.command;
-  const { ok, complaint } = await context.tools.run([...command, ...words, ...foreign.flags]);
-  if (ok) return;
+  const linkWith = (flags: readonly string[]) =>
+    tools.run([...command, ...flags, ...words, traceFlag, ...foreign.flags]);
+  // gold is no longer kept up, so it may not understand a newer libc.
+  const quick = mayBeQuick ? await linkWith(cc.quickLinkFlags) : null;
+  const { ok, stdout, complaint } = quick?.ok ? quick : await linkWith([]);
+  if (ok) return librariesIn(stdout, foreign.flags, context);
+  // A failure is now likely the user's: a missing library, or a function that nothing defines.
   const library = /(?:cannot find|unable to find library) -l([^\s:]+)/.exec(complaint)?.[1];
   if (library === undefined) throw toolMistakes(job.program, complaint);
   throw new UserError(

@@ -1,6 +1,7 @@
 // What git knows of a program's source: the settings `vcs.*`, and the version of the main module.
 
 import { dirname, join } from "node:path";
+import type { Observations } from "../cache/observations.ts";
 import { absent } from "../cache/stamp.ts";
 import type { BuildContext } from "../context.ts";
 import { UserError } from "../errors.ts";
@@ -37,6 +38,13 @@ export function versionOf(
     : `${base.replace(/\d+$/, (patch) => `${Number(patch) + 1}`)}-0.${stamp}`;
 }
 
+/** go knows Mercurial, Subversion, Bazaar and Fossil too. */
+function otherRepositoryAbove(folder: string, observations: Observations): string | null {
+  const marks = [".hg", ".svn", ".bzr", ".fslckout", "_FOSSIL_"].map((name) => join(folder, name));
+  const found = marks.find((path) => observations.isPresent(path));
+  return found ?? (folder === "/" ? null : otherRepositoryAbove(dirname(folder), observations));
+}
+
 /** Null where go would stamp nothing: the program, its module and the current folder must be in one repository. */
 export function revisionOf(
   { observations, cwd, stampsRevision }: BuildContext,
@@ -52,11 +60,14 @@ export function revisionOf(
   const rootOf = (folder: string): string | null =>
     observations.look(join(folder, ".git/HEAD")) !== absent ? folder : folder === "/" ? null : rootOf(dirname(folder));
   const root = rootOf(Dir);
-  if (root === null) return null;
   const refuse = (cause: string): null => {
     if (stampsRevision === "true") throw new UserError(`cannot stamp the revision, as ${cause}: use -buildvcs=false`);
     return null;
   };
+  if (root === null) {
+    const other = stampsRevision === "true" ? otherRepositoryAbove(Dir, observations) : null;
+    return other === null ? null : refuse(`${other} is not git's`);
+  }
   if (rootOf(Module.Dir) !== root || rootOf(cwd) !== root)
     return refuse(`the module and the current folder are not both in ${root}`);
   const git = findProgram("git", (path) => observations.look(path));

@@ -2,14 +2,14 @@
 // each package registers its counters, and the main one has them saved at the exit.
 
 import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { hashOf } from "../cache/cache.ts";
 import type { BuildContext } from "../context.ts";
 import { UserError } from "../errors.ts";
 import { matches } from "../flags/gcflags.ts";
 import { linkerBuild } from "../installation.ts";
 import { toolchainCommand } from "../toolchain/go-env.ts";
-import { oneLine } from "../toolchain/tools.ts";
+import { inTurns, oneLine } from "../toolchain/tools.ts";
 import { type Listed, withoutVariant } from "./go-list.ts";
 
 export type GeneratedFile = readonly [name: string, text: string];
@@ -119,8 +119,10 @@ ${variables.replace(/^package .*/m, "").replace(`var ${prefix}P uint32`, "")}`;
 
 /** For a main package. `covered` is null unless it is that of tests. */
 export function coverageStart(context: BuildContext, covered: readonly Listed[] | null): GeneratedFile {
-  const { coverpkg } = context.given;
-  const quoted = [...new Set(covered?.map((listed) => JSON.stringify(pathOf(listed))))];
+  const { coverpkg, coveredTogether = [] } = context.given;
+  const quoted = [...new Set([...(covered?.map(pathOf) ?? []), ...coveredTogether])].map((path) =>
+    JSON.stringify(path),
+  );
   const forTests = `
 ${prefix}deps.CoverMode = "${coverModeOf(context)}"
 ${prefix}deps.Covered = ${JSON.stringify(coverpkg === undefined ? "" : ` in ${coverpkg.split(",").join(", ")}`)}
@@ -142,14 +144,31 @@ return true
   return ["coverstart.go", text];
 }
 
-/** The lines of a profile in which nothing ran, for a package without tests. */
-export async function emptyProfileOf(context: BuildContext, listed: Listed): Promise<string> {
+/** A file with the package's statements, alone in its folder. Null if it has none. */
+async function metaFileOf(context: BuildContext, listed: Listed): Promise<string | null> {
   const folder = mkdtempSync(join(context.work.path, "cover-"));
   const files = (listed.GoFiles ?? []).map((name) => resolve(listed.Dir ?? "", name));
   mkdirSync(join(folder, "data"));
   const metaFile = join(folder, "data", `covmeta.${hashOf(listed.ImportPath)}`);
   await runCover(context, listed, folder, files, metaFile);
-  if (readFileSync(metaFile).length === 0) return "";
+  return readFileSync(metaFile).length === 0 ? null : metaFile;
+}
+
+/** The lines of a profile in which nothing ran, for a package without tests. */
+export async function emptyProfileOf(context: BuildContext, listed: Listed): Promise<string> {
+  const metaFile = await metaFileOf(context, listed);
+  if (metaFile === null) return "";
+  const folder = dirname(dirname(metaFile));
   await goTool(context, folder, ["covdata", "textfmt", "-i", "data", "-o", "profile"]);
   return readFileSync(join(folder, "profile"), "utf8");
+}
+
+/** The file by which a test binary learns of these packages' statements, and counts them though it lacks their code. */
+export async function statementListOf(context: BuildContext, packages: readonly Listed[]): Promise<GeneratedFile> {
+  const files = await inTurns(
+    packages.map((listed) => () => metaFileOf(context, listed)),
+    context.parallelism,
+  );
+  const ImportPaths = packages.filter((_, at) => files[at] !== null).map(pathOf);
+  return ["metafiles.txt", JSON.stringify({ ImportPaths, MetaFileFragments: files.filter((file) => file !== null) })];
 }

@@ -35,7 +35,6 @@ export interface Listed {
   readonly GoFiles?: readonly string[];
   readonly TestGoFiles?: readonly string[];
   readonly XTestGoFiles?: readonly string[];
-  readonly IgnoredGoFiles?: readonly string[];
   readonly InvalidGoFiles?: readonly string[];
   readonly CgoFiles?: readonly string[];
   readonly CFiles?: readonly string[];
@@ -76,7 +75,6 @@ const fields: readonly (keyof Listed)[] = [
   "GoFiles",
   "TestGoFiles",
   "XTestGoFiles",
-  "IgnoredGoFiles",
   "InvalidGoFiles",
   "CgoFiles",
   "CFiles",
@@ -104,13 +102,6 @@ const fields: readonly (keyof Listed)[] = [
   "Error",
 ];
 
-/** With cgo on, these keep `net` and `os/user` from needing libc, unless the user has asked for it. */
-export function tagsFor({ go, tags, wantsLibc }: Pick<LoadContext, "go" | "tags" | "wantsLibc">): string[] {
-  return go.settings.CGO_ENABLED !== "1" || wantsLibc || tags.includes("netcgo")
-    ? [...tags]
-    : ["netgo", "osusergo", ...tags];
-}
-
 /** `go list` tells a package that is compiled again for some tests by a suffix, as in `p [p.test]`. */
 export const withoutVariant = (importPath: string): string => importPath.replace(/ \[.*\]$/, "");
 
@@ -128,7 +119,7 @@ function listArguments(context: LoadContext, patterns: readonly string[]): strin
     "-pgo=off",
     ...context.listFlags,
     `-json=${fields}`,
-    `-tags=${tagsFor(context)}`,
+    `-tags=${context.tags}`,
     "--",
     ...patterns,
   ];

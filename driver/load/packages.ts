@@ -112,16 +112,14 @@ export async function loadPackages(
   return withProfiles(context, { named, loadRuntime: () => load("runtime") }, owner);
 }
 
-async function list(context: LoadContext, patterns: readonly string[]): Promise<Listing> {
+function list(context: LoadContext, patterns: readonly string[]): Promise<Listing> {
   refuseAssemblyArguments(patterns, context.cwd);
   refuseUpperCaseExtensions(patterns, context.cwd);
-  const listing = await listOrRecall(context, patterns).catch((error) => {
+  return listOrRecall(context, patterns).catch((error) => {
     // It fails outright when a file named is not text.
     refuseUnreadableArguments(patterns, context.cwd);
     throw error;
   });
-  const asksForLibc = listing.packages.some(({ DefaultGODEBUG = "" }) => /\bnetdns=(\d\+)?cgo/.test(DefaultGODEBUG));
-  return asksForLibc && !context.wantsLibc ? listOrRecall({ ...context, wantsLibc: true }, patterns) : listing;
 }
 
 function flagsOf(context: BuildContext, listed: Listed): CompilerFlags {

@@ -4,6 +4,7 @@ import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Mistakes, SourceErrors, UserError } from "../errors.ts";
 import { describeMistakes } from "../report/diagnostics.ts";
+import { fipsRefusal } from "../toolchain/experiments.ts";
 import { oneLine } from "../toolchain/tools.ts";
 import type { ListError, Listed } from "./go-list.ts";
 import { outline, readSources } from "./sources.ts";
@@ -36,7 +37,9 @@ export function refuseUnreadableArguments(patterns: readonly string[], cwd: stri
 const readersOfTheRuntime =
   /^github\.com\/(choleraehyq\/pid|cloudwego\/runtimex|timandy\/routine(\/g)?|v2pro\/plz\/gls|modern-go\/gls)$/;
 
-export function refuseUnsupported({ ImportPath }: Listed): void {
+export function refuseUnsupported({ ImportPath, DefaultGODEBUG = "" }: Listed): void {
+  const fipsMode = /(?:^|,)(fips140=(?!off)\w+)/.exec(DefaultGODEBUG)?.[1];
+  if (fipsMode !== undefined) throw fipsRefusal(`${ImportPath}: the GODEBUG default ${fipsMode}`);
   if (readersOfTheRuntime.test(ImportPath))
     throw new UserError(
       `${ImportPath} reads the records of gc's runtime, which funcval's lays out otherwise: build this with go`,

@@ -10,7 +10,7 @@ import { absent } from "../cache/stamp.ts";
 import type { LoadContext } from "../context.ts";
 import { isSystemError } from "../errors.ts";
 import { linkerBuild } from "../installation.ts";
-import { goList, type Listed, type Listing, tagsFor } from "./go-list.ts";
+import { goList, type Listed, type Listing } from "./go-list.ts";
 
 interface Remembered {
   readonly packages: readonly Listed[];
@@ -104,7 +104,7 @@ class Inputs {
   }
 
   private isFolder(path: string): boolean {
-    return this.observations.look(`${path}/.`).includes(" ");
+    return this.observations.isPresent(`${path}/.`);
   }
 
   private look(path: string): string {
@@ -164,7 +164,7 @@ export async function listOrRecall(context: LoadContext, patterns: readonly stri
     observations.spoil();
     return goList(context, patterns);
   }
-  const question = [go.settings, cwd, process.env.PWD, tagsFor(context), listFlags, patterns];
+  const question = [go.settings, cwd, process.env.PWD, context.tags, listFlags, patterns];
   const key = hashOf("listing", linkerBuild, JSON.stringify(question));
   const known = cache.recall<Remembered>(key);
   if (known !== null && known.inputs === readInputs(context, patterns, known.packages)?.digest) {

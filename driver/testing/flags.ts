@@ -8,9 +8,7 @@ import { parseFlagWord, splitWords } from "../flags/words.ts";
 
 export interface TestFlags extends BuildFlags {
   readonly c?: boolean;
-  readonly o?: string;
   readonly exec?: string;
-  readonly json?: boolean;
   readonly vet?: string;
   readonly coverprofile?: string;
   /** For the test binary. */

@@ -2,7 +2,7 @@
 
 import type { BuildContext } from "../context.ts";
 import { UsageError } from "../errors.ts";
-import { tagsFor, withoutVariant } from "../load/go-list.ts";
+import { withoutVariant } from "../load/go-list.ts";
 import { shortPath } from "../report/diagnostics.ts";
 
 /** Those of `go test`. */
@@ -27,7 +27,7 @@ export async function vet(
   patterns: readonly string[],
   checks: readonly string[],
 ): Promise<Complaints> {
-  const flags = ["-json", ...context.listFlags, `-tags=${tagsFor(context)}`, ...checks];
+  const flags = ["-json", ...context.listFlags, `-tags=${context.tags}`, ...checks];
   const { ok, stdout, complaint } = await context.tools.run([context.go.command, "vet", ...flags, ...patterns]);
   const lines = new Map<string, string[]>();
   for (const [text] of stdout.matchAll(/^\{\n.*?^\}$/gms)) {

@@ -9,7 +9,8 @@ import type { Observations } from "../cache/observations.ts";
 import { absent, settingsInEnvironment } from "../cache/stamp.ts";
 import { UserError } from "../errors.ts";
 import { type Arch, isArch } from "./architectures.ts";
-import { isExperimentOn, minorOf, releases, supportedReleases } from "./releases.ts";
+import { changedExperiments, refuseUnheeded } from "./experiments.ts";
+import { minorOf, releases, supportedReleases } from "./releases.ts";
 import { findProgram, oneLine, type Tools } from "./tools.ts";
 
 /** Together, these decide which files make up the standard library. */
@@ -39,6 +40,8 @@ export interface GoEnv {
   readonly arch: Arch;
   /** The N of Go 1.N, for the toolchain that the command hands over to in the working directory. */
   readonly release: number;
+  /** Those that GOEXPERIMENT changes from the default. */
+  readonly experiments: readonly string[];
   readonly settings: Readonly<Record<string, string>>;
 }
 
@@ -120,9 +123,9 @@ export async function readGoEnv(tools: Tools, otherNames: readonly string[] = []
   const { GOVERSION = "", GOOS, GOARCH, GOEXPERIMENT = "" } = settings;
   const release = releases.find(({ minor }) => minor === minorOf(GOVERSION));
   if (release === undefined) throw releaseRefusal(command, settings);
-  const experiment = release.refusedExperiments.find((name) => isExperimentOn(GOEXPERIMENT, name));
-  if (experiment !== undefined) throw new UserError(`GOEXPERIMENT=${experiment} is not supported: leave it out`);
   if (GOOS !== "linux") throw new UserError(`GOOS=${GOOS} is not supported: set GOOS to linux`);
   if (!isArch(GOARCH)) throw new UserError(`GOARCH=${GOARCH} is not supported: set GOARCH to amd64 or arm64`);
-  return { command, arch: GOARCH, release: release.minor, settings };
+  const experiments = changedExperiments(GOEXPERIMENT, release);
+  refuseUnheeded(experiments, settings);
+  return { command, arch: GOARCH, release: release.minor, experiments, settings };
 }

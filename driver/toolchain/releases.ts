@@ -4,14 +4,14 @@
 export interface Release {
   /** The N of Go 1.N. The front end and the middle know a release by this number alone. */
   readonly minor: number;
-  /** Values of GOEXPERIMENT under which the library expects something else of the compiler or the runtime. */
-  readonly refusedExperiments: readonly string[];
+  /** The experiments that are on by default, and that GOEXPERIMENT can turn off. */
+  readonly usualExperiments: readonly string[];
 }
 
 /** Oldest first. */
 export const releases: readonly Release[] = [
-  { minor: 26, refusedExperiments: [] },
-  { minor: 27, refusedExperiments: ["mapsplitgroup"] },
+  { minor: 26, usualExperiments: ["dwarf5", "greenteagc", "randomizedheapbase64"] },
+  { minor: 27, usualExperiments: ["dwarf5", "jsonv2", "greenteagc", "randomizedheapbase64", "sizespecializedmalloc"] },
 ];
 
 /** As in "Go 1.26 or 1.27". */
@@ -19,8 +19,3 @@ export const supportedReleases = `Go ${releases.map(({ minor }) => `1.${minor}`)
 
 /** The N in a GOVERSION such as `go1.27.3`, `go1.28rc1` or `devel go1.28-abcdef`, or 0. */
 export const minorOf = (version: string): number => Number(/go1\.(\d+)/.exec(version)?.[1] ?? 0);
-
-/** Whether GOEXPERIMENT turns on an experiment that is off by default. Its last word on the matter counts. */
-export function isExperimentOn(setting: string, name: string): boolean {
-  return setting.split(",").findLast((word) => [name, `no${name}`, "none"].includes(word)) === name;
-}

@@ -43,6 +43,12 @@ test("-coverprofile has go's blocks and counts, and the same lines are printed",
   );
 });
 
+test("with -coverpkg, each test counts the statements of all the packages that are named, as with go", () => {
+  const cwd = folderWith(files);
+  const words = ["test", "-vet=off", "-coverpkg=./...", "./a", "./b"];
+  assert.is(withoutTimes(funcval(words, { cwd }).stdout), withoutTimes(run("go", words, { cwd }).stdout));
+});
+
 test("a program that is built with -cover leaves its counts in GOCOVERDIR", () => {
   const [cwd, GOCOVERDIR] = [folderWith(files), folderWith()];
   assert.is(funcval(["run", "-cover", "."], { cwd, env: { GOCOVERDIR } }).stderr, "2\n");

@@ -99,7 +99,7 @@ for (const [preamble, message] of [
   });
 }
 
-test("a program is static unless it has C or asks for libc, and even then if it says so", () => {
+test("a program is static unless it or the library has C for it, and even then if it says so", () => {
   const isStatic = (source, ...flags) => {
     const cwd = moduleWith({ "main.go": source });
     const { status, stderr } = funcval(["build", ...flags, "-o", "program"], { cwd, env: withCgo });
@@ -110,8 +110,25 @@ test("a program is static unless it has C or asks for libc, and even then if it 
   const user =
     'package main\nimport "os/user"\nfunc main() { if _, err := user.LookupId("0"); err == nil { println(1) } }\n';
   const c = cProgram("static int one(void) { return 1; }", "C.one()");
-  assert.equal([isStatic(user), isStatic(user, "-ldflags=-linkmode=external")], [true, false]);
+  assert.equal([isStatic(user), isStatic(user, "-tags=osusergo")], [false, true]);
   assert.equal([isStatic(c), isStatic(c, "-ldflags=-extldflags=-static")], [false, true]);
 });
+
+for (const GOARCH of arches) {
+  test(`with cgo on, hosts and users are looked up through libc, on ${GOARCH}`, () => {
+    const cwd = moduleWith({
+      "main.go": `package main
+import ("net"; "os/user")
+func main() {
+	root, _ := user.LookupId("0")
+	_, err := net.LookupHost("localhost")
+	println(root.Username, err == nil)
+}
+`,
+    });
+    const { stderr } = runIn(cwd, [], { GOARCH, CC: "gcc", GODEBUG: "netdns=cgo+2" });
+    assert.match(stderr, /hostLookupOrder\(localhost\) = cgo\n.*root true\n$/s);
+  });
+}
 
 test.run();
