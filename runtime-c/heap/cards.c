@@ -96,7 +96,8 @@ size_t fv_harvest_cards(int32_t is_first_round) {
   fv_mark_exposed_cards();
   size_t end = fv_min(fv_heap.mapped, TABLE_SPAN), cards = 0;
   group_count = next_group = 0;
-  for (size_t offset = 0; offset < end; offset += GROUP_SIZE) cards += harvest_group((uint32_t)(HEAP_BASE + offset), starts_afresh);
+  for (size_t offset = 0; offset < end; offset += GROUP_SIZE)
+    cards += harvest_group((uint32_t)(HEAP_BASE + offset), starts_afresh);
   for (uintptr_t address = fv_globals.low / GROUP_SIZE * GROUP_SIZE; address < fv_globals.high; address += GROUP_SIZE)
     if ((uint32_t)(address - HEAP_BASE) >= end) cards += harvest_group((uint32_t)address, starts_afresh);
   return cards;

@@ -231,7 +231,8 @@ static size_t scan_cards(struct marker *m, const struct card_group *group) {
     dirty ^= (uint64_t)1 << i;
     uintptr_t offset = group->offset + i * CARD_SIZE;
     if (global_at(offset) < fv_globals.high) effort += scan_global_card(m, global_at(offset));
-    for (offset = (uint32_t)(offset - HEAP_BASE); offset < fv_load(&fv_heap.mapped); offset += (size_t)CARD_COUNT * CARD_SIZE)
+    offset = (uint32_t)(offset - HEAP_BASE);
+    for (; offset < fv_load(&fv_heap.mapped); offset += (size_t)CARD_COUNT * CARD_SIZE)
       effort += scan_heap_card(m, HEAP_BASE + offset);
   }
   return effort + 1;
