@@ -40,6 +40,8 @@ struct span {
   uint16_t words;  // in each bitmap
   bool described;  // each object has a layout of its own, in place of mask
   bool zeroed;     // the objects from the cursor on are known to be zero
+  bool is_swept;   // and not taken to allocate from since
+  uint8_t hollow;  // how many of the system's pages within it have been given back
   struct class *class; // null for a large object
   struct span *next;   // among the partial, young or spare ones
   uint64_t marks[]; // then the survivors, then the layouts of a described span
@@ -64,6 +66,7 @@ struct class {
   struct span *partial; // spans with free objects that no cache holds
   struct class *collision;
   size_t allocated, freed; // objects, ever; the first as of when the caches were last counted
+  size_t reported;         // the most that a census has found allocated
 };
 
 // Free, zeroed objects from next up to limit. Go code takes them by advancing next.
@@ -76,10 +79,13 @@ struct run {
 // What one processor allocates from. Go code names a class by the offset of its run, its handle.
 struct cache {
   uintptr_t empty_run[2]; // handle 0, which layouts start with, leads to the slow path
-  size_t bytes, objects;  // handed to runs, and not yet counted in fv_heap
   struct run runs[MAX_CLASSES];
   size_t allocated[MAX_CLASSES]; // handed to runs, and not yet counted in the class
+  size_t bytes;                  // the same, and not yet counted in fv_heap
   uint64_t random;
+  struct cache *next;
+  size_t active_count;
+  uint16_t active[MAX_CLASSES]; // the classes whose runs have a span, so that a pause need not look at the others
   bool starts_with_sample[MAX_CLASSES]; // of the next run
 };
 
@@ -96,7 +102,7 @@ struct heap {
   uint32_t spared;      // from then until the next marking, that epoch; or else 0
   uint32_t wants_prepared; // the heap is growing steadily, and is close to pages that were never touched
   char padding[12];     // the rest changes often
-  size_t allocated_bytes, allocated_objects;
+  size_t allocated_bytes, allocated_objects; // only a census fills in the second
   size_t freed_bytes, freed_objects;
 };
 
@@ -134,8 +140,23 @@ void fv_free_pages(uintptr_t start, size_t count);
 bool fv_pages_zeroed(uintptr_t start, size_t count);
 void fv_zero_pages(uintptr_t start, size_t size);
 void fv_prepare_pages(void);
+bool fv_give_back(uintptr_t start, size_t size);
+bool fv_is_above_goal(void);
 void fv_plan_trim(void);
 int32_t fv_trim_some(void);
+
+// huge_pages.c, under the heap lock.
+enum { HUGE_PAGE = 2 << 20 };
+void fv_map_regions(uintptr_t start, size_t size, bool are_huge);
+void fv_split_region(uintptr_t address);
+bool fv_is_region_split(uintptr_t address);
+void fv_mend_region(uintptr_t address);
+
+// hollow.c
+extern size_t fv_hollow_bytes;
+void fv_fill_hollow(struct span *s);
+void fv_plan_hollowing(size_t system_page_size);
+int32_t fv_hollow_some(void);
 
 // classes.c
 uint64_t fv_repeat_mask(const struct layout *layout, size_t words);
@@ -149,7 +170,6 @@ void *fv_alloc_described(struct cache *cache, size_t handle, const struct layout
 void *fv_alloc_large(size_t size, int32_t has_pointers, int32_t is_sparse);
 void fv_describe_large(uintptr_t p, const struct layout *layout);
 void fv_free_span(struct span *s);
-void fv_count_cache(struct cache *cache);
 void fv_settle_cache(struct cache *cache);
 void fv_empty_cache(struct cache *cache);
 uintptr_t fv_object_start(uintptr_t p);
@@ -158,19 +178,14 @@ struct span *fv_span_of(uintptr_t p);
 intptr_t fv_next_pointer_word(uintptr_t object, size_t word);
 int32_t fv_points_to(uintptr_t from, uintptr_t object);
 
-// Also spans.c, with the world stopped. Mirrored in runtime-go/heap/statistics.go.
+// Also spans.c. No pause may come meanwhile. Mirrored in runtime-go/heap/statistics.go.
 struct heap_census {
   struct heap totals;
-  size_t classes;
   size_t scannable;  // the bytes of objects that can hold pointers
   size_t cache_size; // the part of one that is in use
   size_t span_records, spare_span_records, other_records;
 };
-struct class_census {
-  size_t size, allocated, freed;
-};
-void fv_heap_census(struct heap_census *census, struct cache *const *caches, size_t count);
-void fv_class_census(size_t index, struct class_census *census, struct cache *const *caches, size_t count);
+void fv_heap_census(struct heap_census *census, const uint8_t *by_words, uint64_t *allocated, uint64_t *freed, size_t large);
 
 // border.c
 void fv_forget_exposure(const struct span *s);

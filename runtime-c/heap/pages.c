@@ -12,7 +12,8 @@ enum { MAX_REFUSALS = 256 };
 // The heap stays locked while so many pages are returned, or so many groups are looked at.
 enum { TRIM_STEP = 256, TRIM_SEARCH = 4096 };
 // A heap that has grown this much, other than by sparse buffers, has its next pages faulted in by another thread.
-enum { STEADY_GROWTH = 32 << 20, HUGE_PAGE = 2 << 20 };
+enum { STEADY_GROWTH = 32 << 20 };
+enum { CHUNK = GROWTH / PAGE_SIZE, REGION = HUGE_PAGE / PAGE_SIZE };
 
 struct heap fv_heap __attribute__((aligned(64)));
 uintptr_t fv_heap_address;
@@ -22,6 +23,8 @@ struct span **fv_page_spans;
 static uint64_t *taken;
 static uint64_t *stale; // freed since the system last zeroed them; taking a page leaves its bit alone
 static size_t hints[MAX_HINTED + 1]; // no gap of n pages starts below hints[n]
+// For each chunk, a number of pages that fits in no gap that starts in it, or 0 if none is known.
+static uint16_t too_many[HEAP_LIMIT / GROWTH];
 static size_t lowest_freed = SIZE_MAX; // since the hints were brought up to date
 static size_t trim_from;             // no group at or above this page can be returned
 static size_t refusals_left;
@@ -51,24 +54,49 @@ static void grow_to(size_t pages, bool is_sparse) {
   if (needed > covered) fv_make_usable((uintptr_t)(fv_page_spans + covered), (needed - covered) * sizeof *fv_page_spans);
   // Huge pages save most page faults and TLB misses, but would double the size of a small program, and fill in
   // buffers that are hardly used.
-  if (fv_heap.mapped + more > GROWTH) fv_advise_huge_pages(end, more, !is_sparse);
+  if (fv_heap.mapped + more > GROWTH) fv_map_regions(end, more, !is_sparse);
   __atomic_store_n(&fv_heap.mapped, fv_heap.mapped + more, __ATOMIC_RELEASE);
 }
 
 // The first gap of count pages at or after from. Everything beyond the mapped pages is one gap.
 static size_t find_gap(size_t from, size_t count) {
   size_t total = fv_heap.mapped / PAGE_SIZE;
-  for (;;) {
-    size_t start = find_bit(taken, from, total, false);
-    size_t end = fv_min(start + count, total);
-    from = find_bit(taken, start, end, true);
-    if (from == end) return start;
+  for (size_t chunk = from / CHUNK; chunk * CHUNK < total; from = ++chunk * CHUNK) {
+    if (too_many[chunk] && count >= too_many[chunk]) continue;
+    size_t limit = (chunk + 1) * CHUNK, longest = from == chunk * CHUNK ? 0 : CHUNK;
+    while (from < limit) {
+      size_t start = find_bit(taken, from, limit, false), end = fv_min(start + count, total);
+      if (start == limit) break;
+      if ((from = find_bit(taken, start, end, true)) == end) return start;
+      if (from - start > longest) longest = from - start;
+    }
+    // A longer gap may grow when pages are freed two chunks on.
+    if (longest < CHUNK) too_many[chunk] = longest + 1;
   }
+  return total;
 }
 
 static bool can_return(size_t group) {
   return !(taken[group / 64] >> (group % 64) & low_bits(RETURN_GROUP)) &&
          stale[group / 64] >> (group % 64) & low_bits(RETURN_GROUP);
+}
+
+// A region may have huge pages while all of it is resident, or none.
+static void review_region(size_t first) {
+  uint64_t any = 0, all = ~(uint64_t)0;
+  for (size_t i = first / 64; i < (first + REGION) / 64; i++) {
+    any |= taken[i] | stale[i];
+    all &= taken[i] | stale[i];
+  }
+  if (any && ~all) fv_split_region(page_address(first));
+  else fv_mend_region(page_address(first));
+}
+
+// For bytes within a span.
+bool fv_give_back(uintptr_t start, size_t size) {
+  fv_split_region(start);
+  fv_split_region(start + size - 1);
+  return fv_discard(start, size);
 }
 
 // The system refuses a range that has a locked page, so the halves are tried in turn. What it keeps stays stale.
@@ -77,6 +105,7 @@ static void return_pages(size_t first, size_t end) {
   if (fv_discard(page_address(first), (end - first) * PAGE_SIZE)) {
     fv_heap.idle_resident -= count_bits(stale, first, end) * PAGE_SIZE;
     fill_bits(stale, first, end, false);
+    for (size_t region = first / REGION * REGION; region < end; region += REGION) review_region(region);
     return;
   }
   refusals_left--;
@@ -86,11 +115,14 @@ static void return_pages(size_t first, size_t end) {
   return_pages(first, middle);
 }
 
+static size_t resident_bytes(void) { return fv_heap.in_spans - fv_hollow_bytes + fv_heap.idle_resident; }
+
+bool fv_is_above_goal(void) { return resident_bytes() > fv_heap.resident_goal; }
+
 // The pages by which the heap is above its resident goal, if some may be returned.
 static size_t excess_pages(void) {
-  size_t resident = fv_heap.in_spans + fv_heap.idle_resident;
-  if (trim_from == 0 || fv_heap.idle_resident == 0 || resident <= fv_heap.resident_goal) return 0;
-  return (resident - fv_heap.resident_goal + PAGE_SIZE - 1) / PAGE_SIZE;
+  if (trim_from == 0 || fv_heap.idle_resident == 0 || !fv_is_above_goal()) return 0;
+  return (resident_bytes() - fv_heap.resident_goal + PAGE_SIZE - 1) / PAGE_SIZE;
 }
 
 // Returns about so many idle pages at most, highest first.
@@ -165,6 +197,8 @@ uintptr_t fv_take_pages(size_t count, bool is_sparse) {
   size_t reused = count_bits(stale, first, first + count);
   fv_heap.in_spans += count * PAGE_SIZE;
   fv_heap.idle_resident -= reused * PAGE_SIZE;
+  for (size_t region = first / REGION * REGION; reused < count && region < first + count; region += REGION)
+    if (fv_is_region_split(page_address(region))) review_region(region);
   // A growing slice leaves gaps behind that are too small for its next size.
   if (count > MAX_HINTED && reused < count) trim(count - reused);
   return page_address(first);
@@ -173,6 +207,7 @@ uintptr_t fv_take_pages(size_t count, bool is_sparse) {
 void fv_free_pages(uintptr_t start, size_t count) {
   size_t first = page_index(start);
   lowest_freed = fv_min(lowest_freed, first);
+  for (size_t chunk = (first - fv_min(first, CHUNK)) / CHUNK; chunk * CHUNK < first + count; chunk++) too_many[chunk] = 0;
   fill_bits(taken, first, first + count, false);
   fill_bits(stale, first, first + count, true);
   fv_heap.in_spans -= count * PAGE_SIZE;

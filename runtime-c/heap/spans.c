@@ -11,7 +11,9 @@ struct span *fv_young_spans;
 
 static struct span *spare_spans[MAX_TRAILER + 1]; // by the number of words after the header
 static size_t all_record_bytes, block_record_bytes, spare_record_bytes;
+static size_t large_objects, large_bytes; // ever
 static size_t large_scannable_bytes;
+static struct cache *all_caches;
 
 static size_t record_size(size_t trailer) { return sizeof(struct span) + trailer * WORD; }
 
@@ -42,6 +44,8 @@ static struct span *new_record(size_t size) {
 
 static void make_young(struct span *s) {
   fv_store(&s->epoch, fv_heap.epoch);
+  s->is_swept = false;
+  if (s->hollow) fv_fill_hollow(s);
   s->next = fv_young_spans;
   fv_young_spans = s;
 }
@@ -66,6 +70,7 @@ static struct span *new_span(uintptr_t start, size_t pages, size_t size, size_t 
 void fv_free_span(struct span *s) {
   set_page_spans(s, NULL);
   fv_forget_exposure(s);
+  if (s->hollow) fv_fill_hollow(s);
   fv_free_pages(s->start, s->pages);
   if (s->class) s->class->spans--;
   else if (s->described) large_scannable_bytes -= s->size;
@@ -101,12 +106,15 @@ static struct span *take_span(struct class *c) {
   return s;
 }
 
-struct cache *fv_new_cache(void) { return fv_reserve(sizeof(struct cache)); }
+struct cache *fv_new_cache(void) {
+  struct cache *cache = fv_reserve(sizeof *cache);
+  cache->next = all_caches;
+  return all_caches = cache;
+}
 
 static void report(struct cache *cache) {
   fv_add(&fv_heap.allocated_bytes, cache->bytes);
-  fv_add(&fv_heap.allocated_objects, cache->objects);
-  cache->bytes = cache->objects = 0;
+  cache->bytes = 0;
 }
 
 size_t fv_bytes_until_sample(struct cache *cache, size_t rate) {
@@ -133,6 +141,10 @@ static bool plan_samples(struct cache *cache, size_t class, size_t size, size_t 
 void *fv_refill(struct cache *cache, size_t handle, size_t rate) {
   struct run *run = &cache->runs[class_index(handle)];
   struct span *s = run->span;
+  if (!s) {
+    cache->active[cache->active_count] = class_index(handle);
+    __atomic_store_n(&cache->active_count, cache->active_count + 1, __ATOMIC_RELEASE);
+  }
   size_t first;
   while (!s || (first = find_bit(survivors(s), s->cursor, s->count, false)) == s->count) {
     if (s) __atomic_store_n(&s->fresh, s->count, __ATOMIC_RELEASE);
@@ -153,8 +165,7 @@ void *fv_refill(struct cache *cache, size_t handle, size_t rate) {
   __atomic_thread_fence(__ATOMIC_RELEASE);
   *run = (struct run){.next = start + s->size, .limit = start + bytes, .size = s->size, .span = s};
   s->used += count;
-  cache->objects += count;
-  cache->allocated[class_index(handle)] += count;
+  __atomic_store_n(&cache->allocated[class_index(handle)], cache->allocated[class_index(handle)] + count, __ATOMIC_RELEASE);
   cache->bytes += bytes;
   if (cache->bytes >= REPORT_BYTES) report(cache);
   return (void *)(start | is_sampled);
@@ -176,11 +187,12 @@ void *fv_alloc_large(size_t size, int32_t has_pointers, int32_t is_sparse) {
   struct span *s = new_span(fv_take_pages(pages, is_sparse), pages, size, 1, has_pointers);
   s->cursor = s->used = 1;
   if (has_pointers) large_scannable_bytes += size;
+  large_objects++;
+  large_bytes += size;
   set_page_spans(s, s);
   fv_unlock(&fv_heap_lock);
   fv_perturb();
   fv_add(&fv_heap.allocated_bytes, size);
-  fv_add(&fv_heap.allocated_objects, 1);
   return (void *)s->start;
 }
 
@@ -192,22 +204,13 @@ static size_t objects_left(const struct run *run) {
   return run->next == run->limit ? 0 : run->span->cursor - object_index(run->span, run->next);
 }
 
-// Moves the cache's counts to the heap and the classes.
-void fv_count_cache(struct cache *cache) {
-  for (size_t i = 0; i < fv_class_count; i++) {
-    if (!cache->allocated[i]) continue;
-    fv_classes[i].allocated += cache->allocated[i];
-    cache->allocated[i] = 0;
-  }
-  report(cache);
-}
-
 // Gives back what is left of each run, with any mark that a stray pointer has put there. No marker may be running.
 void fv_settle_cache(struct cache *cache) {
-  for (size_t i = 0; i < fv_class_count; i++) {
+  for (size_t n = 0; n < cache->active_count; n++) {
+    size_t i = cache->active[n];
+    if (!cache->allocated[i]) continue;
     struct run *run = &cache->runs[i];
     struct span *s = run->span;
-    if (!s) continue;
     size_t left = objects_left(run);
     // The next object is drawn for afresh. To keep a draw that had chosen it would give it two chances.
     cache->starts_with_sample[i] = false;
@@ -215,18 +218,17 @@ void fv_settle_cache(struct cache *cache) {
     s->cursor -= left;
     s->used -= left;
     s->fresh = s->count;
-    cache->objects -= left;
-    cache->allocated[i] -= left;
+    fv_classes[i].allocated += cache->allocated[i] - left;
+    cache->allocated[i] = 0;
     cache->bytes -= run->limit - run->next;
     run->limit = run->next;
   }
-  fv_count_cache(cache);
+  report(cache);
 }
 
 // Lets go of the cache's spans, as every cache must before a sweep. It is settled.
 void fv_empty_cache(struct cache *cache) {
-  for (struct run *run = cache->runs; run < cache->runs + fv_class_count; run++)
-    if (run->span) run->span = NULL;
+  while (cache->active_count > 0) cache->runs[cache->active[--cache->active_count]].span = NULL;
 }
 
 // The start of the object that p points into, or 0 if that is not in the heap.
@@ -265,32 +267,40 @@ int32_t fv_points_to(uintptr_t from, uintptr_t object) {
   return false;
 }
 
-// Of the objects that the caches have counted as allocated, those that they have not handed out yet.
-static size_t waiting_objects(size_t class, struct cache *const *caches, size_t count) {
-  size_t total = 0;
-  for (size_t i = 0; i < count; i++) total += objects_left(&caches[i]->runs[class]);
-  return total;
+// The objects that the caches have handed out since they were settled, by class. Each may be allocating meanwhile.
+static void count_handed_out(size_t *counts) {
+  __builtin_memset(counts, 0, fv_class_count * sizeof *counts);
+  for (struct cache *cache = all_caches; cache; cache = cache->next)
+    for (size_t n = __atomic_load_n(&cache->active_count, __ATOMIC_ACQUIRE); n > 0; n--) {
+      size_t i = cache->active[n - 1], taken = __atomic_load_n(&cache->allocated[i], __ATOMIC_ACQUIRE);
+      size_t left = fv_load(&cache->runs[i].limit) - fv_load(&cache->runs[i].next);
+      counts[i] += taken - fv_min(taken, (uint32_t)fv_min(left, MAX_RUN_BYTES) / (uint32_t)fv_classes[i].size);
+    }
 }
 
-void fv_heap_census(struct heap_census *census, struct cache *const *caches, size_t count) {
-  for (size_t i = 0; i < count; i++) fv_count_cache(caches[i]);
+void fv_heap_census(struct heap_census *census, const uint8_t *by_words, uint64_t *allocated, uint64_t *freed, size_t large) {
+  static size_t handed_out[MAX_CLASSES];
+  fv_lock(&fv_heap_lock);
+  count_handed_out(handed_out);
   *census = (struct heap_census){.totals = fv_heap,
-                                 .classes = fv_class_count,
                                  .scannable = large_scannable_bytes,
                                  .cache_size = fv_class_count * (sizeof(struct run) + sizeof(size_t)),
                                  .span_records = all_record_bytes - spare_record_bytes,
                                  .spare_span_records = spare_record_bytes,
                                  .other_records = fv_permanent_bytes() + block_record_bytes - all_record_bytes};
+  census->totals.allocated_bytes = large_bytes;
+  census->totals.allocated_objects = allocated[large] = large_objects;
+  freed[large] = fv_heap.freed_objects;
   for (size_t i = 0; i < fv_class_count; i++) {
-    const struct class *c = &fv_classes[i];
-    size_t waiting = waiting_objects(i, caches, count);
-    census->totals.allocated_objects -= waiting;
-    census->totals.allocated_bytes -= waiting * c->size;
-    if (c->mask || c->described) census->scannable += (c->allocated - waiting - c->freed) * c->size;
+    struct class *c = &fv_classes[i];
+    // A run that is being replaced may be misread, and a count must never fall.
+    if (c->allocated + handed_out[i] > c->reported) c->reported = c->allocated + handed_out[i];
+    census->totals.allocated_objects += c->reported;
+    census->totals.allocated_bytes += c->reported * c->size;
+    allocated[by_words[c->size / WORD]] += c->reported;
+    freed[by_words[c->size / WORD]] += c->freed;
+    freed[large] -= c->freed;
+    if (c->mask || c->described) census->scannable += (c->reported - c->freed) * c->size;
   }
-}
-
-void fv_class_census(size_t index, struct class_census *census, struct cache *const *caches, size_t count) {
-  const struct class *c = &fv_classes[index];
-  *census = (struct class_census){c->size, c->allocated - waiting_objects(index, caches, count), c->freed};
+  fv_unlock(&fv_heap_lock);
 }

@@ -46,6 +46,7 @@ static void sweep_span(struct span *s, bool poisons) {
   s->cursor = 0;
   s->fresh = s->count;
   s->zeroed = false;
+  s->is_swept = true;
   s->epoch = fv_heap.epoch;
   if (live == 0) {
     fv_free_span(s);

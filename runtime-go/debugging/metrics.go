@@ -73,7 +73,7 @@ type metricReading struct {
 func (r *metricReading) memory() *memoryFigures {
 	if !r.hasMemory {
 		r.hasMemory = true
-		pauseWorld(r.memoryFigures.read)
+		r.memoryFigures.read()
 	}
 	return &r.memoryFigures
 }

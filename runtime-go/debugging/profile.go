@@ -1,4 +1,4 @@
-// The goroutine profile, labels, and the rest of what runtime/pprof asks.
+// Labels, and the rest of what runtime/pprof asks.
 
 package runtime
 
@@ -24,52 +24,20 @@ func untilZero(stack []uintptr) []uintptr {
 
 func (r *StackRecord) Stack() []uintptr { return untilZero(r.Stack0[:]) }
 
-// ThreadCreateProfile gives no records.
-func ThreadCreateProfile([]StackRecord) (n int, ok bool) { return 0, true }
+// ThreadCreateProfile gives a record for each thread, without a stack.
+func ThreadCreateProfile(p []StackRecord) (n int, ok bool) { return recordThreads(p) }
 
-// GoroutineProfile fills p with every goroutine's stack if there is room, and returns how many there are.
-func GoroutineProfile(p []StackRecord) (n int, ok bool) {
-	records := make([]profilerecord.StackRecord, len(p))
-	if n, ok = pprof_goroutineProfileWithLabels(records, nil); ok {
-		for i, record := range records[:n] {
-			p[i] = StackRecord{}
-			copy(p[i].Stack0[:], record.Stack)
-		}
+func pprof_threadCreateInternal(p []profilerecord.StackRecord) (int, bool) { return recordThreads(p) }
+
+func recordThreads[Record any](p []Record) (n int, ok bool) {
+	if n = sched.threadCount; n <= len(p) {
+		clear(p[:n])
 	}
-	return n, ok
-}
-
-func pprof_goroutineProfileWithLabels(records []profilerecord.StackRecord, labels []unsafe.Pointer) (n int, ok bool) {
-	return recordGoroutines(records, labels, stackAbove(getfp()), false)
-}
-
-func recordGoroutines(records []profilerecord.StackRecord, labels []unsafe.Pointer, own callStack, onlyLeaked bool) (n int, ok bool) {
-	pauseWorld(func() {
-		for _, gp := range goroutines.all {
-			if gp.status == gDead || gp.isSystem || onlyLeaked && !gp.hasLeaked {
-				continue
-			}
-			if n < len(records) {
-				frames, stack := own, pprof_makeProfStack()
-				if gp != getg() {
-					frames = gp.suspendedStack()
-				}
-				records[n].Stack = stack[:frames.fill(0, stack)]
-			}
-			if n < len(labels) {
-				labels[n] = gp.labels
-			}
-			n++
-		}
-	})
-	raceSync(getg(), raceAcquire, &raceThroughLabels)
-	return n, n <= len(records)
+	return n, n <= len(p)
 }
 
 func pprof_makeProfStack() []uintptr              { return make([]uintptr, profiledFrames) }
 func pprof_fpunwindExpand(to, from []uintptr) int { return copy(to, from) }
-
-func pprof_threadCreateInternal([]profilerecord.StackRecord) (int, bool) { return 0, true }
 
 //go:linkname pprofSetLabels runtime/pprof.runtime_setProfLabel
 func pprofSetLabels(labels unsafe.Pointer) {

@@ -20,6 +20,12 @@ func sweepSome(poisons int32) int32
 //funcval:c fv_plan_trim
 func planTrim()
 
+//funcval:c fv_plan_hollowing
+func planHollowing(systemPageSize uintptr)
+
+//funcval:c fv_hollow_some
+func hollowSome() int32
+
 //funcval:c fv_trim_some
 func trimSome() int32
 
@@ -271,16 +277,21 @@ func endSweep() {
 	}
 	collector.phase.Store(phaseReleasing)
 	if !collector.isMinor {
-		planTrim()
+		planRelease()
 		planShrinking()
 		collector.majorsEnded.Add(1)
 	}
 }
 
+func planRelease() {
+	planTrim()
+	planHollowing(pageSize)
+}
+
 func releaseSome() (hasMore bool) {
 	start := nanotime()
 	// A marker would take a stack that is held for one that is being scanned.
-	hasMore = collector.phase.Load() != phaseMarking && shrinkSomeStacks() || trimSome() != 0
+	hasMore = collector.phase.Load() != phaseMarking && shrinkSomeStacks() || trimSome() != 0 || hollowSome() != 0
 	history.releaseTime.Add(nanotime() - start)
 	return hasMore
 }
@@ -292,7 +303,7 @@ func freeOSMemory() {
 		lock(&collector.lock)
 		goal := heap.residentGoal
 		if heap.residentGoal = 0; isFirst {
-			planTrim()
+			planRelease()
 		}
 		hasMore = releaseSome()
 		heap.residentGoal = goal

@@ -8,6 +8,9 @@ import "unsafe"
 // So many are looked at in one step.
 const examinedAtOnce = 64
 
+// A finalizer or a cleanup has about as much again in closures.
+const bytesPerSpecial = unsafe.Sizeof(special{})
+
 // Each special passes down these lists until its fate is known. collector.lock guards them.
 var examined struct {
 	young, old specialLists
@@ -17,7 +20,9 @@ var examined struct {
 
 	isTraced  bool // all that finalizable objects point to is marked; it changes under specials.lock
 	hasMarked bool
-	hasQueued bool // some finalizers or cleanups, which wait for the sweep
+	deadBytes uintptr // of the specials whose objects are dead, which the marks count as alive
+	promoted  int     // finalizers and cleanups whose objects have grown old, since the last major collection began
+	hasQueued bool    // some finalizers or cleanups, which wait for the sweep
 }
 
 type specialLists struct {
@@ -29,6 +34,12 @@ func (l *specialLists) add(s *special) {
 		s.pushTo(&l.finalizers)
 	} else {
 		s.pushTo(&l.others)
+	}
+}
+
+func (s *special) growOld() {
+	if specials.old.add(s); collector.isMinor && s.kind != specialIsWeak {
+		examined.promoted++
 	}
 }
 
@@ -55,8 +66,9 @@ func takeSomeLocked(list **special, fn func(*special)) {
 func beginExamining() {
 	e := &examined
 	if e.young, specials.young = specials.young, (specialLists{}); !collector.isMinor {
-		e.old, specials.old = specials.old, specialLists{}
+		e.old, specials.old, e.promoted = specials.old, specialLists{}, 0
 	}
+	e.deadBytes = 0
 	e.isTraced, e.hasMarked = e.young.finalizers == nil && e.old.finalizers == nil, false
 	beginExaminingTimers()
 	beginExaminingSamples()
@@ -126,7 +138,7 @@ func (m *marker) sortFinalizer(s *special) {
 	switch {
 	case s.kind == specialIsCancelled:
 	case isMarked(s.address) != 0:
-		specials.old.add(s)
+		s.growOld()
 	default:
 		s.pushTo(&examined.unmarked)
 		markChildren(m.native, s.address)
@@ -141,9 +153,11 @@ func condemnSpecial(s *special) {
 		if s.target = 0; specials.weak[s.address] == s {
 			delete(specials.weak, s.address)
 		}
+		examined.deadBytes += bytesPerSpecial
 	case isMarked(s.address) != 0:
-		specials.old.add(s)
+		s.growOld()
 	default:
+		examined.deadBytes += 2 * bytesPerSpecial
 		s.pushTo(&examined.doomed)
 	}
 }
@@ -164,6 +178,6 @@ func queueSpecial(s *special) {
 		delete(specials.cleanups, s.id)
 		dueCleanups.add(s)
 	case s.kind == specialIsCleanup:
-		specials.old.add(s)
+		s.growOld()
 	}
 }

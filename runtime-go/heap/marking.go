@@ -92,6 +92,7 @@ var marking struct {
 	expected        uintptr // the effort of this round
 	allocatedBefore uintptr // when it began
 	effortBefore    uintptr
+	firstEffort     uintptr // of the first round
 	bytesPerEffort  float64 // what the program may allocate for the round to take half as much as the one before
 
 	_      [64]byte
@@ -131,7 +132,9 @@ func beginRound() {
 	expected := harvestCards(isFirst)*effortPerCard + harvestStacks(isFirst != 0 && !collector.isMinor)*effortPerStack + 1
 	if marking.rounds++; marking.rounds == 1 {
 		marking.effort.Store(0)
-		expected = beginPacing(expected)
+		expected, marking.firstEffort = beginPacing(expected), noLimit
+	} else if marking.rounds == 2 {
+		marking.firstEffort = marking.effort.Load()
 	}
 	marking.isThrottled = marking.rounds > roundsBeforeThrottling && expected > max(marking.expected/4*3, mostEffortInPause)
 	marking.bytesPerEffort = max(float64(allocatedBytes()-marking.allocatedBefore)/2/float64(expected), 1)

@@ -191,7 +191,7 @@ func learnFromCycle() {
 	if collector.isMinor {
 		pacer.minor, pacer.nextIsMinor = cost, isAnotherMinorWorthwhile(cycleCost{effort: cost.effort, allocated: young})
 	} else {
-		pacer.major, pacer.sinceMajor, pacer.live = cost, cycleCost{effort: cost.effort}, old
+		pacer.major, pacer.sinceMajor, pacer.live = cost, cycleCost{effort: cost.effort}, less(old, examined.deadBytes+floatingGarbage(cost, old))
 		// In a heap that is growing, a minor collection would only mark what the next major one marks again.
 		pacer.nextIsMinor = pacer.survival < 0.25 && pacer.majorsInARow == 0
 		pacer.majorsInARow = max(pacer.majorsInARow-1, 0)
@@ -206,11 +206,18 @@ func learnFromCycle() {
 	}
 }
 
+// floatingGarbage estimates how much died while it was being marked. What the later rounds marked is mostly new, and the
+// heap's growth shows how much of that has taken the place of something else.
+func floatingGarbage(cost cycleCost, marked uintptr) uintptr {
+	late := uintptr(float64(marked) * float64(less(cost.effort, marking.firstEffort)) / float64(cost.effort+1))
+	return min(less(min(late, cost.allocated), uintptr(pacer.survival*float64(cost.allocated))), marked/2)
+}
+
 func (c cycleCost) rate() float64 { return float64(c.effort) / float64(c.allocated+1) }
 
 // isAnotherMinorWorthwhile holds while the last one lowered the mean cost of a byte. Old garbage does not wait for ever.
 func isAnotherMinorWorthwhile(last cycleCost) bool {
-	const mostHeadrooms, longestBackoff = 32, 7
+	const mostHeadrooms, longestBackoff, mostPromoted = 8, 7, 128
 	pacer.sinceMajor.effort += last.effort
 	pacer.sinceMajor.allocated += last.allocated
 	room := less(pacer.goal, pacer.old)
@@ -221,6 +228,10 @@ func isAnotherMinorWorthwhile(last cycleCost) bool {
 	}
 	if !couldWaitLonger {
 		pacer.backoff = 0
+	}
+	// Those may hold descriptors, which must not wait much longer than they would with gc.
+	if examined.promoted > mostPromoted && pacer.sinceMajor.allocated >= headroom() {
+		return false
 	}
 	isCheap := couldWaitLonger || last.rate() <= pacer.sinceMajor.rate()
 	return isCheap && room > headroom()/5*2 && pacer.sinceMajor.allocated/mostHeadrooms < headroom()

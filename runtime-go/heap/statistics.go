@@ -2,7 +2,7 @@
 
 package runtime
 
-import "unsafe"
+import _ "unsafe" // for go:linkname
 
 // MemStats has gc's fields. Those that describe parts which this allocator lacks are zero.
 type MemStats struct {
@@ -20,21 +20,16 @@ type MemStats struct {
 	}
 }
 
-// heapCensus and classCensus are the structs of those names in runtime-c/heap/heap.h.
+// heapCensus is the struct of that name in runtime-c/heap/heap.h.
 type heapCensus struct {
-	totals                                                                     heapTotals
-	classes, scannable, cacheSize, spanRecords, spareSpanRecords, otherRecords uintptr
+	totals                                                            heapTotals
+	scannable, cacheSize, spanRecords, spareSpanRecords, otherRecords uintptr
 }
 
-type classCensus struct {
-	size, allocated, freed uintptr
-}
-
+// takeHeapCensus adds to the counts of each size class, which the table gives by the size in words. The last count is of large objects.
+//
 //funcval:c fv_heap_census
-func takeHeapCensus(census *heapCensus, caches *unsafe.Pointer, count int)
-
-//funcval:c fv_class_census
-func takeClassCensus(class uintptr, census *classCensus, caches *unsafe.Pointer, count int)
+func takeHeapCensus(census *heapCensus, classes *uint8, allocated, freed *uint64, large int)
 
 // memoryFigures are what both MemStats and the metrics are made of.
 type memoryFigures struct {
@@ -52,18 +47,13 @@ func (f *memoryFigures) total() uint64 {
 	return f.objectBytes + f.unused + f.free + f.released + f.stacks + f.caches + f.spanRecords + f.spareSpanRecords + f.otherRecords
 }
 
-// allCaches is only for read.
-var allCaches [maxProcessors]unsafe.Pointer
-
-// read needs the world stopped.
+// read lets the program run. Its figures agree with each other, and are exact if nothing is allocating.
 func (f *memoryFigures) read() {
-	lock(&collector.lock)
-	defer unlock(&collector.lock)
-	for i, pp := range processors[:sched.everMade] {
-		allCaches[i] = pp.cache
-	}
 	var census heapCensus
-	takeHeapCensus(&census, &allCaches[0], int(sched.everMade))
+	var allocated, freed sizeCounts
+	pin()
+	defer unpin()
+	takeHeapCensus(&census, &classesBySize[0], &allocated[0], &freed[0], len(classSizes))
 	heap := &census.totals
 	bytes := heap.allocatedBytes - heap.freedBytes
 	*f = memoryFigures{
@@ -83,21 +73,13 @@ func (f *memoryFigures) read() {
 		scannedStacks:    uint64(pacer.stacksSize.Load()),
 		cycles:           uint64(history.cycles.Load()),
 		forcedCycles:     uint64(history.forcedCycles),
+		allocatedBySize:  allocated,
+		freedBySize:      freed,
 	}
 	if f.scannedGlobals = uint64(pacer.globalsSize); f.scannedGlobals == 0 {
 		for _, global := range globalRoots() {
 			f.scannedGlobals += uint64(global.layout.size)
 		}
-	}
-	const large = len(classSizes)
-	f.allocatedBySize[large], f.freedBySize[large] = f.objects+f.freedObjects, f.freedObjects
-	for index := range census.classes {
-		var class classCensus
-		takeClassCensus(index, &class, &allCaches[0], int(sched.everMade))
-		f.allocatedBySize[classOf(class.size)] += uint64(class.allocated)
-		f.allocatedBySize[large] -= uint64(class.allocated)
-		f.freedBySize[classOf(class.size)] += uint64(class.freed)
-		f.freedBySize[large] -= uint64(class.freed)
 	}
 }
 
@@ -148,7 +130,8 @@ func ReadMemStats(m *MemStats) {
 //go:linkname readGCStats runtime/debug.readGCStats
 func readGCStats(result *[]uint64) {
 	words := (*result)[:0]
-	pauseWorld(func() {
+	// They change only in a pause.
+	systemstack(func() {
 		for _, ring := range [...]*[256]uint64{&history.pauses, &history.pauseEnds} {
 			for age := range min(history.cycles.Load(), uint32(len(ring))) {
 				words = append(words, ring[uint8(history.cycles.Load()-1-age)])

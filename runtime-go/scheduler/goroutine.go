@@ -36,7 +36,8 @@ type g struct {
 
 	nextTouched [2]uintptr
 	scannedSize uintptr
-	strays      uint64 // see check.go
+	profiledIn  atomic.Uint32 // see profile_goroutines.go
+	strays      uint64        // see check.go
 
 	parentID         uint64
 	createdAt        uintptr
@@ -46,6 +47,7 @@ type g struct {
 	waitingSince     int64   // the first collection during this wait, or 0
 	contendsSince    int64   // if its wait for a lock is timed for the mutex profile
 	isSystem         bool
+	isUrgent         bool // it waits in sched.urgent, which has room for one
 	hasOutgrownStack bool
 	drivesCollector  bool // it is not preempted: see GC
 	hasLeaked        bool // when the profile of leaks was last taken
@@ -97,7 +99,7 @@ func newGoroutine(stackSize uintptr) *g {
 	if stackSize == 0 {
 		stackSize = usualStackSize()
 	}
-	gp.setStack(carveStack(stackSize), stackSize)
+	gp.setStack(stackSize)
 	goroutines.all = append(goroutines.all, gp)
 	unlock(&goroutines.lock)
 	return gp
@@ -130,8 +132,11 @@ func (pp *p) releaseGoroutine(gp *g) {
 
 // prepare makes the goroutine resume by calling fn.
 func (gp *g) prepare(pp *p, fn func()) {
+	gp.profileIfDue()
 	if gp.touch(); gp.hasOutgrownStack {
 		gp.enlargeStack()
+	} else if gp.stack.reach == 0 {
+		gp.stack.setReach(firstReach)
 	}
 	// Its last life may have ended on any segment.
 	gp.segment = &gp.stack
@@ -141,6 +146,7 @@ func (gp *g) prepare(pp *p, fn func()) {
 	}
 	gp.id = pp.nextID
 	pp.nextID++
+	pp.goroutinesMade++
 	gp.start = fn
 	gp.sp = gp.stack.high - unsafe.Sizeof(savedContext{})
 	*(*savedContext)(unsafe.Pointer(gp.sp)) = savedContext{pc: abi.FuncPCABIInternal(goroutineEntry)}
@@ -229,14 +235,10 @@ func NumGoroutine() int {
 	return max(count, 1)
 }
 
-// goroutinesCreated counts the ids that were used.
 func goroutinesCreated() (count uint64) {
-	pauseWorld(func() {
-		count = goroutines.lastID
-		for _, pp := range processors[:sched.everMade] {
-			count -= pp.idLimit - pp.nextID
-		}
-	})
+	for _, pp := range processors[:sched.everMade] {
+		count += pp.goroutinesMade
+	}
 	return count
 }
 

@@ -57,7 +57,12 @@ func monitor() {
 		if atomic.LoadUint32(&watcher.isActive) == 0 && needsWatcher() {
 			watchForBusyProcessors()
 		}
-		for _, pp := range activeProcessors() {
+		all := activeProcessors()
+		if sched.urgent.Load() != nil && atomic.LoadInt32(&sched.idleCount)+atomic.LoadInt32(&sched.spinning) == 0 {
+			pp := all[cheaprandn(uint32(len(all)))]
+			requestYield(pp, atomic.LoadUint32(&pp.status) == pRunning)
+		}
+		for _, pp := range all {
 			if pp.inspect(now) {
 				sleep = shortestMonitorSleep
 			}

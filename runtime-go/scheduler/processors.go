@@ -11,6 +11,7 @@ type p struct {
 	status   uint32
 	switches uint32
 	syscalls uint32
+	isWaking uint32 // its thread is waking another
 	id       int
 	m        *m
 	cache    unsafe.Pointer
@@ -23,6 +24,7 @@ type p struct {
 
 	free            queue
 	nextID, idLimit uint64
+	goroutinesMade  uint64
 	callsOfC        int64
 	goroutineCount  int // started here less ended here
 
@@ -61,6 +63,10 @@ var sched struct {
 
 	unbornThreads, endedThreads *m
 	lastThreadNumber            int
+
+	_      [64]byte
+	urgent atomic.Pointer[g] // read at every switch
+	_      [56]byte
 }
 
 // takeIdleProcessor, putIdleProcessor, passOn and startProcessor need sched.lock.
@@ -118,11 +124,18 @@ func wakeProcessor() {
 }
 
 func startSpinner() {
+	own := pin().p
+	if own != nil {
+		own.isWaking = 1
+	}
 	lock(&sched.lock)
 	if sched.idle != nil && atomic.CompareAndSwapInt32(&sched.spinning, 0, 1) {
 		startProcessor(takeIdleProcessor(), true)
 	}
-	unlock(&sched.lock)
+	if unlock(&sched.lock); own != nil {
+		own.isWaking = 0
+	}
+	unpin()
 }
 
 // activeProcessors is for threads without a processor, beside which the count may change.
@@ -134,7 +147,7 @@ func anyWork() bool {
 			return true
 		}
 	}
-	return !sched.runnable.isEmpty()
+	return !sched.runnable.isEmpty() || sched.urgent.Load() != nil
 }
 
 var worldSemaphore uint32 = 1
@@ -170,10 +183,7 @@ func stopTheWorld() {
 
 func startTheWorld(count int32) {
 	mp := getg().m
-	for _, pp := range processors[:sched.count] {
-		if pp == mp.p && pp.id < int(count) {
-			continue
-		}
+	for _, pp := range processors[min(count, sched.count):sched.count] {
 		if gp := pp.swapFirst(nil); gp != nil {
 			sched.runnable.put(gp)
 		}
@@ -184,11 +194,25 @@ func startTheWorld(count int32) {
 	atomic.StoreUint32(&sched.isStopping, 0)
 	setProcessorCount(count)
 	getg().cache = mp.p.cache
+	startBusyProcessors()
 	unlock(&sched.lock)
 	if perturb(); anyWork() || needsWatcher() && atomic.LoadUint32(&watcher.isActive) == 0 {
 		wakeProcessor()
 	}
 	unpin()
+}
+
+// startBusyProcessors needs sched.lock. To leave it to spinners would start them one by one.
+func startBusyProcessors() {
+	for link := &sched.idle; *link != nil; {
+		if pp := *link; pp.hasWork() {
+			*link = pp.nextIdle
+			atomic.AddInt32(&sched.idleCount, -1)
+			startProcessor(pp, false)
+		} else {
+			link = &pp.nextIdle
+		}
+	}
 }
 
 // setProcessorCount leaves this thread with a processor and the others idle.

@@ -110,6 +110,13 @@ func (pp *p) hasWork() bool {
 	return atomic.LoadPointer(&pp.first) != nil || !pp.runnable.isEmpty()
 }
 
+func takeUrgent() *g {
+	if sched.urgent.Load() == nil {
+		return nil
+	}
+	return sched.urgent.Swap(nil)
+}
+
 // takeLocal now and then looks further back, so that goroutines that wake each other starve no others.
 func (pp *p) takeLocal() *g {
 	const fairnessInterval = 61
@@ -121,6 +128,9 @@ func (pp *p) takeLocal() *g {
 		if gp := pp.runnable.get(); gp != nil {
 			return gp
 		}
+	}
+	if gp := takeUrgent(); gp != nil {
+		return gp
 	}
 	if atomic.LoadPointer(&pp.first) != nil {
 		if gp := pp.swapFirst(nil); gp != nil {
@@ -135,6 +145,9 @@ func (pp *p) takeLocal() *g {
 
 // steal leaves a victim some time to run its first goroutine itself.
 func (pp *p) steal() *g {
+	if gp := takeUrgent(); gp != nil {
+		return gp
+	}
 	count := uint32(sched.count)
 	start := cheaprand()
 	for i := range count {
@@ -147,7 +160,10 @@ func (pp *p) steal() *g {
 		}
 		if first := atomic.LoadPointer(&victim.first); first != nil {
 			switches := atomic.LoadUint32(&victim.switches)
-			pause(spinPauses)
+			// On a shared core, this thread has put the victim off it by waking.
+			if pause(spinPauses); atomic.LoadUint32(&victim.isWaking) != 0 {
+				sleepThread(1)
+			}
 			if switches == atomic.LoadUint32(&victim.switches) && atomic.CompareAndSwapPointer(&victim.first, first, nil) {
 				return (*g)(first)
 			}

@@ -31,6 +31,7 @@ func unpin() {
 //funcval:inline
 func (mp *m) admit(gp *g) {
 	gp.touch()
+	gp.profileIfDue()
 	gp.m, gp.cache, gp.status = mp, mp.p.cache, gRunning
 }
 
@@ -101,7 +102,9 @@ func ready(gp *g) {
 	getg().noteWaking(gp)
 	traceEvent(tracedReady, gp, "")
 	gp.status = gRunnable
-	if pp == nil {
+	if gp.isUrgent {
+		sched.urgent.Store(gp)
+	} else if pp == nil {
 		sched.runnable.put(gp)
 	} else if displaced := pp.swapFirst(gp); displaced != nil {
 		pp.runnable.put(displaced)
@@ -118,8 +121,11 @@ func Gosched() {
 	wakeTimersIfDue()
 	self.noteWaking(self)
 	traceEvent(tracedYield, self, "yield")
-	self.status = gRunnable
-	sched.runnable.put(self)
+	if self.status = gRunnable; self.isUrgent {
+		sched.urgent.Store(self)
+	} else {
+		sched.runnable.put(self)
+	}
 	if self.m.p.hasWork() || sched.runnable.length > 1 {
 		wakeProcessor()
 	}

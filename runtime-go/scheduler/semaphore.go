@@ -7,13 +7,21 @@ import (
 	"unsafe"
 )
 
-// Waiters are found by the semaphore's address, which is their value.
+// A semaphoreWaiter is on its goroutine's stack. The first for each semaphore is a node of its bucket's tree, in which
+// the bits of a hash say which way to go. So no search grows with the count of waiters by more than its logarithm.
+type semaphoreWaiter struct {
+	g          *g
+	semaphore  *uint32
+	next, last *semaphoreWaiter // for the same semaphore; only a node knows the last
+	children   [2]*semaphoreWaiter
+}
+
 type semaphoreBucket struct {
-	lock    mutex
-	count   atomic.Int32
-	waiters waitList
-	waited  atomic.Int64 // nanoseconds, for locks
-	_       [32]byte
+	lock   mutex
+	count  atomic.Int32
+	root   *semaphoreWaiter
+	waited atomic.Int64 // nanoseconds, for locks
+	_      [40]byte
 }
 
 var semaphoreBuckets [256]semaphoreBucket
@@ -29,13 +37,47 @@ func tryAcquire(s *uint32) bool {
 	return false
 }
 
-func (l *waitList) addFirst(w *waiter) {
-	if l.first == nil {
-		l.add(w)
-		return
+// find gives the place of the semaphore's node, or the empty one where that belongs.
+func (b *semaphoreBucket) find(s *uint32) **semaphoreWaiter {
+	place := &b.root
+	for way := addressOf(s) * goldenRatio << 8; *place != nil && (*place).semaphore != s; way <<= 1 {
+		place = &(*place).children[way>>63]
 	}
-	w.prev, w.next, w.isQueued = nil, l.first, true
-	l.first.prev, l.first = w, w
+	return place
+}
+
+func (b *semaphoreBucket) add(w *semaphoreWaiter, goesFirst bool) {
+	place := b.find(w.semaphore)
+	switch node := *place; {
+	case node == nil:
+		*place, w.last = w, w
+	case goesFirst:
+		*place, w.next, w.last, w.children = w, node, node.last, node.children
+	default:
+		node.last.next, node.last = w, w
+	}
+}
+
+// removeWaiter puts the next for the same semaphore in its place, or else any leaf below it.
+func removeWaiter(place **semaphoreWaiter) {
+	node := *place
+	heir := node.next
+	if heir != nil {
+		heir.last = node.last
+	} else {
+		leaf := place
+		for below := node.children; below != [2]*semaphoreWaiter{}; below = (*leaf).children {
+			if below[0] != nil {
+				leaf = &(*leaf).children[0]
+			} else {
+				leaf = &(*leaf).children[1]
+			}
+		}
+		if heir, *leaf = *leaf, nil; heir == node {
+			return
+		}
+	}
+	*place, heir.children = heir, node.children
 }
 
 func acquireSemaphore(s *uint32, goesFirst bool, reason string, isDurable bool) {
@@ -52,15 +94,12 @@ func acquireSemaphore(s *uint32, goesFirst bool, reason string, isDurable bool) 
 		unlock(&bucket.lock)
 		return
 	}
-	w := onStack(&waiter{g: getg(), value: unsafe.Pointer(s)})
+	w := onStack(&semaphoreWaiter{g: getg(), semaphore: s})
 	if w.g.contendsSince = 0; isLock(reason) && mutexProfileFraction.Load() > 0 {
 		w.g.contendsSince = nanotime()
 	}
-	if w.g.awaited = addressOf(s); goesFirst {
-		bucket.waiters.addFirst(w)
-	} else {
-		bucket.waiters.add(w)
-	}
+	w.g.awaited = addressOf(s)
+	bucket.add(w, goesFirst)
 	start := startBlocking()
 	park(reason, isDurable, &bucket.lock)
 	if s != &worldSemaphore {
@@ -95,15 +134,13 @@ func releaseSemaphore(s *uint32) bool {
 		return false
 	}
 	lock(&bucket.lock)
-	w := bucket.waiters.first
-	for w != nil && w.value != unsafe.Pointer(s) {
-		w = w.next
-	}
+	place := bucket.find(s)
+	w := *place
 	if w == nil || !tryAcquire(s) {
 		unlock(&bucket.lock)
 		return false
 	}
-	bucket.waiters.remove(w)
+	removeWaiter(place)
 	bucket.count.Add(-1)
 	unlock(&bucket.lock)
 	if w.g.contendsSince != 0 {

@@ -13,17 +13,18 @@ const (
 	// The first so many goroutines get a large stack, in which few programs ever cross to another segment. The rest get a
 	// small one, to spare addresses and page tables, and a large one when they are used again after outgrowing it.
 	largeStackSize   = 256 << 10
-	smallStackSize   = 32 << 10
+	smallStackSize   = 64 << 10
 	mostLargeAtFirst = 512
 	firstReach       = 4 << 10
 	// Functions that call nothing use the stack a little below its limit.
 	reachMargin   = 1 << 10
 	mainStackSize = 64 << 20
-	stackSlabSize = 16 << 20
 	// stackSlack lies below the limit, for small frames, nosplit functions and C.
 	stackSlack = 16 << 10
+	// edgeReserve lies between that and the usual floor. See isEdgeMoved.
+	edgeReserve = 8 << 10
 	// A later segment keeps its own record at its top.
-	segmentRecordSize = 80
+	segmentRecordSize = 96
 	// A goroutine may go this much deeper than it was when the maximum was set.
 	stackGrace = 32 << 10
 	// No setting lets a stack grow beyond this.
@@ -40,18 +41,29 @@ type segment struct {
 	outerSP    uintptr // how far the previous segment is in use
 	prev, next *segment
 	total      uintptr // the size of this one and all before it
+
+	crossings   int // to the next segment, since this time
+	countedFrom int64
 }
 
+//funcval:c fv_stack_size
+func stackSizeFor(wanted uintptr) uintptr
+
+//funcval:c fv_take_stack
+func takeStack(size uintptr) uintptr
+
+//funcval:c fv_free_stack
+func freeStack(low, size uintptr)
+
 var (
-	maxStackSetting         = int(1e9)
-	maxStackSize    uintptr = 1e9
-	stackSlab       struct{ next, end uintptr }
+	maxStackSetting                = int(1e9)
+	maxStackSize    uintptr        = 1e9
 	stackMemory     atomic.Uintptr // the reach of all segments
 )
 
 func (s *segment) contains(address uintptr) bool { return s.low <= address && address <= s.high }
 
-// usualStackSize and carveStack need goroutines.lock.
+// usualStackSize needs goroutines.lock.
 func usualStackSize() uintptr {
 	if len(goroutines.all) < mostLargeAtFirst {
 		return largeStackSize
@@ -59,17 +71,8 @@ func usualStackSize() uintptr {
 	return smallStackSize
 }
 
-func carveStack(size uintptr) uintptr {
-	if stackSlab.end-stackSlab.next < size {
-		length := max(size, stackSlabSize)
-		stackSlab.next = reserve(length)
-		stackSlab.end = stackSlab.next + length
-	}
-	stackSlab.next += size
-	return stackSlab.next - size
-}
-
-func (gp *g) setStack(low, size uintptr) {
+func (gp *g) setStack(size uintptr) {
+	low := takeStack(size)
 	// Staggered tops keep the busy ends of many stacks from falling into the same cache sets.
 	stagger := low / size % 8 * 64
 	gp.stack = segment{low: low, high: low + size - stagger, total: size}
@@ -82,10 +85,9 @@ func (gp *g) setStack(low, size uintptr) {
 func (gp *g) enlargeStack() {
 	gp.hasOutgrownStack = false
 	gp.stack.releaseLater()
-	gp.stack.shrinkTo(0)
-	lock(&goroutines.lock)
-	gp.setStack(carveStack(largeStackSize), largeStackSize)
-	unlock(&goroutines.lock)
+	gp.stack.setReach(0)
+	freeStack(gp.stack.low, gp.stack.total)
+	gp.setStack(largeStackSize)
 }
 
 //go:nosplit
@@ -99,7 +101,7 @@ func (s *segment) setReach(reach uintptr) {
 //go:nosplit
 func (s *segment) setLimit(sp uintptr) {
 	excess := s.total - min(s.total, maxStackSize)
-	s.floor = max(s.low+stackSlack, min(s.low+excess, sp-stackGrace))
+	s.floor = max(s.low+stackSlack+edgeReserve, min(s.low+excess, sp-stackGrace))
 	s.limit = max(s.floor, s.high-s.reach+reachMargin)
 }
 
@@ -126,6 +128,10 @@ func stackCheckFailed(frameSize, argumentSize, sp uintptr) uintptr {
 		self.useSegment(current)
 		return 0
 	}
+	if current.isEdgeMoved(sp - frameSize) {
+		self.useSegment(current)
+		return 0
+	}
 	self.hasOutgrownStack = self.stack.total == smallStackSize
 	needed := frameSize + argumentSize + 4*stackSlack
 	if current.total+needed > maxStackSize {
@@ -136,8 +142,8 @@ func stackCheckFailed(frameSize, argumentSize, sp uintptr) uintptr {
 		current.releaseLater()
 	}
 	if current.next == nil {
-		size := (min(max(16*current.total, 2*needed), maxStackSize-current.total) + 0xffff) &^ 0xffff
-		low := reserve(size)
+		size := stackSizeFor(min(max(16*current.total, 2*needed), maxStackSize-current.total))
+		low := takeStack(size)
 		record := low + size - segmentRecordSize
 		fresh := (*segment)(unsafe.Pointer(record))
 		*fresh = segment{low: low, high: record, prev: current, total: current.total + size}
@@ -148,6 +154,29 @@ func stackCheckFailed(frameSize, argumentSize, sp uintptr) uintptr {
 	current.next.outerSP = sp
 	self.useSegment(current.next)
 	return (current.next.high - argumentSize) &^ 15
+}
+
+// isEdgeMoved notices a loop whose calls just fail to fit, and so cross to the next segment and back each time. It lowers
+// the floor into the reserve, so that they do fit. Once that is used up it raises the floor again, so that the next
+// descent crosses before it reaches the loop.
+//
+//go:nosplit
+func (s *segment) isEdgeMoved(needed uintptr) bool {
+	const batch, hotTime, margin = 64, 64e3, 512
+	if s.crossings++; s.crossings < batch || s.total > maxStackSize {
+		return false
+	}
+	now := nanotime()
+	isHot := now-s.countedFrom < hotTime
+	s.crossings, s.countedFrom = 0, now
+	fits := needed >= s.low+stackSlack+margin && needed-margin < s.floor
+	if isHot && fits {
+		s.floor = needed - margin
+		s.setReach(s.high - s.low)
+	} else if isHot {
+		s.setLimit(s.high)
+	}
+	return isHot && fits
 }
 
 //go:nosplit
@@ -165,7 +194,7 @@ func (s *segment) releaseLater() {
 	for idle != nil {
 		low, size, next := idle.low, idle.high+segmentRecordSize-idle.low, idle.next
 		idle.setReach(0)
-		unmap(low, size)
+		freeStack(low, size)
 		idle = next
 	}
 }

@@ -1,4 +1,4 @@
-// Gives back the parts of stacks that were once used and are now idle, after a major collection.
+// Gives back the stacks of dead goroutines, and the parts of others that were once used and are now idle, after a major collection.
 
 package runtime
 
@@ -8,6 +8,7 @@ const (
 	// A stack that is used again pays for its pages again, so this is not done in every collection.
 	shrinkingInterval   = 1e9
 	smallestShrunkReach = 16 << 10
+	shrunkAtOnce        = 32
 )
 
 var shrinking struct {
@@ -29,27 +30,58 @@ func planShrinking() {
 
 // shrinkSomeStacks tells whether there were any left. It passes over those that have run since the last pause.
 func shrinkSomeStacks() bool {
-	const atOnce = 16
 	if shrinking.left == 0 {
 		return false
 	}
 	lock(&goroutines.lock)
-	batch := goroutines.all[max(shrinking.left-atOnce, 0):shrinking.left]
+	batch := goroutines.all[max(shrinking.left-shrunkAtOnce, 0):shrinking.left]
 	unlock(&goroutines.lock)
 	shrinking.left -= len(batch)
+	var dead deadStacks
 	for _, gp := range batch {
-		if gp.stack.reach < smallestShrunkReach || !gp.holdStack() {
+		isDead := atomic.LoadUint32(&gp.status) == gDead
+		if gp.stack.reach == 0 || !isDead && gp.stack.reach < smallestShrunkReach && gp.stack.next == nil || !gp.holdStack() {
 			continue
 		}
 		if perturb(); atomic.LoadUint32(&gp.status) == gDead {
-			gp.segment = &gp.stack
-			gp.shrinkStack(gp.stack.high)
-		} else if !gp.isInCall() {
+			dead.add(gp)
+			continue
+		}
+		if !gp.isInCall() {
 			gp.shrinkStack(gp.sp)
 		}
 		gp.releaseStack()
 	}
+	dead.flush()
 	return true
+}
+
+// deadStacks are held, and lie side by side, so that one system call gives them all back.
+type deadStacks struct {
+	owners [shrunkAtOnce]*g
+	count  int
+	end    uintptr
+}
+
+func (d *deadStacks) add(gp *g) {
+	if gp.stack.low != d.end {
+		d.flush()
+	}
+	gp.segment = &gp.stack
+	gp.stack.releaseLater()
+	d.owners[d.count], d.end = gp, gp.stack.low+gp.stack.total
+	d.count++
+}
+
+func (d *deadStacks) flush() {
+	if d.count > 0 {
+		discard(d.owners[0].stack.low, d.end-d.owners[0].stack.low)
+	}
+	for _, gp := range d.owners[:d.count] {
+		gp.stack.setReach(0)
+		gp.releaseStack()
+	}
+	d.count = 0
 }
 
 // shrinkOwnStack is for the goroutine that has paused the world, which may never be still for long.

@@ -1,4 +1,4 @@
-// One system goroutine fires the real timers. They are in several heaps, so that processors do not wait for each other
+// One system goroutine fires the real timers, and goes before all that wait to run. The timers are in several heaps, so that processors do not wait for each other
 // to set and stop them, which programs do far more often than a timer fires.
 
 package runtime
@@ -45,6 +45,7 @@ func wakeBy(when int64) {
 func startTimerService() {
 	if lock(&timerService.lock); timerService.g == nil {
 		timerService.g = spawn(serveTimers, 0, true)
+		timerService.g.isUrgent = true
 		timerService.isIdle.Store(true)
 		timerService.isStarted.Store(true)
 	}

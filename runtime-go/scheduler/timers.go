@@ -1,4 +1,4 @@
-// Timers, in binary heaps. A synctest bubble has a heap and a clock of its own.
+// Timers, in heaps. A synctest bubble has a heap and a clock of its own.
 
 package runtime
 
@@ -32,35 +32,57 @@ func (h *timerHeap) now() int64 {
 	return nanotime()
 }
 
-func (h *timerHeap) place(t *timer, position int) {
-	if h.timers[position-1], t.position = (timerEntry{address: addressOf(t)}), position; !h.holdsWeakly(t) {
-		h.timers[position-1].held = t
-	}
+// The heap has so many children under each entry, whose keys then share a few cache lines.
+const timerArity = 4
+
+func (h *timerHeap) place(entry timerEntry, index int) {
+	h.timers[index], entry.timer().position = entry, index+1
 }
 
-// settle moves the timer to its rightful place, starting from a hole.
-func (h *timerHeap) settle(t *timer, hole int) {
-	for ; hole > 1 && t.when < h.timers[hole/2-1].timer().when; hole /= 2 {
-		h.place(h.timers[hole/2-1].timer(), hole)
+// settle moves an entry to its rightful place, starting from a hole.
+func (h *timerHeap) settle(entry timerEntry, hole int) {
+	for hole > 0 && entry.key < h.timers[(hole-1)/timerArity].key {
+		h.place(h.timers[(hole-1)/timerArity], hole)
+		hole = (hole - 1) / timerArity
 	}
-	for child := 2 * hole; child <= len(h.timers); hole, child = child, 2*child {
-		if child < len(h.timers) && h.timers[child].timer().when < h.timers[child-1].timer().when {
-			child++
+	for first := timerArity*hole + 1; first < len(h.timers); first = timerArity*hole + 1 {
+		least := first
+		for child := first + 1; child < min(first+timerArity, len(h.timers)); child++ {
+			if h.timers[child].key < h.timers[least].key {
+				least = child
+			}
 		}
-		if t.when <= h.timers[child-1].timer().when {
+		if entry.key <= h.timers[least].key {
 			break
 		}
-		h.place(h.timers[child-1].timer(), hole)
+		h.place(h.timers[least], hole)
+		hole = least
 	}
-	h.place(t, hole)
+	h.place(entry, hole)
+}
+
+// rekey follows a change of the timer's time.
+func (h *timerHeap) rekey(t *timer) {
+	entry := h.timers[t.position-1]
+	entry.key = t.when
+	h.settle(entry, t.position-1)
+}
+
+func (h *timerHeap) add(t *timer) {
+	entry := timerEntry{key: t.when, address: addressOf(t)}
+	if h.listIfWeak(t); !h.holdsWeakly(t) {
+		entry.held = t
+	}
+	h.timers = append(h.timers, entry)
+	h.settle(entry, len(h.timers)-1)
 }
 
 func (h *timerHeap) remove(t *timer) {
 	n := len(h.timers) - 1
-	last := h.timers[n].timer()
+	last := h.timers[n]
 	h.timers[n] = timerEntry{}
-	if h.timers = h.timers[:n]; last != t {
-		h.settle(last, t.position)
+	if h.timers = h.timers[:n]; last.timer() != t {
+		h.settle(last, t.position-1)
 	}
 	t.position = 0
 }
@@ -72,25 +94,24 @@ func (h *timerHeap) earliest() int64 {
 	if len(h.timers) == 0 {
 		return 0
 	}
-	return h.timers[0].timer().when
+	return h.timers[0].key
 }
 
 // earliestWatched gives the first time that can wake or start a goroutine, or 0. None may be running.
-func (h *timerHeap) earliestWatched() int64 { return h.soonerWatched(1, 0) }
+func (h *timerHeap) earliestWatched() int64 { return h.soonerWatched(0, 0) }
 
-// soonerWatched looks at and below a position for a time before the best so far.
-func (h *timerHeap) soonerWatched(position int, best int64) int64 {
-	if position > len(h.timers) {
+// soonerWatched looks at and below an index for a time before the best so far.
+func (h *timerHeap) soonerWatched(index int, best int64) int64 {
+	if index >= len(h.timers) || best != 0 && h.timers[index].key >= best {
 		return best
 	}
-	t := h.timers[position-1].timer()
-	if best != 0 && t.when >= best {
-		return best
+	if t := h.timers[index].timer(); t.isWatched() && isSooner(t.when, best) {
+		best = t.when
 	}
-	if t.isWatched() {
-		return t.when
+	for child := range timerArity {
+		best = h.soonerWatched(timerArity*index+1+child, best)
 	}
-	return h.soonerWatched(2*position+1, h.soonerWatched(2*position, best))
+	return best
 }
 
 // A ticker whose last tick is unread rests until the next receive, so that it costs next to nothing. It does not rest
@@ -111,19 +132,23 @@ func (h *timerHeap) fire(t *timer, now int64) {
 		if h.bubble == nil && t.channel != nil && t.channel.count > 0 && t.when < now+tickerRest {
 			t.when, t.nextTick = now+tickerRest, t.when
 		}
-		h.settle(t, t.position)
+		h.rekey(t)
 	}
 	raceSync(getg(), raceAcquire, t)
 	t.fn(t.argument, 0, delay)
 }
 
-// fireFirst reports whether a timer was due.
+// fireFirst reports whether a key was due. Its timer may have been put off since.
 func (h *timerHeap) fireFirst(now int64) bool {
-	isDue := len(h.timers) > 0 && h.earliest() <= now
-	if isDue {
-		h.fire(h.timers[0].timer(), now)
+	if len(h.timers) == 0 || h.earliest() > now {
+		return false
 	}
-	return isDue
+	if t := h.timers[0].timer(); t.when > h.earliest() {
+		h.rekey(t)
+	} else {
+		h.fire(t, now)
+	}
+	return true
 }
 
 // fireIfDue comes before a receive, which must see a time that has passed.
@@ -145,7 +170,7 @@ func (t *timer) fireIfDue() {
 	}
 	if t.nextTick != 0 {
 		t.when, t.nextTick = t.nextTick, 0
-		h.settle(t, t.position)
+		h.rekey(t)
 	}
 	h.release()
 }
@@ -164,18 +189,25 @@ func (h *timerHeap) release() {
 func (t *timer) set(when, period int64) (wasPending bool) {
 	h := t.heap
 	lock(&h.lock)
-	if wasPending = t.position != 0; wasPending {
-		h.remove(t)
-	}
-	if c := t.channel; c != nil {
+	wasPending = t.position != 0
+	// Only the holder of the heap's lock fills the channel.
+	if c := t.channel; c != nil && c.length() > 0 {
 		lock(&c.lock)
 		wasPending, c.count = wasPending || c.count > 0, 0
 		unlock(&c.lock)
 	}
-	if t.when, t.period, t.nextTick = when, period, 0; when != 0 {
-		h.listIfWeak(t)
-		h.timers = append(h.timers, timerEntry{})
-		h.settle(t, len(h.timers))
+	switch t.when, t.period, t.nextTick = when, period, 0; {
+	case t.position == 0 && when != 0:
+		h.add(t)
+	case t.position == 0:
+	case when == 0:
+		h.remove(t)
+	case when < h.timers[t.position-1].key || h.bubble != nil:
+		h.rekey(t)
+	default:
+		// A deadline is put off again and again, and seldom reached. So its entry stays where it is until its key is due.
+		unlock(&h.lock)
+		return true
 	}
 	h.release()
 	return wasPending

@@ -6,6 +6,7 @@ package runtime
 import "unsafe"
 
 type timerEntry struct {
+	key     int64 // no later than the timer's time
 	address uintptr
 	held    *timer // nil for a weak one
 }

@@ -106,10 +106,10 @@ export const faults: readonly Fault[] = [
     wrong: "",
   },
   {
-    name: "a call back from C forgets the call that it came from",
+    name: "a call back from C is not locked to its thread",
     file: "runtime-go/hosted/calls.go",
-    right: "self.sp, self.call, self.callSP, mp.system.sp = sp, call, callSP, outer",
-    wrong: "self.sp, _, self.callSP, mp.system.sp = sp, call, callSP, outer",
+    right: "self.changeLocks(0, 1)",
+    wrong: "",
   },
   {
     name: "C's stores through its arguments are not marked",
