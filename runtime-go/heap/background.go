@@ -128,7 +128,7 @@ func (m *marker) markOnceShared() bool {
 
 // rest gives how long to sleep.
 func (m *marker) rest(now int64) int64 {
-	left := history.majorBeganAt + longestRest - now
+	left := max(history.majorBeganAt, startTime) + longestRest - now
 	switch {
 	case m.rank > 1:
 		return forever

@@ -22,6 +22,7 @@ var perturbing struct {
 	longestCalm     uint64 // nanoseconds between two disturbances
 	collector       *g
 	isCollectorIdle bool
+	isLingering     atomic.Bool // some goroutine is, whose own yields must not start it again
 	nextCollection  atomic.Int64
 	lock            mutex
 }
@@ -84,13 +85,16 @@ func askForCollection() {
 // as it may hold what a collection needs.
 func linger() {
 	const mostYields = 200
-	if !toss() || !takeTurnToCollect() {
+	if !toss() || !takeTurnToCollect() || perturbing.isLingering.Swap(true) {
 		return
 	}
+	start := nanotime()
 	for cycles, yields := history.cycles.Load(), 0; history.cycles.Load() == cycles && yields < mostYields; yields++ {
 		askForCollection()
 		Gosched()
 	}
+	perturbing.nextCollection.Store(2*nanotime() - start)
+	perturbing.isLingering.Store(false)
 }
 
 func collectWhenAsked() {
