@@ -6,6 +6,7 @@ package runtime
 import (
 	"internal/abi"
 	"internal/profilerecord"
+	"internal/stringslite"
 	"sync/atomic"
 	"unsafe"
 )
@@ -157,7 +158,7 @@ func withoutSwitching(frames []uintptr) []uintptr {
 	var waits bool
 	for i, pc := range frames {
 		s, _ := findScope(pc - 1)
-		if s.flags&scopeIsRuntime == 0 {
+		if !stringslite.HasPrefix(s.symbol(), "runtime.") {
 			break
 		}
 		switch s.symbol() {
