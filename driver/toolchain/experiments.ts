@@ -4,10 +4,11 @@ import { UserError } from "../errors.ts";
 import type { Release } from "./releases.ts";
 import { userSetting } from "./user-settings.ts";
 
-/** These only choose among the library's files, so they work both on and off. */
-const ofTheLibrary = ["jsonv2", "goroutineleakprofile"];
-/** Off, these take something from gc that funcval does not have either. */
-const absentAnyway = ["dwarf5", "greenteagc", "sizespecializedmalloc"];
+/**
+ * The changes that work, in the order that go puts them in a version. Each only chooses among the library's files, or
+ * takes something from gc that funcval does not have either.
+ */
+const heeded = ["nodwarf5", "jsonv2", "nojsonv2", "nogreenteagc", "nosizespecializedmalloc", "goroutineleakprofile"];
 /** On our targets go keeps these on, whatever is asked. */
 const fixed = ["regabi", "regabiargs", "regabiwrappers"];
 
@@ -22,15 +23,12 @@ export function changedExperiments(setting: string, { usualExperiments }: Releas
   return [
     ...usualExperiments.flatMap((name) => (on.has(name) ? [] : `no${name}`)),
     ...[...on].filter((name) => !usualExperiments.includes(name)),
-  ];
+  ].sort((a, b) => heeded.indexOf(a) - heeded.indexOf(b));
 }
-
-const isHeeded = (change: string): boolean =>
-  ofTheLibrary.includes(change.replace(/^no/, "")) || absentAnyway.some((name) => change === `no${name}`);
 
 export function refuseUnheeded(experiments: readonly string[], settings: Readonly<Record<string, string>>): void {
   const { GOEXPERIMENT = "", GOFIPS140 = "" } = settings;
-  const refused = experiments.find((change) => !isHeeded(change));
+  const refused = experiments.find((change) => !heeded.includes(change));
   if (refused !== undefined) {
     const word = GOEXPERIMENT.split(",").includes(refused) ? refused : "none";
     const remedy = word === "loopvar" ? "put go 1.22 or later in go.mod" : "leave it out";

@@ -41,8 +41,8 @@ test("an experiment that is heeded chooses files, and shows in the version", () 
   const cwd = moduleWith({
     "a.go": '//go:build goexperiment.jsonv2\n\npackage main\n\nfunc init() { print("v2 ") }\n',
   });
-  const { stderr } = funcval(["run", "."], { cwd, env: { GOEXPERIMENT: "nodwarf5,jsonv2" } });
-  assert.match(stderr, /^v2 go1\.26\.\d+-X:nodwarf5,jsonv2\n$/);
+  const { stderr } = funcval(["run", "."], { cwd, env: { GOEXPERIMENT: "nogreenteagc,jsonv2" } });
+  assert.match(stderr, /^v2 go1\.26\.\d+-X:jsonv2,nogreenteagc\n$/);
 });
 
 for (const [message, env, flags = [], files = {}] of [
