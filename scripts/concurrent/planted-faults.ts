@@ -3,10 +3,12 @@
 // with 1 if a fault lasts for a minute. WORDS chooses the faults whose names have them.
 
 import { join } from "node:path";
-import { hostArch } from "../../driver/toolchain/architectures.ts";
+import { hostArch, isArch } from "../../driver/toolchain/architectures.ts";
 import { copyProject, faultsNamed, plant } from "../planting.ts";
 import { faults } from "./faults.ts";
 import { describe, type Setting, tryPrograms } from "./trial.ts";
+
+if (!isArch(hostArch)) throw new Error(`funcval has no target for ${hostArch}`);
 
 const [programCount, mostSeconds] = [60, 60];
 const seeds = Array.from({ length: 20 * programCount }, (_, turn) => turn % programCount);
