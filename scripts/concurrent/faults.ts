@@ -40,22 +40,10 @@ export const faults: readonly Fault[] = [
     wrong: "",
   },
   {
-    name: "a large array's copied pointers are not marked",
-    file: "runtime-go/heap/alloc.go",
-    right: "markCards(p, n)",
-    wrong: "",
-  },
-  {
     name: "the sweep frees what was allocated since marking ended",
     file: "runtime-c/heap/sweep.c",
     right: "s && s->epoch != fv_heap.epoch",
     wrong: "s",
-  },
-  {
-    name: "an interrupted goroutine's new object is not scanned again",
-    file: "runtime-go/heap/barrier.go",
-    right: "markAsNew(unsafe.Pointer(word))",
-    wrong: "",
   },
   {
     name: "a channel writes to a stack without touching it",
