@@ -40,7 +40,7 @@ export interface Variable extends Place {
 }
 
 const largestSize = 2 ** 30;
-/** These tell gc's collector and linker what ours find out for themselves. */
+/** These tell gc's collector and linker what ours find out for themselves. They make no code, but `n(PC)` counts them. */
 const annotations = new Set(["PCDATA", "FUNCDATA", "END"]);
 
 export class AssemblyFile {
@@ -63,7 +63,10 @@ export class AssemblyFile {
     if (name === "TEXT") this.addText(parser);
     else if (name === "DATA") this.addPiece(parser);
     else if (name === "GLOBL") this.declare(parser);
-    else if (!annotations.has(name)) {
+    else if (annotations.has(name)) {
+      const { file, line: number } = line;
+      this.texts.at(-1)?.instructions.push({ file, line: number, name: "NOP", suffixes: [], operands: [] });
+    } else {
       const suffixes: string[] = [];
       while (parser.accept(".")) suffixes.push(parser.name());
       const { file, line: number } = line;
