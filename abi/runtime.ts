@@ -17,6 +17,7 @@ export const runtimeStructs = {
     panic: 144,
     id: 152,
     race: 160,
+    panicOnFault: 168,
   },
   callRecord: { fp: 0, registers: 8, pc: 64, end: 72 },
   m: { self: 0, current: 8, system: 16, signal: 24, nextIdle: 32 },

@@ -4,7 +4,7 @@ import type { Printer } from "../backend/emit/printer.ts";
 import { withOffset } from "../backend/emit/spelling.ts";
 import { firstSlot, type Location, type Operand, Role } from "../backend/machine.ts";
 import { scaled } from "../backend/select/patterns.ts";
-import type { Place, Selector } from "../backend/select/selector.ts";
+import { isSymbolic, type Place, type Selector } from "../backend/select/selector.ts";
 import type { Value } from "../middle/ssa/ir.ts";
 import { isFloatTy, Op } from "../middle/ssa/ops.ts";
 import { registerName } from "./registers.ts";
@@ -34,7 +34,7 @@ export function address(s: Selector, place: Place, role = Role.Use): Address {
     const register = frameRegisters[base];
     return (extra = 0) => `${offset + extra}(${register}${suffix()})`;
   }
-  if (base.op === Op.Addr && !(isIndexed && s.code.isRelocatable)) {
+  if (isSymbolic(base, offset) && !(isIndexed && s.code.isRelocatable)) {
     const symbol = s.symbol(base.symbol);
     const start = base.aux + offset;
     return (extra = 0) => `${withOffset(symbol, start + extra)}(${isIndexed ? suffix() : "%rip"})`;

@@ -4,7 +4,7 @@ import type { Printer } from "../backend/emit/printer.ts";
 import { withOffset } from "../backend/emit/spelling.ts";
 import { firstFloat, type Location, type Operand, Role } from "../backend/machine.ts";
 import { scaled } from "../backend/select/patterns.ts";
-import type { Place, Selector } from "../backend/select/selector.ts";
+import { isSymbolic, type Place, type Selector } from "../backend/select/selector.ts";
 import type { Value } from "../middle/ssa/ir.ts";
 import { Op } from "../middle/ssa/ops.ts";
 import { registerName } from "./registers.ts";
@@ -98,7 +98,7 @@ export type Memory = (out: Printer, kind: "ld" | "st", register: string, extra?:
 export function memory(s: Selector, { base, offset }: Place, size: number, isSingle: boolean): Memory {
   if (typeof base === "string")
     return (out, kind, register, extra = 0) => access(out, kind, register, size, frameRegisters[base], offset + extra);
-  if (base.op === Op.Addr && isSingle) {
+  if (isSymbolic(base, offset) && isSingle) {
     const symbol = withOffset(s.symbol(base.symbol), base.aux + offset);
     return (out, kind, register) => {
       symbolAddress(out, "x16", symbol);

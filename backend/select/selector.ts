@@ -2,6 +2,7 @@
 // to definitions, so a value whose every user absorbed it is never asked for a register and gets no instruction.
 // An instruction is built by naming its operands (`use`, `def`, ...) and then calling `emit`.
 
+import { isNearSymbol } from "../../middle/metadata/data.ts";
 import type { Block, Func, Position, Value } from "../../middle/ssa/ir.ts";
 import { Op, Ty } from "../../middle/ssa/ops.ts";
 import { asmSymbol } from "../emit/spelling.ts";
@@ -257,9 +258,15 @@ export class Selector {
     // It is used where the recipe is followed.
     this.localsUsed.length = length;
     if (typeof base === "string") return { kind: "frame", base, offset, local };
-    return base.op === Op.Addr ? { kind: "symbol", symbol: this.symbol(base.symbol), offset: base.aux + offset } : null;
+    return isSymbolic(base, offset)
+      ? { kind: "symbol", symbol: this.symbol(base.symbol), offset: base.aux + offset }
+      : null;
   }
 }
+
+/** Whether a relocation can give the address. A farther one is computed from the symbol's, in a register. */
+export const isSymbolic = (base: Value, offset: number): boolean =>
+  base.op === Op.Addr && isNearSymbol(base.aux + offset);
 
 export const isWide = (type: Ty): boolean => type === Ty.I64 || type === Ty.Ptr;
 export const isNarrow = (type: Ty): boolean => type === Ty.I8 || type === Ty.I16;

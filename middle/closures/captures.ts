@@ -94,6 +94,11 @@ export class FunctionScope {
   deferFrame: Variable | null = null;
   /** Every `defer` stands directly in the body and no `goto` is there, so each return knows which calls are pending. */
   defersAreStatic = true;
+  deferCount = 0;
+  /** Its own return statements, and its ranges over functions that have any in them. */
+  readonly returns = new Set<Stmt | FunctionScope>();
+  /** Some `defer` can run more than once in a call. */
+  defersInLoop = false;
   /** The function that `return` and `defer` belong to: itself, unless this is a range body. */
   readonly home: FunctionScope;
   private knownBackwardTargets: ReadonlySet<Stmt> | null = null;
@@ -327,6 +332,7 @@ class Analysis implements Captures {
         break;
       }
       case "Return":
+        this.noteReturn(stmt);
         for (const value of stmt.results) this.expr(value);
         // As in gc, even a bare return counts as assigning the results.
         for (const result of this.scope.home.results) {
@@ -377,10 +383,19 @@ class Analysis implements Captures {
     }
   }
 
+  private noteReturn(stmt: Stmt): void {
+    const { home } = this.scope;
+    let exit: Stmt | FunctionScope = stmt;
+    for (let scope = this.scope; scope !== home && scope.parent !== null; scope = scope.parent) exit = scope;
+    home.returns.add(exit);
+  }
+
   private defer(stmt: Stmt): void {
     const { home } = this.scope;
     home.deferFrame ??= this.hidden("#defers", deferFrameType, stmt.pos, home);
     this.use(home.deferFrame, stmt.pos);
+    home.deferCount++;
+    home.defersInLoop ||= this.scope !== home || this.loopDepth > home.loopDepth;
     if (home.defersAreStatic && !home.body?.stmts.includes(stmt)) home.defersAreStatic = false;
   }
 

@@ -31,6 +31,16 @@ function boxingFunction({ kind, name, layout }: AllocInfo, first: Ty): { name: s
   return name.startsWith("[]") ? { name: "allocSlice", words: 3 } : null;
 }
 
+/**
+ * gc may have on its heap what we keep in a frame, and there its size class aligns it to 16 bytes. Assembly with vector
+ * operands or a 16-byte exchange relies on that.
+ */
+function alignmentInFrame({ kind, layout: { size, align, pointers } }: AllocInfo): number {
+  const isProgramsOwn =
+    kind === "variable" || kind === "new" || kind === "literal" || kind === "make" || kind === "buffer";
+  return isProgramsOwn && (size % 16 === 0 || (pointers.length === 0 && size > 24)) ? 16 : align;
+}
+
 /** What the code after a recovery needs, the collector scans at every call. */
 function keepScanned(fn: Func, slots: readonly Value[]): void {
   const landing = fn.blocks.find(({ exit }) => exit === Exit.Guard)?.succs[1];
@@ -113,7 +123,7 @@ export class Placer {
       object.become(Op.Result, [fn.append(block, Op.Call, Ty.Void, [record], pos, 0, call)]);
       block.values.push(object);
     } else {
-      object.become(Op.Slot, [], fn.slots.push({ size: layout.size, align: layout.align }) - 1);
+      object.become(Op.Slot, [], fn.slots.push({ size: layout.size, align: alignmentInFrame(object.alloc) }) - 1);
       block.values.push(object);
       if (zeroed) fn.append(block, Op.Zero, Ty.Void, [object], pos, 0, layout);
     }

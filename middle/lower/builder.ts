@@ -124,6 +124,11 @@ export class Builder {
     return this.emit(Op.Addr, Ty.Ptr, [], 0, name);
   }
 
+  global(name: string, size: number): Value {
+    this.fn.globalSizes.set(name, size);
+    return this.symbol(name);
+  }
+
   /** An operation whose result has the type of its first operand. */
   op(op: Op, ...args: Value[]): Value {
     return this.emit(op, args[0].type, args);

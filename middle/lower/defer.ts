@@ -36,6 +36,31 @@ function emitEpilogue(f: Frame, frame: Value, pending: boolean): void {
   returnResults(f);
 }
 
+/** gc's limits for making the deferred calls at each return statement. Past them, it makes them at the closing brace. */
+const mostDefersAtReturns = 8;
+const mostCallsAtReturns = 15;
+
+function callsAtReturns({ b, scope }: Frame): boolean {
+  const { deferCount, returns, defersInLoop } = scope;
+  if (defersInLoop || (b.fn.flags & (FuncFlag.Unoptimised | FuncFlag.Racing)) !== 0) return false;
+  return deferCount <= mostDefersAtReturns && deferCount * returns.size <= mostCallsAtReturns;
+}
+
+/** A deferred call sees the line of its caller. So each return gets a copy of the code, or all share one, as with gc. */
+function setEpilogue(f: Frame, emit: () => void): void {
+  const { b } = f;
+  if (callsAtReturns(f)) {
+    f.epilogue = emit;
+    return;
+  }
+  const [rest, shared] = [b.block, b.newBlock()];
+  b.enter(shared);
+  b.at(f.scope.body?.end ?? 0);
+  emit();
+  b.enter(rest);
+  f.epilogue = () => b.jump(shared);
+}
+
 export function openDeferFrame(f: Frame, variable: Variable, end: Pos): void {
   const { b } = f;
   b.fn.flags |= FuncFlag.NoInline;
@@ -49,10 +74,8 @@ export function openDeferFrame(f: Frame, variable: Variable, end: Pos): void {
   b.at(end);
   b.enter(recovered);
   emitEpilogue(f, frame, true);
-  f.epilogue = b.newBlock();
-  b.enter(f.epilogue);
-  emitEpilogue(f, frame, !f.scope.defersAreStatic);
   b.enter(body);
+  setEpilogue(f, () => emitEpilogue(f, frame, !f.scope.defersAreStatic));
 }
 
 function asFuncval(f: Frame, stmt: CallStmt): Value {
@@ -87,7 +110,7 @@ export function lowerGo(f: Frame, stmt: CallStmt): void {
 
 export function lowerDefer(f: Frame, stmt: CallStmt): void {
   const { b, epilogue } = f;
-  const { deferFrame, defersAreStatic, body } = f.scope.home;
+  const { deferFrame, defersAreStatic } = f.scope.home;
   if (deferFrame === null) throw new Error("a defer was not analysed");
   const fn = asFuncval(f, stmt);
   b.at(stmt.pos);
@@ -101,12 +124,9 @@ export function lowerDefer(f: Frame, stmt: CallStmt): void {
   b.write(frame, inFrame.top, node);
   if (!defersAreStatic || epilogue === null) return;
   // Every return from here on has this call pending, so it is made directly, and may be inlined.
-  const rest = b.block;
-  f.epilogue = b.newBlock();
-  b.enter(f.epilogue);
-  b.at(body?.end ?? 0);
-  b.write(frame, inFrame.top, earlier);
-  b.call(Op.CallClosure, fn, [], []);
-  b.jump(epilogue);
-  b.enter(rest);
+  setEpilogue(f, () => {
+    b.write(frame, inFrame.top, earlier);
+    b.call(Op.CallClosure, fn, [], []);
+    epilogue();
+  });
 }

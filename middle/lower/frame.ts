@@ -57,8 +57,8 @@ export class Frame {
   readonly borrowers = new Set<Expr>();
   readonly targets = new Map<Stmt, Targets>();
   readonly labels = new Map<Stmt, Block>();
-  /** Where a return goes on, in a function that defers. */
-  epilogue: Block | null = null;
+  /** In a function that defers: emits the pending calls and the return. */
+  epilogue: (() => void) | null = null;
   /** In a range body: what the loop's function must do for each way of leaving the loop and more. */
   readonly exits: ((outer: Frame) => void)[] = [];
   wrapperCount = 0;
@@ -103,7 +103,7 @@ export class Frame {
     if (obj.role !== "global") return this.placeOf(this.variableOf(obj));
     const storage = storageSymbol(this.b.symbols, obj);
     if (obj.linkname === null) this.debugging?.global(globalSymbol(obj), obj.type, storage);
-    return placeAt(this.b.symbol(storage), obj.type);
+    return placeAt(this.b.global(storage, shapeOf(obj.type).size), obj.type);
   }
 
   /** Says where the variable is from here on. */

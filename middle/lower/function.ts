@@ -160,7 +160,7 @@ export function returnResults(f: Frame): void {
 function leaveFunction(f: Frame): void {
   if (f.scope.home !== f.scope) leaveRangeBody(f, leaveFunction);
   else if (f.epilogue === null) returnResults(f);
-  else f.b.jump(f.epilogue);
+  else f.epilogue();
 }
 
 export function lowerReturn(f: Frame, exprs: readonly Expr[], pos: Pos): void {

@@ -34,7 +34,7 @@ const ifPresent =
     const x = op === Op.OnesCount ? widen(b, operand) : operand;
     if (b.symbols.arch !== "amd64") return [b.emit(op, result, [x])];
     return b.choose(
-      b.read(Ty.I8, b.symbol(`runtime.${feature}`)),
+      b.read(Ty.I8, b.global(`runtime.${feature}`, 1)),
       () => [b.emit(op, result, [x])],
       () => b.runtime(fallback, [x], [result]),
       1,
@@ -58,7 +58,9 @@ const divideWide: Rule = (b, [high, low, divisor], _, asWritten) => {
 
 const fusedMultiplyAdd: Rule = (b, args, _, asWritten) => {
   const fuse = () => [b.op(Op.FMulAdd, ...args)];
-  return b.symbols.arch === "amd64" ? b.choose(b.read(Ty.I8, b.symbol("runtime.hasFMA")), fuse, asWritten, 1) : fuse();
+  return b.symbols.arch === "amd64"
+    ? b.choose(b.read(Ty.I8, b.global("runtime.hasFMA", 1)), fuse, asWritten, 1)
+    : fuse();
 };
 
 /** The library differs from the built-in only where that gives a NaN: an infinity may beat one. */
@@ -135,8 +137,11 @@ function atomicRule(symbol: string): Rule | null {
   if (op === undefined) return null;
   return (b, args, result) => {
     b.nilCheck(args[0]);
-    const stored = args.length > 1 ? args[args.length - 1] : null;
-    if (stored?.type === Ty.Ptr) b.emit(Op.Leak, Ty.Void, [stored], 0);
+    // With gc every argument of the functions on pointers escapes, and lock-free containers rely on that before they
+    // hide an address in an integer. The runtime, which may not allocate everywhere, needs it only of what is stored.
+    const isOnPointers = symbol.endsWith("Pointer");
+    const escaping = (b.fn.flags & FuncFlag.Runtime) === 0 ? args : args.slice(1).slice(-1);
+    for (const arg of isOnPointers ? escaping : []) b.emit(Op.Leak, Ty.Void, [arg], 0);
     return [b.emit(op, result, args)];
   };
 }

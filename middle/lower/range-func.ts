@@ -73,6 +73,8 @@ export function lowerRangeFunc(f: Frame, stmt: RangeStmt): void {
   const finished = b.test(Op.Ne, b.read(Ty.I64, control, stateInControl), b.int(State.Running));
   b.panicUnless(finished, () => b.runtime("panicrangestate", [b.int(State.MissingPanic)]));
   b.write(control, stateInControl, b.int(State.Exhausted));
+  // gc leaves from the loop's closing brace, where deferred calls find their caller.
+  b.at(stmt.body.end);
   body.exits.forEach((resume, i) => {
     const otherwise = b.newBlock();
     b.require(b.test(Op.Eq, b.read(Ty.I64, control, exitInControl), b.int(i + 1)), otherwise);

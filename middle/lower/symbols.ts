@@ -8,7 +8,7 @@ import type { Type } from "../../frontend/types/model.ts";
 import type { FuncObj, Selection, VarObj } from "../../frontend/types/objects.ts";
 import type { FunctionScope } from "../closures/captures.ts";
 import type { ClosurePlan } from "../closures/rewrite.ts";
-import type { DataSymbol } from "../metadata/data.ts";
+import { type DataSymbol, variableAlignment } from "../metadata/data.ts";
 import { DataWriter, digest } from "../metadata/data-writer.ts";
 import type { TypeSink } from "../metadata/descriptors.ts";
 import type { Item } from "../metadata/items.ts";
@@ -139,7 +139,7 @@ export class Symbols implements Unit, TypeSink {
     const symbol: DataSymbol = {
       name: name ?? `${this.owner}..static${this.objectCount++}`,
       size: layout.size,
-      align: layout.align,
+      align: Math.max(layout.align, variableAlignment(layout.size)),
       readOnly,
       shared: kind === "shared" || name === null,
       contents: out.finish(),

@@ -43,6 +43,15 @@ export function visibleAddress({ name, readOnly }: DataSymbol, datum: Datum): st
   return name.startsWith("type:") || (datum.kind === "method" && datum.item !== null) ? null : datum.symbol;
 }
 
+/**
+ * Whether the offset may be part of a symbol's relocation in code. Symbols lie above 64 KiB and end 16 MiB below 2 GiB,
+ * and a constant index that fails its check can be anything.
+ */
+export const isNearSymbol = (offset: number): boolean => offset > -(2 ** 16) && offset < 2 ** 24;
+
+/** gc's linker aligns a variable to its size, up to 32 bytes. Assembly that uses one as a vector relies on that. */
+export const variableAlignment = (size: number): number => (size >= 32 ? 32 : 2 ** Math.floor(Math.log2(size || 1)));
+
 /** A read-only table whose elements are their own indexes. */
 export const smallValues = "runtime.staticuint64s";
 

@@ -1,7 +1,9 @@
 // Drops a store whose bytes are all written again, later in its block, before anything could read them or panic.
+// A load or a store that may fault can panic too.
 
 import { Aliases, type Region, regionOf } from "../analysis/aliases.ts";
-import type { Func, Value } from "../ssa/ir.ts";
+import { mayFault } from "../analysis/faults.ts";
+import { Exit, type Func, type Value } from "../ssa/ir.ts";
 import { hasTrait, Op, Trait } from "../ssa/ops.ts";
 
 const mostRemembered = 16;
@@ -20,6 +22,12 @@ function isCovered({ base, offset, size }: Region, later: readonly Region[]): bo
 export function removeDeadStores(fn: Func): void {
   const aliases = new Aliases(fn);
   const dead = new Set<Value>();
+  // Only the function's own deferred calls and recovery can look at its frame after a panic.
+  const defers = fn.blocks.some(({ exit }) => exit === Exit.Guard);
+  const showsAfter = (written: Region, access: Region) =>
+    mayFault(access.root) && (defers || written.root.op !== Op.Slot);
+  /** As with gc, stores through one pointer are taken to fault together. */
+  const areOrdered = (a: Region, b: Region) => a.base !== b.base && (showsAfter(a, b) || showsAfter(b, a));
   for (const block of fn.blocks) {
     let later: Region[] = [];
     for (let i = block.values.length - 1; i >= 0; i--) {
@@ -27,11 +35,16 @@ export function removeDeadStores(fn: Func): void {
       const { op } = value;
       if (op === Op.Store || op === Op.Zero) {
         const region = regionOf(value);
-        if (isCovered(region, later)) dead.add(value);
-        else if (later.push(region) > mostRemembered) later.shift();
-      } else if (later.length > 0 && hasTrait(op, Trait.Reads | Trait.Effect)) {
-        later = op === Op.Load ? later.filter((region) => !aliases.overlap(region, regionOf(value))) : [];
-      }
+        if (isCovered(region, later)) {
+          dead.add(value);
+          continue;
+        }
+        later = later.filter((other) => !areOrdered(other, region));
+        if (later.push(region) > mostRemembered) later.shift();
+      } else if (later.length > 0 && op === Op.Load) {
+        const read = regionOf(value);
+        later = later.filter((region) => !aliases.overlap(region, read) && !showsAfter(region, read));
+      } else if (later.length > 0 && hasTrait(op, Trait.Reads | Trait.Effect)) later = [];
     }
     if (dead.size > 0) block.values = block.values.filter((value) => !dead.has(value));
     dead.clear();

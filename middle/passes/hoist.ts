@@ -3,10 +3,12 @@
 
 import { Aliases, regionOf } from "../analysis/aliases.ts";
 import { Dominators } from "../analysis/dominators.ts";
+import { isAlwaysReadable } from "../analysis/faults.ts";
 import { type Loop, Loops } from "../analysis/loops.ts";
 import { splitEdge } from "../ssa/cfg.ts";
 import { type Block, Exit, type Func, type Value } from "../ssa/ir.ts";
 import { hasTrait, Op, Trait } from "../ssa/ops.ts";
+import type { PassContext } from "./pass.ts";
 
 const mostHoisted = 8;
 
@@ -18,9 +20,14 @@ const isWorthHoisting = ({ op, args }: Value) =>
   !hasTrait(op, Trait.Compares) &&
   args.length > 0;
 
-const isAlwaysReadable = ({ op }: Value) => op === Op.Context || op === Op.Addr || op === Op.Slot;
-
-function hoistFrom(fn: Func, loop: Loop, loops: Loops, dominators: Dominators, aliases: Aliases): void {
+function hoistFrom(
+  fn: Func,
+  loop: Loop,
+  loops: Loops,
+  dominators: Dominators,
+  aliases: Aliases,
+  { data }: PassContext,
+): void {
   const entries = loop.header.preds.filter((pred) => !loops.contains(loop, pred));
   const latches = loop.header.preds.filter((pred) => loops.contains(loop, pred));
   const always = loop.blocks.filter((block) => latches.every((latch) => dominators.dominates(block, latch)));
@@ -37,7 +44,7 @@ function hoistFrom(fn: Func, loop: Loop, loops: Loops, dominators: Dominators, a
   for (const block of always) {
     block.values = block.values.filter((value) => {
       if (room === 0 || value.args.some((arg) => loops.contains(loop, arg.block))) return true;
-      if (value.op === Op.Load ? !isAlwaysReadable(value.args[0]) || !isUnchanged(value) : !isWorthHoisting(value))
+      if (value.op === Op.Load ? !isAlwaysReadable(fn, value, data) || !isUnchanged(value) : !isWorthHoisting(value))
         return true;
       preheader ??= splitEdge(fn, entries[0], loop.header);
       value.block = preheader;
@@ -48,11 +55,11 @@ function hoistFrom(fn: Func, loop: Loop, loops: Loops, dominators: Dominators, a
   }
 }
 
-export function hoistInvariants(fn: Func): void {
+export function hoistInvariants(fn: Func, context: PassContext): void {
   const dominators = new Dominators(fn);
   const loops = new Loops(fn, dominators);
   if (loops.all.length === 0) return;
   const aliases = new Aliases(fn);
   const outer = new Set(loops.all.map((loop) => loop.parent));
-  for (const loop of loops.all) if (!outer.has(loop)) hoistFrom(fn, loop, loops, dominators, aliases);
+  for (const loop of loops.all) if (!outer.has(loop)) hoistFrom(fn, loop, loops, dominators, aliases, context);
 }

@@ -3,7 +3,7 @@
 
 import { rootOf, withoutViews } from "../analysis/aliases.ts";
 import { boundCode, isClosureObject } from "../analysis/calls.ts";
-import { endOf, visibleAddress } from "../metadata/data.ts";
+import { endOf, isNearSymbol, visibleAddress } from "../metadata/data.ts";
 import { signed } from "../ssa/bits.ts";
 import type { Value } from "../ssa/ir.ts";
 import { isFloatTy, isIndexBound, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
@@ -18,7 +18,7 @@ const isSmall = (offset: bigint | number) => offset > -largestOffset && offset <
 function addPointer({ args: [base, offset] }: Value, r: Rewriter): Value | null {
   if (offset.op !== Op.Const) return null;
   if (offset.bits === 0n) return base;
-  if (base.op === Op.Addr && isSmall(offset.bits) && isSmall(base.aux))
+  if (base.op === Op.Addr && isNearSymbol(base.aux + Number(offset.bits)))
     return r.address(base.symbol, base.aux + Number(offset.bits));
   const earlier = constantOperand(base, Op.AddPtr);
   return earlier === null ? null : r.make(Op.AddPtr, Ty.Ptr, base.args[0], r.constant(Ty.I64, earlier + offset.bits));
@@ -27,6 +27,8 @@ function addPointer({ args: [base, offset] }: Value, r: Rewriter): Value | null 
 function absorbOffset(access: Value): null {
   const offset = constantOperand(access.args[0], Op.AddPtr);
   if (offset === null || !isSmall(offset) || !isSmall(access.aux)) return null;
+  // A load straight from the funcval reads a capture, wherever it is moved to. An index may be out of range.
+  if (access.args[0].args[0].op === Op.Context) return null;
   access.aux += Number(offset);
   access.args[0] = access.args[0].args[0];
   return null;

@@ -1,7 +1,9 @@
 // Puts a vector loop before each loop that `Lanes` can describe. It does as many whole rounds as can neither fail a
 // check nor see each other's stores, which is worked out at run time. The original loop then does the rest, so panics
-// and overlapping slices behave as they did.
+// and overlapping slices behave as they did. Under SetPanicOnFault it does all the work, if there are stores, so that
+// a fault finds every earlier element written and no later one.
 
+import { runtimeStructs } from "../../abi/runtime.ts";
 import { splitEdge } from "../ssa/cfg.ts";
 import { type Block, Exit, type Func, FuncFlag, type Payload, type Value } from "../ssa/ir.ts";
 import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
@@ -101,6 +103,11 @@ class Vectoriser {
     }
     const operands = this.operands();
     const written = new Set(lanes.steps.filter(({ op }) => op === Op.Store).map(({ operand }) => operand - 1));
+    if (written.size > 0) {
+      const panicsOnFault = this.add(Op.Load, Ty.I8, [this.add(Op.GetG, Ty.Ptr, [])]);
+      panicsOnFault.aux = runtimeStructs.g.panicOnFault;
+      onlyIf(Op.Eq, panicsOnFault, this.int(0, Ty.I8));
+    }
     const arrays = [...operands.keys()].filter((i) => lanes.isAccess(lanes.operands[i]));
     for (const i of written) {
       for (const j of arrays.filter((other) => other < i || !written.has(other))) {

@@ -20,6 +20,7 @@ export function cloneBody(source: Func, target: Func, start: Block, bindings: Bi
   const valueFor = (value: Value): Value => values[value.id];
   const blockFor = (block: Block): Block => blocks[block.id];
 
+  for (const [symbol, size] of source.globalSizes) target.globalSizes.set(symbol, size);
   const copies = source.blocks.map((block, index) => {
     const copy = index === 0 ? start : target.newBlock(block.pos);
     copy.pos = bindings.position(block.pos);

@@ -261,6 +261,10 @@ export function encodeFunc(fn: Func): string {
     out.number(size);
     out.number(align);
   });
+  out.list([...fn.globalSizes], ([symbol, size]) => {
+    out.name(symbol);
+    out.number(size);
+  });
 
   const valueNumbers = new Array<number>(fn.valueCount);
   const blockNumbers = new Array<number>(fn.blockCount);
@@ -300,6 +304,7 @@ export function decodeFunc(text: string): Func {
   const input = new Decoder(text);
   const fn = new Func(input.name(), input.signature(), input.number(), input.position());
   fn.slots = input.list(() => ({ size: input.number(), align: input.number() }));
+  fn.globalSizes = new Map(input.list(() => [input.name(), input.number()]));
 
   const values: Value[] = [];
   for (let blocks = input.number(); blocks > 0; blocks--) {

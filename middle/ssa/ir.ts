@@ -241,6 +241,8 @@ export class Func {
   /** The entry comes first, and has no predecessors. */
   blocks: Block[] = [];
   slots: StackSlot[] = [];
+  /** By symbol, for the variables that its source names. Those of other packages need not have been compiled. */
+  globalSizes = new Map<string, number>();
   /** In a specialised copy: the code of some parameters and captures, by `callbackSlot`. */
   boundCode: ReadonlyMap<number, string> | null = null;
   /** Under -N. It stays behind when the function is exported or copied. */

@@ -176,14 +176,15 @@ class BodyParser {
     for (const line of lines) {
       const block = this.fn.blocks.at(-1);
       if (line.tokens.at(-1) === ":") this.parseLabel(line);
-      else if (block === undefined) this.parseSlot(line);
+      else if (block === undefined) this.parseStorage(line);
       else if (line.tokens[1] !== "=" && line.peek() in Exit) this.parseExit(line, block);
       else this.parseValue(line, block);
     }
     for (const link of [...this.links, ...this.predLists]) link();
   }
 
-  private parseSlot(line: Line): void {
+  private parseStorage(line: Line): void {
+    if (line.accept("global")) return void this.fn.globalSizes.set(line.string(), line.number());
     line.expect("slot");
     this.fn.slots.push({ size: line.number(), align: line.accept("align") ? line.number() : 8 });
   }

@@ -108,6 +108,7 @@ export function printFunc(fn: Func, options: PrintOptions = {}): string {
   for (let flag = 1; flag <= fn.flags; flag *= 2) if (fn.flags & flag) flags.push(FuncFlag[flag]);
   const lines = [line(["func", quote(fn.name), printSignature(fn.signature), ...flags], fn.pos)];
   for (const { size, align } of fn.slots) lines.push(`  slot ${size} align ${align}`);
+  for (const [symbol, size] of fn.globalSizes) lines.push(`  global ${quote(symbol)} ${size}`);
   for (const block of fn.blocks) {
     lines.push(`${names.get(block)}${block.preds.length > 1 ? ` <- ${list(block.preds)}` : ""}:`);
     for (const value of block.values) {

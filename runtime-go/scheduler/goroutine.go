@@ -26,6 +26,8 @@ type g struct {
 	id       uint64  // where gc has it, for the packages that read it in assembly
 	race     uintptr // the detector's context
 
+	panicOnFault bool // vector loops test it
+
 	stack                 segment // the first segment
 	preempt               uint32
 	stackState, scannedIn uint32 // see touched_stacks.go
@@ -63,7 +65,7 @@ type g struct {
 	fault struct {
 		signal, code, address, pc uintptr
 	}
-	panicOnFault, forbidsCallbacks bool
+	forbidsCallbacks bool
 
 	traced tracedGoroutine
 
