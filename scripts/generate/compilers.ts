@@ -32,6 +32,9 @@ function mustExecute(...args: Parameters<typeof execute>): string {
   return output;
 }
 
+const forFlags = (source: string, gcflags: readonly string[]): string =>
+  gcflags.includes("-N") ? source.replace("var isOptimised = true", "var isOptimised = false") : source;
+
 /** For the host: generated programs print the same on both targets. It calls the tools itself, which have no cache. */
 export function gc(folder: string, gcflags: readonly string[]): Compiler {
   const env = { GOARCH: hostArch, GOGC: "400" };
@@ -46,7 +49,7 @@ export function gc(folder: string, gcflags: readonly string[]): Compiler {
     [join(tools, "link"), "-s", "-w", "-importcfg=imports", "-o=gc", "main.o"],
   ];
   return (source) => {
-    writeFileSync(join(folder, "main.go"), source);
+    writeFileSync(join(folder, "main.go"), forFlags(source, gcflags));
     for (const step of steps) {
       const { succeeded, output } = execute(folder, step, env);
       if (!succeeded) return { errors: output };
@@ -71,7 +74,7 @@ export function funcval(folder: string, entry: string, { arch, gcflags }: Config
   mkdirSync(cache);
   for (const name of readdirSync(cacheDirectory())) symlinkSync(join(cacheDirectory(), name), join(cache, name));
   return (source) => {
-    writeFileSync(join(folder, "main.go"), source);
+    writeFileSync(join(folder, "main.go"), forFlags(source, gcflags.split(" ")));
     // A planted fault does not change the compiler's hash, so the last executable would pass for up to date.
     rmSync(join(folder, "funcval"), { force: true });
     const { succeeded, output } = execute(folder, command, { ...env, FUNCVAL_CACHE: cache });

@@ -4,6 +4,7 @@ package main
 import (
 	"reflect"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 	"unsafe"
 )
@@ -301,6 +302,54 @@ func scribble() {
 		junk[i] = ^i
 	}
 	opaque(junk)
+}
+
+var mapping []byte
+
+// nearEdge gives 200 bytes of which only the first few are mapped. A fault is a panic until restoreFaults.
+//
+//go:noinline
+func nearEdge(room int) []byte {
+	const page = 64 << 10
+	if mapping == nil {
+		mapping, _ = syscall.Mmap(-1, 0, 2*page, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+		syscall.Mprotect(mapping[page:], syscall.PROT_NONE)
+	}
+	copy(mapping[page-len(octets):page], octets[:])
+	debug.SetPanicOnFault(true)
+	return mapping[page-room:][:200]
+}
+
+func restoreFaults() { debug.SetPanicOnFault(false) }
+
+var hidden uintptr
+
+// compilers.ts changes this for a build with -N, which makes deferred calls at the closing brace.
+var isOptimised = true
+
+//go:noinline
+func thisLine() int {
+	_, _, line, _ := runtime.Caller(1)
+	return line
+}
+
+//go:noinline
+func seeLineIs(expected *int) {
+	_, _, line, _ := runtime.Caller(1)
+	see(line == *expected || !isOptimised)
+}
+
+// seePanicLine finds the first frame outside the runtime.
+//
+//go:noinline
+func seePanicLine() {
+	caught(recover())
+	for depth := 1; ; depth++ {
+		if pc, _, line, _ := runtime.Caller(depth); runtime.FuncForPC(pc).Name()[:5] == "main." {
+			see(line)
+			return
+		}
+	}
 }
 
 func catch() { caught(recover()) }

@@ -1,9 +1,10 @@
 // Makes a Go file of some declarations and the part of prelude.go that they need.
 
 import { readFileSync } from "node:fs";
+import { basename } from "node:path";
 
 /** All that a file can need. The prelude uses package reflect only for the patterns of package unsafe. */
-export const imports = ["reflect", "runtime", "syscall", "unsafe"];
+export const imports = ["reflect", "runtime", "runtime/debug", "sync/atomic", "syscall", "unsafe"];
 
 const withoutComments = (text: string) => text.replace(/\/\/.*/g, "");
 
@@ -23,6 +24,6 @@ export function withPrelude(own: string): string {
     for (const { text, names } of prelude) if (names.some((name) => words.has(name))) needed.add(text);
   }
   const body = [own, ...prelude.map(({ text }) => text).filter((text) => needed.has(text))].join("\n\n");
-  const used = imports.filter((name) => withoutComments(body).includes(`${name}.`));
+  const used = imports.filter((name) => withoutComments(body).includes(`${basename(name)}.`));
   return `package main\n\n${used.map((name) => `import "${name}"\n`).join("")}\n${body}\n`;
 }

@@ -3,6 +3,8 @@
 import { declaration } from "./forms/assignments.ts";
 import { edges } from "./forms/edges.ts";
 import { programMark } from "./forms/functions.ts";
+import { lines } from "./forms/lines.ts";
+import { memory } from "./forms/memory.ts";
 import { statement, unmarked } from "./marks.ts";
 import { withPrelude } from "./prelude.ts";
 import { Random } from "./random.ts";
@@ -29,6 +31,7 @@ export function generate(seed: number): Program {
   const body = draft.random.some(2, 4, () => scope.statement([[1, declaration]]));
   body.unshift(statement("r = g.i"));
   body.push(...draft.random.some(2, 4, () => scope.statement(edges)));
+  body.push(scope.statement(draft.random.oneIn(4) ? lines : memory));
   while (draft.room > 0) body.push(scope.statement());
   return { seed, text: withBody(body.join("") + scope.observe(scope.variables)) + draft.declarations.join("") };
 }

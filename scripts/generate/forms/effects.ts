@@ -56,6 +56,11 @@ function results(s: Scope): string {
   return `seeWith(func() (${type}, int) { return ${s.of(type, 1)}, ${s.call("int")} }())`;
 }
 
+function selectedSend(s: Scope): string {
+  const send = `${s.place("chan int")} <- ${s.random.oneIn(3) ? "" : `${s.of("int", 0)} + `}${s.call("int")}`;
+  return `select {\ncase ${send}:\n${s.random.pick(["", "default:\n", "case <-chan int(nil):\n"])}}\ndrain()`;
+}
+
 function logged(s: Scope): string {
   const log = s.random.oneIn(2) ? s.place("Log") : `${s.place("map[int]Log")}[${s.place("Small")}]`;
   return `${log} = append(${log}, ${s.random.oneIn(2) ? `${s.of("int", 1)}, ` : ""}${s.call("int")})`;
@@ -104,6 +109,7 @@ export const orderings: Forms = [
   [1, (s) => `see(${s.random.pick(["min", "max"])}(${s.of("int", 1)}, ${s.call("int")}))`],
   [1, (s) => `see(len(make([]int, ${s.of("Small", 1)}, 3+${s.call("Small")})))`],
   [1, (s) => `${s.place("chan int")} <- ${s.random.oneIn(2) ? `${s.of("int", 0)} + ` : ""}${s.call("int")}; drain()`],
+  [2, selectedSend],
   [2, results],
   [1, (s) => `defer seeWith(${s.of(s.random.pick(comparableTypes), 1)}, ${s.call("int")})`],
   [1, (s) => `switch ${s.of("Small", 0)} {\ncase ${s.call("Small")}: see(1)\ncase ${s.of("Small", 0)}: see(2)\n}`],
