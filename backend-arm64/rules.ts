@@ -35,7 +35,7 @@ const families: readonly (readonly [
     { [Op.LeadingZeros]: "clz", [Op.ByteSwap]: "rev", [Op.FNeg]: "fneg", [Op.FAbs]: "fabs", [Op.FSqrt]: "fsqrt" },
   ],
   [plain, { [Op.FAdd]: "fadd", [Op.FSub]: "fsub", [Op.FMul]: "fmul", [Op.FDiv]: "fdiv" }],
-  [plain, { [Op.FFloor]: "frintm", [Op.FCeil]: "frintp", [Op.FTrunc]: "frintz", [Op.FMulAdd]: "fmadd" }],
+  [plain, { [Op.FFloor]: "frintm", [Op.FCeil]: "frintp", [Op.FTrunc]: "frintz" }],
   [plain, { [Op.FMin]: "fmin", [Op.FMax]: "fmax" }],
   [logical, { [Op.And]: "and", [Op.Or]: "orr", [Op.Xor]: "eor" }],
   [shift, { [Op.Shl]: "lsl", [Op.ShrS]: "asr", [Op.ShrU]: "lsr", [Op.RotateLeft]: "ror" }],
@@ -46,12 +46,16 @@ const families: readonly (readonly [
   [convert, { [Op.FloatToFloat]: "fcvt", [Op.Bitcast]: "fmov" }],
 ];
 
+/** By the bits `negatesProduct` and `negatesAddend`. */
+const fusedMnemonics = ["fmadd", "fmsub", "fnmsub", "fnmadd"];
+
 const rows: readonly (readonly [readonly Op[], Select])[] = [
   [[Op.Add, Op.AddPtr, Op.Sub], addOrSubtract],
   [[Op.DivS, Op.DivU, Op.ModS, Op.ModU], divide],
   [[Op.CarrySum, Op.Carry], withCarry],
   [[Op.TrailingZeros], trailingZeros],
   [[Op.OnesCount], countOnes],
+  [[Op.FMulAdd], (s, value) => plain(s, value, fusedMnemonics[value.aux])],
   [[Op.SignExtend, Op.ZeroExtend], extend],
   [[Op.Eq, Op.Ne, Op.LtS, Op.LeS, Op.LtU, Op.LeU, Op.FEq, Op.FNe, Op.FLt, Op.FLe], materialise],
   [[Op.Select], conditionalMove],

@@ -2,7 +2,7 @@
 
 import { firstFloat, type Operand } from "../backend/machine.ts";
 import type { VectorPrinting } from "../backend/select/vectors.ts";
-import { isFloatTy, Op, sizeOfTy } from "../middle/ssa/ops.ts";
+import { isFloatTy, negatesAddend, negatesProduct, Op, sizeOfTy } from "../middle/ssa/ops.ts";
 import { reg } from "./operands.ts";
 
 const bitwise: Partial<Record<Op, string>> = { [Op.And]: "and", [Op.Or]: "orr", [Op.Xor]: "eor" };
@@ -26,6 +26,11 @@ export const vectors: VectorPrinting = {
   access: (out, op, vector, array, index) =>
     out.line(`${op === Op.Load ? "ldr" : "str"} ${reg(vector, 16)}, [${reg(array)}, ${reg(index)}]`),
   compute(out, type, { op, operand }, inputs, to) {
+    if (op === Op.FMulAdd) {
+      const [sum, x, y, addend] = [to, ...inputs].map((vector) => lanes(vector, sizeOfTy(type)));
+      out.line(operand & negatesAddend ? `fneg ${sum}, ${addend}` : `mov ${lanes(to, 1)}, ${lanes(inputs[2], 1)}`);
+      return out.line(`${operand & negatesProduct ? "fmls" : "fmla"} ${sum}, ${x}, ${y}`);
+    }
     const registers = [to, ...inputs].map((vector) => lanes(vector, op in bitwise ? 1 : sizeOfTy(type)));
     out.line(`${bitwise[op] ?? mnemonics[op]} ${registers.join(", ")}${operand === 0 ? "" : `, #${operand}`}`);
   },

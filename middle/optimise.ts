@@ -9,6 +9,7 @@ import { settleConstantObjects } from "./escape/constant-objects.ts";
 import { Placer } from "./escape/place.ts";
 import type { EscapeRecord } from "./escape/record.ts";
 import type { EscapeSummary } from "./escape/summary.ts";
+import { canBeCopied, inlineAsGc, weigh } from "./fusing/calls.ts";
 import { measure, type Refusal } from "./inline/cost.ts";
 import { guessCallees } from "./inline/guess.ts";
 import { inlineCalls } from "./inline/inline.ts";
@@ -18,7 +19,9 @@ import { findCallbacks, Specialiser } from "./inline/specialise.ts";
 import type { DataSymbol } from "./metadata/data.ts";
 import { addFuzzCounters } from "./passes/fuzz-counters.ts";
 import {
+  beforeFusing,
   earlyPasses,
+  fusing,
   latePasses,
   type Pass,
   type PassContext,
@@ -27,8 +30,9 @@ import {
   runPasses,
 } from "./passes/pipeline.ts";
 import { watchMemory } from "./passes/race-watches.ts";
+import { encodeFunc } from "./ssa/encode.ts";
 import { type Func, FuncFlag, type InlineSite } from "./ssa/ir.ts";
-import { Op } from "./ssa/ops.ts";
+import { isFloatTy, Op } from "./ssa/ops.ts";
 import type { Arch } from "./ssa/signature.ts";
 import { verify } from "./ssa/verify.ts";
 import type { Dependencies, FuncExport, Unit } from "./unit.ts";
@@ -49,7 +53,16 @@ const namesOf = (passes: readonly Pass[]): string[] => passes.map(({ name }) => 
 
 /** In the order of their first runs. */
 export const stepNames: readonly string[] = [
-  ...new Set(["lower", ...namesOf(earlyPasses), "inline", "escape", "place", ...namesOf(latePasses), "final"]),
+  ...new Set([
+    "lower",
+    fusing.name,
+    ...namesOf(earlyPasses),
+    "inline",
+    "escape",
+    "place",
+    ...namesOf(latePasses),
+    "final",
+  ]),
 ];
 
 /** What was decided for one function, and why. */
@@ -71,10 +84,23 @@ interface Analysed {
 const optimises = (fn: Func): boolean => (fn.flags & FuncFlag.Unoptimised) === 0;
 const inlines = (fn: Func): boolean => (fn.flags & FuncFlag.WithoutInlining) === 0;
 
+function referencesOf(fn: Func): string[] {
+  const symbols: string[] = [];
+  for (const block of fn.blocks) {
+    for (const value of block.values) {
+      if (value.op === Op.Call) symbols.push(value.call.callee);
+      else if (value.op === Op.Addr) symbols.push(value.symbol);
+    }
+  }
+  return symbols;
+}
+
 class Optimiser {
   private readonly symbols: KnownSymbols;
   private readonly placer: Placer;
   private readonly analysed = new Map<string, Analysed>();
+  /** By function: the symbols in the body that it exports for fusing. */
+  private readonly unfusedReferences = new Map<string, readonly string[]>();
   private readonly kept = new Set<string>();
   /** Kept, and not yet looked into. */
   private readonly waiting: string[] = [];
@@ -134,10 +160,30 @@ class Optimiser {
   }
 
   /** Checks the work of the step before, and cleans up after it. */
-  private simplify(fn: Func, after: string): void {
-    this.check(fn, after);
+  private simplify(fn: Func, after: string | null): void {
+    if (after !== null) this.check(fn, after);
     this.apply(fn, optimises(fn) ? earlyPasses : requiredEarlyPasses, false);
     this.enter(fn, "inline");
+  }
+
+  /** Gives the calls that were inlined for it. */
+  private fuse(fn: Func): InlineSite[] {
+    const known = this.symbols.func(fn.name);
+    this.check(fn, "lower");
+    known.weight = weigh(fn, this.symbols);
+    if (!fn.blocks.some(({ values }) => values.some(({ type }) => isFloatTy(type)))) return [];
+    let inlined: InlineSite[] = [];
+    for (let before = -1; inlined.length > before; ) {
+      before = inlined.length;
+      this.apply(fn, beforeFusing, false);
+      if (optimises(fn)) inlined = inlined.concat(inlineAsGc(fn, this.symbols));
+    }
+    if (known.weight !== null && optimises(fn) && canBeCopied(fn)) {
+      known.unfused = encodeFunc(fn);
+      this.unfusedReferences.set(fn.name, referencesOf(fn));
+    }
+    this.apply(fn, [fusing], false);
+    return inlined;
   }
 
   private assess(fn: Func): Refusal | null {
@@ -151,10 +197,13 @@ class Optimiser {
   private analyse(component: readonly Func[], specialiser: Specialiser, inherited: EscapeSummary | null): void {
     const { symbols } = this;
     for (const fn of component) symbols.open(fn).escapes = inherited;
+    const inlinedEarly = new Map<Func, InlineSite[]>();
     for (const fn of component) {
       if ((fn.flags & FuncFlag.Watched) !== 0 && inherited === null) watchMemory(fn);
       if ((fn.flags & FuncFlag.Fuzzed) !== 0 && inherited === null) addFuzzCounters(fn);
-      this.simplify(fn, "lower");
+      const fuses = this.options.arch === "arm64" && inherited === null;
+      if (fuses) inlinedEarly.set(fn, this.fuse(fn));
+      this.simplify(fn, fuses ? null : "lower");
       if (optimises(fn)) symbols.func(fn.name).isRare = markRareBranches(fn, symbols);
       // The others may want to inline it before its own turn.
       if (inlines(fn) && component.length > 1) this.assess(fn);
@@ -166,7 +215,7 @@ class Optimiser {
       const inlined = inlineCalls(fn, symbols, () => this.simplify(fn, "inline"));
       this.enter(fn, "specialise");
       specialiser.run(fn);
-      outcomes.set(fn, { inlined, refusal: this.assess(fn) });
+      outcomes.set(fn, { inlined: inlinedEarly.get(fn)?.concat(inlined) ?? inlined, refusal: this.assess(fn) });
     }
     for (const fn of outcomes.keys()) symbols.func(fn.name).callbacks = findCallbacks(fn, symbols);
     for (const fn of component) if (optimises(fn)) settleConstantObjects(fn, symbols);
@@ -197,12 +246,7 @@ class Optimiser {
 
   private keepReferences(fn: Func): void {
     for (const entry of fn.debugging?.entries ?? []) this.keep(entry);
-    for (const block of fn.blocks) {
-      for (const value of block.values) {
-        if (value.op === Op.Call) this.keep(value.call.callee);
-        else if (value.op === Op.Addr) this.keep(value.symbol);
-      }
-    }
+    for (const symbol of referencesOf(fn)) this.keep(symbol);
   }
 
   private finishKept(): void {
@@ -222,6 +266,7 @@ class Optimiser {
     if (exported === undefined) throw new Error("it was not exported");
     this.analysed.delete(fn.name);
     for (const companion of companions) this.keep(companion);
+    for (const symbol of this.unfusedReferences.get(fn.name) ?? []) this.keep(symbol);
     if (exported.body !== "") this.keepReferences(fn);
     options.observe?.(fn, "escape");
     this.enter(fn, "place");

@@ -16,6 +16,11 @@ export interface Knowledge {
   /** Its calls are seldom made. */
   isRare: boolean;
   body: Func | null;
+  /** On arm64, if gc may inline it: its size to gc's inliner. */
+  weight: number | null;
+  /** If it also has floats: its body before any were fused, encoded. */
+  unfused: string;
+  decodedUnfused: Func | null;
 }
 
 const nothingKnown = (body: Func | null): Knowledge => ({
@@ -24,6 +29,9 @@ const nothingKnown = (body: Func | null): Knowledge => ({
   callbacks: [],
   isRare: false,
   body,
+  weight: null,
+  unfused: "",
+  decodedUnfused: null,
 });
 
 export class KnownSymbols implements Callees {
@@ -56,6 +64,8 @@ export class KnownSymbols implements Callees {
         known.candidate = input.flag() ? decodeCandidate(input) : null;
         known.callbacks = input.list(() => input.number());
         known.isRare = input.flag();
+        known.weight = input.flag() ? input.number() : null;
+        if (known.weight !== null) known.unfused = input.name();
       }
       this.funcs.set(symbol, known);
     }
@@ -74,6 +84,13 @@ export class KnownSymbols implements Callees {
       known.body = decodeFunc(text);
     }
     return known.body;
+  }
+
+  unfusedBody(symbol: string): Func | null {
+    const known = this.func(symbol);
+    if (known.unfused === "") return null;
+    known.decodedUnfused ??= decodeFunc(known.unfused);
+    return known.decodedUnfused;
   }
 
   data(symbol: string): DataSymbol | null {
@@ -95,13 +112,18 @@ export class KnownSymbols implements Callees {
 
   /** Ends a function's turn. Its body is exported only if some call could inline or specialise it. */
   close(fn: Func, escapes: EscapeSummary): void {
-    const { candidate, callbacks, isRare } = this.func(fn.name);
+    const { candidate, callbacks, isRare, weight, unfused } = this.func(fn.name);
     const out = new Encoder();
     encodeSummary(out, escapes);
     out.flag(candidate !== null);
     if (candidate !== null) encodeCandidate(out, candidate);
     out.list(callbacks, (slot) => out.number(slot));
     out.flag(isRare);
+    out.flag(weight !== null);
+    if (weight !== null) {
+      out.number(weight);
+      out.name(unfused);
+    }
     const body = candidate === null && callbacks.length === 0 ? "" : encodeFunc(fn);
     this.ownExports.set(fn.name, { summary: out.finish(), body });
     this.funcs.delete(fn.name);

@@ -21,10 +21,10 @@ export const isComparison = ({ op }: BinaryExpr): boolean => comparisons.has(op)
 export function unaryOperation(b: Builder, op: UnaryOp, x: Operand): Operand {
   if (op === "+") return x;
   if (op === "!") return operandOf(x.type, b.not(x.parts[0]));
-  return {
-    type: x.type,
-    parts: x.parts.map((part) => b.op(op === "^" ? Op.Not : isInteger(x.type) ? Op.Neg : Op.FNeg, part)),
-  };
+  return b.number(
+    x.type,
+    x.parts.map((_, i) => b.op(op === "^" ? Op.Not : isInteger(x.type) ? Op.Neg : Op.FNeg, b.numberPart(x, i))),
+  );
 }
 
 export function lowerBinary(f: Frame, expr: BinaryExpr): Operand {
@@ -55,8 +55,12 @@ export function binaryOperation(b: Builder, op: ArithmeticOp, x: Operand, y: Ope
   const { type } = x;
   if (isInteger(type)) return operandOf(type, integerOperation(b, op, x, y));
   if (isString(type)) return concatenate(b, [x, y], type);
-  if (isComplex(type) && (op === "*" || op === "/")) return complexProduct(b, op, x, y);
-  return { type, parts: x.parts.map((part, i) => b.op(floatOps[op] ?? Op.FAdd, part, y.parts[i])) };
+  if (isComplex(type) && op === "*") return complexProduct(b, x, y);
+  if (isComplex(type) && op === "/") return complexQuotient(b, x, y);
+  return b.number(
+    type,
+    x.parts.map((_, i) => b.op(floatOps[op] ?? Op.FAdd, b.numberPart(x, i), b.numberPart(y, i))),
+  );
 }
 
 function integerOperation(b: Builder, op: ArithmeticOp, x: Operand, y: Operand): Value {
@@ -88,15 +92,27 @@ function shift(b: Builder, op: Op, x: Value, { type, parts: [count] }: Operand):
 }
 
 /** In float64 for both complex types, as gc does. */
-function complexProduct(b: Builder, op: "*" | "/", x: Operand, y: Operand): Operand {
-  const wide = [...x.parts, ...y.parts].map((part) => resizeFloat(b, part, Ty.F64));
-  const [p, q, r, s] = wide;
+function complexProduct(b: Builder, x: Operand, y: Operand): Operand {
+  const taken = [0, 1].flatMap((i) => [b.numberPart(x, i), b.numberPart(y, i)]);
+  const [p, r, q, s] = taken.map((part) => resizeFloat(b, part, Ty.F64));
   const times = (m: Value, n: Value) => b.op(Op.FMul, m, n);
-  const parts =
-    op === "/"
-      ? b.runtime("complex128div", wide, [Ty.F64, Ty.F64])
-      : [b.op(Op.FSub, times(p, r), times(q, s)), b.op(Op.FAdd, times(p, s), times(q, r))];
-  return { type: x.type, parts: parts.map((part) => resizeFloat(b, part, x.parts[0].type)) };
+  const parts = [b.op(Op.FSub, times(p, r), times(q, s)), b.op(Op.FAdd, times(p, s), times(q, r))];
+  return b.number(
+    x.type,
+    parts.map((part) => resizeFloat(b, part, x.parts[0].type)),
+  );
+}
+
+function complexQuotient(b: Builder, x: Operand, y: Operand): Operand {
+  const resize = (z: Operand, to: Ty): Operand =>
+    z.parts[0].type === to
+      ? z
+      : b.number(
+          z.type,
+          [0, 1].map((i) => resizeFloat(b, b.numberPart(z, i), to)),
+        );
+  const wide = [x, y].flatMap((z) => resize(z, Ty.F64).parts);
+  return resize({ type: x.type, parts: b.runtime("complex128div", wide, [Ty.F64, Ty.F64]) }, x.parts[0].type);
 }
 
 export function compareWith(f: Frame, op: BinaryOp, x: Operand, right: Expr, pos: number): Value {

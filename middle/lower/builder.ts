@@ -4,6 +4,7 @@
 import type { Pos } from "../../frontend/syntax/source.ts";
 import type { Type } from "../../frontend/types/model.ts";
 import { elemOf, isPlainSlice } from "../metadata/kinds.ts";
+import { fitsGcRegisters } from "../metadata/passing.ts";
 import { plainLayout, shapeOf } from "../metadata/shape.ts";
 import {
   type AllocInfo,
@@ -17,7 +18,7 @@ import {
   type Position,
   type Value,
 } from "../ssa/ir.ts";
-import { hidesPointers, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
+import { hidesPointers, isFloatTy, Op, Part, sizeOfTy, Ty } from "../ssa/ops.ts";
 import { assignSignature, type Signature, scalarSignature } from "../ssa/signature.ts";
 import { integerToPointer, isReflectHeader } from "./addresses.ts";
 import { generatedPosition, type Symbols } from "./symbols.ts";
@@ -152,6 +153,33 @@ export class Builder {
     return this.emit(sizeOfTy(type) < sizeOfTy(value.type) ? Op.Truncate : widen, type, [value]);
   }
 
+  /** Whether products may be fused with sums, for which middle/fusing needs to know more of the source. */
+  get fuses(): boolean {
+    return this.symbols.arch === "arm64";
+  }
+
+  /** The value, with any product in it rounded by now. */
+  rounded(value: Value): Value {
+    return this.fuses && isFloatTy(value.type) && value.op !== Op.Const ? this.op(Op.FRound, value) : value;
+  }
+
+  /** A part of a number, as an operation takes it out. gc's choice of a product depends on the order of these. */
+  numberPart({ parts }: Operand, index: number): Value {
+    const part = parts[index];
+    return this.fuses && parts.length === 2
+      ? this.emit(Op.FPart, part.type, [part, parts[1 - index]], Part.TakenReal + index)
+      : part;
+  }
+
+  /** The result of an operation. */
+  number(type: Type, parts: readonly Value[]): Operand {
+    if (!this.fuses || parts.length !== 2) return { type, parts };
+    return {
+      type,
+      parts: parts.map((part, i) => this.emit(Op.FPart, part.type, [part, parts[1 - i]], Part.PutReal + i)),
+    };
+  }
+
   scale(count: Value, size: number): Value {
     return size === 1 ? count : this.op(Op.Mul, count, this.int(size));
   }
@@ -201,7 +229,8 @@ export class Builder {
         [parts[0], this.scale(parts[2], shapeOf(elemOf(type)).size)],
         hidesPointers,
       );
-    return { type, parts };
+    // gc copies a large struct as bytes.
+    return { type, parts: this.fuses && !fitsGcRegisters(type) ? parts.map((part) => this.rounded(part)) : parts };
   }
 
   store(place: Place, { parts }: Operand): void {

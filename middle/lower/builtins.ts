@@ -112,10 +112,11 @@ export function lowerBuiltin(f: Frame, call: CallExpr): Operand | null {
     case "max":
       return args.reduce((best, next) => extreme(b, name, best, next));
     case "complex":
-      return result(x.parts[0], y.parts[0]);
+      return b.number(type, [x.parts[0], y.parts[0]]);
     case "imag":
-      return result(x.parts[1]);
+      return result(b.numberPart(x, 1));
     case "real":
+      return result(b.numberPart(x, 0));
     case "SliceData":
     case "StringData":
       return result(x.parts[0]);

@@ -66,11 +66,14 @@ function convert(b: Builder, x: Operand, type: Type): Operand {
   if (isRawPointer(from) && isInteger(type)) return operandOf(type, b.emit(Op.PtrToInt, Ty.I64, [x.parts[0]]));
   if (!isInteger(type) && !isFloat(type) && !isComplex(type)) return { type, parts: x.parts };
   const target = shapeOf(type).scalars?.[0].type ?? Ty.Void;
-  return { type, parts: x.parts.map((part) => convertNumber(b, part, isSigned(from), target, isSigned(type))) };
+  return b.number(
+    type,
+    x.parts.map((_, i) => convertNumber(b, b.numberPart(x, i), isSigned(from), target, isSigned(type))),
+  );
 }
 
 function convertNumber(b: Builder, x: Value, signed: boolean, target: Ty, targetSigned: boolean): Value {
-  if (isFloatTy(x.type) && isFloatTy(target)) return resizeFloat(b, x, target);
+  if (isFloatTy(x.type) && isFloatTy(target)) return x.type === target ? b.rounded(x) : resizeFloat(b, x, target);
   if (isFloatTy(target)) {
     return b.emit(!signed && x.type === Ty.I64 ? Op.UintToFloat : Op.IntToFloat, target, [b.resize(x, Ty.I64, signed)]);
   }

@@ -7,8 +7,9 @@ import type { Type } from "../../frontend/types/model.ts";
 import type { FuncObj, Selection } from "../../frontend/types/objects.ts";
 import { isLogical, leftChain } from "../closures/operands.ts";
 import { findMethod } from "../metadata/descriptors.ts";
-import { boolType, elemOf, isInterface } from "../metadata/kinds.ts";
+import { boolType, elemOf, isFloat, isInterface } from "../metadata/kinds.ts";
 import type { Block, Value } from "../ssa/ir.ts";
+import { Op, Part } from "../ssa/ops.ts";
 import { lowerBinary, unaryOperation } from "./arithmetic.ts";
 import { type Operand, operandOf } from "./builder.ts";
 import { lowerCall } from "./calls.ts";
@@ -56,6 +57,11 @@ export function readValues(f: Frame, expr: Expr): readonly Operand[] {
 export function readValue(f: Frame, expr: Expr): Operand {
   const location = locate(f, expr);
   const value = valueAt(f.b, location);
+  const field = expr.kind === "Selector" ? expr.selection?.path.at(-1) : undefined;
+  if (f.b.fuses && field !== undefined && isFloat(value.type) && !f.hoisted.has(expr)) {
+    const [part] = value.parts;
+    return operandOf(value.type, f.b.emit(Op.FPart, part.type, [part, part], Part.Field + field));
+  }
   // The next operation on the map may move its entries.
   return isMapIndex(f, expr) ? f.b.snapshot(value) : value;
 }

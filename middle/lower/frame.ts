@@ -7,6 +7,7 @@ import type { VarObj } from "../../frontend/types/objects.ts";
 import type { CaptureContext, Captures, FunctionScope, Variable } from "../closures/captures.ts";
 import { type ClosurePlan, rewriteClosures } from "../closures/rewrite.ts";
 import { globalSymbol } from "../metadata/names.ts";
+import { fitsGcRegisters } from "../metadata/passing.ts";
 import { shapeOf } from "../metadata/shape.ts";
 import type { Block, Value } from "../ssa/ir.ts";
 import { type Builder, type Operand, type Place, placeAt } from "./builder.ts";
@@ -118,6 +119,8 @@ export class Frame {
     const { pos } = b;
     b.pos = b.symbols.position(variable.pos);
     const storage = b.allocate(shapeOf(variable.type).layout, "variable", variable.name, value === null, pinned);
+    if (b.fuses && (variable.addressTaken !== 0 || !fitsGcRegisters(variable.type)))
+      storage.payload = { ...storage.alloc, isInMemoryForGc: true };
     b.pos = pos;
     const place = placeAt(storage, variable.type);
     this.bind(variable, place);

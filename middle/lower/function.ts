@@ -20,6 +20,7 @@ import { paramTypes, resultTypes } from "./methods.ts";
 import { leaveRangeBody } from "./range-func.ts";
 import { lowerStatement } from "./stmt.ts";
 import { generatedPosition, type Symbols } from "./symbols.ts";
+import { weighSource } from "./weight.ts";
 
 /** `recover` sees through the first two. Every way of reaching a method by reflection goes through the others. */
 const specialFlags = new Map([
@@ -145,6 +146,7 @@ export function lowerBody(f: Frame, params: readonly Operand[]): void {
 
 function lowerStatementsOfBody(f: Frame): void {
   const { scope, b } = f;
+  if (b.fuses) b.fn.sourceWeight = weighSource(f);
   if (scope.deferFrame !== null) openDeferFrame(f, scope.deferFrame, scope.body?.end ?? 0);
   f.debugging?.enterBody();
   for (const stmt of scope.body?.stmts ?? []) lowerStatement(f, stmt);

@@ -11,6 +11,7 @@ import { boolOperand, evaluate } from "./expr.ts";
 import type { Frame } from "./frame.ts";
 import { paramTypes } from "./methods.ts";
 import { lowerStatement } from "./stmt.ts";
+import { weighSource } from "./weight.ts";
 
 /** The numbers of internal/abi's RF_ constants. */
 enum State {
@@ -41,6 +42,7 @@ export function leaveRangeBody(f: Frame, resume: (outer: Frame) => void): void {
 
 function lowerYield(f: Frame, stmt: RangeStmt, assignVariables: () => void): void {
   const { b } = f;
+  if (b.fuses) b.fn.sourceWeight = weighSource(f);
   const state = b.read(Ty.I64, controlOf(f), stateInControl);
   b.write(controlOf(f), stateInControl, b.int(State.Running));
   b.panicUnless(b.test(Op.Eq, state, b.int(State.Ready)), () => b.runtime("panicrangestate", [state]));

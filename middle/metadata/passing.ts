@@ -40,3 +40,16 @@ export function keyPassing({ key, elem }: MapType): KeyPassing {
   const isScalar = isInteger(key) || isString(key) || (isDirect && solePart(key) === under(key));
   return isScalar ? "converted" : "bytes";
 }
+
+/** Whether gc can keep a variable of the type in registers. */
+export function fitsGcRegisters(type: Type): boolean {
+  const most = 4;
+  const { size } = shapeOf(type);
+  const inner = under(type);
+  if (size === 0 || size > 8 * most) return size === 0;
+  if (inner.kind === "array") return inner.length === 1 && fitsGcRegisters(inner.elem);
+  return (
+    inner.kind !== "struct" ||
+    (inner.fields.length <= most && inner.fields.every((field) => fitsGcRegisters(field.type)))
+  );
+}

@@ -111,13 +111,14 @@ export class Lanes {
     const { op, type, args } = value;
     if (this.body.values.length > 8 * mostSteps || (type === Ty.Ptr && !isConstant(value, 0n))) return -1;
     if (this.isInvariant(value)) return this.addStep(value, type, Op.Copy, [], value);
-    if (lanewiseOps.has(op))
+    // On amd64 a fused operation stands behind a branch, and so is in no such loop.
+    if (lanewiseOps.has(op) || op === Op.FMulAdd)
       return this.addStep(
         value,
         type,
         op,
         args.map((arg) => this.stepOf(arg)),
-        0,
+        value.aux,
       );
     const count = op === Op.Shl || op === Op.ShrU ? constantOperand(value, op) : null;
     const isShift = count !== null && type !== Ty.I8 && !isFloatTy(type) && count > 0n && count < 8 * sizeOfTy(type);

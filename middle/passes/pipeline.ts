@@ -1,8 +1,9 @@
 // The scalar passes, in the order they run. The early ones run before and between rounds of inlining, while
 // allocations are abstract; the late ones run once, after escape analysis.
 
+import { fuseProducts } from "../fusing/fuse.ts";
 import { removeUnreachable } from "../ssa/cfg.ts";
-import type { Func } from "../ssa/ir.ts";
+import { type AllocInfo, type Func, FuncFlag } from "../ssa/ir.ts";
 import { verify } from "../ssa/verify.ts";
 import { addBarriers } from "./barriers.ts";
 import { combineMemory } from "./combine-memory.ts";
@@ -20,7 +21,7 @@ import { promote } from "./promote.ts";
 import { prove } from "./prove.ts";
 import { callDetector } from "./race-calls.ts";
 import { reloadCaptures } from "./reload-captures.ts";
-import { simplify } from "./simplify.ts";
+import { propagate, simplify } from "./simplify.ts";
 import { sinkValues } from "./sink.ts";
 import { splitMoves } from "./split-moves.ts";
 import { removeStringTests } from "./string-tests.ts";
@@ -80,6 +81,26 @@ export const requiredEarlyPasses: readonly Pass[] = [
 ];
 
 export const requiredLatePasses: readonly Pass[] = [deadCode, views, race, recovery, barriers];
+
+const isInRegistersForGc = ({ kind, isInMemoryForGc }: AllocInfo): boolean =>
+  (kind === "variable" && !isInMemoryForGc) || kind === "temporary" || kind === "closure";
+
+/** On arm64 these come first, for a function with floats. They show no more of it than gc sees, and then fuse. */
+export const beforeFusing: readonly Pass[] = [
+  unreachable,
+  {
+    name: "promote",
+    run(fn, context) {
+      if ((fn.flags & FuncFlag.Unoptimised) !== 0) return;
+      for (let round = 0; round < mostRepeats && (promote(fn, isInRegistersForGc) || round === 0); round++) {
+        propagate(fn, context);
+        removeDeadCode(fn);
+      }
+    },
+  },
+];
+
+export const fusing: Pass = { name: "fuse", run: fuseProducts };
 
 export const earlyPasses: readonly Pass[] = [
   unreachable,

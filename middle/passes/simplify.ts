@@ -22,6 +22,7 @@ function groupByOp(rules: Rules): Rule[][] {
 }
 
 const usualRules = groupByOp([...integerRules, ...memoryRules]);
+const leastRules = groupByOp(memoryRules);
 const finalRules = groupByOp([...integerRules, ...memoryRules, ...divisionRules, ...scaleRules]);
 
 /** How many phis are searched for their one input. */
@@ -57,6 +58,7 @@ class Simplifier implements Rewriter {
     readonly fn: Func,
     readonly context: PassContext,
     private readonly rules: readonly Rule[][],
+    private readonly merges: boolean,
   ) {
     this.dominators = new Dominators(fn);
     this.block = fn.blocks[0];
@@ -158,7 +160,7 @@ class Simplifier implements Rewriter {
       const replacement = rule(value, this);
       if (replacement !== null) return replacement;
     }
-    return isPure || (op === Op.Load && args[0].op === Op.Context) ? this.findEqual(value) : null;
+    return this.merges && (isPure || (op === Op.Load && args[0].op === Op.Context)) ? this.findEqual(value) : null;
   }
 
   /** A table without chains: a collision only loses a chance. */
@@ -196,7 +198,15 @@ class Simplifier implements Rewriter {
 /** Deciding a branch leaves phis with fewer inputs, so it is worth another walk. */
 const mostWalks = 4;
 
+function walk(fn: Func, context: PassContext, rules: readonly Rule[][], merges: boolean): void {
+  for (let walks = 0; walks < mostWalks; walks++) if (!new Simplifier(fn, context, rules, merges).run()) return;
+}
+
 export function simplify(fn: Func, context: PassContext, isFinal = false): void {
-  for (let walk = 0; walk < mostWalks; walk++)
-    if (!new Simplifier(fn, context, isFinal ? finalRules : usualRules).run()) return;
+  walk(fn, context, isFinal ? finalRules : usualRules, true);
+}
+
+/** Folds constants and resolves calls, but leaves arithmetic in the shape that it was written in. */
+export function propagate(fn: Func, context: PassContext): void {
+  walk(fn, context, leastRules, false);
 }

@@ -201,6 +201,7 @@ function encodePayload(out: Encoder, value: Value): void {
       out.name(value.alloc.name);
       out.flag(value.alloc.zeroed);
       out.flag(value.alloc.pinned);
+      out.flag(value.alloc.isInMemoryForGc ?? false);
       break;
     case Op.Call:
     case Op.CallClosure:
@@ -233,6 +234,7 @@ function decodePayload(input: Decoder, op: Op): Payload {
         name: input.name(),
         zeroed: input.flag(),
         pinned: input.flag(),
+        isInMemoryForGc: input.flag(),
       };
     case Op.Call:
     case Op.CallClosure:

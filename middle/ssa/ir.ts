@@ -53,6 +53,8 @@ export interface AllocInfo {
   readonly zeroed: boolean;
   /** A panic may read it at any point: it stays in memory, and no store to it is dropped or delayed. */
   readonly pinned: boolean;
+  /** gc keeps this variable in memory, and so follows a product through it only a little way. */
+  readonly isInMemoryForGc?: boolean;
 }
 
 /** The name of a defer's node that may be in the frame, and yet be reached only through a node on the heap. */
@@ -245,6 +247,8 @@ export class Func {
   globalSizes = new Map<string, number>();
   /** In a specialised copy: the code of some parameters and captures, by `callbackSlot`. */
   boundCode: ReadonlyMap<number, string> | null = null;
+  /** On arm64: what gc's inliner makes of its source, without the calls. */
+  sourceWeight = 0;
   /** Under -N. It stays behind when the function is exported or copied. */
   debugging: FuncDebugging | null = null;
   /** Ids are below these counts, so they can index flat tables. */

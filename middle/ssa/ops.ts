@@ -87,8 +87,15 @@ export enum Op {
   FFloor,
   FCeil,
   FTrunc,
-  /** (x, y, z), all F64: x*y + z, rounded once. On amd64 it needs a test of the processor first. */
+  /**
+   * (x, y, z): x*y + z, rounded once. On amd64 all are F64, and it needs a test of the processor first. On arm64 `aux`
+   * may have `negatesProduct` and `negatesAddend`.
+   */
   FMulAdd,
+  /** Its operand, which no sum may fuse with. This and the next exist only on arm64, until `fuse` has run. */
+  FRound,
+  /** (x, y): x, as a `Part` of something larger. */
+  FPart,
 
   // Comparisons give a boolean. The first six take two integers of one type, or two pointers.
   Eq,
@@ -193,6 +200,19 @@ export const subtracts = 1;
 /** Marks a `View` whose type has integers or bytes where its object may have pointers. Any other is likely the right type. */
 export const hidesPointers = 1;
 
+export const negatesProduct = 1;
+export const negatesAddend = 2;
+
+/** `aux` of an `FPart`: x is taken out of a complex number, put into one, or read as a field. y is the other part. */
+export enum Part {
+  TakenReal,
+  TakenImaginary,
+  PutReal,
+  PutImaginary,
+  /** Add the field's index. */
+  Field,
+}
+
 /** Marks the `Select` of how far slicing moves a pointer, which is not at all if no capacity is left. */
 export const sliceOffset = 1;
 
@@ -247,14 +267,14 @@ const rows: readonly (readonly [arity: number, traits: number, ops: readonly Op[
   [-1, Trait.None, [Op.Phi]],
   [1, Trait.None, [Op.Result]],
   [1, Pure | Arithmetic, [Op.Neg, Op.Not]],
-  [1, Pure, [Op.Copy, Op.LeadingZeros, Op.TrailingZeros, Op.ByteSwap, Op.FNeg, Op.FAbs, Op.FSqrt]],
+  [1, Pure, [Op.Copy, Op.LeadingZeros, Op.TrailingZeros, Op.ByteSwap, Op.FNeg, Op.FAbs, Op.FSqrt, Op.FRound]],
   [1, Pure | Guarded, [Op.OnesCount, Op.FFloor, Op.FCeil, Op.FTrunc]],
   [1, Pure, [Op.SignExtend, Op.ZeroExtend, Op.Truncate, Op.Bitcast, Op.PtrToInt, Op.IntToPtr]],
   [1, Pure, [Op.IntToFloat, Op.UintToFloat, Op.FloatToInt, Op.FloatToUint, Op.FloatToFloat]],
   [2, Pure | Commutes | Arithmetic, [Op.Add, Op.Mul, Op.And, Op.Or, Op.Xor]],
   [2, Pure | Commutes, [Op.MulHighS, Op.MulHighU, Op.FAdd, Op.FMul]],
   [2, Pure | Arithmetic, [Op.Sub, Op.Shl, Op.ShrS, Op.ShrU, Op.RotateLeft]],
-  [2, Pure, [Op.FSub, Op.FDiv, Op.FMin, Op.FMax, Op.AddPtr, Op.View]],
+  [2, Pure, [Op.FSub, Op.FDiv, Op.FMin, Op.FMax, Op.FPart, Op.AddPtr, Op.View]],
   [2, Pure | Commutes | ComparesIntegers, [Op.Eq, Op.Ne]],
   [2, Pure | ComparesIntegers, [Op.LtS, Op.LeS, Op.LtU, Op.LeU]],
   [2, Pure | Commutes | ComparesFloats, [Op.FEq, Op.FNe]],

@@ -8,7 +8,8 @@ export const bytesPerRound = 2 * vectorBytes;
 
 /**
  * A `Load` reads the array that operand number `operand` of the value points at, a `Store` writes its input there, and
- * a `Copy` is that operand in every lane. A shift is by `operand` bits. Inputs are indexes of earlier steps.
+ * a `Copy` is that operand in every lane. A shift is by `operand` bits, and for an `FMulAdd` it is the `aux`.
+ * Inputs are indexes of earlier steps.
  */
 export interface VectorStep {
   readonly op: Op;
