@@ -5,6 +5,7 @@ import { sameSignature } from "../analysis/calls.ts";
 import { inlineDepth } from "../inline/cost.ts";
 import type { KnownSymbols } from "../inline/knowledge.ts";
 import { type Splice, spliceCalls } from "../inline/splice.ts";
+import { reversePostorder } from "../ssa/cfg.ts";
 import { Exit, type Func, FuncFlag, type InlineSite, type Value } from "../ssa/ir.ts";
 import { hasTrait, Op, Trait } from "../ssa/ops.ts";
 
@@ -28,7 +29,7 @@ export function weigh(fn: Func, symbols: KnownSymbols): number | null {
   if ((fn.flags & (FuncFlag.NoInline | FuncFlag.WithoutInlining)) !== 0) return null;
   if (instructions.has(fn.name)) return 0;
   let weight = fn.sourceWeight;
-  for (const block of fn.blocks) {
+  for (const block of reversePostorder(fn)) {
     for (const value of block.values) {
       if (!isInSource(value)) continue;
       const known =

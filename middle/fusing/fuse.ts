@@ -60,13 +60,13 @@ function mayBeProduct(value: Value): boolean {
 }
 
 export function fuseProducts(fn: Func): void {
-  settle(fn);
+  settle(fn, false);
   removeDeadCode(fn);
   const contested = valuesOf(fn).filter(({ op, args }) => op === Op.FAdd && args.every(mayBeProduct));
   if (contested.length > 0 && (fn.flags & FuncFlag.Unoptimised) === 0) orderOperands(fn, contested);
   // Only now does gc look into complex numbers.
   removeAll(fn, Op.FPart);
-  settle(fn);
+  settle(fn, true);
   removeDeadCode(fn);
   const values = valuesOf(fn);
   const products = findProducts(values);

@@ -26,9 +26,10 @@ function settleProduct(product: Value): void {
 const isKnownField = ({ op, aux, args }: Value): boolean =>
   op === Op.FPart && aux >= Part.Field && args[0].op !== Op.Param && args[0].op !== Op.Result;
 
-export function settle(fn: Func): void {
+/** gc makes them both before and after it `hasMerged` common expressions. */
+export function settle(fn: Func, hasMerged: boolean): void {
   const order = reversePostorder(fn);
-  const memory = new MemoryStates(order);
+  const memory = new MemoryStates(order, hasMerged);
   const reciprocals: Value[] = [];
   for (const block of order) {
     for (const value of block.values) {

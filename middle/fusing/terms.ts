@@ -3,8 +3,8 @@
 
 import { reversePostorder } from "../ssa/cfg.ts";
 import type { Func, Value } from "../ssa/ir.ts";
-import { hasTrait, Op, Part, Trait, Ty } from "../ssa/ops.ts";
-import { MemoryStates, type State } from "./memory.ts";
+import { hasTrait, isIndexBound, Op, Part, Trait, Ty } from "../ssa/ops.ts";
+import { MemoryStates } from "./memory.ts";
 
 /** An operation of ours, or one that only gc has. */
 type Kind = Op | "offset" | "elements" | "length" | "complex" | "part" | "field";
@@ -35,7 +35,7 @@ export interface Term {
 
 export class Terms {
   readonly all: Term[] = [];
-  private readonly terms = new Map<Value | State, Term>();
+  private readonly terms = new Map<Value, Term>();
   private readonly constants = new Map<Value, Term>();
   private readonly realHalves = new Set<Value>();
   private readonly imaginaryHalves = new Set<Value>();
@@ -44,6 +44,8 @@ export class Terms {
   private readonly checked = new Map<Value, Term>();
   /** Pointers that are used at several offsets, and so point to structs. */
   private readonly records = new Set<Value>();
+  /** The parameters that are lengths of slices. */
+  private readonly lengths = new Set<Value>();
   private readonly memory: MemoryStates;
 
   constructor(fn: Func) {
@@ -51,11 +53,18 @@ export class Terms {
     const values = order.flatMap((block) => block.values);
     this.memory = new MemoryStates(order);
     for (const { op, aux, args } of values)
-      if ((op === Op.Load || op === Op.Store) && aux !== 0) this.records.add(args[0]);
-    for (const { op, aux, args } of values)
       if (op === Op.FPart && aux <= Part.TakenImaginary)
         this.noteWhole(aux === Part.TakenReal ? args : args.toReversed());
-    for (const value of values) this.terms.set(value, this.termFor(value));
+    for (const { op, args } of values) if (op === Op.BoundsCheck && args[1].op === Op.Param) this.lengths.add(args[1]);
+    for (const value of values) {
+      const { op, aux, args } = value;
+      const isImaginary = op === Op.Store && args[1].op === Op.FPart && args[1].aux === Part.PutImaginary;
+      if (isImaginary) this.imaginaryHalves.add(value);
+      if ((op === Op.Load || op === Op.Store) && aux !== 0 && !this.imaginaryHalves.has(value))
+        this.records.add(args[0]);
+    }
+    // A constant takes its place at its first use.
+    for (const value of values) if (value.op !== Op.Const) this.terms.set(value, this.termFor(value));
     for (const phi of values) if (phi.op === Op.Phi) this.of(phi).operands = phi.args.map((arg) => this.of(arg));
   }
 
@@ -72,7 +81,7 @@ export class Terms {
     if (value.op === Op.Addr || value.op === Op.Alloc) return this.objectAddress(value);
     const term = this.terms.get(value) ?? this.termFor(value);
     this.terms.set(value, term);
-    return term;
+    return this.lengths.has(value) ? this.add("length", [], [term]) : term;
   }
 
   private add(kind: Kind | null, details: readonly number[], operands: Term[]): Term {
@@ -110,13 +119,14 @@ export class Terms {
   }
 
   private addressOf({ aux, args: [base] }: Value): Term {
-    const pointer = this.checked.get(base) ?? this.of(base);
-    return this.records.has(base) ? this.add("offset", [aux], [pointer]) : pointer;
+    const isSlice = base.op === Op.Param && !this.checked.has(base);
+    const pointer = this.pointerOf(base);
+    return (isSlice ? aux !== 0 : this.records.has(base)) ? this.add("offset", [aux], [pointer]) : pointer;
   }
 
-  /** Of a parameter, this takes a step. */
-  private sliceWord(kind: "elements" | "length", word: Value): Term {
-    return word.op === Op.Param ? this.add(kind, [], [this.of(word)]) : this.of(word);
+  /** A parameter that needs no check is that of a slice. */
+  private pointerOf(base: Value): Term {
+    return this.checked.get(base) ?? (base.op === Op.Param ? this.add("elements", [], [this.of(base)]) : this.of(base));
   }
 
   /** The number that a part is taken from. Each mention of a constant makes one. */
@@ -155,14 +165,21 @@ export class Terms {
       case Op.Store:
         return this.add(null, [], [this.addressOf(value)]);
       case Op.AddPtr:
-        return this.add(op, [], [this.checked.get(args[0]) ?? this.sliceWord("elements", args[0]), this.of(args[1])]);
+        return this.add(op, [], [this.pointerOf(args[0]), this.of(args[1])]);
       case Op.BoundsCheck:
-        return this.add(op, [], [this.of(args[0]), this.sliceWord("length", args[1])]);
+        return this.add(
+          op,
+          [isIndexBound(aux) ? 0 : 1],
+          args.map((arg) => this.of(arg)),
+        );
       case Op.NilCheck: {
         const term = this.add(op, [], [this.of(args[0]), this.stateAt(value)]);
         this.checked.set(args[0], term);
         return term;
       }
+      case Op.Sub:
+        if (args[1].op !== Op.Const) break;
+        return this.add(Op.Add, [type, type], [this.of(args[0]), this.unique(`constant ${type} ${-args[1].bits}`)]);
       case Op.FPart:
         if (aux <= Part.TakenImaginary) return this.add("part", [aux, type], [this.complexOf(value)]);
         if (aux <= Part.PutImaginary) return this.complexMade(value);
@@ -170,7 +187,7 @@ export class Terms {
       case Op.Result:
         return this.add(op, [aux], [this.of(args[0])]);
       default:
-        return this.add(op, [args[0]?.type ?? type, type], ranks.has(op) ? args.map((arg) => this.of(arg)) : []);
     }
+    return this.add(op, [args[0]?.type ?? type, type], ranks.has(op) ? args.map((arg) => this.of(arg)) : []);
   }
 }

@@ -1,13 +1,19 @@
 // The size of a function's source as gc's inliner measures it, which is about one for each name, constant, operator and
 // statement. `-gcflags=-m=2` prints gc's figures. What the calls add is left to middle/fusing/calls.ts.
 
-import { builtinName, type CallExpr, type Expr, type Stmt, unparen } from "../../frontend/syntax/ast.ts";
-import { identical, under } from "../../frontend/types/index.ts";
+import {
+  builtinName,
+  type CallExpr,
+  type Expr,
+  type SelectorExpr,
+  type Stmt,
+  unparen,
+} from "../../frontend/syntax/ast.ts";
+import { under } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
-import type { FuncObj } from "../../frontend/types/objects.ts";
 import { declaredBy } from "../closures/captures.ts";
 import { forEachOperand, knownCondition, leftChain } from "../closures/operands.ts";
-import { isComplex, isFloat, isInteger, isInterface, isPointer, isString } from "../metadata/kinds.ts";
+import { isComplex, isFloat, isInteger, isInterface, isPointer, isSigned, isString } from "../metadata/kinds.ts";
 import { shapeOf } from "../metadata/shape.ts";
 import type { Frame } from "./frame.ts";
 
@@ -17,6 +23,16 @@ const literalWeight = 16;
 const callbackDiscount = 40;
 /** Enough to rule inlining out. */
 const goWeight = 1000;
+
+/** What gc adds for the functions of package math that lowering expands, beyond the calls that those leave. */
+const intrinsicWeights: Readonly<Record<string, number>> = {
+  ...{ Float32bits: 3, Float32frombits: 3, Float64bits: 3, Float64frombits: 3 },
+  ...{ Min: 5, Max: 5, mod: 57 },
+};
+
+/** gc drops what follows. */
+const surelyReturns = (stmt: Stmt): boolean =>
+  stmt.kind === "If" && knownCondition(stmt.cond) === true && stmt.body.stmts.at(-1)?.kind === "Return";
 
 class Scales {
   total = 0;
@@ -42,15 +58,10 @@ class Scales {
           expr,
           (link) => (link.op === "&&" || link.op === "||") === (expr.op === "&&" || expr.op === "||"),
         ).length;
-      case "Selector": {
-        const { selection, x } = expr;
-        if (selection === null) return 1;
-        if (selection.obj.kind !== "func") return selection.path.length;
-        const receiver = x.isType ? undefined : (selection.obj as FuncObj).type.receiver?.type;
-        const isAdapted =
-          receiver !== undefined && (isInterface(receiver) || isPointer(receiver) !== isPointer(this.f.typeOf(x)));
-        return selection.path.length + (isAdapted ? 1 : 0);
-      }
+      case "Selector":
+        return this.selectorWeight(expr);
+      case "Unary":
+        return expr.op === "&" && this.isFirstField(unparen(expr.x)) ? -1 : 1;
       case "Index":
         if (expr.indices[0].isType) return 0;
         return isPointer(this.f.typeOf(expr.x)) ? 2 : 1;
@@ -68,12 +79,30 @@ class Scales {
     }
   }
 
+  /** The address of one is free. */
+  private isFirstField(expr: Expr): boolean {
+    return expr.kind === "Selector" && expr.x.kind === "Ident" && expr.selection?.path.join() === "0";
+  }
+
+  private selectorWeight({ selection, x }: SelectorExpr): number {
+    if (selection === null) return 1;
+    const { obj, path } = selection;
+    if (obj.kind !== "func" || x.isType) return path.length;
+    const receiver = obj.type.receiver?.type;
+    if (receiver === undefined || isInterface(receiver)) return path.length + 1;
+    if (isPointer(receiver) === isPointer(this.f.typeOf(x))) return path.length;
+    return isPointer(receiver) && this.isFirstField(x) ? -1 : path.length + 1;
+  }
+
   private callWeight(call: CallExpr): number {
     const { f } = this;
     if (call.fun.isType) return isFree(f.typeOf(call.args[0]), f.typeOf(call)) ? 0 : 1;
     // The name of a builtin is counted as an operand.
     if (builtinName(call) !== null) return builtinName(call) === "panic" ? 1 : 0;
     const fun = unparen(call.fun);
+    const { obj } = fun.kind === "Selector" ? fun.name : fun.kind === "Ident" ? fun : { obj: null };
+    if (obj?.kind === "func" && obj.pkg?.path === "math" && obj.name in intrinsicWeights)
+      return 1 + intrinsicWeights[obj.name];
     const variable =
       fun.kind === "Ident" && fun.obj?.kind === "var" ? f.declaration.captures.variables.get(fun.obj) : undefined;
     const isGiven = variable !== undefined && (f.scope.params.includes(variable) || f.scope.captures.has(variable));
@@ -88,7 +117,11 @@ class Scales {
   }
 
   stmts(stmts: readonly (Stmt | null)[]): void {
-    for (const stmt of stmts) if (stmt !== null) this.stmt(stmt);
+    for (const stmt of stmts) {
+      if (stmt === null) continue;
+      this.stmt(stmt);
+      if (surelyReturns(stmt)) return;
+    }
   }
 
   private exprs(exprs: readonly (Expr | null)[]): void {
@@ -171,7 +204,8 @@ class Scales {
 /** A conversion that changes no bits costs nothing, unless it rounds. */
 function isFree(from: Type, to: Type): boolean {
   if (isFloat(to) || isComplex(to) || isInterface(to) || isString(from) !== isString(to)) return false;
-  if (isInteger(from) && isInteger(to)) return identical(under(from), under(to));
+  if (isInteger(from) && isInteger(to))
+    return shapeOf(from).size === shapeOf(to).size && isSigned(from) === isSigned(to);
   return !isFloat(from) && shapeOf(from).size === shapeOf(to).size;
 }
 

@@ -119,6 +119,11 @@ function view({ args: [address] }: Value): Value | null {
 
 const readsAddress = [Op.Load, Op.AtomicLoad, Op.NilCheck, Op.Eq, Op.Ne, Op.PtrToInt, Op.KeepAlive, Op.Leak];
 
+/** gc still has these checks when it orders the operands of sums. */
+export const derivedPointerRules: Rules = [
+  [[Op.NilCheck], ({ args: [a] }) => (a.op === Op.AddPtr && a.args[0].op !== Op.Const ? a : null)],
+];
+
 export const memoryRules: Rules = [
   [[Op.AddPtr], addPointer],
   [[Op.View], view],
@@ -130,7 +135,7 @@ export const memoryRules: Rules = [
   [[Op.Move], ({ args: [to, from] }) => (to === from ? to : null)],
   [[Op.IntToPtr], ({ args: [a] }, r) => (a.op === Op.PtrToInt && r.context.escapesKnown ? a.args[0] : null)],
   [[Op.PtrToInt], ({ args: [a] }, r) => (a.op === Op.IntToPtr && r.context.escapesKnown ? a.args[0] : null)],
-  [[Op.NilCheck], ({ args: [a] }) => (isNeverNil(a) || (a.op === Op.AddPtr && a.args[0].op !== Op.Const) ? a : null)],
+  [[Op.NilCheck], ({ args: [a] }) => (isNeverNil(a) ? a : null)],
   [[Op.Leak, Op.KeepAlive], ({ args: [a] }) => (a.op === Op.Const || a.op === Op.Addr ? a : null)],
   [[Op.Check], ({ args: [a] }) => (isConstant(a, 1n) ? a : null)],
   [[Op.BoundsCheck], boundsCheck],

@@ -11,7 +11,7 @@ import { original, skipCopies } from "./dead-code.ts";
 import { divisionRules } from "./division-rules.ts";
 import { fold } from "./fold.ts";
 import { integerRules, scaleRules } from "./integer-rules.ts";
-import { memoryRules } from "./memory-rules.ts";
+import { derivedPointerRules, memoryRules } from "./memory-rules.ts";
 import type { PassContext } from "./pass.ts";
 import { isConstant, type Rewriter, type Rule, type Rules } from "./rewriter.ts";
 
@@ -21,9 +21,15 @@ function groupByOp(rules: Rules): Rule[][] {
   return groups;
 }
 
-const usualRules = groupByOp([...integerRules, ...memoryRules]);
+const usualRules = groupByOp([...integerRules, ...memoryRules, ...derivedPointerRules]);
 const leastRules = groupByOp(memoryRules);
-const finalRules = groupByOp([...integerRules, ...memoryRules, ...divisionRules, ...scaleRules]);
+const finalRules = groupByOp([
+  ...integerRules,
+  ...memoryRules,
+  ...derivedPointerRules,
+  ...divisionRules,
+  ...scaleRules,
+]);
 
 /** How many phis are searched for their one input. */
 const largestPhiWeb = 24;
