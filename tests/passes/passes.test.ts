@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { removeDeadCode } from "../../middle/passes/dead-code.ts";
-import { earlyPasses, latePasses, runPasses } from "../../middle/passes/pipeline.ts";
+import { earlyPasses, fusing, latePasses, runPasses } from "../../middle/passes/pipeline.ts";
 import { FuncFlag } from "../../middle/ssa/ir.ts";
 import { parseFunc } from "../../middle/ssa/parse.ts";
 import { printFunc } from "../../middle/ssa/print.ts";
@@ -12,12 +12,11 @@ import { printFunc } from "../../middle/ssa/print.ts";
 const context = { arch: "amd64", data: () => null, verify: true, escapesKnown: false };
 const file = (name) => new URL(name, import.meta.url);
 
+const passes = [fusing, ...earlyPasses, ...latePasses];
 const inputs = readdirSync(file(".")).filter((entry) => entry.endsWith(".ssa"));
 
 test("every pass has a text test", () => {
-  const untested = [...earlyPasses, ...latePasses].filter(
-    (pass) => !inputs.some((name) => name.startsWith(`${pass.name}.`)),
-  );
+  const untested = passes.filter((pass) => !inputs.some((name) => name.startsWith(`${pass.name}.`)));
   assert.equal(untested, []);
 });
 
@@ -25,7 +24,7 @@ for (const name of inputs) {
   test(name, () => {
     const fn = parseFunc(readFileSync(file(name), "utf8"));
     if (name.startsWith("race.")) fn.flags |= FuncFlag.Racing;
-    runPasses(fn, [[...earlyPasses, ...latePasses].find((pass) => name.startsWith(`${pass.name}.`))], context);
+    runPasses(fn, [passes.find((pass) => name.startsWith(`${pass.name}.`))], context);
     removeDeadCode(fn);
     const expected = file(name.replace(/ssa$/, "out"));
     if (process.env.UPDATE === "1") writeFileSync(expected, printFunc(fn));

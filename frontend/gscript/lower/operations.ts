@@ -57,8 +57,10 @@ function build(e: Emitter, { pos, type, operator }: Operation, args: readonly go
     case "logical":
     case "binary": {
       const result = node.binary(pos, operator.symbol, x, y);
-      // Go may fuse a product into a sum, without rounding it, unless it is converted.
-      return type === floatType && operator.symbol === "*" ? e.conversion(pos, type, result) : result;
+      // Go may fuse a product into a sum, without rounding it, unless it is converted. A quotient may become a product.
+      return type === floatType && (operator.symbol === "*" || operator.symbol === "/")
+        ? e.conversion(pos, type, result)
+        : result;
     }
     case "member":
       return select(pos, x, operator.member.goName);
