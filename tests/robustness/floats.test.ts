@@ -33,7 +33,7 @@ test("GScript rounds every operation", () => {
   println(a * b + c);
   println(d + c);
 }
-float[] list = [0.1, 0.7, -0.07];
+float[] list = {0.1, 0.7, -0.07};
 for (int i = 0; i < 2; i++) { list[i] = list[i] + 0.0; }
 show(list[0], list[1], list[2]);
 `;
