@@ -5,7 +5,7 @@
 import { original, removeDeadCode } from "../passes/dead-code.ts";
 import { reversePostorder } from "../ssa/cfg.ts";
 import { type Func, FuncFlag, type Value } from "../ssa/ir.ts";
-import { negatesAddend, negatesProduct, Op } from "../ssa/ops.ts";
+import { isFloatArithmetic, negatesAddend, negatesProduct, Op } from "../ssa/ops.ts";
 import { orderOperands } from "./order.ts";
 import { settle } from "./settle.ts";
 
@@ -69,6 +69,7 @@ export function fuseProducts(fn: Func): void {
   settle(fn, true);
   removeDeadCode(fn);
   const values = valuesOf(fn);
+  for (const value of values) if (isFloatArithmetic(value.op)) value.aux = 0;
   const products = findProducts(values);
   for (const value of values) if (value.op === Op.FAdd || value.op === Op.FSub) fuseSum(value, products);
   removeAll(fn, Op.FRound);

@@ -19,12 +19,16 @@ function settleProduct(product: Value): void {
   const [x, factor] = product.args[0].op === Op.Const ? product.args.toReversed() : product.args;
   if (numberOf(factor) === 1) product.become(Op.Copy, [x]);
   else if (numberOf(factor) === -1) product.become(Op.FNeg, [x]);
-  else if (numberOf(factor) === 2) product.become(Op.FAdd, [x, x]);
+  else if (numberOf(factor) === 2) product.become(Op.FAdd, [x, x], product.aux);
 }
 
 /** A field is still to be taken from its struct only if that came in whole. */
-const isKnownField = ({ op, aux, args }: Value): boolean =>
-  op === Op.FPart && aux >= Part.Field && args[0].op !== Op.Param && args[0].op !== Op.Result;
+function isKnownField(fn: Func, { op, aux, args: [field] }: Value): boolean {
+  if (op !== Op.FPart || aux < Part.Field) return false;
+  return field.op === Op.Param
+    ? fn.floatParams.has(field)
+    : field.op !== Op.Result || field.args[0].call.signature.results.length === 1;
+}
 
 /** gc makes them both before and after it `hasMerged` common expressions. */
 export function settle(fn: Func, hasMerged: boolean): void {
@@ -41,11 +45,12 @@ export function settle(fn: Func, hasMerged: boolean): void {
       const divisor = op === Op.FDiv ? numberOf(args[1]) : null;
       if (stored !== null) value.become(Op.Copy, [original(stored)]);
       else if (bits !== null) value.become(Op.Const, [], 0, bits);
-      else if (isKnownField(value) || (op === Op.FRound && args[0].op === Op.Const)) value.become(Op.Copy, [args[0]]);
+      else if (isKnownField(fn, value) || (op === Op.FRound && args[0].op === Op.Const))
+        value.become(Op.Copy, [args[0]]);
       else if (divisor !== null && hasExactReciprocal(type, divisor)) {
         const reciprocal = fn.newValue(fn.blocks[0], Op.Const, type, [], fn.pos, 0, floatToBits(type, 1 / divisor));
         reciprocals.push(reciprocal);
-        value.become(Op.FMul, [args[0], reciprocal]);
+        value.become(Op.FMul, [args[0], reciprocal], value.aux);
       }
       if (value.op === Op.FMul) settleProduct(value);
     }

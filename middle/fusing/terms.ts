@@ -2,8 +2,8 @@
 // such as the address of a field or the real part of a complex number, and every mention of those is a term of its own.
 
 import { reversePostorder } from "../ssa/cfg.ts";
-import type { Func, Value } from "../ssa/ir.ts";
-import { hasTrait, isIndexBound, Op, Part, Trait, Ty } from "../ssa/ops.ts";
+import { type Func, FuncFlag, type Value } from "../ssa/ir.ts";
+import { hasTrait, inGenericCode, isFloatArithmetic, isIndexBound, Op, Part, Trait, Ty } from "../ssa/ops.ts";
 import { MemoryStates } from "./memory.ts";
 
 /** An operation of ours, or one that only gc has. */
@@ -46,15 +46,21 @@ export class Terms {
   private readonly records = new Set<Value>();
   /** The parameters that are lengths of slices. */
   private readonly lengths = new Set<Value>();
+  private readonly shaped = new Set<Value>();
+  private readonly isGeneric: boolean;
   private readonly memory: MemoryStates;
 
   constructor(fn: Func) {
     const order = reversePostorder(fn);
     const values = order.flatMap((block) => block.values);
+    this.isGeneric = (fn.flags & FuncFlag.Shared) !== 0;
     this.memory = new MemoryStates(order);
     for (const { op, aux, args } of values)
       if (op === Op.FPart && aux <= Part.TakenImaginary)
         this.noteWhole(aux === Part.TakenReal ? args : args.toReversed());
+    for (const [i, { op, aux, args }] of values.entries())
+      if (op === Op.Result && aux === 1 && args[0].call.callee === "runtime.complex128div")
+        this.noteWhole(values.slice(i - 1, i + 1));
     for (const { op, args } of values) if (op === Op.BoundsCheck && args[1].op === Op.Param) this.lengths.add(args[1]);
     for (const value of values) {
       const { op, aux, args } = value;
@@ -148,6 +154,17 @@ export class Terms {
     return isMade ? last : this.add("complex", [wholeOf(type)], parts);
   }
 
+  /**
+   * Generic code has types of its own, gc's shapes. Once it is inlined only its constants and conversions keep them, and
+   * an operation has the type of its left operand.
+   */
+  private hasShape(value: Value): boolean {
+    const isShaped =
+      !this.isGeneric && isFloatArithmetic(value.op) && (value.aux === inGenericCode || this.shaped.has(value.args[0]));
+    if (isShaped) this.shaped.add(value);
+    return isShaped;
+  }
+
   private termFor(value: Value): Term {
     const { op, aux, args } = value;
     if (this.imaginaryHalves.has(value)) return this.add(null, [], []);
@@ -179,7 +196,7 @@ export class Terms {
       }
       case Op.Sub:
         if (args[1].op !== Op.Const) break;
-        return this.add(Op.Add, [type, type], [this.of(args[0]), this.unique(`constant ${type} ${-args[1].bits}`)]);
+        return this.add(Op.Add, [type, type, 0], [this.of(args[0]), this.unique(`constant ${type} ${-args[1].bits}`)]);
       case Op.FPart:
         if (aux <= Part.TakenImaginary) return this.add("part", [aux, type], [this.complexOf(value)]);
         if (aux <= Part.PutImaginary) return this.complexMade(value);
@@ -188,6 +205,10 @@ export class Terms {
         return this.add(op, [aux], [this.of(args[0])]);
       default:
     }
-    return this.add(op, [args[0]?.type ?? type, type], ranks.has(op) ? args.map((arg) => this.of(arg)) : []);
+    return this.add(
+      op,
+      [args[0]?.type ?? type, type, this.hasShape(value) ? 1 : 0],
+      ranks.has(op) ? args.map((arg) => this.of(arg)) : [],
+    );
   }
 }

@@ -3,8 +3,8 @@
 import type { ArithmeticOp, BinaryExpr, BinaryOp, Expr, UnaryOp } from "../../frontend/syntax/ast.ts";
 import { leftChain } from "../closures/operands.ts";
 import { isComplex, isFloat, isInteger, isInterface, isNil, isSigned, isString } from "../metadata/kinds.ts";
-import type { Value } from "../ssa/ir.ts";
-import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
+import { FuncFlag, type Value } from "../ssa/ir.ts";
+import { inGenericCode, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import { transientValue } from "./borrowing.ts";
 import { type Builder, type Operand, operandOf } from "./builder.ts";
 import { concatenate, lowerConcatenation } from "./concatenation.ts";
@@ -59,8 +59,14 @@ export function binaryOperation(b: Builder, op: ArithmeticOp, x: Operand, y: Ope
   if (isComplex(type) && op === "/") return complexQuotient(b, x, y);
   return b.number(
     type,
-    x.parts.map((_, i) => b.op(floatOps[op] ?? Op.FAdd, b.numberPart(x, i), b.numberPart(y, i))),
+    x.parts.map((_, i) => floatOperation(b, floatOps[op] ?? Op.FAdd, b.numberPart(x, i), b.numberPart(y, i))),
   );
+}
+
+function floatOperation(b: Builder, op: Op, x: Value, y: Value): Value {
+  const isInstance = b.fuses && (b.fn.flags & FuncFlag.Shared) !== 0;
+  const isMarked = isInstance && (x.op === Op.Const || x.op === Op.FRound || x.op === Op.FloatToFloat);
+  return b.emit(op, x.type, [x, y], isMarked ? inGenericCode : 0);
 }
 
 function integerOperation(b: Builder, op: ArithmeticOp, x: Operand, y: Operand): Value {
@@ -111,7 +117,10 @@ function complexQuotient(b: Builder, x: Operand, y: Operand): Operand {
           z.type,
           [0, 1].map((i) => resizeFloat(b, b.numberPart(z, i), to)),
         );
-  const wide = [x, y].flatMap((z) => resize(z, Ty.F64).parts);
+  // gc puts a constant together at each mention.
+  const whole = (z: Operand) =>
+    z.parts[0].op === Op.Const && z.parts[0].type === Ty.F64 ? b.number(z.type, z.parts) : z;
+  const wide = [x, y].flatMap((z) => resize(whole(z), Ty.F64).parts);
   return resize({ type: x.type, parts: b.runtime("complex128div", wide, [Ty.F64, Ty.F64]) }, x.parts[0].type);
 }
 

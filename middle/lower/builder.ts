@@ -3,7 +3,7 @@
 
 import type { Pos } from "../../frontend/syntax/source.ts";
 import type { Type } from "../../frontend/types/model.ts";
-import { elemOf, isPlainSlice } from "../metadata/kinds.ts";
+import { elemOf, isFloat, isPlainSlice } from "../metadata/kinds.ts";
 import { fitsGcRegisters } from "../metadata/passing.ts";
 import { plainLayout, shapeOf } from "../metadata/shape.ts";
 import {
@@ -396,7 +396,9 @@ export class Builder {
     let next = 0;
     return this.shape.params.map((type) => {
       const scalars = shapeOf(type).scalars ?? [{ type: Ty.Ptr }];
-      return { type, parts: scalars.map((scalar) => this.emit(Op.Param, scalar.type, [], next++)) };
+      const parts = scalars.map((scalar) => this.emit(Op.Param, scalar.type, [], next++));
+      if (this.fuses && isFloat(type)) this.fn.floatParams.add(parts[0]);
+      return { type, parts };
     });
   }
 

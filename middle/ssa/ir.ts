@@ -249,6 +249,8 @@ export class Func {
   boundCode: ReadonlyMap<number, string> | null = null;
   /** On arm64: what gc's inliner makes of its source, without the calls. */
   sourceWeight = 0;
+  /** On arm64: the `Param`s that are a whole float, and no field of a struct. They stay behind when it is copied. */
+  readonly floatParams = new Set<Value>();
   /** Under -N. It stays behind when the function is exported or copied. */
   debugging: FuncDebugging | null = null;
   /** Ids are below these counts, so they can index flat tables. */

@@ -200,6 +200,11 @@ export const subtracts = 1;
 /** Marks a `View` whose type has integers or bytes where its object may have pointers. Any other is likely the right type. */
 export const hidesPointers = 1;
 
+/** Until `fuse`, marks float arithmetic in an instance whose left operand is a constant or a conversion. */
+export const inGenericCode = 1;
+export const isFloatArithmetic = (op: Op): boolean =>
+  op === Op.FAdd || op === Op.FSub || op === Op.FMul || op === Op.FDiv;
+
 export const negatesProduct = 1;
 export const negatesAddend = 2;
 
