@@ -4,12 +4,14 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "heap/huge_pages.c"
 #include "heap/pages.c"
 
-enum { PAGES = 8192, RUNS = 64, LOCKED_EVERY = 300 };
+enum { PAGES = 32768, RUNS = 256, LOCKED_EVERY = 300 };
 
 static bool in_use[PAGES];
 static size_t refusals;
+size_t fv_hollow_bytes;
 
 static void check(bool holds, const char *claim) {
   if (holds) return;
@@ -74,7 +76,7 @@ int main(void) {
   for (int cycle = 300; cycle >= 0; cycle--) {
     for (int i = 0; i < RUNS; i++) {
       if (runs[i].count) continue;
-      runs[i].count = 1 + rand() % (i % 4 ? 6 : 60);
+      runs[i].count = 1 + rand() % (i % 4 ? 6 : i % 32 ? 60 : 1200);
       runs[i].first = take(runs[i].count);
     }
     for (int i = 0; i < RUNS; i++) {
