@@ -167,9 +167,11 @@ class Translation {
     this.funcs.push(out.finish(symbol, shown, flags, dialect.heading));
     if (crossing === null || symbol === name) return;
     const bridge = new Body(text, input.label, resolve);
-    const border = isStandard
-      ? { reaches: [], globals: [] }
-      : { reaches: crossing.reaches, globals: this.globalsWithPointers(name) };
+    const onlyJumpsToGo = text.instructions.length === 1 && !this.namedBy.get(name)?.some((to) => this.texts.has(to));
+    const border =
+      isStandard || onlyJumpsToGo
+        ? { reaches: [], globals: [] }
+        : { reaches: crossing.reaches, globals: this.globalsWithPointers(name) };
     dialect.enterAssembly(crossing, text, border, symbol, bridge);
     this.funcs.push(bridge.finish(name, name, shared | bridgeFlags, dialect.heading));
   }

@@ -48,7 +48,9 @@ static uintptr_t rescan(uintptr_t p) {
 
 // Comes after foreign code that was given p, and covers what the first bytes there point to as well.
 void fv_mark_reach(uintptr_t p, size_t bytes) {
-  uintptr_t end = fv_min(rescan(p), p + bytes);
+  uintptr_t end = rescan(p);
+  if (!end) return;
+  end = fv_min(end, p + bytes);
   for (uintptr_t at = p & -WORD; at + WORD <= end; at += WORD) rescan(fv_load((uintptr_t *)at));
 }
 

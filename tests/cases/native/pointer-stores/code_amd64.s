@@ -48,3 +48,8 @@ TEXT ·storeThroughGlobal(SB), NOSPLIT, $0-16
 	MOVQ v+8(FP), BX
 	MOVQ BX, (AX)(CX*8)
 	RET
+
+TEXT ·echo(SB), NOSPLIT, $0-16
+	MOVQ anything+0(FP), AX
+	MOVQ AX, ret+8(FP)
+	RET

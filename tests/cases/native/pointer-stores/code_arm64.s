@@ -48,3 +48,8 @@ TEXT ·storeThroughGlobal(SB), NOSPLIT, $0-16
 	MOVD v+8(FP), R1
 	MOVD R1, (R0)(R2<<3)
 	RET
+
+TEXT ·echo(SB), NOSPLIT, $0-16
+	MOVD anything+0(FP), R0
+	MOVD R0, ret+8(FP)
+	RET
