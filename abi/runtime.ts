@@ -50,6 +50,9 @@ export const barrier = {
   copyStep: 256 << 10,
 } as const;
 
+/** The word that holds the heap's address, and how many bits an offset in the heap has at most. */
+export const heap = { start: "fv_heap_address", addressBits: 38 } as const;
+
 export const entersSystemCall = (symbol: string): boolean =>
   symbol === "runtime.entersyscall" || symbol === "runtime.entersyscallblock";
 
@@ -83,6 +86,7 @@ export const cMacros: readonly string[] = [
     Object.entries(runtimeStructs[struct]).map(([name, offset]) => macro(`${struct}_${name}`, offset)),
   ),
   ...Object.entries(runtimeConstants).map(([name, value]) => macro(name, value)),
+  macro("heapAddressBits", heap.addressBits),
   macro("cardReach", barrier.reach),
   macro("fuzzCounters", fuzzCounters),
 ];

@@ -5,7 +5,8 @@
 enum { ONCE = 1, ALWAYS = 2 }; // for the next round, and for every round until the page is freed
 
 static uint8_t *page_states; // null until one is set
-static uint8_t globals_state;
+static bool are_globals_due; // all of them, for the next round
+static uintptr_t exposed_low = UINTPTR_MAX, exposed_high; // among the globals
 
 static bool holds_pointers(const struct span *s) { return s && (s->mask || s->described); }
 
@@ -37,7 +38,7 @@ static void set_span_state(const struct span *s, uint8_t bit) {
 static uintptr_t rescan(uintptr_t p) {
   struct span *s = span_of(p);
   if (!s && is_global(p)) {
-    set_state(&globals_state, ONCE);
+    if (!fv_load(&are_globals_due)) fv_store(&are_globals_due, true);
     return fv_globals.end;
   }
   if (!holds_pointers(s) || object_index(s, p) >= s->count) return 0;
@@ -54,6 +55,19 @@ void fv_mark_reach(uintptr_t p, size_t bytes) {
   for (uintptr_t at = p & -WORD; at + WORD <= end; at += WORD) rescan(fv_load((uintptr_t *)at));
 }
 
+static void expose_globals(uintptr_t low, uintptr_t high) {
+  if (low >= fv_load(&exposed_low) && high <= fv_load(&exposed_high)) return;
+  fv_lock(&fv_heap_lock);
+  if (low < exposed_low) fv_store(&exposed_low, low);
+  if (high > exposed_high) fv_store(&exposed_high, high);
+  fv_unlock(&fv_heap_lock);
+}
+
+static void mark_global_cards(uintptr_t low, uintptr_t high) {
+  for (uintptr_t card = low & -(uintptr_t)CARD_SIZE; card < high; card += CARD_SIZE)
+    if (fv_globals.masks[(card - fv_globals.low) / CARD_SIZE]) mark_card(card);
+}
+
 // The bytes at p are about to be seen as integers, by code that may keep their address and write at any time.
 void fv_expose(uintptr_t p, size_t size) {
   struct span *s = span_of(p);
@@ -63,7 +77,7 @@ void fv_expose(uintptr_t p, size_t size) {
     if (word >= 0 && object + word * WORD < p + size) set_span_state(s, ALWAYS);
   } else if (!s && is_global(p)) {
     size_t end = (fv_min(p + size, fv_globals.high) - fv_globals.low + WORD - 1) / WORD;
-    if (find_bit(fv_globals.masks, (p - fv_globals.low) / WORD, end, true) < end) set_state(&globals_state, ALWAYS);
+    if (find_bit(fv_globals.masks, (p - fv_globals.low) / WORD, end, true) < end) expose_globals(p, fv_globals.low + end * WORD);
   }
 }
 
@@ -75,8 +89,9 @@ void fv_forget_exposure(const struct span *s) {
 
 // Turns the states into dirty cards, with the world stopped.
 void fv_mark_exposed_cards(void) {
-  if (globals_state) fv_mark_cards(fv_globals.low, fv_globals.high - fv_globals.low);
-  globals_state &= ALWAYS;
+  if (are_globals_due) mark_global_cards(fv_globals.low, fv_globals.high);
+  else mark_global_cards(exposed_low, exposed_high);
+  are_globals_due = false;
   for (size_t page = 0; page_states && page < fv_heap.mapped / PAGE_SIZE; page++) {
     if (page % WORD == 0 && *(uint64_t *)&page_states[page] == 0) {
       page += WORD - 1;

@@ -13,7 +13,7 @@ extern uintptr_t fv_heap_address;
 #define HEAP_LIMIT ((size_t)128 << 30) // the detector has shadow memory for no more
 void fv_race_cover(uintptr_t start, size_t size);
 #else
-#define HEAP_LIMIT ((size_t)256 << 30)
+#define HEAP_LIMIT ((size_t)1 << HEAP_ADDRESS_BITS)
 #define fv_race_cover(start, size)
 #endif
 

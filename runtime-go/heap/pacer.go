@@ -210,7 +210,9 @@ func learnFromCycle() {
 // heap's growth shows how much of that has taken the place of something else.
 func floatingGarbage(cost cycleCost, marked uintptr) uintptr {
 	late := uintptr(float64(marked) * float64(less(cost.effort, marking.firstEffort)) / float64(cost.effort+1))
-	return min(less(min(late, cost.allocated), uintptr(pacer.survival*float64(cost.allocated))), marked/2)
+	replacing := less(min(late, cost.allocated), uintptr(pacer.survival*float64(cost.allocated)))
+	// The estimate is rough, and one that is too high brings needless collections.
+	return min(less(replacing, marked/8), marked/2)
 }
 
 func (c cycleCost) rate() float64 { return float64(c.effort) / float64(c.allocated+1) }

@@ -57,6 +57,9 @@ func copyWords(to, from *[3]uintptr) { *to = *from }
 //go:noinline
 func poke(address, value uintptr) { *(*uintptr)(unsafe.Pointer(address)) = value }
 
+//go:noinline
+func copyToAddress(address uintptr, from []byte) { copy((*[24]byte)(unsafe.Pointer(address))[:], from) }
+
 func words(p unsafe.Pointer) *[3]uintptr { return (*[3]uintptr)(p) }
 
 func move[T any](to, from unsafe.Pointer) { *(*T)(to) = *(*T)(from) }
@@ -96,6 +99,7 @@ var ways = []way{
 			poke(uintptr(to)+uintptr(8*i), word)
 		}
 	}),
+	atOnce("copy to an integer", func(to, from unsafe.Pointer) { copyToAddress(uintptr(to), (*[24]byte)(from)[:]) }),
 	atOnce("mixed struct", func(to, from unsafe.Pointer) {
 		m, w := (*mixed)(unsafe.Add(to, -24)), words(from)
 		m.data, m.n, m.m = w[0], int(w[1]), int(w[2])
@@ -154,7 +158,7 @@ func main() {
 	for i, w := range ways {
 		try(w.name, w.prepare, holdersFor(i))
 	}
-	for _, w := range []way{ways[1], ways[10]} {
+	for _, w := range []way{ways[1], ways[11]} {
 		try("global, "+w.name, w.prepare, []*holder{&global[40], &global[60]})
 	}
 }
