@@ -30,7 +30,7 @@ export const faults: readonly Fault[] = [
   {
     name: "an integer is stored through a view without a barrier",
     file: "middle/passes/views.ts",
-    right: "!viewed.has(args[0])",
+    right: "!this.viewed.has(address)",
     wrong: "true",
   },
   {
