@@ -49,6 +49,7 @@ type g struct {
 	waitingSince     int64   // the first collection during this wait, or 0
 	contendsSince    int64   // if its wait for a lock is timed for the mutex profile
 	isSystem         bool
+	contends         bool // it waits for a semaphore, whose releaser will often want that again at once
 	isUrgent         bool // it waits in sched.urgent, which has room for one
 	hasOutgrownStack bool
 	drivesCollector  bool // it is not preempted: see GC
@@ -151,7 +152,7 @@ func (gp *g) prepare(pp *p, fn func()) {
 	pp.goroutinesMade++
 	gp.start = fn
 	gp.sp = gp.stack.high - unsafe.Sizeof(savedContext{})
-	*(*savedContext)(unsafe.Pointer(gp.sp)) = savedContext{pc: abi.FuncPCABIInternal(goroutineEntry)}
+	zeroedAt[savedContext](gp.sp).pc = abi.FuncPCABIInternal(goroutineEntry)
 	gp.status = gWaiting
 }
 

@@ -25,6 +25,7 @@ type p struct {
 	free            queue
 	nextID, idLimit uint64
 	goroutinesMade  uint64
+	waitedForLocks  int64 // nanoseconds
 	callsOfC        int64
 	goroutineCount  int // started here less ended here
 

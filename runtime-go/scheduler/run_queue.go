@@ -160,8 +160,9 @@ func (pp *p) steal() *g {
 		}
 		if first := atomic.LoadPointer(&victim.first); first != nil {
 			switches := atomic.LoadUint32(&victim.switches)
-			// On a shared core, this thread has put the victim off it by waking.
-			if pause(spinPauses); atomic.LoadUint32(&victim.isWaking) != 0 {
+			// On a shared core, this thread has put the victim off it by waking. And two goroutines that fight for a lock
+			// from two cores get less done than one alone.
+			if pause(spinPauses); atomic.LoadUint32(&victim.isWaking) != 0 || (*g)(first).contends {
 				sleepThread(1)
 			}
 			if switches == atomic.LoadUint32(&victim.switches) && atomic.CompareAndSwapPointer(&victim.first, first, nil) {

@@ -17,16 +17,19 @@ type semaphoreWaiter struct {
 }
 
 type semaphoreBucket struct {
-	lock   mutex
-	count  atomic.Int32
-	root   *semaphoreWaiter
-	waited atomic.Int64 // nanoseconds, for locks
-	_      [40]byte
+	lock  mutex
+	count atomic.Int32
+	root  *semaphoreWaiter
 }
 
-var semaphoreBuckets [256]semaphoreBucket
+// Each step in a tree is to another stack, and so to another page. Many buckets keep the trees shallow.
+const semaphoreBucketBits = 13
 
-func bucketOf(s *uint32) *semaphoreBucket { return &semaphoreBuckets[addressOf(s)*goldenRatio>>56] }
+var semaphoreBuckets [1 << semaphoreBucketBits]semaphoreBucket
+
+func bucketOf(s *uint32) *semaphoreBucket {
+	return &semaphoreBuckets[addressOf(s)*goldenRatio>>(64-semaphoreBucketBits)]
+}
 
 func tryAcquire(s *uint32) bool {
 	for value := atomic.LoadUint32(s); value > 0; value = atomic.LoadUint32(s) {
@@ -40,7 +43,7 @@ func tryAcquire(s *uint32) bool {
 // find gives the place of the semaphore's node, or the empty one where that belongs.
 func (b *semaphoreBucket) find(s *uint32) **semaphoreWaiter {
 	place := &b.root
-	for way := addressOf(s) * goldenRatio << 8; *place != nil && (*place).semaphore != s; way <<= 1 {
+	for way := addressOf(s) * goldenRatio << semaphoreBucketBits; *place != nil && (*place).semaphore != s; way <<= 1 {
 		place = &(*place).children[way>>63]
 	}
 	return place
@@ -101,8 +104,9 @@ func acquireSemaphore(s *uint32, goesFirst bool, reason string, isDurable bool) 
 	w.g.awaited = addressOf(s)
 	bucket.add(w, goesFirst)
 	start := startBlocking()
+	w.g.contends = s != &worldSemaphore
 	park(reason, isDurable, &bucket.lock)
-	if s != &worldSemaphore {
+	if w.g.contends = false; s != &worldSemaphore {
 		start.finish()
 	}
 }
@@ -114,13 +118,13 @@ func acquireLock(s *uint32, goesFirst bool, reason string) {
 	if !tryAcquire(s) {
 		start := nanotime()
 		acquireSemaphore(s, goesFirst, reason, false)
-		bucketOf(s).waited.Add(nanotime() - start)
+		atomic.AddInt64(&getg().m.p.waitedForLocks, nanotime()-start)
 	}
 }
 
 func timeWaitedForLocks() (total int64) {
-	for i := range semaphoreBuckets {
-		total += semaphoreBuckets[i].waited.Load()
+	for _, pp := range processors[:sched.everMade] {
+		total += atomic.LoadInt64(&pp.waitedForLocks)
 	}
 	return total
 }

@@ -61,6 +61,15 @@ var (
 	stackMemory     atomic.Uintptr // the reach of all segments
 )
 
+// zeroedAt is for a page that may be untouched. The read of a nil check would map the system's page of zeros first, and
+// to replace that interrupts every core.
+//
+//go:nosplit
+func zeroedAt[T any](address uintptr) (p *T) {
+	memclr(unsafe.Pointer(address), unsafe.Sizeof(*p))
+	return (*T)(unsafe.Pointer(address))
+}
+
 func (s *segment) contains(address uintptr) bool { return s.low <= address && address <= s.high }
 
 // usualStackSize needs goroutines.lock.
@@ -145,7 +154,7 @@ func stackCheckFailed(frameSize, argumentSize, sp uintptr) uintptr {
 		size := stackSizeFor(min(max(16*current.total, 2*needed), maxStackSize-current.total))
 		low := takeStack(size)
 		record := low + size - segmentRecordSize
-		fresh := (*segment)(unsafe.Pointer(record))
+		fresh := zeroedAt[segment](record)
 		*fresh = segment{low: low, high: record, prev: current, total: current.total + size}
 		fresh.setLimit(record)
 		fresh.setReach(firstReach)
