@@ -12,16 +12,17 @@ import (
 const (
 	// The first so many goroutines get a large stack, in which few programs ever cross to another segment. The rest get a
 	// small one, to spare addresses and page tables, and a large one when they are used again after outgrowing it.
-	largeStackSize   = 256 << 10
-	smallStackSize   = 64 << 10
-	mostLargeAtFirst = 512
-	firstReach       = 4 << 10
+	largeStackSize    = 256 << 10
+	smallStackSize    = 64 << 10
+	smallestStackSize = 32 << 10 // where a limit counts even the pages that are never touched
+	mostLargeAtFirst  = 512
+	firstReach        = 4 << 10
 	// Functions that call nothing use the stack a little below its limit.
 	reachMargin   = 1 << 10
 	mainStackSize = 64 << 20
 	// stackSlack lies below the limit, for small frames, nosplit functions and C.
 	stackSlack = 16 << 10
-	// edgeReserve lies between that and the usual floor. See isEdgeMoved.
+	// At most edgeReserve lies between that and the usual floor. See isEdgeMoved.
 	edgeReserve = 8 << 10
 	// A later segment keeps its own record at its top.
 	segmentRecordSize = 96
@@ -56,9 +57,10 @@ func takeStack(size uintptr) uintptr
 func freeStack(low, size uintptr)
 
 var (
-	maxStackSetting                = int(1e9)
-	maxStackSize    uintptr        = 1e9
-	stackMemory     atomic.Uintptr // the reach of all segments
+	maxStackSetting             = int(1e9)
+	maxStackSize        uintptr = 1e9
+	areAddressesLimited bool
+	stackMemory         atomic.Uintptr // the reach of all segments
 )
 
 // zeroedAt is for a page that may be untouched. The read of a nil check would map the system's page of zeros first, and
@@ -72,12 +74,28 @@ func zeroedAt[T any](address uintptr) (p *T) {
 
 func (s *segment) contains(address uintptr) bool { return s.low <= address && address <= s.high }
 
-// usualStackSize needs goroutines.lock.
+// usualStackSize needs goroutines.lock. The program may set itself a limit at any time.
 func usualStackSize() uintptr {
-	if len(goroutines.all) < mostLargeAtFirst {
+	const reviewInterval = 256
+	switch count := len(goroutines.all); {
+	case count < mostLargeAtFirst:
 		return largeStackSize
+	case count%reviewInterval == 0:
+		areAddressesLimited = hasLimit(limitOnData) || hasLimit(limitOnAddresses)
+	}
+	if areAddressesLimited {
+		return smallestStackSize
 	}
 	return smallStackSize
+}
+
+const limitOnData, limitOnAddresses = 2, 9
+
+// hasLimit holds too if a filter refuses the call.
+func hasLimit(resource uintptr) bool {
+	var limits [2]uint64
+	systemCall(sysPrlimit, 0, resource, 0, addressOf(&limits))
+	return limits[0] != ^uint64(0)
 }
 
 func (gp *g) setStack(size uintptr) {
@@ -110,7 +128,7 @@ func (s *segment) setReach(reach uintptr) {
 //go:nosplit
 func (s *segment) setLimit(sp uintptr) {
 	excess := s.total - min(s.total, maxStackSize)
-	s.floor = max(s.low+stackSlack+edgeReserve, min(s.low+excess, sp-stackGrace))
+	s.floor = max(s.low+stackSlack+min(edgeReserve, s.total/16), min(s.low+excess, sp-stackGrace))
 	s.limit = max(s.floor, s.high-s.reach+reachMargin)
 }
 
@@ -141,7 +159,7 @@ func stackCheckFailed(frameSize, argumentSize, sp uintptr) uintptr {
 		self.useSegment(current)
 		return 0
 	}
-	self.hasOutgrownStack = self.stack.total == smallStackSize
+	self.hasOutgrownStack = self.stack.total < largeStackSize
 	needed := frameSize + argumentSize + 4*stackSlack
 	if current.total+needed > maxStackSize {
 		current.limit, current.floor, self.stackLimit = 0, 0, 0

@@ -18,6 +18,7 @@ const (
 	sysSigaltstack      = 131
 	sysGettid           = 186
 	sysSchedGetaffinity = 204
+	sysPrlimit          = 302
 	sysExitGroup        = 231
 	sysEpollCtl         = 233
 	sysTgkill           = 234

@@ -18,6 +18,7 @@ const (
 	sysExitGroup        = 94
 	sysSetitimer        = 103
 	sysSchedGetaffinity = 123
+	sysPrlimit          = 261
 	sysSchedYield       = 124
 	sysTgkill           = 131
 	sysSigaltstack      = 132

@@ -31,17 +31,26 @@ import ("os"; "runtime"; "runtime/debug"; "syscall"; "unsafe")
 var old = make([]*int, 1000)
 var sink []byte
 var all [][]byte
+var pipe = func() (ends [2]int) { syscall.Pipe(ends[:]); return }()
 //go:noinline
-func hide(p *int) uintptr { sink = unsafe.Slice((*byte)(unsafe.Pointer(p)), 8); return ^uintptr(unsafe.Pointer(p)) }
+func use(slot **int) { println(*slot) }
+// smuggle has the kernel store a pointer to a new object.
+func smuggle(slot uintptr) {
+	sink = make([]byte, 8)
+	syscall.RawSyscall(syscall.SYS_WRITE, uintptr(pipe[1]), uintptr(unsafe.Pointer(&sink)), 8)
+	syscall.RawSyscall(syscall.SYS_READ, uintptr(pipe[0]), slot, 8)
+	for range 50 { sink = make([]byte, 100) }
+}
 func churn() { for range 200_000 { sink = make([]byte, 100) } }
 func limit() { syscall.Setrlimit(syscall.RLIMIT_DATA, &syscall.Rlimit{Cur: 400 << 20, Max: 400 << 20}) }
 func main() {
 	switch os.Args[1] {
 	case "barrier":
-		for i := range old {
-			*(*uintptr)(unsafe.Pointer(&old[i])) = ^hide(new(int))
-			for range 50 { sink = make([]byte, 100) }
-		}
+		for i := range old { smuggle(uintptr(unsafe.Pointer(&old[i]))) }
+	case "stack":
+		slots, never := make(chan uintptr), make(chan int)
+		go func() { var slot *int; slots <- uintptr(unsafe.Pointer(&slot)); <-never; use(&slot) }()
+		for slot := <-slots; ; { smuggle(slot) }
 	case "log":
 		churn()
 		runtime.GC()
@@ -70,6 +79,12 @@ test("the checking mode finds a pointer that was stored without a barrier", () =
   const { status, output } = runPart("barrier", checked);
   assert.match(output, /the pointer 0x\w+ at 0x\w+ was stored without a write barrier\n/);
   assert.match(output, "fatal error: checkmark found unmarked object");
+  assert.is(status, 2);
+});
+
+test("the checking mode finds a pointer on a stack that was not scanned again", () => {
+  const { status, output } = runPart("stack", checked);
+  assert.match(output, /the pointer 0x\w+ at 0x\w+ on the stack of goroutine \d+ was not scanned\n/);
   assert.is(status, 2);
 });
 

@@ -43,7 +43,11 @@ function compile(bytes) {
   optimiseUnit(unit, { arch: "amd64", dependencies, verify: true, keepsAll: true, emit });
 }
 
-const samples = [source([generate(1)]), readFileSync(new URL("sample.go", import.meta.url), "utf8")];
+/** Only package unsafe can be imported here. */
+const generated = Array.from({ length: 200 }, (_, seed) => source([generate(seed)])).find(
+  (text) => !/^import "(?!unsafe)/m.test(text),
+);
+const samples = [generated, readFileSync(new URL("sample.go", import.meta.url), "utf8")];
 
 function mutate(text, random) {
   const tokens = text.match(/\w+|\s+|[^\w\s]/g);
