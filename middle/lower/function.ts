@@ -22,12 +22,15 @@ import { lowerStatement } from "./stmt.ts";
 import { generatedPosition, type Symbols } from "./symbols.ts";
 import { weighSource } from "./weight.ts";
 
-/** `recover` sees through the first two. Every way of reaching a method by reflection goes through the others. */
 const specialFlags = new Map([
+  // `recover` sees through these.
   ["reflect.callReflect", FuncFlag.Wrapper],
   ["reflect.callMethod", FuncFlag.Wrapper],
+  // Every way of reaching a method by reflection goes through these.
   ["reflect.(*rtype).Method", FuncFlag.ReflectsMethods | FuncFlag.NoInline],
   ["reflect.Value.Method", FuncFlag.ReflectsMethods | FuncFlag.NoInline],
+  // Programs look for this frame in the text that it returns, where an inlined one is written otherwise.
+  ["runtime/debug.Stack", FuncFlag.NoInline],
 ]);
 /** The first language version with a loop variable for each iteration. */
 export const perIterationMinor = 22;
