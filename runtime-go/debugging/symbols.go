@@ -98,37 +98,51 @@ func readNumber(p uintptr) (number, next uintptr) {
 
 func (f *functionRecord) hasRows() bool { return f.groupCount != 0 || *at[byte](f.groupAddress) != 0 }
 
-func (f *functionRecord) rowAt(pc uintptr) (s *scope, line int) {
+// rowAt also reports whether pc is the last of several bytes in its row.
+func (f *functionRecord) rowAt(pc uintptr) (s *scope, line int, isLast bool) {
+	groups := unsafe.Slice(at[rowGroup](f.groupAddress), f.groupCount)
 	address, p := whole(f.entry), whole(f.groupAddress)+uintptr(f.groupCount)*unsafe.Sizeof(rowGroup{})
-	if group := lastAtMost(unsafe.Slice(at[rowGroup](f.groupAddress), f.groupCount), pc); group != nil {
+	if group := lastAtMost(groups, pc); group != nil {
 		address, p = whole(group.address), whole(group.rowsAddress)
+		groups = groups[(addressOf(group)-whole(f.groupAddress))/unsafe.Sizeof(*group)+1:]
+	}
+	end := whole(f.limit)
+	if len(groups) > 0 {
+		end = whole(groups[0].address)
 	}
 	var step, number uintptr
 	line = int(f.line)
 	for count, p := readNumber(p); count > 0; count-- {
 		step, p = readNumber(p)
-		if address += step; address > pc {
+		if address+step > pc {
+			end = address + step
 			break
 		}
+		address += step
 		step, p = readNumber(p)
 		if line += int(step>>2) ^ -int(step>>1&1); step&1 != 0 {
 			number, p = readNumber(p)
 		}
 	}
-	return (*scope)(unsafe.Add(unsafe.Pointer(f.scope()), number*unsafe.Sizeof(scope{}))), line
+	return (*scope)(unsafe.Add(unsafe.Pointer(f.scope()), number*unsafe.Sizeof(scope{}))), line, pc+1 == end && pc > address
 }
 
 func findScope(pc uintptr) (s *scope, line int) {
+	s, line, _ = findRow(pc)
+	return s, line
+}
+
+func findRow(pc uintptr) (s *scope, line int, isLast bool) {
 	f := findFunction(pc % inlineLevel)
 	if f == nil {
-		return nil, 0
+		return nil, 0, false
 	}
-	s, line = f.rowAt(pc % inlineLevel)
+	s, line, isLast = f.rowAt(pc % inlineLevel)
 	// A return address may lie in less deeply inlined code than its call.
 	for ; pc >= inlineLevel && s.callerAddress != 0; pc -= inlineLevel {
 		s, line = s.caller(), int(s.callLine)
 	}
-	return s, line
+	return s, line, isLast
 }
 
 // lacksFrame reports whether an instruction that can fault runs before its function has made a frame.
@@ -236,11 +250,15 @@ func (gp *g) suspendedStack() callStack {
 	return callStack{saved.pc, saved.fp}
 }
 
-// next gives 0 at the end. It skips wrappers and assembly.
+// next gives 0 at the end. It skips wrappers and assembly. Where a return address starts another row, it gives the byte
+// before: many programs pass these to FuncForPC as they are, which is right with gc wherever gc does not inline.
 func (c *callStack) next() uintptr {
 	for c.pc != 0 {
 		pc := c.pc
-		s, _ := findScope(pc - 1)
+		s, _, isLast := findRow(pc - 1)
+		if isLast {
+			pc--
+		}
 		if s != nil && s.callerAddress != 0 {
 			c.pc += inlineLevel
 		} else if c.fp != 0 {
