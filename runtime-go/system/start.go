@@ -95,14 +95,7 @@ func main() {
 	}
 	startSchedulerLog()
 	startPerturbing()
-	isLogged := debugNumber("inittrace", 0) != 0
-	for _, initialise := range initTasks {
-		if isLogged {
-			logInitialisation(initialise)
-		} else {
-			initialise()
-		}
-	}
+	doInit()
 	if afterInitTasks != nil {
 		afterInitTasks()
 	}
@@ -113,6 +106,18 @@ func main() {
 	awaitCrash()
 	runExitHooks(0)
 	exit(0)
+}
+
+// doInit has gc's name: libraries look for it in a stack, to tell that a package is being initialised.
+func doInit() {
+	isLogged := debugNumber("inittrace", 0) != 0
+	for _, initialise := range initTasks {
+		if isLogged {
+			logInitialisation(initialise)
+		} else {
+			initialise()
+		}
+	}
 }
 
 // readStrings reads C strings up to a nil pointer, and gives the words after that.
