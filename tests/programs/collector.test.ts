@@ -26,6 +26,23 @@ for (const arch of arches) {
   }
 }
 
+test("the records of dead weak pointers do not raise the heap's goal", () => {
+  const folder = folderWith({
+    "main.go": `package main
+import ("runtime"; "weak")
+func main() {
+	for range 2_000_000 { weak.Make(new([3]*int)) }
+	var m runtime.MemStats
+	runtime.ReadMemStats(&m)
+	print(m.HeapSys >> 20)
+}
+`,
+  });
+  // With the world stopped, the figure does not depend on how the system shares out its cores.
+  const { output } = execute(build(join(folder, "main.go")), { env: { GODEBUG: "gcstoptheworld=1" } });
+  assert.ok(Number.parseInt(output, 10) < 24, `${output} MiB`);
+});
+
 const source = `package main
 import ("os"; "runtime"; "runtime/debug"; "syscall"; "unsafe")
 var old = make([]*int, 1000)

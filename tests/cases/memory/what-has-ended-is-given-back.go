@@ -1,4 +1,4 @@
-// Neither the stacks of ended goroutines nor the records of dead weak pointers stay.
+// The stacks of ended goroutines do not stay.
 package main
 
 import (
@@ -6,7 +6,6 @@ import (
 	"runtime"
 	"runtime/debug"
 	"sync"
-	"weak"
 )
 
 func main() {
@@ -24,11 +23,4 @@ func main() {
 	debug.FreeOSMemory()
 	runtime.ReadMemStats(&m)
 	fmt.Println("stacks under 2 MiB:", m.StackInuse < 2<<20)
-
-	before := m.HeapSys
-	for range 2_000_000 {
-		weak.Make(new([3]*int))
-	}
-	runtime.ReadMemStats(&m)
-	fmt.Println("the heap grew by under 48 MiB:", m.HeapSys-before < 48<<20)
 }
