@@ -73,7 +73,8 @@ function remake(out: Printer, recipe: Recipe, to: Location): void {
 const unsavedSize = ({ frame }: Printer) => frame.size - 8 * frame.saved.length;
 
 export const printing: Printing = {
-  functionAlignment: ".p2align 4",
+  // As with gc. With less, the speed of a hot function changes by several percent with the size of those before it.
+  functionAlignment: ".p2align 5",
   loopAlignment: ".p2align 4",
   shortFunction: Number.POSITIVE_INFINITY,
   move,
