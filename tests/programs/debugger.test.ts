@@ -12,7 +12,7 @@ const source = readFileSync(join(root, "tests/programs/debugged/main.go"), "utf8
 const lineOf = (comment) => `main.go:${source.split("\n").findIndex((line) => line.endsWith(comment)) + 1}`;
 const script = funcval(["env", "FUNCVAL_GDB"]).stdout.trim();
 
-// The second goroutine is then parked before the first goes on.
+// The second goroutine has then left its thread before the first goes on.
 process.env.GOMAXPROCS = "1";
 
 /** Gives what each command prints. The first is run once the program has reached the breakpoint. */
@@ -22,7 +22,10 @@ async function debug(GOARCH, flags, breakpoint, commands) {
   const isHost = GOARCH === (process.arch === "x64" ? "amd64" : "arm64");
   const emulator = `qemu-${GOARCH === "arm64" ? "aarch64" : "x86_64"}`;
   const emulated = isHost ? null : spawn(emulator, ["-g", "socket", "main"], { cwd, stdio: "ignore" });
-  while (!isHost && !existsSync(join(cwd, "socket"))) await setTimeout(20);
+  while (emulated && !existsSync(join(cwd, "socket"))) {
+    assert.is(emulated.exitCode ?? emulated.signalCode, null, `${emulator} ended before gdb could connect`);
+    await setTimeout(20);
+  }
   const start = [`break ${breakpoint}`, ...(isHost ? ["run"] : ["target remote socket", "continue"])];
   const words = [...start, ...commands.flatMap((command) => ["echo @@", command])].flatMap((word) => ["-ex", word]);
   try {
@@ -68,10 +71,13 @@ for (const GOARCH of arches) {
       "total = 10",
     ]);
     assert.is(global, "42");
-    assert.match(list, /^\* 1 \[running\] on thread \d+\n {2}2 \[chan receive\] in main\.wait at \S*main\.go:27\n$/);
+    assert.is(
+      list.replace(/thread \d+/, "thread N").replace(/ \S*main\.go/, " main.go"),
+      `* 1 [running] on thread N\n  2 [chan receive] in main.wait at ${lineOf("// parked")}\n`,
+    );
     assert.match(parked, /^secret = \w+ "parked"$/m);
     assert.equal(
-      linesOf(after.replaceAll(/0x\w+ /g, "")).filter((line) => !/^(ready|squares) /.test(line)),
+      linesOf(after.replaceAll(/0x\w+ /g, "")).filter((line) => !/^squares /.test(line)),
       [
         'ages = map[string]int len 1 = {["ada"] = 36}',
         'held = (main.point) {x = 3, y = 4, label = "p"}',
@@ -89,7 +95,7 @@ for (const GOARCH of arches) {
 test("gdb names the functions of optimised code, and lists its goroutines", async () => {
   const host = process.arch === "x64" ? "amd64" : "arm64";
   const [stack, list] = await debug(host, [], lineOf("after the block"), ["bt 1", "info goroutines"]);
-  assert.match(stack, /main\.main \(\) at \S*main\.go:50/);
+  assert.match(stack.replace(/ \S*main\.go/, " main.go"), `main.main () at ${lineOf("after the block")}`);
   assert.match(list, /2 \[chan receive\] in main\./, list);
 });
 
