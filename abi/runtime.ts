@@ -44,6 +44,8 @@ export const runtimeStructs = {
 export const barrier = {
   cardShift: 9,
   cardSize: 512,
+  /** A second table has a byte for each group of cards. */
+  groupShift: 6,
   /** A mark also covers the pointers of its object that are up to so many bytes further on. */
   reach: 56,
   /** A longer copy goes in steps of this size, between which the goroutine may yield. */
@@ -59,8 +61,17 @@ export const entersSystemCall = (symbol: string): boolean =>
 /** Only an object of at most this size comes from a run. */
 export const largestInRun = 512;
 
-/** The build tag that asks for the runtime of runtime-go/perturbed/on.go. */
 export const perturbingTag = "funcval_perturb";
+export const lockTimingTag = "funcval_locktimes";
+
+/**
+ * The builds that look into the runtime. Each has a folder in runtime-go, with an on.go and an off.go, and one in
+ * runtime-c. Its name in capitals is a macro of the C.
+ */
+export const instrumentedBuilds = [
+  { tag: perturbingTag, folder: "perturbed" },
+  { tag: lockTimingTag, folder: "locktimes" },
+] as const;
 
 /** How many there are under -fuzz. */
 export const fuzzCounters = 1 << 15;
@@ -75,6 +86,7 @@ export const runtimeConstants = {
   cardSize: barrier.cardSize,
   copyStep: barrier.copyStep,
   itabBucketCount: 4096,
+  maxProcessors: 1024,
 } as const;
 
 const macro = (name: string, value: number): string =>
@@ -88,5 +100,6 @@ export const cMacros: readonly string[] = [
   ...Object.entries(runtimeConstants).map(([name, value]) => macro(name, value)),
   macro("heapAddressBits", heap.addressBits),
   macro("cardReach", barrier.reach),
+  macro("cardGroupShift", barrier.groupShift),
   macro("fuzzCounters", fuzzCounters),
 ];

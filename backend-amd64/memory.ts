@@ -82,7 +82,13 @@ export function markCard(s: Selector, of: Place): void {
     if (base !== null) out.line(`leaq ${table}(%rip),${reg(base)}`);
     const byte = base === null ? `${table}(${reg(card)})` : `(${reg(base)},${reg(card)})`;
     out.line(`cmpb $0,${byte}`);
-    out.detour((_, sense, label) => out.line(`${sense ? "jne" : "je"} ${label}`), `movb $0,${byte}`);
+    out.detour(
+      (_, sense, label) => out.line(`${sense ? "jne" : "je"} ${label}`),
+      (back) => {
+        out.line(`call fv_dirty_card_${reg(card).slice(1)}`);
+        out.line(`jmp ${back}`);
+      },
+    );
   });
 }
 

@@ -53,7 +53,13 @@ export function markCard(s: Selector, { base, offset }: Place): void {
     out.line(`adrp x17, ${table}`);
     out.line("add x16, x17, x16");
     out.line("ldrb w17, [x16]");
-    out.detour((_, sense, label) => out.line(`${sense ? "cbnz" : "cbz"} w17, ${label}`), "strb wzr, [x16]");
+    out.detour(
+      (_, sense, label) => out.line(`${sense ? "cbnz" : "cbz"} w17, ${label}`),
+      (back) => {
+        out.line(`adr x17, ${back}`);
+        out.line("b fv_dirty_card");
+      },
+    );
   });
 }
 

@@ -136,13 +136,10 @@ export class Printer {
     return label;
   }
 
-  /** One instruction, out of line, for when the branch is taken. */
-  detour(branch: Branch, instruction: string): void {
+  /** Code that is out of line, for when the branch is taken. It must go on at the label that it is given. */
+  detour(branch: Branch, print: (back: string) => void): void {
     const back = this.newLabel();
-    const stub = this.outOfLine(() => {
-      this.line(instruction);
-      this.printing.jump(this, back);
-    });
+    const stub = this.outOfLine(() => print(back));
     this.branchTo(branch, true, stub);
     this.place(back);
   }

@@ -104,6 +104,9 @@ func main() {
 
 	var medianPause float64
 	must(fmt.Fscan(must(http.Get("http://"+address+"/pause")).Body, &medianPause))
+	// This gets no answer.
+	http.Get("http://" + address + "/exit")
+	must(0, server.Wait())
 	slices.Sort(latencies)
 	json.NewEncoder(os.Stdout).Encode(map[string]any{
 		"requests":  len(latencies),

@@ -59,6 +59,7 @@ func main() {
 	http.HandleFunc("GET /pause", func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, medianPause())
 	})
+	http.HandleFunc("GET /exit", func(http.ResponseWriter, *http.Request) { os.Exit(0) })
 
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

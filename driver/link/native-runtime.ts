@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { cMacros, perturbingTag } from "../../abi/runtime.ts";
+import { cMacros, instrumentedBuilds } from "../../abi/runtime.ts";
 import { hashOf } from "../cache/cache.ts";
 import { writeEntry } from "../cache/entry.ts";
 import type { BuildContext } from "../context.ts";
@@ -31,7 +31,7 @@ const modeFlags = ({ buildMode, given, tags }: BuildContext): string[] => [
     : ["-fno-pic", "-fno-pie"]),
   ...(buildMode.isLibrary ? ["-DLIBRARY"] : []),
   ...(given.race ? ["-DRACE"] : []),
-  ...(tags.includes(perturbingTag) ? ["-DPERTURBED"] : []),
+  ...instrumentedBuilds.flatMap(({ tag, folder }) => (tags.includes(tag) ? `-D${folder.toUpperCase()}` : [])),
 ];
 
 /** A program has one of these two folders, and all the others. */
@@ -56,7 +56,7 @@ export class NativeRuntime {
   ) {
     const unwanted = [
       ...(context.given.race ? [] : ["race/"]),
-      ...(context.tags.includes(perturbingTag) ? [] : ["perturbed/"]),
+      ...instrumentedBuilds.flatMap(({ tag, folder }) => (context.tags.includes(tag) ? [] : `${folder}/`)),
       ...(isHosted(packages) ? [] : [starts.hosted]),
     ];
     const isWanted = ({ name }: Unit) => !unwanted.some((folder) => name.startsWith(folder));

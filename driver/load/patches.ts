@@ -2,7 +2,7 @@
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { perturbingTag } from "../../abi/runtime.ts";
+import { instrumentedBuilds } from "../../abi/runtime.ts";
 import { UserError } from "../errors.ts";
 import { runtimeGoDirectory, runtimeStdDirectory } from "../installation.ts";
 import { type Arch, isFileFor } from "../toolchain/architectures.ts";
@@ -69,8 +69,12 @@ export function reselectFiles(
   if (path === "runtime") {
     const isForRelease = (file: string) => (/\/go1\.(\d+)\/[^/]+$/.exec(file)?.[1] ?? `${release}`) === `${release}`;
     const isWanted = (file: string) => GoFiles.includes("race.go") || !/\/race\/[^/]+$/.test(file);
-    const unused = join(runtimeGoDirectory, "perturbed", tags.includes(perturbingTag) ? "off.go" : "on.go");
-    return ownFiles(runtimeGoDirectory, true).filter((file) => isForRelease(file) && isWanted(file) && file !== unused);
+    const unused = instrumentedBuilds.map(({ tag, folder }) =>
+      join(runtimeGoDirectory, folder, tags.includes(tag) ? "off.go" : "on.go"),
+    );
+    return ownFiles(runtimeGoDirectory, true).filter(
+      (file) => isForRelease(file) && isWanted(file) && !unused.includes(file),
+    );
   }
   const applied = patchesFor(release).filter((patch) => patch.path === path && (!patch.isKernel || hasKernel(listed)));
   if (applied.length === 0) return null;

@@ -50,7 +50,7 @@ function holdsOwnContext(code: readonly Located[], register: string): boolean[] 
     if (index >= code.length || held[index] === false || held[index] === holds) continue;
     held[index] = holds;
     const instruction = code[index];
-    const keeps = /morestack|gcWriteBarrier/.test(calleeOf(instruction) ?? "");
+    const keeps = /morestack|gcWriteBarrier|fv_dirty_card/.test(calleeOf(instruction) ?? "");
     const after = holds && (keeps || !writes(instruction, register));
     const target = indexes.get(instruction.operands.at(-1) ?? "none");
     if (target !== undefined) pending.push([target, after]);

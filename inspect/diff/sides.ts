@@ -36,7 +36,7 @@ export function calleeOf({ op, operands }: Instruction): string | null {
 
 const isBoundsPanic = (symbol: string): boolean => /^runtime\.panic(Bounds|Index|Slice)/.test(symbol);
 const isHousekeeping = (symbol: string): boolean =>
-  /^(fv_morestack|fv_mark_cards|runtime\.(morestack|gcWriteBarrier|wb[A-Z]))/.test(symbol);
+  /^(fv_morestack|fv_mark_cards|fv_dirty_card|runtime\.(morestack|gcWriteBarrier|wb[A-Z]))/.test(symbol);
 
 function measure(code: readonly Located[], bytes: number, frame: number, allocs: number): Measures {
   const callees = code.filter(({ op }) => op === "CALL").map(calleeOf);

@@ -127,7 +127,22 @@ function splitScale({ args: [base, offset] }: Value, r: Rewriter): Value | null 
   return r.make(Op.AddPtr, Ty.Ptr, base, r.make(Op.Shl, Ty.I64, words, r.constant(Ty.I64, 3n)));
 }
 
-export const scaleRules: Rules = [[[Op.AddPtr], splitScale]];
+/** The step of a hash, `x*31 + y`, as `x<<5 + (y-x)`: x then passes through two quick operations, and no slow one. */
+function splitHashStep({ type, args }: Value, r: Rewriter): Value | null {
+  const [product, rest] = args[0].op === Op.Mul ? args : [args[1], args[0]];
+  const factor = constantOperand(product, Op.Mul);
+  // Only a value that goes round a loop waits for itself. A smaller factor is one instruction as it is.
+  if (factor === null || (factor < 15n && factor !== 7n) || product.args[0].op !== Op.Phi) return null;
+  const [x] = product.args;
+  const [shift, op] = exactLog2(factor + 1n) > 0 ? [exactLog2(factor + 1n), Op.Sub] : [exactLog2(factor - 1n), Op.Add];
+  if (shift < 0 || shift >= widthOf(type)) return null;
+  return r.make(Op.Add, type, r.make(Op.Shl, type, x, r.constant(Ty.I64, BigInt(shift))), r.make(op, type, rest, x));
+}
+
+export const scaleRules: Rules = [
+  [[Op.AddPtr], splitScale],
+  [[Op.Add], splitHashStep],
+];
 
 export const integerRules: Rules = [
   [[Op.Add, Op.Or, Op.Xor, Op.Shl, Op.ShrS, Op.ShrU, Op.RotateLeft], identity(0n)],

@@ -14,6 +14,7 @@ import { integerRules, scaleRules } from "./integer-rules.ts";
 import { derivedPointerRules, memoryRules } from "./memory-rules.ts";
 import type { PassContext } from "./pass.ts";
 import { isConstant, type Rewriter, type Rule, type Rules } from "./rewriter.ts";
+import { steadyValue } from "./steady-phis.ts";
 
 function groupByOp(rules: Rules): Rule[][] {
   const groups = Array.from({ length: Op.Leak + 1 }, (): Rule[] => []);
@@ -147,7 +148,9 @@ class Simplifier implements Rewriter {
 
   private simplifyPhi(phi: Value): Value | null {
     const others = phi.args.filter((arg) => arg !== phi);
-    const sole = others.every((arg) => arg === others[0]) ? (others.at(0) ?? null) : soleInput(phi);
+    const sole = others.every((arg) => arg === others[0])
+      ? (others.at(0) ?? null)
+      : (soleInput(phi) ?? steadyValue(phi));
     if (sole?.op === Op.Const) return this.constant(sole.type, sole.bits);
     // In a loop that has just become unreachable, the only input may depend on the phi itself.
     return sole !== null && sole.block !== phi.block && this.dominators.dominates(sole.block, phi.block) ? sole : null;

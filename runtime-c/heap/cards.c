@@ -3,11 +3,13 @@
 // harvested is visible by then, and any later store has a later mark.
 #include "mark.h"
 
-enum { GROUP_SIZE = 64 * CARD_SIZE };
+enum { GROUP_SIZE = CARD_SIZE << CARD_GROUP_SHIFT };
+_Static_assert(GROUP_SIZE == 64 * CARD_SIZE, "a word has a bit for each card of a group");
 #define TABLE_SPAN ((size_t)CARD_COUNT * CARD_SIZE)
 #define ALL_CLEAN UINT64_C(0x0101010101010101)
 
 uint8_t fv_cards[CARD_COUNT] __attribute__((aligned(4096)));
+uint8_t fv_card_groups[CARD_COUNT >> CARD_GROUP_SHIFT] __attribute__((aligned(4096)));
 struct globals fv_globals;
 bool fv_is_first_round;
 
@@ -63,44 +65,61 @@ size_t fv_map_globals(void) {
   return fv_globals.bytes;
 }
 
-// Cleans 64 cards, and gives a bit for each that was dirty.
-static uint64_t clean_group(uint64_t *cards) {
-  uint64_t all = ALL_CLEAN, dirty = 0;
-  for (size_t i = 0; i < 8; i++) all &= cards[i];
+// Cleans 64 cards or groups, and gives a bit for each that was dirty.
+static uint64_t clean(uint8_t *bytes) {
+  uint64_t *words = (uint64_t *)bytes, all = ALL_CLEAN, dirty = 0;
+  for (size_t i = 0; i < 8; i++) all &= words[i];
   if (all == ALL_CLEAN) return 0;
   for (size_t i = 0; i < 8; i++) {
-    dirty |= ((cards[i] ^ ALL_CLEAN) * UINT64_C(0x0102040810204080) >> 56) << 8 * i;
-    cards[i] = ALL_CLEAN;
+    dirty |= ((words[i] ^ ALL_CLEAN) * UINT64_C(0x0102040810204080) >> 56) << 8 * i;
+    words[i] = ALL_CLEAN;
   }
   return dirty;
 }
 
-static size_t harvest_group(uintptr_t offset, bool starts_afresh) {
-  uint64_t dirty = clean_group((uint64_t *)&fv_cards[offset / CARD_SIZE]);
-  if (starts_afresh) dirty = 0;
-  if (starts_afresh && global_at(offset + GROUP_SIZE - 1) < fv_globals.high + GROUP_SIZE)
-    for (size_t i = 0; i < 64; i++) {
-      uintptr_t card = global_at(offset + i * CARD_SIZE);
-      if (card < fv_globals.high && fv_globals.masks[(card - fv_globals.low) / CARD_SIZE]) dirty |= (uint64_t)1 << i;
-    }
-  if (!dirty) return 0;
-  groups[group_count++] = (struct card_group){offset, dirty};
+static size_t add_group(uintptr_t offset, uint64_t dirty) {
+  if (dirty) groups[group_count++] = (struct card_group){offset, dirty};
   return count_ones(dirty);
+}
+
+// Harvests the 64 groups from this offset on.
+static size_t harvest_region(uintptr_t start, bool keeps) {
+  size_t cards = 0;
+  for (uint64_t dirty = clean(&fv_card_groups[start / GROUP_SIZE]); dirty; dirty &= dirty - 1) {
+    uintptr_t offset = start + __builtin_ctzll(dirty) * GROUP_SIZE;
+    uint64_t found = clean(&fv_cards[offset / CARD_SIZE]);
+    if (keeps) cards += add_group(offset, found);
+  }
+  return cards;
+}
+
+static size_t add_all_globals(void) {
+  size_t cards = 0;
+  for (uintptr_t start = fv_globals.low / GROUP_SIZE * GROUP_SIZE; start < fv_globals.high; start += GROUP_SIZE) {
+    uint64_t with_pointers = 0;
+    for (size_t i = 0; i < 64; i++) {
+      uintptr_t card = start + i * CARD_SIZE;
+      if (card >= fv_globals.low && card < fv_globals.high && fv_globals.masks[(card - fv_globals.low) / CARD_SIZE])
+        with_pointers |= (uint64_t)1 << i;
+    }
+    cards += add_group((uint32_t)start, with_pointers);
+  }
+  return cards;
 }
 
 // Makes the dirty cards the work of the next round, and returns their number. A major collection starts with no object
 // marked, so it needs only the globals, and all of them.
 size_t fv_harvest_cards(int32_t is_first_round) {
+  enum { REGION = 64 * GROUP_SIZE };
   bool starts_afresh = is_first_round && !fv_heap.sticky;
   fv_is_first_round = is_first_round;
   fv_mark_exposed_cards();
   size_t end = fv_min(fv_heap.mapped, TABLE_SPAN), cards = 0;
   group_count = next_group = 0;
-  for (size_t offset = 0; offset < end; offset += GROUP_SIZE)
-    cards += harvest_group((uint32_t)(HEAP_BASE + offset), starts_afresh);
-  for (uintptr_t address = fv_globals.low / GROUP_SIZE * GROUP_SIZE; address < fv_globals.high; address += GROUP_SIZE)
-    if ((uint32_t)(address - HEAP_BASE) >= end) cards += harvest_group((uint32_t)address, starts_afresh);
-  return cards;
+  for (size_t offset = 0; offset < end; offset += REGION) cards += harvest_region((uint32_t)(HEAP_BASE + offset), !starts_afresh);
+  for (uintptr_t address = fv_globals.low / REGION * REGION; address < fv_globals.high; address += REGION)
+    cards += harvest_region((uint32_t)address, !starts_afresh);
+  return starts_afresh ? add_all_globals() : cards;
 }
 
 bool fv_has_cards(void) { return fv_load(&next_group) < group_count; }

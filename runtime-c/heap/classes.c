@@ -4,7 +4,15 @@
 
 enum { BUCKET_BITS = 10 };
 // When the table is nearly full, new shapes share the classes that treat every word as a possible pointer.
-enum { RESERVED_CLASSES = 256 };
+enum { RESERVED_CLASSES = 320 };
+
+// Each processor may hold a span of each class, which takes memory and time in a pause. Beyond so many, a shape shares a
+// class that describes each object, until one epoch sees so many bytes of it for each processor.
+#ifdef PERTURBED
+enum { FREE_SPANS = 64, COMMON_BYTES = 1 << 10 };
+#else
+enum { FREE_SPANS = 2048, COMMON_BYTES = 16 << 10 };
+#endif
 
 struct interned {
   struct layout layout;
@@ -39,15 +47,30 @@ static struct class *find_class(size_t size, uint64_t mask, bool described) {
   return *head = c;
 }
 
+static size_t handle_of(const struct class *c) { return offsetof(struct cache, runs) + (c - fv_classes) * sizeof(struct run); }
+
 // The class for slots of the given size that are filled with objects of this layout, which may be null.
-size_t fv_class_handle(size_t size, const struct layout *layout) {
+size_t fv_class_handle(size_t size, const struct layout *layout, size_t processors) {
   bool pointers = layout && layout->pointer_words;
   bool described = pointers && size > MAX_MASKED_SIZE;
   uint64_t mask = pointers && !described ? fv_repeat_mask(layout, size / WORD) : 0;
   fv_lock(&fv_heap_lock);
+  size_t known = fv_class_count;
   struct class *c = find_class(size, mask, described);
+  if (fv_class_count > known && mask && size > WORD && known * processors > FREE_SPANS) c->shared = find_class(size, 0, true);
   fv_unlock(&fv_heap_lock);
-  return offsetof(struct cache, runs) + (c - fv_classes) * sizeof(struct run);
+  return handle_of(c);
+}
+
+// The class to allocate one object from: this one, once its shape is common. The count need not be exact.
+size_t fv_usual_handle(size_t handle, size_t processors) {
+  struct class *c = &fv_classes[class_index(handle)], *shared = fv_load(&c->shared);
+  if (!shared) return handle;
+  uint32_t asked = fv_load(&c->asked_in) == fv_heap.epoch ? fv_load(&c->asked) + 1 : 1;
+  fv_store(&c->asked_in, fv_heap.epoch);
+  fv_store(&c->asked, asked);
+  if (asked * c->size >= COMMON_BYTES * processors) fv_store(&c->shared, NULL);
+  return handle_of(shared);
 }
 
 // Word i of a type descriptor's mask, which is neither aligned nor padded.

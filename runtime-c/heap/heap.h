@@ -41,9 +41,11 @@ struct span {
   bool described;  // each object has a layout of its own, in place of mask
   bool zeroed;     // the objects from the cursor on are known to be zero
   bool is_swept;   // and not taken to allocate from since
+  bool was_idle;   // nor between the last two sweeps of it
+  bool is_hollowing; // it must not be taken meanwhile
   uint8_t hollow;  // how many of the system's pages within it have been given back
   struct class *class; // null for a large object
-  struct span *next;   // among the partial, young or spare ones
+  struct span *next;   // among the partial, young or spare ones, or those that a cache has taken ahead
   uint64_t marks[]; // then the survivors, then the layouts of a described span
 };
 
@@ -65,6 +67,8 @@ struct class {
   uint32_t spans;
   struct span *partial; // spans with free objects that no cache holds
   struct class *collision;
+  struct class *shared; // holds its objects while its shape is rare
+  uint32_t asked_in, asked; // the epoch, and how many objects went there in it
   size_t allocated, freed; // objects, ever; the first as of when the caches were last counted
   size_t reported;         // the most that a census has found allocated
 };
@@ -84,9 +88,12 @@ struct cache {
   size_t bytes;                  // the same, and not yet counted in fv_heap
   uint64_t random;
   struct cache *next;
+  struct span *young; // those that it has allocated from in this epoch
   size_t active_count;
   uint16_t active[MAX_CLASSES]; // the classes whose runs have a span, so that a pause need not look at the others
   bool starts_with_sample[MAX_CLASSES]; // of the next run
+  uint8_t spans_used[MAX_CLASSES];      // in this epoch, up to a limit
+  struct span *ahead[MAX_CLASSES];      // taken, and still to be used
 };
 
 static inline size_t class_index(size_t handle) { return (handle - offsetof(struct cache, runs)) / sizeof(struct run); }
@@ -111,7 +118,6 @@ extern uint32_t fv_heap_lock;
 extern struct span **fv_page_spans;
 extern struct class fv_classes[MAX_CLASSES];
 extern size_t fv_class_count;
-extern struct span *fv_young_spans; // those that have been allocated from in this epoch
 
 static inline struct span *span_of(uintptr_t p) {
   return p - HEAP_BASE < fv_load(&fv_heap.mapped) ? fv_load(&fv_page_spans[(p - HEAP_BASE) / PAGE_SIZE]) : NULL;
@@ -121,26 +127,28 @@ static inline bool is_marked(struct span *s, size_t index) {
   return (fv_load(&s->marks[index / 64]) | (survivors(s)[index / 64] & fv_heap.sticky)) >> index % 64 & 1;
 }
 
-// One byte for each card of 4 GiB of addresses, which all others share. It is 0 if the card is dirty.
+// One byte for each card of 4 GiB of addresses, which all others share. It is 0 if the card is dirty. The byte of its
+// group is then 0 too, so that a pause need not read all the cards.
 enum { CARD_COUNT = ((size_t)1 << 32) / CARD_SIZE };
-extern uint8_t fv_cards[CARD_COUNT];
+extern uint8_t fv_cards[CARD_COUNT], fv_card_groups[CARD_COUNT >> CARD_GROUP_SHIFT];
 
 static inline void mark_card(uintptr_t p) {
-  uint8_t *card = &fv_cards[(uint32_t)p / CARD_SIZE];
-  if (fv_load(card)) fv_store(card, 0);
+  size_t card = (uint32_t)p / CARD_SIZE;
+  if (!fv_load(&fv_cards[card])) return;
+  fv_store(&fv_cards[card], 0);
+  if (fv_load(&fv_card_groups[card >> CARD_GROUP_SHIFT])) fv_store(&fv_card_groups[card >> CARD_GROUP_SHIFT], 0);
 }
 
 // placement.c
 uintptr_t fv_place_heap(void);
 
-// pages.c. Taking and freeing need the heap lock or a stopped world.
+// pages.c. Taking and freeing need the heap lock, which taking many pages may let go of for a while.
 struct heap *fv_heap_init(void);
-uintptr_t fv_take_pages(size_t count, bool is_sparse);
+uintptr_t fv_take_pages(size_t count, size_t *times, bool is_sparse);
 void fv_free_pages(uintptr_t start, size_t count);
 bool fv_pages_zeroed(uintptr_t start, size_t count);
 void fv_zero_pages(uintptr_t start, size_t size);
 void fv_prepare_pages(void);
-bool fv_give_back(uintptr_t start, size_t size);
 bool fv_is_above_goal(void);
 void fv_plan_trim(void);
 int32_t fv_trim_some(void);
@@ -155,12 +163,13 @@ void fv_mend_region(uintptr_t address);
 // hollow.c
 extern size_t fv_hollow_bytes;
 void fv_fill_hollow(struct span *s);
-void fv_plan_hollowing(size_t system_page_size);
+void fv_plan_hollowing(size_t system_page_size, int32_t is_pressed);
 int32_t fv_hollow_some(void);
 
 // classes.c
 uint64_t fv_repeat_mask(const struct layout *layout, size_t words);
-size_t fv_class_handle(size_t size, const struct layout *layout);
+size_t fv_class_handle(size_t size, const struct layout *layout, size_t processors);
+size_t fv_usual_handle(size_t handle, size_t processors);
 struct layout *fv_intern_layout(size_t size, size_t pointer_words, const uint8_t *mask);
 
 // spans.c
@@ -169,7 +178,9 @@ void *fv_refill(struct cache *cache, size_t handle, size_t sampling_rate);
 void *fv_alloc_described(struct cache *cache, size_t handle, const struct layout *layout, size_t sampling_rate);
 void *fv_alloc_large(size_t size, int32_t has_pointers, int32_t is_sparse);
 void fv_describe_large(uintptr_t p, const struct layout *layout);
+void fv_hide_span(const struct span *s);
 void fv_free_span(struct span *s);
+struct span *fv_take_young_large_spans(void);
 void fv_settle_cache(struct cache *cache);
 void fv_empty_cache(struct cache *cache);
 uintptr_t fv_object_start(uintptr_t p);
@@ -191,7 +202,9 @@ void fv_heap_census(struct heap_census *census, const uint8_t *by_words, uint64_
 void fv_forget_exposure(const struct span *s);
 
 // sweep.c
+void fv_add_young_spans(struct span *list);
 void fv_start_sweep(void);
+enum { SWEEP_IS_OVER, SWEPT_SOME, OTHERS_SWEEP };
 int32_t fv_sweep_some(int32_t poisons);
 
 #endif

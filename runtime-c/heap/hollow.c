@@ -7,12 +7,15 @@ enum { PAGES_AT_ONCE = 256, SPARSE_SHARE = 4 };
 size_t fv_hollow_bytes;
 
 static size_t pages_left, unit;
+static bool takes_recent;
 
-// To be called after a sweep of the whole heap.
-void fv_plan_hollowing(size_t system_page_size) {
+// To be called after a sweep of the whole heap. Unless memory is short, a span that was used lately is left alone, as it
+// will probably be used again.
+void fv_plan_hollowing(size_t system_page_size, int32_t is_pressed) {
   fv_lock(&fv_heap_lock);
   pages_left = fv_heap.mapped / PAGE_SIZE;
   unit = system_page_size;
+  takes_recent = is_pressed;
   fv_unlock(&fv_heap_lock);
 }
 
@@ -22,15 +25,39 @@ void fv_fill_hollow(struct span *s) {
   s->hollow = 0;
 }
 
-static void hollow_out(struct span *s) {
-  for (size_t first = 0; (first = find_bit(survivors(s), first, s->count, false)) < s->count;) {
-    size_t end = find_bit(survivors(s), first, s->count, true);
-    uintptr_t low = fv_round_up(s->start + first * s->size, unit);
-    uintptr_t high = (end == s->count ? s->start + s->pages * PAGE_SIZE : s->start + end * s->size) & -unit;
-    if (low < high && fv_give_back(low, high - low)) s->hollow += (high - low) / unit;
-    first = end;
+struct gap {
+  uintptr_t low, high; // whole pages of the system's
+  size_t next;         // the index of the object after it
+};
+
+static bool find_gap(struct span *s, struct gap *gap) {
+  for (size_t first; (first = find_bit(survivors(s), gap->next, s->count, false)) < s->count;) {
+    gap->next = find_bit(survivors(s), first, s->count, true);
+    gap->low = fv_round_up(s->start + first * s->size, unit);
+    gap->high = (s->start + (gap->next == s->count ? s->pages * PAGE_SIZE : gap->next * s->size)) & -unit;
+    if (gap->low < gap->high) return true;
   }
-  fv_hollow_bytes += s->hollow * unit;
+  return false;
+}
+
+// Tells whether there was a gap. It lets go of the heap lock meanwhile. No sweep is under way.
+static bool hollow_out(struct span *s) {
+  struct gap gap = {0};
+  if (!find_gap(s, &gap)) return false;
+  fv_split_region(s->start);
+  fv_split_region(s->start + s->pages * PAGE_SIZE - 1);
+  s->is_hollowing = true;
+  fv_unlock(&fv_heap_lock);
+  size_t returned = 0;
+  do {
+    fv_perturb();
+    if (fv_discard(gap.low, gap.high - gap.low)) returned += gap.high - gap.low;
+  } while (find_gap(s, &gap));
+  fv_lock(&fv_heap_lock);
+  s->is_hollowing = false;
+  s->hollow = returned / unit;
+  fv_hollow_bytes += returned;
+  return true;
 }
 
 // Tells whether there is more to do.
@@ -39,7 +66,7 @@ int32_t fv_hollow_some(void) {
   for (size_t stop = pages_left - fv_min(pages_left, PAGES_AT_ONCE); pages_left > stop && fv_is_above_goal();) {
     struct span *s = fv_page_spans[pages_left - 1];
     pages_left = s ? (s->start - HEAP_BASE) / PAGE_SIZE : pages_left - 1;
-    if (s && s->is_swept && s->hollow == 0 && s->used <= s->count / SPARSE_SHARE) hollow_out(s);
+    if (s && s->is_swept && (s->was_idle || takes_recent) && s->hollow == 0 && s->used <= s->count / SPARSE_SHARE && hollow_out(s)) break;
   }
   if (!fv_is_above_goal()) pages_left = 0;
   bool has_more = pages_left > 0;

@@ -9,7 +9,7 @@ enum { RETURN_GROUP = 65536 / PAGE_SIZE };
 enum { TABLE_STEP = 1 << 15 };
 // In each collection. All of the heap may be locked.
 enum { MAX_REFUSALS = 256 };
-// The heap stays locked while so many pages are returned, or so many groups are looked at.
+// One step returns so many pages, or looks at so many groups.
 enum { TRIM_STEP = 256, TRIM_SEARCH = 4096 };
 // A heap that has grown this much, other than by sparse buffers, has its next pages faulted in by another thread.
 enum { STEADY_GROWTH = 32 << 20 };
@@ -46,6 +46,8 @@ struct heap *fv_heap_init(void) {
 
 static void grow_to(size_t pages, bool is_sparse) {
   if (pages > HEAP_LIMIT / PAGE_SIZE) fv_die("runtime: out of memory");
+  // The heap stays locked meanwhile, so a large one grows in fewer steps.
+  if (!is_sparse) pages = fv_min(pages + fv_heap.mapped / PAGE_SIZE / 32, HEAP_LIMIT / PAGE_SIZE);
   uintptr_t end = HEAP_BASE + fv_heap.mapped;
   size_t more = fv_round_up(pages * PAGE_SIZE, GROWTH) - fv_heap.mapped;
   fv_map_at(end, more);
@@ -76,6 +78,12 @@ static size_t find_gap(size_t from, size_t count) {
   return total;
 }
 
+static void make_gap(size_t first, size_t end) {
+  lowest_freed = fv_min(lowest_freed, first);
+  for (size_t chunk = (first - fv_min(first, CHUNK)) / CHUNK; chunk * CHUNK < end; chunk++) too_many[chunk] = 0;
+  fill_bits(taken, first, end, false);
+}
+
 static bool can_return(size_t group) {
   return !(taken[group / 64] >> (group % 64) & low_bits(RETURN_GROUP)) &&
          stale[group / 64] >> (group % 64) & low_bits(RETURN_GROUP);
@@ -92,23 +100,20 @@ static void review_region(size_t first) {
   else fv_mend_region(page_address(first));
 }
 
-// For bytes within a span.
-bool fv_give_back(uintptr_t start, size_t size) {
-  fv_split_region(start);
-  fv_split_region(start + size - 1);
-  return fv_discard(start, size);
-}
-
-// The system refuses a range that has a locked page, so the halves are tried in turn. What it keeps stays stale.
+// The system refuses a range that has a locked page, so the halves are tried in turn. What it keeps stays stale. The heap
+// lock is let go during each system call, while the pages count as taken.
 static void return_pages(size_t first, size_t end) {
   if (refusals_left == 0) return;
-  if (fv_discard(page_address(first), (end - first) * PAGE_SIZE)) {
+  fv_unlock(&fv_heap_lock);
+  fv_perturb();
+  bool is_returned = fv_discard(page_address(first), (end - first) * PAGE_SIZE);
+  fv_lock(&fv_heap_lock);
+  if (is_returned) {
     fv_heap.idle_resident -= count_bits(stale, first, end) * PAGE_SIZE;
     fill_bits(stale, first, end, false);
-    for (size_t region = first / REGION * REGION; region < end; region += REGION) review_region(region);
     return;
   }
-  refusals_left--;
+  refusals_left -= refusals_left > 0;
   size_t middle = first + (end - first) / RETURN_GROUP / 2 * RETURN_GROUP;
   if (middle == first) return;
   return_pages(middle, end);
@@ -135,8 +140,12 @@ static void trim(size_t most) {
       skipped++;
       continue;
     }
-    most -= fv_min(most, end - trim_from);
-    return_pages(trim_from, end);
+    size_t first = trim_from;
+    most -= fv_min(most, end - first);
+    fill_bits(taken, first, end, true);
+    return_pages(first, end);
+    make_gap(first, end);
+    for (size_t region = first / REGION * REGION; region < end; region += REGION) review_region(region);
   }
 }
 
@@ -183,15 +192,21 @@ void fv_prepare_pages(void) {
   if (is_due) fv_populate(HEAP_BASE + start, HUGE_PAGE);
 }
 
-uintptr_t fv_take_pages(size_t count, bool is_sparse) {
+// Takes the pages of the first gap that fits, and as many times over as that has room for, up to *times.
+uintptr_t fv_take_pages(size_t count, size_t *times, bool is_sparse) {
   if (lowest_freed != SIZE_MAX) {
     for (size_t n = 1; n <= MAX_HINTED; n++) hints[n] = fv_min(hints[n], lowest_freed - fv_min(lowest_freed, n - 1));
     lowest_freed = SIZE_MAX;
   }
   size_t hinted = fv_min(count, MAX_HINTED);
+  bool is_large = count > hinted;
   size_t first = hints[hinted] = find_gap(hints[hinted], hinted);
-  if (count > hinted) first = find_gap(first, count);
+  if (is_large) first = find_gap(first, count);
   if (first + count > fv_heap.mapped / PAGE_SIZE) grow_to(first + count, is_sparse);
+  if (*times > 1) {
+    *times = (find_bit(taken, first, fv_min(first + count * *times, fv_heap.mapped / PAGE_SIZE), true) - first) / count;
+    count *= *times;
+  }
   if ((first + count) * PAGE_SIZE > frontier) note_growth((first + count) * PAGE_SIZE, is_sparse);
   fill_bits(taken, first, first + count, true);
   size_t reused = count_bits(stale, first, first + count);
@@ -200,15 +215,13 @@ uintptr_t fv_take_pages(size_t count, bool is_sparse) {
   for (size_t region = first / REGION * REGION; reused < count && region < first + count; region += REGION)
     if (fv_is_region_split(page_address(region))) review_region(region);
   // A growing slice leaves gaps behind that are too small for its next size.
-  if (count > MAX_HINTED && reused < count) trim(count - reused);
+  if (is_large && reused < count) trim(count - reused);
   return page_address(first);
 }
 
 void fv_free_pages(uintptr_t start, size_t count) {
   size_t first = page_index(start);
-  lowest_freed = fv_min(lowest_freed, first);
-  for (size_t chunk = (first - fv_min(first, CHUNK)) / CHUNK; chunk * CHUNK < first + count; chunk++) too_many[chunk] = 0;
-  fill_bits(taken, first, first + count, false);
+  make_gap(first, first + count);
   fill_bits(stale, first, first + count, true);
   fv_heap.in_spans -= count * PAGE_SIZE;
   fv_heap.idle_resident += count * PAGE_SIZE;

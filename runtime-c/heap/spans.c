@@ -5,10 +5,12 @@
 enum { MAX_RUN_BYTES = 4096, REPORT_BYTES = 32 << 10 };
 // A class that fills many one-page spans gets larger ones, to take the heap lock less often.
 enum { BUSY_CLASS_SPANS = 16, BUSY_CLASS_PAGES = 4 };
-enum { MAX_TRAILER = 2 * BUSY_CLASS_PAGES * PAGE_SIZE / WORD / 64 };
+// And a cache that uses many takes several at once: one more for each so many that it has used in this epoch.
+enum { SPANS_PER_SPAN_AHEAD = 8, MOST_AT_ONCE = 16 };
+// That of the smallest objects that are described.
+enum { MOST_DESCRIBED = BUSY_CLASS_PAGES * PAGE_SIZE / (2 * WORD), MAX_TRAILER = MOST_DESCRIBED + 2 * MOST_DESCRIBED / 64 };
 
-struct span *fv_young_spans;
-
+static struct span *young_large_spans;
 static struct span *spare_spans[MAX_TRAILER + 1]; // by the number of words after the header
 static size_t all_record_bytes, block_record_bytes, spare_record_bytes;
 static size_t large_objects, large_bytes; // ever
@@ -42,41 +44,51 @@ static struct span *new_record(size_t size) {
   return (struct span *)(next - size);
 }
 
-static void make_young(struct span *s) {
-  fv_store(&s->epoch, fv_heap.epoch);
-  s->is_swept = false;
-  if (s->hollow) fv_fill_hollow(s);
-  s->next = fv_young_spans;
-  fv_young_spans = s;
+static void push(struct span **list, struct span *s) {
+  s->next = *list;
+  *list = s;
 }
 
-static struct span *new_span(uintptr_t start, size_t pages, size_t size, size_t count, bool described) {
-  size_t trailer = trailer_words(count, described);
-  struct span *s = spare_spans[trailer];
-  if (s) {
-    spare_spans[trailer] = s->next;
-    spare_record_bytes -= record_size(trailer);
-  } else {
-    s = new_record(record_size(trailer));
-    all_record_bytes += record_size(trailer);
-  }
-  *s = (struct span){
-      .start = start, .size = size, .count = count, .pages = pages, .words = (count + 63) / 64, .described = described};
-  __builtin_memset(s->marks, 0, trailer * WORD);
-  make_young(s);
+static struct span *pop(struct span **list) {
+  struct span *s = *list;
+  *list = s->next;
   return s;
 }
 
+// Needs the heap lock.
+static struct span *take_record(size_t count, bool described) {
+  size_t trailer = trailer_words(count, described);
+  if (spare_spans[trailer]) {
+    spare_record_bytes -= record_size(trailer);
+    return pop(&spare_spans[trailer]);
+  }
+  all_record_bytes += record_size(trailer);
+  return new_record(record_size(trailer));
+}
+
+static void describe_span(struct span *s, uintptr_t start, size_t pages, size_t size, size_t count, bool described) {
+  *s = (struct span){.start = start,
+                     .size = size,
+                     .count = count,
+                     .epoch = fv_heap.epoch,
+                     .pages = pages,
+                     .words = (count + 63) / 64,
+                     .described = described};
+  __builtin_memset(s->marks, 0, trailer_words(count, described) * WORD);
+}
+
+// The first step in freeing it, which needs no lock.
+void fv_hide_span(const struct span *s) { set_page_spans(s, NULL); }
+
+// Needs the heap lock.
 void fv_free_span(struct span *s) {
-  set_page_spans(s, NULL);
   fv_forget_exposure(s);
   if (s->hollow) fv_fill_hollow(s);
   fv_free_pages(s->start, s->pages);
   if (s->class) s->class->spans--;
   else if (s->described) large_scannable_bytes -= s->size;
   size_t trailer = trailer_words(s->count, s->described);
-  s->next = spare_spans[trailer];
-  spare_spans[trailer] = s;
+  push(&spare_spans[trailer], s);
   spare_record_bytes += record_size(trailer);
 }
 
@@ -86,24 +98,47 @@ static size_t span_pages(const struct class *c) {
   return pages;
 }
 
-static struct span *take_span(struct class *c) {
+// Puts at least one span on the list, and at most so many.
+static void take_spans(struct class *c, struct span **list, size_t most) {
+  struct span *taken[MOST_AT_ONCE];
+  size_t count = 0, pages = 0;
+  uintptr_t start = 0;
   fv_lock(&fv_heap_lock);
-  struct span *s = c->partial;
-  if (s) {
-    c->partial = s->next;
-    make_young(s);
-  } else {
-    size_t pages = span_pages(c);
-    s = new_span(fv_take_pages(pages, false), pages, c->size, pages * PAGE_SIZE / c->size, c->described);
-    s->reciprocal = ((uint64_t)1 << RECIPROCAL_SHIFT) / c->size + 1;
-    s->mask = c->mask;
-    s->zeroed = fv_pages_zeroed(s->start, pages);
-    s->class = c;
-    c->spans++;
-    set_page_spans(s, s);
+  for (; count < most && c->partial && !c->partial->is_hollowing; count++) {
+    struct span *s = taken[count] = pop(&c->partial);
+    fv_store(&s->epoch, fv_heap.epoch);
+    s->is_swept = false;
+    if (s->hollow) fv_fill_hollow(s);
+  }
+  if (count == 0) {
+    pages = span_pages(c);
+    count = most;
+    start = fv_take_pages(pages, &count, false);
+    c->spans += count;
+    for (size_t i = 0, objects = pages * PAGE_SIZE / c->size; i < count; i++) taken[i] = take_record(objects, c->described);
   }
   fv_unlock(&fv_heap_lock);
-  return s;
+  fv_perturb();
+  while (count-- > 0) {
+    struct span *s = taken[count];
+    if (start) {
+      describe_span(s, start + count * pages * PAGE_SIZE, pages, c->size, pages * PAGE_SIZE / c->size, c->described);
+      s->reciprocal = ((uint64_t)1 << RECIPROCAL_SHIFT) / c->size + 1;
+      s->mask = c->mask;
+      s->zeroed = fv_pages_zeroed(s->start, pages);
+      s->class = c;
+      set_page_spans(s, s);
+    }
+    push(list, s);
+  }
+}
+
+static struct span *next_span(struct cache *cache, size_t class) {
+  size_t used = cache->spans_used[class];
+  if (!cache->ahead[class]) take_spans(&fv_classes[class], &cache->ahead[class], 1 + used / SPANS_PER_SPAN_AHEAD);
+  cache->spans_used[class] = fv_min(used + 1, (MOST_AT_ONCE - 1) * SPANS_PER_SPAN_AHEAD);
+  push(&cache->young, pop(&cache->ahead[class]));
+  return cache->young;
 }
 
 struct cache *fv_new_cache(void) {
@@ -148,7 +183,7 @@ void *fv_refill(struct cache *cache, size_t handle, size_t rate) {
   size_t first;
   while (!s || (first = find_bit(survivors(s), s->cursor, s->count, false)) == s->count) {
     if (s) __atomic_store_n(&s->fresh, s->count, __ATOMIC_RELEASE);
-    s = take_span(&fv_classes[class_index(handle)]);
+    s = next_span(cache, class_index(handle));
   }
   size_t most = object_index(s, s->start + MAX_RUN_BYTES - 1) + 1;
   size_t count = find_bit(survivors(s), first, fv_min(first + most, s->count), true) - first;
@@ -182,9 +217,12 @@ void *fv_alloc_described(struct cache *cache, size_t handle, const struct layout
 
 // The object is not zeroed, and is not scanned until it has been described.
 void *fv_alloc_large(size_t size, int32_t has_pointers, int32_t is_sparse) {
-  size_t pages = (size + PAGE_SIZE - 1) / PAGE_SIZE;
+  size_t pages = (size + PAGE_SIZE - 1) / PAGE_SIZE, times = 1;
   fv_lock(&fv_heap_lock);
-  struct span *s = new_span(fv_take_pages(pages, is_sparse), pages, size, 1, has_pointers);
+  uintptr_t start = fv_take_pages(pages, &times, is_sparse);
+  struct span *s = take_record(1, has_pointers);
+  describe_span(s, start, pages, size, 1, has_pointers);
+  push(&young_large_spans, s);
   s->cursor = s->used = 1;
   if (has_pointers) large_scannable_bytes += size;
   large_objects++;
@@ -194,6 +232,13 @@ void *fv_alloc_large(size_t size, int32_t has_pointers, int32_t is_sparse) {
   fv_perturb();
   fv_add(&fv_heap.allocated_bytes, size);
   return (void *)s->start;
+}
+
+// With the world stopped.
+struct span *fv_take_young_large_spans(void) {
+  struct span *list = young_large_spans;
+  young_large_spans = NULL;
+  return list;
 }
 
 void fv_describe_large(uintptr_t p, const struct layout *layout) {
@@ -228,7 +273,15 @@ void fv_settle_cache(struct cache *cache) {
 
 // Lets go of the cache's spans, as every cache must before a sweep. It is settled.
 void fv_empty_cache(struct cache *cache) {
-  while (cache->active_count > 0) cache->runs[cache->active[--cache->active_count]].span = NULL;
+  while (cache->active_count > 0) {
+    size_t i = cache->active[--cache->active_count];
+    cache->runs[i].span = NULL;
+    if (cache->spans_used[i] > SPANS_PER_SPAN_AHEAD)
+      while (cache->ahead[i]) push(&cache->young, pop(&cache->ahead[i]));
+    cache->spans_used[i] = 0;
+  }
+  fv_add_young_spans(cache->young);
+  cache->young = NULL;
 }
 
 // The start of the object that p points into, or 0 if that is not in the heap.

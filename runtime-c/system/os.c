@@ -160,7 +160,7 @@ void fv_pause(int32_t times) {
   }
 }
 
-void fv_lock(uint32_t *lock) {
+void fv_wait_for_lock(uint32_t *lock) {
   for (int32_t delay = 2; delay <= 256; delay *= 2) {
     uint32_t expected = FV_UNLOCKED;
     if (fv_load(lock) == FV_UNLOCKED &&
@@ -171,7 +171,14 @@ void fv_lock(uint32_t *lock) {
   while (__atomic_exchange_n(lock, FV_CONTENDED, __ATOMIC_ACQUIRE) != FV_UNLOCKED) fv_futex_wait(lock, FV_CONTENDED, -1);
 }
 
+void fv_lock(uint32_t *lock) {
+  int64_t thread_time = fv_before_hold();
+  fv_wait_for_lock(lock);
+  fv_begin_hold(lock, thread_time);
+}
+
 void fv_unlock(uint32_t *lock) {
+  fv_end_hold(lock);
   if (__atomic_exchange_n(lock, FV_UNLOCKED, __ATOMIC_RELEASE) == FV_CONTENDED) fv_futex_wake(lock, 1);
 }
 

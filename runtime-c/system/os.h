@@ -54,8 +54,19 @@ void fv_perturb(void);
 #define fv_perturb() ((void)0)
 #endif
 
+#ifdef LOCKTIMES
+int64_t fv_before_hold(void);
+void fv_begin_hold(uint32_t *lock, int64_t thread_time);
+void fv_end_hold(uint32_t *lock);
+#else
+#define fv_before_hold() 0
+#define fv_begin_hold(lock, thread_time) ((void)(thread_time))
+#define fv_end_hold(lock) ((void)0)
+#endif
+
 // A lock is a word that starts as zero. The Go side takes the uncontended paths itself.
 enum { FV_UNLOCKED, FV_LOCKED, FV_CONTENDED };
+void fv_wait_for_lock(uint32_t *lock);
 void fv_lock(uint32_t *lock);
 void fv_unlock(uint32_t *lock);
 

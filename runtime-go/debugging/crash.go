@@ -47,7 +47,7 @@ func printunlock() {
 func writeErr(p unsafe.Pointer, n int) {
 	if self := getg(); self.capture != nil && self.m.crashDepth == 0 {
 		text := stringAt(p, n)
-		self.capture = append(self.capture, text[:min(n, cap(self.capture)-len(self.capture))]...)
+		*self.capture = append(*self.capture, text[:min(n, cap(*self.capture)-len(*self.capture))]...)
 		return
 	}
 	writeAll(2, p, n)
@@ -155,7 +155,7 @@ func awaitCrash() {
 func finishCrash(gp *g, frames callStack, stuck *bubble) {
 	if gp != nil && gp.fault.signal != 0 {
 		fault := &gp.fault
-		print("[signal ", crashingSignals[fault.signal], " code=", hex(fault.code), " addr=", hex(fault.address), " pc=", hex(fault.pc), "]\n")
+		print("[signal ", crashingSignals[fault.signal], " code=", hex(uintptr(fault.code)), " addr=", hex(fault.address), " pc=", hex(fault.pc), "]\n")
 	}
 	if traceback.isOn {
 		if gp != nil {

@@ -37,9 +37,10 @@ func traceEvent(kind int, gp *g, text string) {
 }
 
 type tracedGoroutine struct {
-	id, session, sequence uint64
-	status                tracev2.GoStatus
-	on                    *tracedProcessor // while it runs
+	id, sequence uint64
+	session      uint32
+	status       tracev2.GoStatus
+	on           *tracedProcessor // while it runs
 }
 
 type tracedProcessor struct {
@@ -51,7 +52,7 @@ var tracer struct {
 	lock mutex
 	traceWriter
 	isOn       bool
-	session    uint64
+	session    uint32
 	collection uint64 // counts the beginnings and ends
 	// The last is for threads without a processor.
 	processors *[maxProcessors + 1]tracedProcessor

@@ -151,7 +151,8 @@ func Stack(buf []byte, all bool) int {
 	if len(buf) == 0 {
 		return 0
 	}
-	self.capture = buf[:0:len(buf)]
+	text := buf[:0:len(buf)]
+	self.capture = onStack(&text)
 	if all {
 		pauseWorld(func() {
 			printGoroutine(self, frames)
@@ -160,8 +161,9 @@ func Stack(buf []byte, all bool) int {
 	} else {
 		printGoroutine(self, frames)
 	}
-	n := len(self.capture)
+	n := len(*self.capture)
 	self.capture = nil
+	KeepAlive(buf)
 	return n
 }
 

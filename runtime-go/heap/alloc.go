@@ -28,6 +28,7 @@ type layout struct {
 type classTable struct {
 	byWords [maxMaskedSize/8 + 1]uint32
 	byClass [len(classSizes)]uint32
+	forOne  uint32 // while the shape is too rare for the layout's own handle
 }
 
 type run struct {
@@ -54,7 +55,12 @@ func initHeap() *heapTotals
 func newCache() unsafe.Pointer
 
 //funcval:c fv_class_handle
-func classHandle(size uintptr, l *layout) uintptr
+func findClass(size uintptr, l *layout, processors int) uintptr
+
+func classHandle(size uintptr, l *layout) uintptr { return findClass(size, l, int(sched.count)) }
+
+//funcval:c fv_usual_handle
+func usualHandle(handle uintptr, processors int) uintptr
 
 //funcval:c fv_refill
 func refill(cache unsafe.Pointer, handle uintptr, samplingRate int) unsafe.Pointer
@@ -144,17 +150,48 @@ func (t *classTable) bump(size uintptr) (p unsafe.Pointer, ok bool) {
 func allocSlowly(l *layout) (p unsafe.Pointer) {
 	if l.size > maxMaskedSize {
 		p = allocArray(l, l.size)
-	} else {
-		if l.handle == 0 {
-			l.handle = classHandle((l.size+7)&^7, l)
-		}
+	} else if l.handle != 0 {
 		p = allocInClass(l.handle)
+	} else {
+		p = allocWithoutHandle(l)
 	}
 	// There may have been a pause since it was found.
 	if l.ptrWords != 0 {
 		markAsNew(p)
 	}
 	return p
+}
+
+func allocWithoutHandle(l *layout) unsafe.Pointer {
+	var own uintptr
+	if l.arrayHandles != nil {
+		own = uintptr(l.arrayHandles.forOne)
+	}
+	if own == 0 {
+		own = classHandle((l.size+7)&^7, l)
+	}
+	if usual := usualHandle(own, int(sched.count)); usual != own {
+		l.table().forOne = uint32(own)
+		return allocWithLayout(usual, l)
+	}
+	l.handle = own
+	return allocInClass(own)
+}
+
+// table is for a layout with pointers.
+func (l *layout) table() *classTable {
+	if l.arrayHandles == nil {
+		l.arrayHandles = (*classTable)(permanent(unsafe.Sizeof(classTable{})))
+	}
+	return l.arrayHandles
+}
+
+// allocWithLayout is for a class that describes each object.
+func allocWithLayout(handle uintptr, l *layout) unsafe.Pointer {
+	collectIfDue(0)
+	preparePagesIfDue()
+	rate := samplingRate()
+	return raceNew(sampleIfMarked(allocDescribed(getg().cache, handle, l, rate)), runOf(handle).size)
 }
 
 //go:noinline
@@ -183,7 +220,7 @@ func allocBytes(size uintptr, zero bool) unsafe.Pointer {
 //go:noinline
 func allocBytesSlowly(size uintptr, zero bool) unsafe.Pointer {
 	if size <= maxSmallSize {
-		return allocInClass(byteHandles.handle(size, nil))
+		return byteHandles.allocInClass(byteHandles.handle(size, nil), size)
 	}
 	return allocLarge(size, nil, zero)
 }
@@ -239,10 +276,15 @@ func (t *classTable) handle(size uintptr, l *layout) uintptr {
 	if t.byClass[class] == 0 {
 		t.byClass[class] = uint32(classHandle(uintptr(classSizes[class]), l))
 	}
-	if words := (size + 7) / 8; words < uintptr(len(t.byWords)) && t.byWords[words] == 0 {
-		t.byWords[words] = t.byClass[class]
-	}
 	return uintptr(t.byClass[class])
+}
+
+// allocInClass also opens the quick way for this size.
+func (t *classTable) allocInClass(handle, size uintptr) unsafe.Pointer {
+	if words := (size + 7) / 8; words < uintptr(len(t.byWords)) && t.byWords[words] == 0 {
+		t.byWords[words] = uint32(handle)
+	}
+	return allocInClass(handle)
 }
 
 // allocArray gives size bytes, which repeat the layout.
@@ -266,17 +308,15 @@ func allocArraySlowly(l *layout, size uintptr) unsafe.Pointer {
 	if size > maxSmallSize {
 		return allocLarge(size, l, true)
 	}
-	if l.arrayHandles == nil {
-		l.arrayHandles = (*classTable)(permanent(unsafe.Sizeof(classTable{})))
-	}
-	handle := l.arrayHandles.handle(size, l)
+	table := l.table()
+	own := table.handle(size, l)
 	if size > maxMaskedSize {
-		collectIfDue(0)
-		preparePagesIfDue()
-		rate := samplingRate()
-		return raceNew(sampleIfMarked(allocDescribed(getg().cache, handle, l, rate)), size)
+		return allocWithLayout(own, l)
 	}
-	return allocInClass(handle)
+	if usual := usualHandle(own, int(sched.count)); usual != own {
+		return allocWithLayout(usual, l)
+	}
+	return table.allocInClass(own, size)
 }
 
 type knownLayout struct {

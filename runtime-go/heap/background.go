@@ -6,12 +6,11 @@ package runtime
 import "sync/atomic"
 
 const (
-	mostBackgroundThreads = 15
-	backgroundSliceTime   = 1e6
-	sharingPatience       = 40e3
-	starvedSleep          = 50e3
-	crowdedSleep          = 500e3
-	goroutinePatience     = 1e6
+	backgroundSliceTime = 1e6
+	sharingPatience     = 40e3
+	starvedSleep        = 50e3
+	crowdedSleep        = 500e3
+	goroutinePatience   = 1e6
 	// As with gc, even a program that allocates little has its garbage collected this often.
 	longestRest = 120e9
 )
@@ -30,8 +29,8 @@ var background struct {
 // startBackground is called pinned. A small heap is marked sooner than a second thread wakes.
 func startBackground() {
 	wanted := int32(1)
-	if pacer.old > smallestHeapGoal {
-		wanted = min(sched.count-1, int32(cpuCount-1), mostBackgroundThreads)
+	if pacer.old > smallHeap {
+		wanted = min(sched.count-1, int32(cpuCount-1), int32(min(pacer.old/smallHeap+2, maxProcessors)))
 	}
 	if background.goroutine == nil {
 		background.goroutine, background.isWaiting = spawn(serveCollector, 0, true), true
@@ -46,7 +45,7 @@ func startBackground() {
 
 func wakeBackground() {
 	if atomic.AddUint32(&background.wakings, 1); background.sleepers.Load() > 0 {
-		futexWake(&background.wakings, mostBackgroundThreads)
+		futexWake(&background.wakings, maxProcessors)
 	}
 }
 

@@ -15,13 +15,18 @@ func emptyCache(cache unsafe.Pointer)
 func startSweep()
 
 //funcval:c fv_sweep_some
-func sweepSome(poisons int32) int32
+func sweepSpans(poisons int32) int32
+
+// The outcomes of sweepSome, as runtime-c/heap/heap.h has them. The third is that only others are still at work.
+const sweepIsOver, sweptSome = 0, 1
+
+func sweepSome() int32 { return sweepSpans(int32(min(pacer.stressInterval, 1))) }
 
 //funcval:c fv_plan_trim
 func planTrim()
 
 //funcval:c fv_plan_hollowing
-func planHollowing(systemPageSize uintptr)
+func planHollowing(systemPageSize uintptr, isPressed int32)
 
 //funcval:c fv_hollow_some
 func hollowSome() int32
@@ -71,7 +76,7 @@ func assist(extra uintptr) {
 		switch {
 		case phase == phaseResting && !hasMarked && isCollectionDue(extra):
 			pauseToMark(false, extra)
-		case phase == phaseResting, phase == phaseReleasing && hasMarked, phase == phaseMarking && !isMarkingBehind(extra):
+		case phase == phaseResting, phase == phaseReleasing && (hasMarked || extra > bytesPerSlice && !isCollectionDue(extra)), phase == phaseMarking && !isMarkingBehind(extra):
 			return
 		default:
 			advance()
@@ -115,8 +120,8 @@ func workForSlice() {
 	if collector.phase.Load() == phaseMarking {
 		markOrWait(m)
 		history.assistTime.Add(nanotime() - start)
-	} else if !m.tidy() {
-		yieldThread()
+	} else if !m.sweepToDeadline() && !m.tidy() {
+		leaveTidying()
 	} else if collector.phase.Load() != phaseResting {
 		wakeBackground()
 	}
@@ -236,6 +241,29 @@ func (m *marker) tidy() bool {
 	return true
 }
 
+// leaveTidying is for a goroutine that finds another thread at it. The next collection has to wait for that one.
+func leaveTidying() {
+	trigger := collector.trigger.Load()
+	if collector.phase.Load() == phaseReleasing && !isCollectionDue(bytesPerSlice) {
+		collector.trigger.CompareAndSwap(trigger, allocatedBytes()+bytesPerSlice)
+	} else {
+		yieldThread()
+	}
+}
+
+// sweepToDeadline tells whether there may be more to sweep. It needs no lock, as the caller has a processor, so no pause
+// comes meanwhile. It leaves the work to a thread that is tidying, unless that is falling behind.
+func (m *marker) sweepToDeadline() bool {
+	isLeft := atomic.LoadUint32(&collector.lock.state) != unlocked && allocatedBytes()-pacer.allocatedAtEnd < headroom()/16 && !toss()
+	for trigger := collector.trigger.Load(); !isLeft && collector.phase.Load() == phaseSweeping && sweepSome() == sweptSome; {
+		if nanotime() >= m.deadline {
+			collector.trigger.CompareAndSwap(trigger, allocatedBytes()+bytesPerSlice)
+			return true
+		}
+	}
+	return false
+}
+
 // tidySome tells whether there is more to do.
 func (m *marker) tidySome() bool {
 	switch collector.phase.Load() {
@@ -250,8 +278,10 @@ func (m *marker) tidySome() bool {
 			unlock(&specials.lock)
 		}
 	case phaseSweeping:
-		if sweepSome(int32(min(pacer.stressInterval, 1))) == 0 {
+		if outcome := sweepSome(); outcome == sweepIsOver {
 			endSweep()
+		} else if outcome != sweptSome {
+			return false
 		}
 	case phaseReleasing:
 		// What is left waits for the end of the next collection.
@@ -285,13 +315,18 @@ func endSweep() {
 
 func planRelease() {
 	planTrim()
-	planHollowing(pageSize)
+	var isPressed int32
+	if collector.isForced || heap.inSpans > uintptr(pacer.memoryLimit)/4*3 {
+		isPressed = 1
+	}
+	planHollowing(pageSize, isPressed)
 }
 
 func releaseSome() (hasMore bool) {
 	start := nanotime()
 	// A marker would take a stack that is held for one that is being scanned.
-	hasMore = collector.phase.Load() != phaseMarking && shrinkSomeStacks() || trimSome() != 0 || hollowSome() != 0
+	phase := collector.phase.Load()
+	hasMore = phase != phaseMarking && shrinkSomeStacks() || trimSome() != 0 || phase != phaseSweeping && hollowSome() != 0
 	history.releaseTime.Add(nanotime() - start)
 	return hasMore
 }

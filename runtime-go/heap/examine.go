@@ -55,7 +55,7 @@ func takeSome(list **special, fn func(*special)) {
 	}
 }
 
-// takeSomeLocked is takeSome for a function that touches the tables.
+// takeSomeLocked is takeSome for a function that touches the table.
 func takeSomeLocked(list **special, fn func(*special)) {
 	lock(&specials.lock)
 	takeSome(list, fn)
@@ -150,9 +150,8 @@ func condemnSpecial(s *special) {
 	switch {
 	case s.kind == specialIsCancelled:
 	case s.kind == specialIsWeak && (s.target == 0 || isMarked(s.address) == 0):
-		if s.target = 0; specials.weak[s.address] == s {
-			delete(specials.weak, s.address)
-		}
+		s.target = 0
+		specials.table.remove(s)
 		examined.deadBytes += bytesPerSpecial
 	case isMarked(s.address) != 0:
 		s.growOld()
@@ -172,10 +171,10 @@ func (m *marker) reviveSpecial(s *special) {
 func queueSpecial(s *special) {
 	switch {
 	case s.kind == specialIsFinalizer:
-		delete(specials.finalizers, s.address)
+		specials.table.remove(s)
 		dueFinalizers.add(s)
 	case s.kind == specialIsCleanup && isMarked(s.address) == 0:
-		delete(specials.cleanups, s.id)
+		specials.table.remove(s)
 		dueCleanups.add(s)
 	case s.kind == specialIsCleanup:
 		s.growOld()

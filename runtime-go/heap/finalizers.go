@@ -1,4 +1,4 @@
-// Finalizers, cleanups and weak pointers. Their tables name objects by address, which keeps nothing alive.
+// Finalizers, cleanups and weak pointers. Their records name objects by address, which keeps nothing alive.
 
 package runtime
 
@@ -24,50 +24,36 @@ type special struct {
 	run     func(object unsafe.Pointer)
 	object  unsafe.Pointer // for a finalizer that is due
 	next    *special
+
+	collision uintptr // the next in its bucket of the table
 }
 
 var specials struct {
-	lock             mutex
-	finalizers, weak map[uintptr]*special
-	cleanups         map[uint64]*special
-	young, old       specialLists
-	lastID           uint64
+	lock       mutex
+	table      specialTable
+	young, old specialLists
+	lastID     uint64
 }
-
-// A dueList has a goroutine of its own, so that a finalizer which blocks holds up no cleanup. It needs specials.lock.
-type dueList struct {
-	toDo             *special
-	queued, executed atomic.Uint64
-	runner           *g
-	isWaiting        bool
-}
-
-var (
-	dueFinalizers, dueCleanups dueList
-	hasDueSpecials             atomic.Bool // whose goroutines are still to be woken
-)
 
 // addSpecial gives the one that is in the table afterwards.
-func addSpecial[K comparable](table *map[K]*special, key K, s *special) *special {
+func addSpecial(s *special) *special {
 	lock(&specials.lock)
-	if *table == nil {
-		*table = map[K]*special{}
-	}
-	if known := (*table)[key]; known != nil && known.target != 0 {
+	if known := specials.table.find(s.kind, s.key()); known != nil {
 		s = known
 	} else {
-		(*table)[key], s.target = s, s.address
+		s.target = s.address
 		specials.young.add(s)
+		specials.table.add(s)
 	}
 	unlock(&specials.lock)
 	return s
 }
 
-func removeSpecial[K comparable](table *map[K]*special, key K) {
+func removeSpecial(kind int, key uintptr) {
 	lock(&specials.lock)
-	if s := (*table)[key]; s != nil {
+	if s := specials.table.find(kind, key); s != nil {
+		specials.table.remove(s)
 		s.kind, s.run = specialIsCancelled, nil
-		delete(*table, key)
 	}
 	unlock(&specials.lock)
 }
@@ -102,8 +88,8 @@ func SetFinalizer(obj any, finalizer any) {
 		throw("runtime.SetFinalizer: pointer not at beginning of allocated block")
 	}
 	if fn.Type == nil {
-		removeSpecial(&specials.finalizers, address)
-	} else if s := (&special{address: address, run: finalizerCall(object.Type, fn)}); addSpecial(&specials.finalizers, address, s) != s {
+		removeSpecial(specialIsFinalizer, address)
+	} else if s := (&special{address: address, run: finalizerCall(object.Type, fn)}); addSpecial(s) != s {
 		throw("runtime.SetFinalizer: finalizer already set")
 	}
 	KeepAlive(obj)
@@ -194,21 +180,21 @@ func addCleanup(address uintptr, run func(unsafe.Pointer)) Cleanup {
 		return Cleanup{}
 	}
 	id := atomic.AddUint64(&specials.lastID, 1)
-	addSpecial(&specials.cleanups, id, &special{address: address, kind: specialIsCleanup, id: id, run: run})
+	addSpecial(&special{address: address, kind: specialIsCleanup, id: id, run: run})
 	return Cleanup{id}
 }
 
 // Stop cancels the call, unless it is already due.
-func (c Cleanup) Stop() { removeSpecial(&specials.cleanups, c.id) }
+func (c Cleanup) Stop() { removeSpecial(specialIsCleanup, uintptr(c.id)) }
 
 //go:linkname registerWeakPointer weak.runtime_registerWeakPointer
 func registerWeakPointer(p unsafe.Pointer) unsafe.Pointer {
 	address := escape(p)
 	lock(&specials.lock)
-	handle := specials.weak[address]
+	handle := specials.table.find(specialIsWeak, address)
 	unlock(&specials.lock)
 	if handle == nil || handle.target == 0 {
-		handle = addSpecial(&specials.weak, address, &special{address: address, kind: specialIsWeak})
+		handle = addSpecial(&special{address: address, kind: specialIsWeak})
 	}
 	KeepAlive(p)
 	return unsafe.Pointer(handle)
@@ -228,100 +214,3 @@ func makeStrongFromWeak(handle unsafe.Pointer) unsafe.Pointer {
 	unpin()
 	return p
 }
-
-func (l *dueList) add(s *special) {
-	s.pushTo(&l.toDo)
-	l.queued.Add(1)
-	examined.hasQueued = true
-}
-
-func (l *dueList) isFinished() bool { return l.executed.Load() == l.queued.Load() }
-
-func wakeFinalizers() {
-	if !hasDueSpecials.Load() || !hasDueSpecials.Swap(false) {
-		return
-	}
-	lock(&specials.lock)
-	dueFinalizers.wake(runFinalizers)
-	dueCleanups.wake(runCleanups)
-	unlock(&specials.lock)
-}
-
-func (l *dueList) wake(run func()) {
-	if l.toDo != nil && l.runner == nil {
-		l.runner, l.isWaiting = spawn(run, 0, true), true
-	}
-	if l.toDo != nil && l.isWaiting {
-		l.isWaiting = false
-		ready(l.runner)
-	}
-}
-
-// awaitFinalizers lets those that are due run, unless one blocks or takes long: whoever calls GC often looks for their
-// effects next. One yield is too little, since another thread may take them and be stopped by the next collection.
-func awaitFinalizers() {
-	const patience, interval = 10e6, 20e3
-	for end := nanotime() + patience; !(dueFinalizers.isFinished() && dueCleanups.isFinished()) && nanotime() < end; {
-		if Gosched(); !dueFinalizers.isAdvancing() && !dueCleanups.isAdvancing() {
-			return
-		}
-		sleepThread(interval)
-	}
-}
-
-func (l *dueList) isAdvancing() bool {
-	runner := l.runner
-	return !l.isFinished() && runner != nil && runner != getg() && atomic.LoadUint32(&runner.status) != gWaiting
-}
-
-func runFinalizers() { dueFinalizers.serve("finalizer wait") }
-func runCleanups()   { dueCleanups.serve("cleanup wait") }
-
-func (l *dueList) serve(waitReason string) {
-	for {
-		for l.runOne() {
-		}
-		// The object's address must not linger where the collector would see it.
-		scrub()
-		lock(&specials.lock)
-		if l.toDo != nil {
-			unlock(&specials.lock)
-			continue
-		}
-		l.isWaiting = true
-		park(waitReason, false, &specials.lock)
-	}
-}
-
-//go:noinline
-func (l *dueList) runOne() bool {
-	lock(&specials.lock)
-	s := l.toDo
-	if s != nil {
-		l.toDo = s.next
-	}
-	unlock(&specials.lock)
-	if s != nil {
-		raceEvent(raceFinalizing)
-		getg().showAsUser(true)
-		s.run(s.object)
-		getg().showAsUser(false)
-		*s = special{}
-		l.executed.Add(1)
-	}
-	return s != nil
-}
-
-// await is for the standard library's tests.
-func (l *dueList) await(timeout int64) bool {
-	for end := nanotime() + timeout; !l.isFinished() && nanotime() < end; {
-		Gosched()
-	}
-	return l.isFinished()
-}
-
-//go:linkname syncAwaitCleanups sync_test.runtime_blockUntilEmptyCleanupQueue
-func syncAwaitCleanups(timeout int64) bool { return dueCleanups.await(timeout) }
-
-//go:linkname uniqueAwaitCleanups unique.runtime_blockUntilEmptyCleanupQueue
-func uniqueAwaitCleanups(timeout int64) bool { return dueCleanups.await(timeout) }

@@ -205,6 +205,9 @@ func (s *stackScan) scanSegment(stack callStack) {
 
 // scanFrames scans the part of the stack that is in use, and gives its size. The caller holds the stack.
 func (m *marker) scanFrames(gp *g) (size uintptr) {
+	if !gp.hasStack() {
+		return 0
+	}
 	s := stackScan{marker: m, owner: gp}
 	var innermost callStack
 	if gp.isInCall() {

@@ -70,9 +70,10 @@ const (
 	// Otherwise it has only the time to scan the stacks of the busiest goroutines, which would never be still later.
 	startingTime = 60e3
 	// If the program makes work faster than it is done, marking goes on in pauses, with a short gap between them.
-	roundsBeforeThrottling = 6
-	throttledTime          = 1e6
-	throttledGap           = 200e3
+	roundsBeforeThrottling    = 6
+	throttledTime             = 1e6
+	throttledGap              = 200e3
+	largeHeap, manyProcessors = 128 << 20, 8
 )
 
 // A marker belongs to a processor or to a background thread, and is outside the heap.
@@ -155,11 +156,15 @@ func markInPause() {
 		for enterRound(m.native) == 0 && isRoundOver() == 0 {
 			pause(spinPauses)
 		}
+		budget := pauseBudget()
 		if isRoundOver() == 0 {
 			marking.effort.Add(m.scanStack(mp.current))
+			for m.deadline = nanotime() + startingTime; budget == 0 && atomic.LoadUintptr(&toScan.next) != 0 && nanotime() < m.deadline; {
+				marking.effort.Add(m.scanSomeStacks())
+			}
 			leaveRound(m.native, hasStacksToScan())
 		}
-		m.deadline = nanotime() + pauseBudget()
+		m.deadline = nanotime() + budget
 		if m.markToDeadline(); isRoundOver() != 0 {
 			m.endMarking()
 		}
@@ -169,18 +174,23 @@ func markInPause() {
 	marking.pausedUntil = nanotime()
 }
 
-// pauseBudget grows with the rounds, so that marking ends on the slowest machine.
+// pauseBudget is the time in which to finish the round, or 0. It grows with the rounds, so that marking ends on the slowest machine.
 func pauseBudget() int64 {
-	switch doublings := min(marking.rounds/roundsBeforeThrottling, 20); {
+	eighths := 8 << min(marking.rounds/roundsBeforeThrottling, 20)
+	// Another round costs little beside the marking of a large heap, or beside keeping many processors waiting.
+	if (pacer.old > largeHeap || sched.count > manyProcessors) && marking.rounds < roundsBeforeThrottling {
+		eighths = 2
+	}
+	switch {
 	case pacer.stopsTheWorld:
 		wakeBackground()
 		return noLimit / 2
 	case pacer.stressInterval != 0 && marking.rounds == 1 && history.cycles.Load()%3 == 0, marking.rounds < 4 && toss():
 		return -1
-	case marking.expected <= mostEffortInPause<<doublings:
-		return finishingTime << doublings
+	case marking.expected <= mostEffortInPause/8*uintptr(eighths):
+		return finishingTime / 8 * int64(eighths)
 	}
-	return startingTime
+	return 0
 }
 
 func (m *marker) markToDeadline() {

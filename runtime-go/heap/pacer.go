@@ -9,7 +9,9 @@ import (
 )
 
 const (
-	smallestHeapGoal = 4 << 20
+	smallHeap = 4 << 20
+	// Each processor holds runs of free objects, which count as allocated, and each makes a pause longer.
+	roomPerProcessor = 1 << 20
 	noLimit          = 1<<63 - 1
 	// Minor collections are so far apart that they cost about one unit of effort for this many bytes.
 	bytesPerMinorEffort = 512
@@ -90,13 +92,15 @@ func parseMemoryLimit(text string) int64 {
 
 func less(a, b uintptr) uintptr { return a - min(a, b) }
 
+func smallestHeapGoal() uintptr { return max(smallHeap, uintptr(sched.count)*roomPerProcessor) }
+
 func setHeapGoal() {
 	live := pacer.live
 	goal := uintptr(noLimit)
 	if percent := uintptr(pacer.percent); pacer.percent >= 0 {
 		// gc takes what was allocated while it marked to be alive. A small heap needs that room, or it is marked too often.
-		counted := live + min(2*pacer.major.allocated, live/4, smallestHeapGoal/2)
-		goal = max(counted+(counted+pacer.globalsSize+pacer.stacksSize.Load())/100*percent, smallestHeapGoal/100*percent)
+		counted := live + min(2*pacer.major.allocated, live/4, smallHeap/2)
+		goal = max(counted+(counted+pacer.globalsSize+pacer.stacksSize.Load())/100*percent, smallestHeapGoal()/100*percent)
 	}
 	// Even beyond the limit, the program gets to allocate a little between collections.
 	room := uintptr(pacer.memoryLimit) / 100 * 95
@@ -126,7 +130,7 @@ func planNextCycle() {
 	room := max(less(pacer.goal, pacer.old), headroom()/8)
 	last, nursery := pacer.major, room
 	if pacer.nextIsMinor {
-		last, nursery = pacer.minor, max(smallestHeapGoal, headroom()/8, pacer.minor.effort*bytesPerMinorEffort)
+		last, nursery = pacer.minor, max(smallestHeapGoal(), headroom()/8, pacer.minor.effort*bytesPerMinorEffort)
 	}
 	// A long runway lets idle cores do the work. Without them it only means more to scan again.
 	runway := room / 3

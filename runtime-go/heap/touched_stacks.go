@@ -133,10 +133,10 @@ func (m *marker) scanStack(gp *g) (effort uintptr) {
 			gp.strays = 0
 			size = m.scanFrames(gp)
 		}
-		if size != gp.scannedSize {
-			pacer.stacksSize.Add(size - gp.scannedSize)
+		if uint32(size) != gp.scannedSize {
+			pacer.stacksSize.Add(size - uintptr(gp.scannedSize))
 		}
-		gp.scannedIn, gp.scannedSize = period, size
+		gp.scannedIn, gp.scannedSize = period, uint32(size)
 	}
 	gp.releaseStack()
 	// A running goroutine's stack can only be scanned in a pause, so that must have the time for it.

@@ -94,7 +94,7 @@ func (w *heapWalk) eachStackWord(gp *g, visit func(uintptr)) {
 			visit(word)
 		}
 	}
-	for s := &gp.stack; ; s = s.next {
+	for s := &gp.stack; gp.hasStack(); s = s.next {
 		low := sp
 		if !s.contains(sp) {
 			low = s.next.outerSP

@@ -31,11 +31,11 @@ func syncAwaitMutex(s *uint32, goesFirst bool, _ int) {
 }
 
 //go:linkname syncSemrelease sync.runtime_Semrelease
-func syncSemrelease(s *uint32, _ bool, _ int) { semrelease(s) }
+func syncSemrelease(s *uint32, handsOff bool, skipped int) { syncReleaseMutex(s, handsOff, skipped) }
 
 //go:linkname syncReleaseMutex internal/sync.runtime_Semrelease
 func syncReleaseMutex(s *uint32, handsOff bool, _ int) {
-	if releaseSemaphore(s) && handsOff && getg().m.locks == 0 {
+	if releaseSemaphore(s, handsOff) && getg().m.locks == 0 {
 		Gosched()
 	}
 }

@@ -73,7 +73,8 @@ var neverLent p
 // offerSpareThread prepares for a thread of C's, which can allocate nothing until it has a processor. Its goroutine
 // seems to be in a call of C whenever it is not in a call from C.
 func offerSpareThread() {
-	gp := newGoroutine(largeStackSize)
+	gp := newGoroutine()
+	gp.setStack(takeStack(largeStackSize), largeStackSize)
 	mp := (*m)(permanent(unsafe.Sizeof(m{})))
 	mp.init()
 	mp.current, mp.lockedG, mp.lent, mp.isAdopted, mp.stacks = gp, gp, &neverLent, true, reserve(signalStackSize)

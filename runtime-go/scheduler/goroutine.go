@@ -26,18 +26,19 @@ type g struct {
 	id       uint64  // where gc has it, for the packages that read it in assembly
 	race     uintptr // the detector's context
 
-	panicOnFault bool // vector loops test it
+	panicOnFault                      bool // vector loops test it
+	fipsIndicator                     uint8
+	bypassesFIPS, wantsConstantTiming bool
+	preempt                           uint32
 
 	stack                 segment // the first segment
-	preempt               uint32
-	stackState, scannedIn uint32 // see touched_stacks.go
-	wakings               uint32 // of any goroutine by this one
-	queuedAt              int64  // if this wait for a processor is being timed
+	stackState, scannedIn uint32  // see touched_stacks.go
+	queuedAt              int64   // if this wait for a processor is being timed
 	locks                 threadLocks
 	callSP                uintptr // see system_calls.go
 
 	nextTouched [2]uintptr
-	scannedSize uintptr
+	scannedSize uint32
 	profiledIn  atomic.Uint32 // see profile_goroutines.go
 	strays      uint64        // see check.go
 
@@ -49,31 +50,34 @@ type g struct {
 	waitingSince     int64   // the first collection during this wait, or 0
 	contendsSince    int64   // if its wait for a lock is timed for the mutex profile
 	isSystem         bool
-	contends         bool // it waits for a semaphore, whose releaser will often want that again at once
+	contends         bool // it waits for a lock, or will need one, which its waker will often want again at once
 	isUrgent         bool // it waits in sched.urgent, which has room for one
 	hasOutgrownStack bool
 	drivesCollector  bool // it is not preempted: see GC
 	hasLeaked        bool // when the profile of leaks was last taken
+	isDurable        bool // its bubble counts it as blocked
+	forbidsCallbacks bool
 
 	selectDone atomic.Bool // some case of its select has been chosen
+	wakings    uint32      // of any goroutine by this one
 	wokenBy    *waiter
 	sleepTimer *timer
 	bubble     *bubble
-	isDurable  bool // its bubble counts it as blocked
 	coroutine  *coro
-	capture    []byte // takes what it prints, for Stack
+	capture    *[]byte // takes what it prints, for Stack
 
 	fault struct {
-		signal, code, address, pc uintptr
+		signal, code uint32
+		address, pc  uintptr
 	}
-	forbidsCallbacks bool
 
 	traced tracedGoroutine
 
-	labels                            unsafe.Pointer
-	fipsIndicator                     uint8
-	bypassesFIPS, wantsConstantTiming bool
+	labels unsafe.Pointer
 }
+
+// A larger record would take a quarter more room, and be slower to allocate and to scan.
+const _ uintptr = maxMaskedSize - unsafe.Sizeof(g{})
 
 const (
 	gDead = iota
@@ -83,66 +87,108 @@ const (
 	gInSyscall
 )
 
-// goroutines holds every g that was ever made. Dead ones are used again, with their stacks.
+// goroutines holds every g that was ever made. Dead ones are used again.
 var goroutines struct {
 	lock   mutex
 	all    []*g
-	free   queue
+	dead   deadGoroutines
 	lastID uint64
 }
 
-// A processor keeps this many dead goroutines and ids for itself.
+// The dead keep their stacks, until a goroutine that has none begins to run.
+type deadGoroutines struct {
+	withStacks, bare queue
+}
+
+// A processor keeps this many dead goroutines of each kind and ids for itself.
 const goroutineBatch = 32
 
-// newGoroutine takes 0 for the usual size of stack.
-func newGoroutine(stackSize uintptr) *g {
+// newGoroutine gives one without a stack.
+func newGoroutine() *g {
 	gp := new(g)
-	lock(&goroutines.lock)
 	gp.beginUntouched()
-	if stackSize == 0 {
-		stackSize = usualStackSize()
-	}
-	gp.setStack(stackSize)
+	lock(&goroutines.lock)
 	goroutines.all = append(goroutines.all, gp)
 	unlock(&goroutines.lock)
 	return gp
 }
 
-func (pp *p) takeGoroutine() *g {
-	if pp.free.head == nil && goroutines.free.head != nil {
+// takeDead takes from a processor's list, or else from the shared one. It may give nil.
+func takeDead(own, shared *queue) *g {
+	if own.head == nil && shared.head != nil {
 		lock(&goroutines.lock)
-		for pp.free.length < goroutineBatch && goroutines.free.head != nil {
-			pp.free.pushFront(goroutines.free.pop())
+		for own.length < goroutineBatch && shared.head != nil {
+			own.pushFront(shared.pop())
 		}
 		unlock(&goroutines.lock)
 	}
-	if gp := pp.free.pop(); gp != nil {
+	return own.pop()
+}
+
+func putDead(own, shared *queue, gp *g) {
+	if own.length >= 2*goroutineBatch {
+		lock(&goroutines.lock)
+		for own.length > goroutineBatch {
+			shared.pushFront(own.pop())
+		}
+		unlock(&goroutines.lock)
+	}
+	own.pushFront(gp)
+}
+
+func (pp *p) takeGoroutine() *g {
+	if gp := takeDead(&pp.dead.withStacks, &goroutines.dead.withStacks); gp != nil {
 		return gp
 	}
-	return newGoroutine(0)
-}
-
-func (pp *p) releaseGoroutine(gp *g) {
-	if pp.free.length >= 2*goroutineBatch {
-		lock(&goroutines.lock)
-		for pp.free.length > goroutineBatch {
-			goroutines.free.pushFront(pp.free.pop())
-		}
-		unlock(&goroutines.lock)
+	if gp := takeDead(&pp.dead.bare, &goroutines.dead.bare); gp != nil {
+		return gp
 	}
-	pp.free.pushFront(gp)
+	return newGoroutine()
 }
 
-// prepare makes the goroutine resume by calling fn.
-func (gp *g) prepare(pp *p, fn func()) {
+// giveStack is for a goroutine that is about to begin. So those that wait in a long queue need only a few between them.
+//
+//go:noinline
+func (pp *p) giveStack(gp *g) {
+	own := &pp.dead.withStacks
 	gp.profileIfDue()
-	if gp.touch(); gp.hasOutgrownStack {
+	gp.touch()
+	// The caller may have just died, and is still on its stack.
+	var caller *g
+	if own.head == getg() {
+		caller = own.pop()
+	}
+	if donor := takeDead(own, &goroutines.dead.withStacks); donor != nil {
+		donor.touch()
+		gp.takeStackOf(donor)
+		putDead(&pp.dead.bare, &goroutines.dead.bare, donor)
+	} else {
+		gp.setStack(pp.newStack())
+	}
+	if perturb(); caller != nil {
+		own.pushFront(caller)
+	}
+	gp.prepareStack()
+}
+
+func (gp *g) prepareStack() {
+	if gp.hasOutgrownStack {
 		gp.enlargeStack()
 	} else if gp.stack.reach == 0 {
 		gp.stack.setReach(firstReach)
 	}
 	// Its last life may have ended on any segment.
 	gp.segment = &gp.stack
+	gp.sp = gp.stack.high - unsafe.Sizeof(savedContext{})
+	zeroedAt[savedContext](gp.sp).pc = abi.FuncPCABIInternal(goroutineEntry)
+}
+
+// prepare makes the goroutine resume by calling fn.
+func (gp *g) prepare(pp *p, fn func()) {
+	gp.profileIfDue()
+	if gp.touch(); gp.hasStack() {
+		gp.prepareStack()
+	}
 	if pp.nextID == pp.idLimit {
 		pp.idLimit = atomic.AddUint64(&goroutines.lastID, goroutineBatch) + 1
 		pp.nextID = pp.idLimit - goroutineBatch
@@ -151,8 +197,6 @@ func (gp *g) prepare(pp *p, fn func()) {
 	pp.nextID++
 	pp.goroutinesMade++
 	gp.start = fn
-	gp.sp = gp.stack.high - unsafe.Sizeof(savedContext{})
-	zeroedAt[savedContext](gp.sp).pc = abi.FuncPCABIInternal(goroutineEntry)
 	gp.status = gWaiting
 }
 
@@ -221,7 +265,7 @@ func exitGoroutine() {
 		self.lockedTo, self.locks = nil, threadLocks{}
 		mp.isRetiring = true
 	}
-	mp.p.releaseGoroutine(self)
+	putDead(&mp.p.dead.withStacks, &goroutines.dead.withStacks, self)
 	perturb()
 	if c != nil {
 		switchTo(mp, c.other)

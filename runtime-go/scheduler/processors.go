@@ -22,7 +22,8 @@ type p struct {
 	touched touchedList
 	marker  *marker
 
-	free            queue
+	dead            deadGoroutines
+	spareStacks     struct{ next, end, size uintptr }
 	nextID, idLimit uint64
 	goroutinesMade  uint64
 	waitedForLocks  int64 // nanoseconds
@@ -60,6 +61,7 @@ var sched struct {
 	threads     *m
 	threadCount int
 	runnable    runQueue
+	unstopped   int32 // processors, while the world is being stopped
 	stopped     event
 
 	unbornThreads, endedThreads *m
@@ -70,7 +72,28 @@ var sched struct {
 	_      [56]byte
 }
 
-// takeIdleProcessor, putIdleProcessor, passOn and startProcessor need sched.lock.
+// toWake has the threads that have been given a processor. To wake one is a system call, which is not made under sched.lock.
+var toWake struct {
+	lock mutex
+	head *m
+}
+
+// wakeThreads is called by whoever has added to the list, and by each that wakes, so that many start sooner than in turn.
+// A goroutine calls it pinned.
+func wakeThreads() {
+	for atomic.LoadPointer((*unsafe.Pointer)(unsafe.Pointer(&toWake.head))) != nil {
+		lock(&toWake.lock)
+		mp := toWake.head
+		if mp != nil {
+			toWake.head = mp.nextIdle
+		}
+		if unlock(&toWake.lock); mp != nil {
+			mp.wake.set()
+		}
+	}
+}
+
+// takeIdleProcessor, putIdleProcessor, passOn and startProcessor need sched.lock. After the last two comes wakeThreads.
 func takeIdleProcessor() *p {
 	pp := sched.idle
 	if pp != nil {
@@ -88,7 +111,9 @@ func putIdleProcessor(pp *p) {
 	pp.m = nil
 	if sched.isStopping != 0 {
 		atomic.StoreUint32(&pp.status, pStopped)
-		sched.stopped.set()
+		if sched.unstopped--; sched.unstopped == 0 {
+			sched.stopped.set()
+		}
 		return
 	}
 	atomic.StoreUint32(&pp.status, pIdle)
@@ -114,7 +139,9 @@ func startProcessor(pp *p, isSpinning bool) {
 	sched.idleThreads = mp.nextIdle
 	mp.isSpinning = isSpinning
 	mp.acquire(pp)
-	mp.wake.set()
+	lock(&toWake.lock)
+	mp.nextIdle, toWake.head = toWake.head, mp
+	unlock(&toWake.lock)
 }
 
 // wakeProcessor starts an idle processor, unless one is already looking for work.
@@ -133,7 +160,8 @@ func startSpinner() {
 	if sched.idle != nil && atomic.CompareAndSwapInt32(&sched.spinning, 0, 1) {
 		startProcessor(takeIdleProcessor(), true)
 	}
-	if unlock(&sched.lock); own != nil {
+	unlock(&sched.lock)
+	if wakeThreads(); own != nil {
 		own.isWaking = 0
 	}
 	unpin()
@@ -155,31 +183,39 @@ var worldSemaphore uint32 = 1
 
 // stopTheWorld returns, pinned, when no other goroutine runs. The caller holds worldSemaphore.
 func stopTheWorld() {
-	const patience = 50e3
 	own := pin().p
+	beginPause()
 	lock(&sched.lock)
 	atomic.StoreUint32(&sched.isStopping, 1)
+	sched.unstopped = sched.count - sched.idleCount - 1
 	for pp := takeIdleProcessor(); pp != nil; pp = takeIdleProcessor() {
 		pp.status = pStopped
 	}
 	unlock(&sched.lock)
 	perturb()
-	for _, pp := range processors[:sched.count] {
-		if pp != own {
-			requestYield(pp, false)
+	// A thread that is only waiting for a core needs no signal, so those come further and further apart.
+	const patience, longestBetweenSignals = 50e3, 32
+	for round := 1 - spinRounds; askToStop(own, round > 0 && (round&(round-1) == 0 || round%longestBetweenSignals == 0)); round++ {
+		if round <= 0 {
+			pause(spinPauses)
+		} else {
+			sched.stopped.waitAtMost(patience)
 		}
 	}
+}
+
+// askToStop tells whether any other processor has not stopped yet.
+func askToStop(own *p, withSignal bool) (isAnyLeft bool) {
 	for _, pp := range processors[:sched.count] {
-		for round := 0; pp != own && atomic.LoadUint32(&pp.status) != pStopped; round++ {
-			if pp.retake(); round < spinRounds {
-				requestYield(pp, false)
-				pause(spinPauses)
-			} else {
-				requestYield(pp, true)
-				sched.stopped.waitAtMost(patience)
-			}
+		if pp == own {
+			continue
+		}
+		if pp.retake(); atomic.LoadUint32(&pp.status) != pStopped {
+			requestYield(pp, withSignal)
+			isAnyLeft = true
 		}
 	}
+	return isAnyLeft
 }
 
 func startTheWorld(count int32) {
@@ -197,6 +233,8 @@ func startTheWorld(count int32) {
 	getg().cache = mp.p.cache
 	startBusyProcessors()
 	unlock(&sched.lock)
+	endPause()
+	wakeThreads()
 	if perturb(); anyWork() || needsWatcher() && atomic.LoadUint32(&watcher.isActive) == 0 {
 		wakeProcessor()
 	}

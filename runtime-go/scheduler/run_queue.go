@@ -143,6 +143,22 @@ func (pp *p) takeLocal() *g {
 	return pp.runnable.stealFrom(&sched.runnable)
 }
 
+// isPassingLock tells whether the processor is going quickly through goroutines that need one lock, as after a broadcast.
+// A thief would only fight it for that. Finding out takes a while.
+func (pp *p) isPassingLock() bool {
+	const leastSwitches = 64 // in the shortest sleep, of about 50 µs
+	next := (*g)(atomic.LoadPointer((*unsafe.Pointer)(unsafe.Pointer(&pp.runnable.head))))
+	if next == nil || !next.contends || atomic.LoadInt32(&pp.runnable.length) > 2*leastSwitches {
+		return false
+	}
+	switches := atomic.LoadUint32(&pp.switches)
+	if pause(spinPauses); atomic.LoadUint32(&pp.switches) == switches {
+		return false
+	}
+	sleepThread(1)
+	return atomic.LoadUint32(&pp.switches)-switches >= leastSwitches
+}
+
 // steal leaves a victim some time to run its first goroutine itself.
 func (pp *p) steal() *g {
 	if gp := takeUrgent(); gp != nil {
@@ -153,6 +169,9 @@ func (pp *p) steal() *g {
 	for i := range count {
 		victim := processors[(start+i)%count]
 		if victim == pp {
+			continue
+		}
+		if victim.isPassingLock() {
 			continue
 		}
 		if gp := pp.runnable.stealFrom(&victim.runnable); gp != nil {

@@ -36,7 +36,9 @@ func (mp *m) admit(gp *g) {
 }
 
 func switchTo(mp *m, next *g) {
-	perturb()
+	if perturb(); !next.hasStack() {
+		mp.p.giveStack(next)
+	}
 	mp.admit(next)
 	traceEvent(tracedRun, next, "")
 	next.onThread, next.preempt = 1, 0

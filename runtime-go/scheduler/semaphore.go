@@ -14,6 +14,7 @@ type semaphoreWaiter struct {
 	semaphore  *uint32
 	next, last *semaphoreWaiter // for the same semaphore; only a node knows the last
 	children   [2]*semaphoreWaiter
+	isGranted  bool // its waker has acquired the semaphore for it
 }
 
 type semaphoreBucket struct {
@@ -84,9 +85,14 @@ func removeWaiter(place **semaphoreWaiter) {
 }
 
 func acquireSemaphore(s *uint32, goesFirst bool, reason string, isDurable bool) {
-	if tryAcquire(s) {
-		return
+	// One that is woken and then overtaken keeps its place.
+	for !tryAcquire(s) && !awaitSemaphore(s, goesFirst, reason, isDurable) {
+		goesFirst = true
 	}
+}
+
+// awaitSemaphore tells whether it has acquired it.
+func awaitSemaphore(s *uint32, goesFirst bool, reason string, isDurable bool) bool {
 	perturb()
 	bucket := bucketOf(s)
 	lock(&bucket.lock)
@@ -95,7 +101,7 @@ func acquireSemaphore(s *uint32, goesFirst bool, reason string, isDurable bool) 
 	if tryAcquire(s) {
 		bucket.count.Add(-1)
 		unlock(&bucket.lock)
-		return
+		return true
 	}
 	w := onStack(&semaphoreWaiter{g: getg(), semaphore: s})
 	if w.g.contendsSince = 0; isLock(reason) && mutexProfileFraction.Load() > 0 {
@@ -109,6 +115,7 @@ func acquireSemaphore(s *uint32, goesFirst bool, reason string, isDurable bool) 
 	if w.g.contends = false; s != &worldSemaphore {
 		start.finish()
 	}
+	return w.isGranted
 }
 
 func isLock(reason string) bool { return reason[max(len(reason)-len("Lock"), 0):] == "Lock" }
@@ -129,8 +136,9 @@ func timeWaitedForLocks() (total int64) {
 	return total
 }
 
-// releaseSemaphore acquires for the waiter that it wakes, and reports whether there was one.
-func releaseSemaphore(s *uint32) bool {
+// releaseSemaphore wakes a waiter. Unless it hands the semaphore to that one, which it reports, a goroutine that is
+// running may get there first, and so spare two switches.
+func releaseSemaphore(s *uint32, handsOff bool) bool {
 	atomic.AddUint32(s, 1)
 	perturb()
 	bucket := bucketOf(s)
@@ -140,10 +148,12 @@ func releaseSemaphore(s *uint32) bool {
 	lock(&bucket.lock)
 	place := bucket.find(s)
 	w := *place
-	if w == nil || !tryAcquire(s) {
+	if w == nil {
 		unlock(&bucket.lock)
 		return false
 	}
+	isGranted := handsOff && tryAcquire(s)
+	w.isGranted = isGranted
 	removeWaiter(place)
 	bucket.count.Add(-1)
 	unlock(&bucket.lock)
@@ -151,11 +161,11 @@ func releaseSemaphore(s *uint32) bool {
 		noteContention(w.g.contendsSince)
 	}
 	ready(w.g)
-	return true
+	return isGranted
 }
 
 func semacquire(s *uint32) { acquireSemaphore(s, false, "semacquire", false) }
-func semrelease(s *uint32) { releaseSemaphore(s) }
+func semrelease(s *uint32) { releaseSemaphore(s, s == &worldSemaphore) }
 
 // notifyList has the size of sync's own declaration. A waiter's value points at its ticket.
 type notifyList struct {
@@ -178,7 +188,9 @@ func notifyListWait(l *notifyList, ticket uint32) {
 	l.waiters.add(onStack(&waiter{g: getg(), value: unsafe.Pointer(&ticket)}))
 	getg().awaited = addressOf(l)
 	start := startBlocking()
+	getg().contends = true
 	park("sync.Cond.Wait", true, &l.lock)
+	getg().contends = false
 	start.finish()
 }
 

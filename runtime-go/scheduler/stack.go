@@ -74,19 +74,29 @@ func zeroedAt[T any](address uintptr) (p *T) {
 
 func (s *segment) contains(address uintptr) bool { return s.low <= address && address <= s.high }
 
-// usualStackSize needs goroutines.lock. The program may set itself a limit at any time.
-func usualStackSize() uintptr {
-	const reviewInterval = 256
-	switch count := len(goroutines.all); {
-	case count < mostLargeAtFirst:
-		return largeStackSize
-	case count%reviewInterval == 0:
-		areAddressesLimited = hasLimit(limitOnData) || hasLimit(limitOnAddresses)
+var stacksMade atomic.Int64
+
+// newStack takes small ones in a row, so that they can be given back together. The program may set itself a limit at
+// any time.
+func (pp *p) newStack() (low, size uintptr) {
+	const inRow, reviewInterval = 32, 8
+	spare := &pp.spareStacks
+	if spare.next == spare.end {
+		count := stacksMade.Add(1)
+		if count <= mostLargeAtFirst {
+			return takeStack(largeStackSize), largeStackSize
+		}
+		if count%reviewInterval == 1 {
+			areAddressesLimited = hasLimit(limitOnData) || hasLimit(limitOnAddresses)
+		}
+		if spare.size = smallStackSize; areAddressesLimited {
+			spare.size = smallestStackSize
+		}
+		spare.next = takeStack(inRow * spare.size)
+		spare.end = spare.next + inRow*spare.size
 	}
-	if areAddressesLimited {
-		return smallestStackSize
-	}
-	return smallStackSize
+	spare.next += spare.size
+	return spare.next - spare.size, spare.size
 }
 
 const limitOnData, limitOnAddresses = 2, 9
@@ -98,8 +108,18 @@ func hasLimit(resource uintptr) bool {
 	return limits[0] != ^uint64(0)
 }
 
-func (gp *g) setStack(size uintptr) {
-	low := takeStack(size)
+func (gp *g) hasStack() bool { return gp.stack.high != 0 }
+
+// takeStackOf needs both touched, and the donor dead.
+func (gp *g) takeStackOf(donor *g) {
+	gp.stack, gp.hasOutgrownStack = donor.stack, donor.hasOutgrownStack
+	donor.stack, donor.hasOutgrownStack, donor.segment = segment{}, false, nil
+	if next := gp.stack.next; next != nil {
+		next.prev = &gp.stack
+	}
+}
+
+func (gp *g) setStack(low, size uintptr) {
 	// Staggered tops keep the busy ends of many stacks from falling into the same cache sets.
 	stagger := low / size % 8 * 64
 	gp.stack = segment{low: low, high: low + size - stagger, total: size}
@@ -108,13 +128,13 @@ func (gp *g) setStack(size uintptr) {
 	gp.useSegment(&gp.stack)
 }
 
-// enlargeStack is for a goroutine that is dead.
+// enlargeStack is for a goroutine that has not begun.
 func (gp *g) enlargeStack() {
 	gp.hasOutgrownStack = false
 	gp.stack.releaseLater()
 	gp.stack.setReach(0)
 	freeStack(gp.stack.low, gp.stack.total)
-	gp.setStack(largeStackSize)
+	gp.setStack(takeStack(largeStackSize), largeStackSize)
 }
 
 //go:nosplit
@@ -250,7 +270,7 @@ func setMaxStack(size int) (old int) {
 
 func (gp *g) applyMaxStack() {
 	isInUse := gp.status != gDead
-	for s := &gp.stack; s != nil; s = s.next {
+	for s := &gp.stack; s != nil && gp.hasStack(); s = s.next {
 		switch {
 		case !isInUse:
 			s.setLimit(s.high)

@@ -63,6 +63,9 @@ func exitsyscall() {
 
 // retake takes a processor from a thread that is in a system call.
 func (pp *p) retake() {
+	if atomic.LoadUint32(&pp.status) != pInSyscall {
+		return
+	}
 	lock(&sched.lock)
 	if atomic.CompareAndSwapUint32(&pp.status, pInSyscall, pRunning) {
 		sched.unattended++
@@ -70,6 +73,7 @@ func (pp *p) retake() {
 		passOn(pp)
 	}
 	unlock(&sched.lock)
+	wakeThreads()
 }
 
 // resumeAfterSyscall finds a processor for the goroutine, or else queues it.

@@ -13,7 +13,7 @@ import (
 type m struct {
 	self                    *m // on amd64 without libc, FS points just after this
 	current, system, signal *g
-	nextIdle                *m // or the next that is unborn, has ended, or waits for a thread of C's
+	nextIdle                *m // or the next that is to be woken, is unborn, has ended, or waits for a thread of C's
 
 	locks     int32 // while positive, the goroutine is not preempted
 	id        uint32
@@ -129,6 +129,7 @@ func (mp *m) handOff() {
 		lock(&sched.lock)
 		passOn(pp)
 		unlock(&sched.lock)
+		wakeThreads()
 	}
 }
 
@@ -215,6 +216,7 @@ func (mp *m) rest() {
 	mp.nextIdle, sched.idleThreads = sched.idleThreads, mp
 	unlock(&sched.lock)
 	mp.wake.wait()
+	wakeThreads()
 }
 
 var watcher struct {

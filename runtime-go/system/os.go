@@ -20,7 +20,7 @@ func futexWake(word *uint32, threads int32)
 //funcval:c fv_pause
 func pause(times int32)
 
-//funcval:c fv_lock
+//funcval:c fv_wait_for_lock
 func lockContended(word *uint32)
 
 //funcval:c fv_clock
@@ -80,7 +80,7 @@ func onStack[T any](p *T) *T { return (*T)(abi.NoEscape(unsafe.Pointer(p))) }
 func nanotime() int64 { return readClock(clockMonotonic) }
 
 func exit(code int) {
-	for {
+	for reportHolds(); ; {
 		systemCall(sysExitGroup, uintptr(code), 0, 0, 0)
 	}
 }
@@ -109,13 +109,16 @@ const (
 //go:nosplit
 func lock(l *mutex) {
 	getg().m.locks++
+	threadTime := beforeHold()
 	if perturb(); !atomic.CompareAndSwapUint32(&l.state, unlocked, locked) {
 		lockContended(&l.state)
 	}
+	beginHold(&l.state, threadTime)
 }
 
 func tryLock(l *mutex) bool {
 	if pin(); atomic.CompareAndSwapUint32(&l.state, unlocked, locked) {
+		beginHold(&l.state, beforeHold())
 		return true
 	}
 	unpin()
@@ -124,7 +127,7 @@ func tryLock(l *mutex) bool {
 
 //go:nosplit
 func unlock(l *mutex) {
-	if atomic.SwapUint32(&l.state, unlocked) == contended {
+	if endHold(&l.state); atomic.SwapUint32(&l.state, unlocked) == contended {
 		futexWake(&l.state, 1)
 	}
 	perturb()

@@ -77,7 +77,8 @@ func boot(stack *uintptr) {
 		callC(host.releaseLoader, 0, 0, 0)
 	}
 
-	mainGoroutine := newGoroutine(mainStackSize)
+	mainGoroutine := newGoroutine()
+	mainGoroutine.setStack(takeStack(mainStackSize), mainStackSize)
 	mainGoroutine.prepare(mp.p, main)
 	raceStart(mainGoroutine, 0)
 	mp.p.goroutineCount++

@@ -10,6 +10,7 @@ import { compareLibrary } from "./library.ts";
 import { compareLoops } from "./loops.ts";
 import { type Row, type Settings, speedOf } from "./measure.ts";
 import { compareApplications, comparePauses, comparePrograms, compareScript } from "./programs.ts";
+import { compareAwkwardPauses, compareGrowth, measureSerialShares } from "./runtime.ts";
 import { compareServers, soakServer } from "./server.ts";
 import { formatTable } from "./table.ts";
 
@@ -46,6 +47,9 @@ const parts: Readonly<Record<string, Part>> = {
   gscript: { tabulate: (settings) => speedTable(["Go", "GScript"], compareScript(settings)) },
   arm64: { tabulate: compareLoops, runsOnce: true },
   pauses: { tabulate: comparePauses },
+  heaps: { tabulate: compareAwkwardPauses, runsOnce: true },
+  growth: { tabulate: compareGrowth },
+  serial: { tabulate: measureSerialShares, runsOnce: true },
   server: { tabulate: compareServers, runsOnce: true },
   soak: { tabulate: soakServer, runsOnce: true },
   builds: { tabulate: compareBuilds },

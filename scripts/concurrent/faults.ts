@@ -42,8 +42,8 @@ export const faults: readonly Fault[] = [
   {
     name: "the sweep frees what was allocated since marking ended",
     file: "runtime-c/heap/sweep.c",
-    right: "s && s->epoch != fv_heap.epoch",
-    wrong: "s",
+    right: "if (s && s->epoch != fv_heap.epoch)",
+    wrong: "if (s)",
   },
   {
     name: "a channel writes to a stack without touching it",
