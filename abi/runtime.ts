@@ -76,7 +76,12 @@ export const instrumentedBuilds = [
 /** How many there are under -fuzz. */
 export const fuzzCounters = 1 << 15;
 
+/** See "Counting edges" in docs/runtime-interface.md. */
+export const edgeRecords = { prefix: "go:edges.", section: "fv_edges", countMark: 1, codeMark: 2 } as const;
+
 export const runtimeConstants = {
+  edgeCountMark: edgeRecords.countMark,
+  edgeCodeMark: edgeRecords.codeMark,
   scopeIsWrapper: 1,
   scopeIsNoSplit: 2,
   scopeIsRuntime: 4,

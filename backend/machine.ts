@@ -174,6 +174,8 @@ export class MachineBlock {
   loop: MachineLoop | null = null;
   /** An estimate of runs for each call of the function. */
   frequency = 0;
+  /** For each successor. */
+  probabilities: readonly number[] = [];
   /** The fewest unlikely branches that lead here. */
   coldness = 0;
   /** A value that is live at its start needs the frame: it is in a spill slot or a callee-saved register. */

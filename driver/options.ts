@@ -28,8 +28,10 @@ export interface BuildOptions {
   readonly coverpkg?: string;
   /** `exe`, `pie`, `c-archive` or `c-shared`. */
   readonly buildmode?: string;
-  /** A CPU profile to optimise for, `off`, or `auto` for each program's default.pgo. */
+  /** A profile to optimise for, `off`, or `auto` for each program's default.pgo. */
   readonly pgo?: string;
+  /** Makes the program count its branches and calls, and add the counts to this file when it exits. */
+  readonly edgeprofile?: string;
   /** Adds the race detector. */
   readonly race?: boolean;
   /** Builds everything again, and leaves the cache alone. */

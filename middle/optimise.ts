@@ -9,12 +9,14 @@ import { settleConstantObjects } from "./escape/constant-objects.ts";
 import { Placer } from "./escape/place.ts";
 import type { EscapeRecord } from "./escape/record.ts";
 import type { EscapeSummary } from "./escape/summary.ts";
+import { addEdgeCounters } from "./frequency/counters.ts";
+import { estimateBranches, isRareFunction, surroundingsOf } from "./frequency/estimate.ts";
 import { canBeCopied, inlineAsGc, weigh } from "./fusing/calls.ts";
 import { measure, type Refusal } from "./inline/cost.ts";
 import { guessCallees } from "./inline/guess.ts";
+import { countSelfCalls } from "./inline/head.ts";
 import { inlineCalls } from "./inline/inline.ts";
 import { KnownSymbols } from "./inline/knowledge.ts";
-import { markRareBranches } from "./inline/rare.ts";
 import { findCallbacks, Specialiser } from "./inline/specialise.ts";
 import type { DataSymbol } from "./metadata/data.ts";
 import { addFuzzCounters } from "./passes/fuzz-counters.ts";
@@ -30,6 +32,7 @@ import {
   runPasses,
 } from "./passes/pipeline.ts";
 import { watchMemory } from "./passes/race-watches.ts";
+import { packageOfName, profiledName } from "./profile.ts";
 import { encodeFunc } from "./ssa/encode.ts";
 import { type Func, FuncFlag, type InlineSite } from "./ssa/ir.ts";
 import { isFloatTy, Op } from "./ssa/ops.ts";
@@ -186,10 +189,26 @@ class Optimiser {
     return inlined;
   }
 
+  private estimate(fn: Func): void {
+    const { symbols } = this;
+    const isRare = (symbol: string) => symbols.func(symbol).isRare;
+    const name = profiledName(fn.name);
+    const isWritten = (fn.flags & FuncFlag.Wrapper) === 0;
+    const isRareItself = isRareFunction(fn, isRare);
+    if (isWritten && fn.flags & FuncFlag.Counted) symbols.require(addEdgeCounters(surroundingsOf(fn, isRare)));
+    estimateBranches(
+      fn,
+      isRare,
+      isWritten ? this.options.dependencies.profileOf(packageOfName(name))?.[name] : undefined,
+    );
+    symbols.func(fn.name).isRare = isRareItself;
+  }
+
   private assess(fn: Func): Refusal | null {
     const verdict = measure(fn, this.symbols);
     const isRefused = typeof verdict === "string";
-    this.symbols.func(fn.name).candidate = isRefused ? null : verdict;
+    const known = this.symbols.func(fn.name);
+    [known.candidate, known.head] = [isRefused ? null : verdict, null];
     return isRefused ? verdict : null;
   }
 
@@ -204,9 +223,9 @@ class Optimiser {
       const fuses = this.options.arch === "arm64" && inherited === null;
       if (fuses) inlinedEarly.set(fn, this.fuse(fn));
       this.simplify(fn, fuses ? null : "lower");
-      if (optimises(fn)) symbols.func(fn.name).isRare = markRareBranches(fn, symbols);
-      // The others may want to inline it before its own turn.
-      if (inlines(fn) && component.length > 1) this.assess(fn);
+      if (optimises(fn) && inherited === null) this.estimate(fn);
+      // The others may want to inline it before its own turn, and it may want its own head.
+      if (inlines(fn) && (component.length > 1 || countSelfCalls(fn) > 1)) this.assess(fn);
     }
     const outcomes = new Map<Func, Omit<Decisions, "escapes">>();
     for (const fn of component.filter(inlines)) {

@@ -1,13 +1,15 @@
-// What a CPU profile says of one package. Functions are matched by name and calls by their distance from the line of
+// What a profile says of one package. Functions are matched by name and calls by their distance from the line of
 // the declaration, so that a profile outlasts most edits. A stale one costs only speed.
 
 export interface FuncProfile {
-  /** The samples that have it anywhere in their stack. */
+  /** The samples that have it anywhere in their stack, or how often it was called. */
   readonly samples: number;
   /** Much time is spent in it, or just below it. */
   readonly isHot: boolean;
   /** Each line that is in some stack, by its offset, with its hot callees and their weights, the heaviest first. */
   readonly lines: Readonly<Record<number, readonly (readonly [callee: string, weight: number])[]>>;
+  /** Only from -edgeprofile: how often each branch that ran went either way, by its key. */
+  readonly branches?: Readonly<Record<string, readonly [yes: number, no: number]>>;
 }
 
 /** By `profiledName`. */

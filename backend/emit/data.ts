@@ -1,11 +1,13 @@
 // Prints a data symbol as assembly, which is the same for both targets.
 
 import { dwarfPrefix } from "../../abi/dwarf.ts";
+import { edgeRecords } from "../../abi/runtime.ts";
 import { type DataSymbol, type Datum, endOf } from "../../middle/metadata/data.ts";
 import { asmBytes, asmSymbol, asmText, withOffset } from "./spelling.ts";
 
 function sectionOf(symbol: DataSymbol): string {
   if (symbol.name.startsWith(dwarfPrefix)) return '.section .debug_info,"",%progbits';
+  if (symbol.name.startsWith(edgeRecords.prefix)) return `.section ${edgeRecords.section},"aw",%progbits`;
   if (symbol.readOnly) return ".section .rodata";
   return symbol.contents.every((datum) => datum.kind === "bytes" && !/[^\0]/.test(datum.bytes)) ? ".bss" : ".data";
 }

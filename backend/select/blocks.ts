@@ -1,18 +1,13 @@
 // Builds the machine blocks of a function, still empty: splits the edges that may need moves, orders the blocks so
 // that loops are contiguous, and estimates how often each one runs.
 
-import { panicPaths, pathsTo } from "../../middle/analysis/cold-paths.ts";
 import { Dominators } from "../../middle/analysis/dominators.ts";
 import { type Loop, Loops } from "../../middle/analysis/loops.ts";
+import { Frequencies } from "../../middle/frequency/frequencies.ts";
 import { splitEdge } from "../../middle/ssa/cfg.ts";
-import { type Block, Exit, type Func, Heat, type Value } from "../../middle/ssa/ir.ts";
-import { hasTrait, Op, Trait } from "../../middle/ssa/ops.ts";
+import { type Block, Exit, type Func } from "../../middle/ssa/ir.ts";
+import { Op } from "../../middle/ssa/ops.ts";
 import { MachineBlock, MachineLoop } from "../machine.ts";
-
-const iterationsPerLoop = 8;
-const coldWeight = 1 / 128;
-
-const isColdCall = (value: Value) => hasTrait(value.op, Trait.Call) && value.call.heat === Heat.Cold;
 
 export function buildBlocks(fn: Func): MachineBlock[] {
   if (fn.blocks.length === 1) {
@@ -39,7 +34,7 @@ export function buildBlocks(fn: Func): MachineBlock[] {
     } else block.loop = byId[loop.header.id].loop;
     if (block.loop !== null) block.loop.blockCount++;
   }
-  estimateFrequencies(blocks);
+  copyFrequencies(blocks, new Frequencies(fn, dominators, loops));
   return blocks;
 }
 
@@ -72,33 +67,17 @@ function groupLoops(order: Block[], loops: Loops): Block[] {
   return grouped;
 }
 
-function estimateFrequencies(blocks: readonly MachineBlock[]): void {
-  const doomed = panicPaths({ blocks });
-  const rare = pathsTo(blocks.filter(({ source }) => source.values.some(isColdCall)));
-  const weightOf = (block: MachineBlock, edge: number): number => {
-    const succ = block.succs[edge];
-    if ((doomed.has(succ) && !doomed.has(block)) || (block.exit === Exit.Guard && edge === 1)) return coldWeight;
-    if (rare.has(succ) && !block.succs.every((other) => rare.has(other)) && succ.loopDepth >= block.loopDepth)
-      return coldWeight;
-    // However unlikely it is in one iteration, a loop is left in the end.
-    if (succ.loopDepth < block.loopDepth) return 1 / (iterationsPerLoop - 1);
-    return block.exit === Exit.If && block.source.likely === (edge === 0 ? -1 : 1) ? coldWeight : 1;
-  };
+function copyFrequencies(blocks: readonly MachineBlock[], frequencies: Frequencies): void {
+  const runs = frequencies.runs();
   for (const block of blocks) block.coldness = blocks.length;
-  blocks[0].frequency = 1;
   blocks[0].coldness = 0;
   for (const block of blocks) {
-    // The bounds keep long chains of branches and deep nests of loops from reaching zero or infinity.
-    if (block.loop?.header === block)
-      block.frequency = Math.min(Math.max(block.frequency, 1e-3) * iterationsPerLoop, 1e12);
-    let total = 0;
-    for (let edge = 0; edge < block.succs.length; edge++) total += weightOf(block, edge);
-    for (let edge = 0; edge < block.succs.length; edge++) {
-      const succ = block.succs[edge];
-      if (succ.index <= block.index) continue;
-      const weight = weightOf(block, edge);
-      succ.frequency += Math.max((block.frequency * weight) / total, 1e-12);
-      succ.coldness = Math.min(succ.coldness, block.coldness + (weight === coldWeight ? 1 : 0));
+    const { source } = block;
+    block.frequency = runs[source.id];
+    block.probabilities = block.succs.map((_, edge) => frequencies.probability(source, edge));
+    for (const [edge, succ] of block.succs.entries()) {
+      if (succ.index > block.index)
+        succ.coldness = Math.min(succ.coldness, block.coldness + Number(frequencies.isCold(source, edge)));
     }
   }
 }

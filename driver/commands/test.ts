@@ -218,6 +218,7 @@ class Tests {
     const [executable, profile] = [join(folder, name), join(folder, "profile")];
     const root = listed.Module?.Dir ?? (listed.Standard ? context.go.settings.GOROOT : null);
     const mayRemember =
+      flags.edgeprofile === undefined &&
       this.patterns.length > 0 &&
       (converter ?? statements) === null &&
       (flags.exec ?? flags.coverprofile ?? flags.o) === undefined;

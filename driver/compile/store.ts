@@ -28,6 +28,7 @@ export function factsOf(pkg: Package): PackageFacts {
     (flags.optimise ? 0 : FuncFlag.Unoptimised) |
     (flags.inline ? 0 : FuncFlag.WithoutInlining) |
     (flags.isFuzzed ? FuncFlag.Fuzzed : 0) |
+    (flags.isCounted ? FuncFlag.Counted : 0) |
     (flags.race === undefined ? 0 : FuncFlag.Racing) |
     (flags.race === "memory" ? FuncFlag.Watched : 0);
   const hasForeignCode = cgo !== null || listed.SFiles !== undefined || listed.SysoFiles !== undefined;

@@ -45,7 +45,8 @@ export function addBuildFlags(command: Command): Command {
       oneOf("covermode", "set", "count", "atomic"),
     )
     .option("--coverpkg <patterns>", "the packages that -cover counts, with commas between")
-    .option("--pgo <file>", "a CPU profile to optimise for, off, or auto for each program's default.pgo");
+    .option("--pgo <file>", "a profile to optimise for, off, or auto for each program's default.pgo")
+    .option("--edgeprofile <file>", "count branches and calls, and add the counts to this file for -pgo");
   addSwitch(command, "race", "report data races as the program runs");
   addSwitch(command, "cover", "count which statements run");
   addSwitch(command, "a", "build everything again");

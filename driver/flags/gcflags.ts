@@ -11,6 +11,8 @@ export interface CompilerFlags {
   readonly allErrors: boolean;
   /** By `test -fuzz`. */
   readonly isFuzzed?: boolean;
+  /** By -edgeprofile. */
+  readonly isCounted?: boolean;
   /** What -race tells the detector of the package: its calls and atomic operations, or its use of memory too. */
   readonly race?: "calls" | "memory";
   /** How many times -m was given. */

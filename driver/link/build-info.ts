@@ -1,7 +1,7 @@
 // The strings that the link step gives the runtime: Go's version and root, the GODEBUG defaults, and the description of
 // the build that runtime/debug.ReadBuildInfo parses.
 
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import { asmBytes } from "../../backend/emit/spelling.ts";
 import { utf8 } from "../../middle/metadata/names.ts";
 import type { BuildContext } from "../context.ts";
@@ -26,11 +26,13 @@ export function linkStrings(
   program: Package,
   packages: readonly Package[],
 ): Map<string, string> {
+  const { edgeprofile } = context.given;
   return new Map([
     ["runtime.buildVersion", utf8(versionOf(context.go))],
     ["runtime.defaultGOROOT", context.trimsPaths ? "" : utf8(context.go.settings.GOROOT)],
     ["runtime.godebugDefault", utf8(program.listed.DefaultGODEBUG ?? "")],
     ["runtime.profileReader", packages.some(({ path }) => path === "runtime/pprof") ? "runtime/pprof" : ""],
+    ["runtime.edgeProfile", edgeprofile === undefined ? "" : utf8(resolve(context.cwd, edgeprofile))],
     ["runtime.modinfo", startMark + utf8(describeBuild(context, program, packages)) + endMark],
   ]);
 }

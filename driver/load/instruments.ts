@@ -1,4 +1,4 @@
-// Which packages -fuzz and -race change.
+// Which packages -fuzz, -race and -edgeprofile change.
 
 import type { BuildFlags } from "../flags/build.ts";
 import type { CompilerFlags } from "../flags/gcflags.ts";
@@ -14,10 +14,14 @@ const belowDetector =
 /** These tell the detector for themselves what their memory means. */
 const synchronising = /^(internal\/sync|sync|sync\/atomic)$/;
 
-export function instrumentsOf({ fuzz, race }: BuildFlags, listed: Listed): Pick<CompilerFlags, "isFuzzed" | "race"> {
+export function instrumentsOf(
+  { fuzz, race, edgeprofile }: BuildFlags,
+  listed: Listed,
+): Pick<CompilerFlags, "isFuzzed" | "isCounted" | "race"> {
   const is = (packages: RegExp) => listed.Standard === true && packages.test(withoutVariant(listed.ImportPath));
   return {
     ...(fuzz !== undefined && !is(unfuzzed) && { isFuzzed: true }),
+    ...(edgeprofile !== undefined && { isCounted: true }),
     ...(race && !is(belowDetector) && { race: is(synchronising) ? "calls" : "memory" }),
   };
 }

@@ -7,6 +7,7 @@ import { absent } from "../cache/stamp.ts";
 import type { BuildContext } from "../context.ts";
 import { messageOf, UserError } from "../errors.ts";
 import { shortPath } from "../report/diagnostics.ts";
+import { isEdgeProfile, readEdges } from "./edge-profile.ts";
 import type { Listed } from "./go-list.ts";
 import { type Workspace, withImports } from "./packages.ts";
 import { readProfile } from "./pprof.ts";
@@ -32,7 +33,11 @@ export async function withProfiles(context: BuildContext, workspace: Workspace, 
   const named = [...workspace.named];
   for (const file of new Set(files)) {
     if (file === null) continue;
-    const profiles: ReadonlyMap<string, PackageProfile> = await readProfile(read(context, file), shortPath(file));
+    const bytes = read(context, file);
+    const profiles: ReadonlyMap<string, PackageProfile> = await (isEdgeProfile(bytes) ? readEdges : readProfile)(
+      bytes,
+      shortPath(file),
+    );
     const copies = new Map(withImports([await workspace.loadRuntime()]).map((pkg) => [pkg, pkg]));
     for (const pkg of withImports(named.filter((_, at) => files[at] === file))) {
       if (copies.has(pkg)) continue;

@@ -1,6 +1,6 @@
 // Finds the code that runs only on the way to a panic, or to another rare block.
 
-import { type Block, Exit, type Func } from "../ssa/ir.ts";
+import { Exit } from "../ssa/ir.ts";
 
 interface Node<B> {
   readonly exit: Exit;
@@ -24,22 +24,4 @@ export function pathsTo<B extends Node<B>>(ends: readonly B[]): Set<B> {
     }
   }
   return doomed;
-}
-
-/** The blocks that only unlikely branches lead to, up to the first loop. */
-export function unlikelyBlocks({ blocks }: Func): Set<Block> {
-  const found = new Set<Block>();
-  for (const { likely, succs } of blocks) {
-    const succ = likely === 0 ? null : succs[likely > 0 ? 1 : 0];
-    if (succ?.preds.length === 1) found.add(succ);
-  }
-  const arrivals = new Map<Block, number>();
-  for (const { succs } of found) {
-    for (const succ of succs) {
-      const count = (arrivals.get(succ) ?? 0) + 1;
-      arrivals.set(succ, count);
-      if (count === succ.preds.length) found.add(succ);
-    }
-  }
-  return found;
 }

@@ -68,6 +68,11 @@ export class Dominators {
     return distance >= 0 && distance < this.sizes[above];
   }
 
+  /** How many blocks a reachable one dominates. */
+  sizeBelow(block: Block): number {
+    return this.sizes[this.places[block.id]];
+  }
+
   /** The tree in preorder. A block comes after all its predecessors, except along edges that close a cycle. */
   preorder(): Block[] {
     const blocks = this.order.slice();

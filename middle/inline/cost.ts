@@ -1,33 +1,44 @@
 // Measures a function as a candidate for inlining. The unit of cost is roughly one instruction on the usual path.
 
 import { firstArgument, isClosureObject, sameSignature } from "../analysis/calls.ts";
-import { panicPaths, unlikelyBlocks } from "../analysis/cold-paths.ts";
+import { Frequencies } from "../frequency/frequencies.ts";
 import type { Decoder, Encoder } from "../ssa/encode.ts";
 import { type CallInfo, Exit, type Func, FuncFlag, type InlineSite, type Position, type Value } from "../ssa/ir.ts";
-import { hasTrait, Op, Trait } from "../ssa/ops.ts";
+import { hasTrait, Op, Trait, Ty } from "../ssa/ops.ts";
 import type { Signature } from "../ssa/signature.ts";
+import { headOf } from "./head.ts";
 
 /** The most that a callee may cost, by what speaks for inlining it. */
 export const budgets = {
   /** No dearer than the call. */
   tiny: 14,
-  plain: 40,
+  plain: 60,
+  /** Of a callee that is not inlined whole. */
+  head: 40,
   /** The object may then stay in the caller's frame. */
-  returnsObject: 80,
-  inLoop: 120,
+  returnsObject: 100,
+  inLoop: 200,
   returnsFunction: 200,
   /** It is given a known function, which it calls or captures. */
   knownCallback: 400,
+  /** It is given a short string, on which it would do the same work each time. */
+  constantText: 400,
   /** A profile shows much time just below the call. */
   hot: 500,
   /** Divided among the places that call the literal. */
   literal: 800,
 };
 
+/** A block that is less relevant is seldom reached. */
+export const leastRelevance = 0.1;
+
 const callCost = 12;
 const coldDiscount = 4;
 const frameBytesPerUnit = 128;
 const largestCandidate = 3000;
+const largestWithHead = 1000;
+/** The cost of a candidate of which only the head can be inlined. */
+export const beyondBudgets = 1_000_000;
 const deepestNesting = 100;
 const noSplitBytes = 128;
 /** Parameters are marked in the bits of one small integer. */
@@ -39,12 +50,16 @@ export interface Candidate {
   readonly cost: number;
   /** The number of values and blocks. */
   readonly size: number;
+  /** The cost of its head, or 0 if it has none. */
+  readonly headCost: number;
   /** The total size of its allocations. */
   readonly bytes: number;
   /** The longest chain of calls already inlined into it. */
   readonly depth: number;
   /** One bit for each parameter that it calls or captures, or passes to a candidate that does. */
   readonly callbacks: number;
+  /** And one for each that a branch compares with a constant. */
+  readonly steering: number;
   readonly usesContext: boolean;
   readonly returnsFunction: boolean;
   readonly returnsObject: boolean;
@@ -56,6 +71,8 @@ export interface Callees {
   candidate(symbol: string): Candidate | null;
   /** Of a candidate. It must not be changed. */
   body(symbol: string): Func;
+  /** Of a candidate. One that is in the middle of its own turn may have lost it. */
+  head(symbol: string): Func | null;
   isStaticFuncval(symbol: string): boolean;
 }
 
@@ -76,15 +93,16 @@ export function inlineDepth(pos: Position): number {
 }
 
 export function mayInline(caller: Func, call: CallInfo, pos: Position, callee: Candidate): boolean {
-  if (call.callee === caller.name || (callee.usesContext && !call.context)) return false;
+  if ((call.callee === caller.name && callee.cost !== beyondBudgets) || (callee.usesContext && !call.context))
+    return false;
   if ((callee.flags & ~caller.flags & FuncFlag.Runtime) !== 0) return false;
-  if ((caller.flags & FuncFlag.NoSplit) !== 0 && (callee.cost > budgets.plain || callee.bytes > noSplitBytes)) {
+  if ((caller.flags & FuncFlag.NoSplit) !== 0 && (callee.cost > budgets.head || callee.bytes > noSplitBytes)) {
     return false;
   }
   return sameSignature(call.signature, callee.signature) && inlineDepth(pos) + callee.depth < deepestNesting;
 }
 
-function costOf(value: Value): number {
+export function costOf(value: Value): number {
   switch (value.op) {
     case Op.Const:
     case Op.Addr:
@@ -134,10 +152,20 @@ function callbacksOf(value: Value, callees: Callees): number {
   return marks;
 }
 
-function largestBudget({ flags, callbacks, returnsFunction }: Candidate): number {
+function steeringOf(condition: Value): number {
+  const { op, args } = condition;
+  if (!hasTrait(op, Trait.ComparesIntegers)) return markOf(condition);
+  const tested = args.find((arg) => arg.op !== Op.Const) ?? condition;
+  return args.some((arg) => arg.op === Op.Const) && tested.type !== Ty.Ptr
+    ? markOf(tested.op === Op.And ? tested.args[0] : tested)
+    : 0;
+}
+
+function largestBudget({ flags, callbacks, steering, returnsFunction }: Candidate): number {
   if ((flags & (FuncFlag.Literal | FuncFlag.Inline)) !== 0) return budgets.literal;
   if ((flags & FuncFlag.Hot) !== 0) return budgets.hot;
   if (callbacks !== 0) return budgets.knownCallback;
+  if (steering !== 0) return budgets.constantText;
   return returnsFunction ? budgets.returnsFunction : budgets.inLoop;
 }
 
@@ -150,21 +178,22 @@ export type Refusal =
   | "calls itself"
   | "never returns";
 
-export function measure(fn: Func, callees: Callees): Candidate | Refusal {
+export function measure(fn: Func, callees: Callees, isHead = false): Candidate | Refusal {
   const { signature, flags } = fn;
   const size = sizeOfFunc(fn);
   if ((flags & FuncFlag.NoInline) !== 0) return "defers, recovers or is marked noinline";
   if (size > largestCandidate) return "is too large";
   if (fn.slots.length > 0) return "needs a frame of its own";
-  const doomed = panicPaths(fn);
-  const unlikely = unlikelyBlocks(fn);
+  const relevance = fn.blocks.length === 1 ? null : new Frequencies(fn).relevance();
   const returned: Value[] = [];
   let returns = false;
   let cost = 0;
   let bytes = 0;
   let depth = 0;
   let callbacks = 0;
+  let steering = 0;
   let usesContext = false;
+  let callsItself = false;
   let site: InlineSite | null = null;
   for (const block of fn.blocks) {
     if (block.exit === Exit.Guard) return "defers, recovers or is marked noinline";
@@ -174,11 +203,12 @@ export function measure(fn: Func, callees: Callees): Candidate | Refusal {
         if (signature.results[index].block === null) returned.push(value);
       }
     }
+    if (block.exit === Exit.If) steering |= steeringOf(block.controls[0]);
     let blockCost = Math.max(block.succs.length - 1, 0);
     for (const value of block.values) {
       const { op, pos } = value;
       if (op === Op.FramePointer) return "needs a frame of its own";
-      if (op === Op.Call && value.call.callee === fn.name) return "calls itself";
+      callsItself ||= op === Op.Call && value.call.callee === fn.name && !isHead;
       if (op === Op.Context) usesContext = true;
       if (op === Op.Alloc) bytes += value.alloc.layout.size;
       if (pos.inlined !== site) depth = Math.max(depth, inlineDepth(pos));
@@ -186,25 +216,31 @@ export function measure(fn: Func, callees: Callees): Candidate | Refusal {
       blockCost += costOf(value);
       callbacks |= callbacksOf(value, callees);
     }
-    cost += doomed.has(block) || unlikely.has(block) ? blockCost / coldDiscount : blockCost;
+    cost += (relevance?.[block.id] ?? 1) < leastRelevance ? blockCost / coldDiscount : blockCost;
   }
   if (!returns) return "never returns";
-  if (cost > budgets.literal) return "is too large";
+  const head = cost > budgets.tiny && size <= largestWithHead && !isHead ? headOf(fn) : null;
+  const measured = head === null ? null : measure(head, callees, true);
+  const headCost =
+    typeof measured === "object" && measured !== null && measured.cost <= budgets.head ? measured.cost : 0;
 
   const origins = returned.flatMap((value) => (value.op === Op.Phi ? value.args : [value]));
   const candidate: Candidate = {
     signature,
     flags,
-    cost: Math.ceil(cost),
+    cost: callsItself ? beyondBudgets : Math.ceil(cost),
     size,
+    headCost,
     bytes,
     depth,
     callbacks,
+    steering,
     usesContext,
     returnsFunction: origins.some((value) => isKnownFunction(value, callees)),
     returnsObject: origins.some((value) => value.op === Op.Alloc),
   };
-  return candidate.cost <= largestBudget(candidate) ? candidate : "is too large";
+  if (candidate.cost <= largestBudget(candidate)) return candidate;
+  return headCost > 0 ? { ...candidate, cost: beyondBudgets } : callsItself ? "calls itself" : "is too large";
 }
 
 export function encodeCandidate(out: Encoder, candidate: Candidate): void {
@@ -212,9 +248,11 @@ export function encodeCandidate(out: Encoder, candidate: Candidate): void {
   out.number(candidate.flags);
   out.number(candidate.cost);
   out.number(candidate.size);
+  out.number(candidate.headCost);
   out.number(candidate.bytes);
   out.number(candidate.depth);
   out.number(candidate.callbacks);
+  out.number(candidate.steering);
   out.flag(candidate.usesContext);
   out.flag(candidate.returnsFunction);
   out.flag(candidate.returnsObject);
@@ -226,9 +264,11 @@ export function decodeCandidate(input: Decoder): Candidate {
     flags: input.number(),
     cost: input.number(),
     size: input.number(),
+    headCost: input.number(),
     bytes: input.number(),
     depth: input.number(),
     callbacks: input.number(),
+    steering: input.number(),
     usesContext: input.flag(),
     returnsFunction: input.flag(),
     returnsObject: input.flag(),

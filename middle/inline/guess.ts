@@ -1,6 +1,7 @@
 // Puts a direct call in front of an indirect one, for when the code is that which a profile makes likely. The test
 // compares code addresses, since itabs and funcvals are not unique. A wrong guess only takes the indirect call.
 
+import { biases } from "../ssa/bias.ts";
 import { splitBlock } from "../ssa/cfg.ts";
 import { Exit, type Func, type Value } from "../ssa/ir.ts";
 import { hasTrait, Op, Trait, Ty } from "../ssa/ops.ts";
@@ -19,7 +20,7 @@ function addDirectCall(fn: Func, call: Value, callee: string, isSure: boolean): 
   const direct = fn.newBlock(pos);
   indirect.preds = [];
   head.end(Exit.If, [fn.append(head, Op.Eq, Ty.I8, [code, guessed], pos)], [direct, indirect]);
-  head.likely = isSure ? 1 : 0;
+  head.bias = isSure ? biases.sure : 0;
   const copy = fn.append(direct, Op.Call, Ty.Void, args.slice(context ? 0 : 1), pos, 0, {
     ...call.call,
     callee,

@@ -3,12 +3,22 @@
 // growth, nesting and total work keep that from running away.
 
 import { firstArgument } from "../analysis/calls.ts";
-import { panicPaths, unlikelyBlocks } from "../analysis/cold-paths.ts";
-import { Dominators } from "../analysis/dominators.ts";
-import { Loops } from "../analysis/loops.ts";
+import { panicPaths } from "../analysis/cold-paths.ts";
+import { Frequencies } from "../frequency/frequencies.ts";
 import { type Block, type Func, FuncFlag, Heat, type InlineSite, type Value } from "../ssa/ir.ts";
 import { Op } from "../ssa/ops.ts";
-import { budgets, type Callees, type Candidate, isKnownFunction, isMarked, mayInline, sizeOfFunc } from "./cost.ts";
+import { givesConstants, outlookFor } from "./constants.ts";
+import {
+  beyondBudgets,
+  budgets,
+  type Callees,
+  type Candidate,
+  isKnownFunction,
+  isMarked,
+  leastRelevance,
+  mayInline,
+  sizeOfFunc,
+} from "./cost.ts";
 import { type Splice, spliceCalls } from "./splice.ts";
 
 const mostRounds = 48;
@@ -26,6 +36,7 @@ interface Option {
   readonly call: Value;
   readonly candidate: Candidate;
   readonly subject: Subject;
+  readonly isHead: boolean;
 }
 
 class Inliner {
@@ -33,8 +44,8 @@ class Inliner {
   private readonly subjects = new Map<InlineSite, Subject>();
   /** Sites of ordinary functions, whose own calls were judged with them and get no second bonus for a loop. */
   private readonly settled = new Set<InlineSite>();
-  private loops: Loops | null = null;
-  private unlikely: Set<Block> | null = null;
+  private frequencies: Frequencies | null = null;
+  private relevance: Float64Array | null = null;
 
   constructor(
     private readonly fn: Func,
@@ -43,25 +54,31 @@ class Inliner {
 
   /** `room` is how much the caller may grow. */
   choose(room: number): Map<Value, Splice> {
-    this.loops = null;
-    this.unlikely = null;
+    this.frequencies = null;
+    this.relevance = null;
     const options = this.findOptions();
     const callCounts = new Map<Subject, number>();
     const identity = ({ call, subject }: Option): Subject => (call.call.context ? subject : null) ?? call.call.callee;
     for (const option of options) callCounts.set(identity(option), (callCounts.get(identity(option)) ?? 0) + 1);
 
-    const wanted = options.filter((option) => this.pays(option, callCounts.get(identity(option)) ?? 1));
+    const wanted = options.flatMap((option) => {
+      if (this.pays(option, callCounts.get(identity(option)) ?? 1)) return option;
+      const { headCost } = option.candidate;
+      if (headCost === 0 || option.call.call.heat === Heat.Cold || !this.isRelevant(option.call)) return [];
+      return { ...option, candidate: { ...option.candidate, cost: headCost, size: 2 * headCost }, isHead: true };
+    });
     // When room is short it goes to calls that resolve closures, then to hot ones, and then to the cheapest.
     const rankOf = ({ call, subject }: Option) => (subject !== null ? 0 : call.call.heat === Heat.Hot ? 1 : 2);
     wanted.sort((a, b) => rankOf(a) - rankOf(b) || a.candidate.cost - b.candidate.cost);
     const chosen = new Map<Value, Splice>();
-    for (const { call, candidate, subject } of wanted) {
+    for (const { call, candidate, subject, isHead } of wanted) {
       if (candidate.cost > budgets.tiny) {
         if (candidate.size > room) continue;
         room -= candidate.size;
       }
       const { callee } = call.call;
-      const body = this.callees.body(callee);
+      const body = isHead ? this.callees.head(callee) : this.callees.body(callee);
+      if (body === null) continue;
       const wrapper = (candidate.flags & FuncFlag.Wrapper) !== 0;
       const site = { callee, wrapper, firstLine: body.pos.line, call: call.pos };
       chosen.set(call, { callee: body, site });
@@ -84,7 +101,7 @@ class Inliner {
         cold ??= panicPaths(fn);
         if (cold.has(block)) break;
         const subject = this.subjectOf(call, candidate);
-        if (!this.recurs(call, subject)) options.push({ call, candidate, subject });
+        if (!this.recurs(call, subject)) options.push({ call, candidate, subject, isHead: false });
       }
     }
     return options;
@@ -111,8 +128,10 @@ class Inliner {
 
   private pays({ call, candidate, subject }: Option, callCount: number): boolean {
     const { cost } = candidate;
+    if (cost === beyondBudgets) return false;
     if (cost <= budgets.tiny || (candidate.flags & FuncFlag.Inline) !== 0) return true;
     if (call.call.heat === Heat.Hot && cost <= budgets.hot) return true;
+    if (call.call.heat === Heat.Cold && candidate.headCost > 0) return false;
     if (candidate.returnsObject && cost <= budgets.returnsObject) return true;
     if (candidate.returnsFunction && cost <= budgets.returnsFunction) return true;
     if ((candidate.flags & FuncFlag.Literal) !== 0) {
@@ -120,15 +139,24 @@ class Inliner {
     } else if (subject !== null && cost <= budgets.knownCallback) {
       return true;
     }
-    if (cost > budgets.inLoop) return false;
-    this.unlikely ??= unlikelyBlocks(this.fn);
-    return !this.unlikely.has(call.block) && (cost <= budgets.plain || this.earnsLoopBonus(call));
+    const isSteered = givesConstants(call, candidate.steering);
+    if ((cost > budgets.inLoop && !isSteered) || call.call.heat === Heat.Cold || !this.isRelevant(call)) return false;
+    const isInLoop = this.frequencies?.loops.loopOf(call.block) !== null && this.earnsLoopBonus(call);
+    const budget = isInLoop ? budgets.inLoop : budgets.plain * Math.min(2 * (this.relevance?.[call.block.id] ?? 1), 1);
+    if (cost <= budget || !isSteered) return cost <= budget;
+    const { share, foldsText } = outlookFor(call, this.callees.body(call.call.callee));
+    return cost * share <= (foldsText ? budgets.constantText : budget);
+  }
+
+  private isRelevant(call: Value): boolean {
+    this.frequencies ??= new Frequencies(this.fn);
+    this.relevance ??= this.frequencies.relevance();
+    return this.relevance[call.block.id] >= leastRelevance;
   }
 
   private earnsLoopBonus(call: Value): boolean {
     for (let site = call.pos.inlined; site !== null; site = site.call.inlined) if (this.settled.has(site)) return false;
-    this.loops ??= new Loops(this.fn, new Dominators(this.fn));
-    return this.loops.loopOf(call.block) !== null;
+    return true;
   }
 }
 

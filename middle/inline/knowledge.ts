@@ -7,6 +7,7 @@ import { Decoder, decodeFunc, Encoder, encodeFunc } from "../ssa/encode.ts";
 import type { Func } from "../ssa/ir.ts";
 import type { Dependencies, FuncExport, Unit } from "../unit.ts";
 import { type Callees, type Candidate, decodeCandidate, encodeCandidate } from "./cost.ts";
+import { headOf } from "./head.ts";
 
 export interface Knowledge {
   candidate: Candidate | null;
@@ -16,6 +17,7 @@ export interface Knowledge {
   /** Its calls are seldom made. */
   isRare: boolean;
   body: Func | null;
+  head: Func | null;
   /** On arm64, if gc may inline it: its size to gc's inliner. */
   weight: number | null;
   /** If it also has floats: its body before any were fused, encoded. */
@@ -29,6 +31,7 @@ const nothingKnown = (body: Func | null): Knowledge => ({
   callbacks: [],
   isRare: false,
   body,
+  head: null,
   weight: null,
   unfused: "",
   decodedUnfused: null,
@@ -84,6 +87,12 @@ export class KnownSymbols implements Callees {
       known.body = decodeFunc(text);
     }
     return known.body;
+  }
+
+  head(symbol: string): Func | null {
+    const known = this.func(symbol);
+    known.head ??= headOf(this.body(symbol));
+    return known.head;
   }
 
   unfusedBody(symbol: string): Func | null {

@@ -19,7 +19,7 @@ import { reversePostorder } from "../ssa/cfg.ts";
 import { cloneBody } from "../ssa/clone.ts";
 import { Func, FuncFlag, type Value } from "../ssa/ir.ts";
 import { Op } from "../ssa/ops.ts";
-import { sizeOfFunc } from "./cost.ts";
+import { beyondBudgets, sizeOfFunc } from "./cost.ts";
 import type { KnownSymbols } from "./knowledge.ts";
 
 const largestOriginal = 1500;
@@ -110,7 +110,7 @@ export class Specialiser {
     for (const slot of symbols.func(symbol).callbacks) {
       const value = valueIn(slot);
       const code = value === undefined ? null : this.codeOf(user, value);
-      if (code !== null && symbols.candidate(code) !== null) bound.set(slot, code);
+      if (code !== null && (symbols.candidate(code)?.cost ?? beyondBudgets) < beyondBudgets) bound.set(slot, code);
     }
     if (bound.size === 0) return null;
     const digest = createHash("sha256")

@@ -16,6 +16,7 @@ import {
   type Value,
 } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
+import { atCallSite } from "./head.ts";
 
 export interface Splice {
   readonly callee: Func;
@@ -25,7 +26,7 @@ export interface Splice {
 
 /** Maps a callee's positions to the caller's, keeping shared ones shared. */
 function rebase(outermost: InlineSite): (pos: Position) => Position {
-  const positions = new Map<Position, Position>();
+  const positions = new Map<Position, Position>([[atCallSite, outermost.call]]);
   const sites = new Map<InlineSite, InlineSite>();
   const mapSite = (site: InlineSite | null): InlineSite => {
     if (site === null) return outermost;
@@ -103,7 +104,7 @@ function expand(fn: Func, start: Block, call: Value, { callee, site }: Splice): 
 
 /** Gives the block that ends as `block` did. */
 function spliceBlock(fn: Func, block: Block, splices: ReadonlyMap<Value, Splice>): Block {
-  const { values, exit, controls, succs, table, likely, pos } = block;
+  const { values, exit, controls, succs, table, bias, pos } = block;
   let current = block;
   let results: Value[] = [];
   block.values = [];
@@ -121,7 +122,7 @@ function spliceBlock(fn: Func, block: Block, splices: ReadonlyMap<Value, Splice>
   current.controls = controls;
   current.succs = succs;
   current.table = table;
-  current.likely = likely;
+  current.bias = bias;
   current.pos = pos;
   return current;
 }

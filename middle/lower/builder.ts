@@ -3,9 +3,10 @@
 
 import type { Pos } from "../../frontend/syntax/source.ts";
 import type { Type } from "../../frontend/types/model.ts";
-import { elemOf, isFloat, isPlainSlice } from "../metadata/kinds.ts";
+import { elemOf, isError, isFloat, isPlainSlice } from "../metadata/kinds.ts";
 import { fitsGcRegisters } from "../metadata/passing.ts";
 import { plainLayout, shapeOf } from "../metadata/shape.ts";
+import { biases } from "../ssa/bias.ts";
 import {
   type AllocInfo,
   type Block,
@@ -86,7 +87,9 @@ export class Builder {
   ) {
     const isGenerated = pos === generatedPosition && (flags & FuncFlag.Runtime) === 0;
     const racing = isGenerated ? symbols.dependencies.flagsOf(symbols.path) & (FuncFlag.Racing | FuncFlag.Watched) : 0;
-    this.fn = new Func(name, this.signature(shape), flags | racing, pos);
+    const last = shape.results.at(-1);
+    const failing = last !== undefined && isError(last) ? FuncFlag.ReturnsError : FuncFlag.None;
+    this.fn = new Func(name, this.signature(shape), flags | racing | failing, pos);
     this.pos = pos;
     this.block = this.fn.newBlock(pos);
     symbols.funcs.push(this.fn);
@@ -314,10 +317,11 @@ export class Builder {
     this.enter(block);
   }
 
+  /** `likely` is 1 if the condition nearly always holds, and -1 if it seldom does. */
   branch(condition: Value, yes: Block, no: Block, likely = 0): void {
     if (yes === no) this.jump(yes);
     else this.end(Exit.If, [condition], [yes, no]);
-    this.block.likely = yes === no ? 0 : likely;
+    this.block.bias = yes === no ? 0 : likely * biases.sure;
   }
 
   /** Goes on only if the condition holds, and otherwise to the given block. */

@@ -7,7 +7,7 @@ import type { Type } from "../../frontend/types/model.ts";
 import type { FuncObj, Selection } from "../../frontend/types/objects.ts";
 import { isLogical, leftChain } from "../closures/operands.ts";
 import { findMethod } from "../metadata/descriptors.ts";
-import { boolType, elemOf, isFloat, isInterface } from "../metadata/kinds.ts";
+import { boolType, elemOf, isError, isFloat, isInterface } from "../metadata/kinds.ts";
 import type { Block, Value } from "../ssa/ir.ts";
 import { Op, Part } from "../ssa/ops.ts";
 import { lowerBinary, unaryOperation } from "./arithmetic.ts";
@@ -165,19 +165,11 @@ function locateUnary(f: Frame, expr: UnaryExpr): Location {
 
 export const boolOperand = (value: Value): Operand => operandOf(boolType, value);
 
-/** The constants that tell ASCII from the rest. */
-const asciiLimits = new Set(["RuneSelf", "MaxASCII"]);
-
-/** An error is seldom there, and most text is ASCII. */
+/** An error is seldom there. */
 function likelihoodOf(f: Frame, expr: Expr): number {
-  if (expr.kind !== "Binary") return 0;
-  const [type, other] = [f.typeOf(expr.x), unparen(expr.y)];
-  const name = other.kind === "Selector" ? other.name : other;
-  if (other.value !== null && name.kind === "Ident" && asciiLimits.has(name.name))
-    return expr.op[0] === "<" ? 1 : expr.op[0] === ">" ? -1 : 0;
-  if (expr.op !== "==" && expr.op !== "!=") return 0;
-  const testsError =
-    type.kind === "named" && type.obj.pkg === null && other.kind === "Ident" && other.obj?.kind === "nil";
+  if (expr.kind !== "Binary" || (expr.op !== "==" && expr.op !== "!=")) return 0;
+  const other = unparen(expr.y);
+  const testsError = other.kind === "Ident" && other.obj?.kind === "nil" && isError(f.typeOf(expr.x));
   return testsError ? (expr.op === "==" ? 1 : -1) : 0;
 }
 

@@ -45,12 +45,15 @@ export function applyProfile(symbols: Symbols, fn: Func): void {
 /** A line may have several calls. */
 function mayReach(call: Value, callee: string): boolean {
   if (call.op === Op.Call) return callee === profiledName(call.call.callee);
-  return call.op === Op.CallClosure || callee.endsWith(`.${/[^.(]+(?=\()/.exec(call.args[0].symbol)?.[0]}`);
+  return (
+    call.op === Op.CallClosure || callee === "" || callee.endsWith(`.${/[^.(]+(?=\()/.exec(call.args[0].symbol)?.[0]}`)
+  );
 }
 
 function guessesFor(symbols: Symbols, home: string, callees: Callees): Guess[] {
   const total = callees.reduce((sum, [, weight]) => sum + weight, 0);
   return callees
+    .filter(([callee]) => callee !== "")
     .slice(0, mostGuesses)
     .filter(([, weight]) => weight >= leastShare * total)
     .map(([callee, weight]) => ({

@@ -81,3 +81,5 @@ export function contains(named: Type, test: (type: Type) => boolean): boolean {
   if (type.kind === "struct") return type.fields.some((field) => contains(field.type, test));
   return test(type);
 }
+
+export const isError = (type: Type): boolean => type.kind === "named" && type.obj.pkg === null;

@@ -16,7 +16,7 @@ function absorbSuccessor(block: Block): void {
   block.controls = next.controls;
   block.succs = next.succs;
   block.table = next.table;
-  block.likely = next.likely;
+  block.bias = next.bias;
   block.pos = next.pos;
   next.preds = [];
   next.succs = [];
@@ -34,7 +34,7 @@ function bypass(empty: Block): void {
       pred.exit = Exit.Jump;
       pred.controls = [];
       pred.succs = [target];
-      pred.likely = 0;
+      pred.bias = 0;
       return false;
     }
     pred.succs[pred.succs.indexOf(empty)] = target;

@@ -1,6 +1,7 @@
 // Makes one unsigned comparison of two that bound a number from both sides, as in `'0' <= c && c <= '9'`. Either half
 // alone is often hard to predict where the whole is not.
 
+import { biasOf, probabilityOf } from "../ssa/bias.ts";
 import { signed, unsigned, widthOf } from "../ssa/bits.ts";
 import { keepOnlyEdge, phiCount, removeUnreachable } from "../ssa/cfg.ts";
 import { type Block, Exit, type Func, type Value } from "../ssa/ir.ts";
@@ -50,6 +51,9 @@ function fuse(fn: Func, first: Block, second: Block): boolean {
   second.controls = [
     fn.append(second, isInside ? Op.LeU : Op.LtU, Ty.I8, isInside ? operands : operands.reverse(), second.pos),
   ];
+  const chance = (from: Block, to: Block) => probabilityOf(from.succs[0] === to ? from.bias : -from.bias);
+  const both = chance(first, second) * chance(second, inside);
+  second.bias = biasOf(isInside ? both : 1 - both);
   keepOnlyEdge(first, second);
   return true;
 }

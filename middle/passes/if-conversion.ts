@@ -1,5 +1,6 @@
 // Replaces a branch around a little arithmetic by conditional moves.
 
+import { biases } from "../ssa/bias.ts";
 import { keepOnlyEdge, phiCount, removeUnreachable } from "../ssa/cfg.ts";
 import { type Block, Exit, type Func, type Value } from "../ssa/ir.ts";
 import { hasTrait, isFloatTy, Op, Trait, Ty } from "../ssa/ops.ts";
@@ -33,7 +34,7 @@ function findAddressInputs(fn: Func): Set<Value> {
 export function convertBranches(fn: Func): void {
   let addressInputs: Set<Value> | null = null;
   for (const block of fn.blocks) {
-    if (block.exit !== Exit.If || block.likely !== 0) continue;
+    if (block.exit !== Exit.If || Math.abs(block.bias) >= biases.predictable) continue;
     const [join, otherJoin] = block.succs.map((succ) => (isArm(succ) ? succ.succs[0] : succ));
     if (join !== otherJoin || join === block) continue;
     const [yes, no] = block.succs.map((succ) => join.preds.indexOf(succ === join ? block : succ));

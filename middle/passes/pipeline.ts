@@ -27,6 +27,7 @@ import { splitMoves } from "./split-moves.ts";
 import { removeStringTests } from "./string-tests.ts";
 import { threadJumps } from "./thread-jumps.ts";
 import { unmaskSlices } from "./unmask.ts";
+import { unrollLoops } from "./unroll.ts";
 import { vectorise } from "./vectorise.ts";
 import { resolveViews } from "./views.ts";
 
@@ -106,6 +107,7 @@ export const earlyPasses: readonly Pass[] = [
   unreachable,
   { name: "promote", run: promoteAll },
   tidy,
+  thenPromote("unroll", unrollLoops, 2),
   thenPromote("forward-copies", forwardCopies, 3),
   thenPromote("split-moves", splitMoves),
   thenPromote("thread-jumps", threadJumps, mostRepeats),

@@ -195,7 +195,7 @@ class Simplifier implements Rewriter {
     if (block.exit === Exit.If && control.op === Op.Xor && isConstant(control.args[1], 1n)) {
       block.controls = [control.args[0]];
       block.succs.reverse();
-      block.likely = 0 - block.likely;
+      block.bias = 0 - block.bias;
     }
     if ((block.exit !== Exit.If && block.exit !== Exit.Switch) || control.op !== Op.Const) return false;
     const taken = block.exit === Exit.If ? (control.bits === 0n ? 1 : 0) : (block.table?.[Number(control.bits)] ?? 0);

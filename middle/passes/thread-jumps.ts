@@ -3,8 +3,9 @@
 // others go through temporaries, which promotion then turns back into SSA.
 
 import { phiCount, removePred, removeUnreachable, reversePostorder, splitEdge } from "../ssa/cfg.ts";
-import { type AllocInfo, type Block, Exit, type Func, type Value } from "../ssa/ir.ts";
-import { hasTrait, Op, sizeOfTy, Trait, Ty } from "../ssa/ops.ts";
+import { type Block, Exit, type Func, type Value } from "../ssa/ir.ts";
+import { hasTrait, Op, Trait } from "../ssa/ops.ts";
+import { demoteSharedValues } from "./demote.ts";
 import { impliedBy, knownEquality } from "./integer-rules.ts";
 
 const mostCopiedValues = 4;
@@ -105,40 +106,6 @@ function findThreads(fn: Func): Map<Block, Map<Block, Block[]>> {
   return found;
 }
 
-/** Makes every use of the blocks' values from elsewhere a load. */
-function demoteSharedValues(fn: Func, blocks: ReadonlySet<Block>): void {
-  const temporaries = new Map<Value, Value>();
-  const reload = (value: Value, user: Block, list: Value[]): Value => {
-    if (value.block === user || !blocks.has(value.block)) return value;
-    const size = sizeOfTy(value.type);
-    const layout = { size, align: size, pointers: value.type === Ty.Ptr ? [0] : [], stride: size };
-    const info: AllocInfo = { layout, kind: "temporary", name: "", zeroed: false, pinned: false };
-    const temporary = temporaries.get(value) ?? fn.newValue(fn.blocks[0], Op.Alloc, Ty.Ptr, [], fn.pos, 0, info);
-    temporaries.set(value, temporary);
-    const load = fn.newValue(user, Op.Load, value.type, [temporary], value.pos);
-    list.push(load);
-    return load;
-  };
-  for (const block of fn.blocks) {
-    const values: Value[] = [];
-    for (const value of block.values) {
-      const { args } = value;
-      if (value.op !== Op.Phi) for (let i = 0; i < args.length; i++) args[i] = reload(args[i], block, values);
-      values.push(value);
-    }
-    block.controls = block.controls.map((control) => reload(control, block, values));
-    for (const succ of block.succs) {
-      const count = phiCount(succ);
-      const edge = count === 0 ? 0 : succ.preds.indexOf(block);
-      for (let i = 0; i < count; i++) succ.values[i].args[edge] = reload(succ.values[i].args[edge], block, values);
-    }
-    block.values = values;
-  }
-  for (const [value, temporary] of temporaries)
-    fn.append(value.block, Op.Store, Ty.Void, [temporary, value], value.pos);
-  fn.blocks[0].values = [...temporaries.values(), ...fn.blocks[0].values];
-}
-
 function thread(fn: Func, block: Block, edge: number, targets: Block[]): void {
   const pred = block.preds[edge];
   const copy = fn.newBlock(block.pos);
@@ -155,7 +122,7 @@ function thread(fn: Func, block: Block, edge: number, targets: Block[]): void {
   if (targets.length === 1) copy.end(Exit.Jump, [], targets);
   else {
     copy.end(Exit.If, block.controls.map(translate), targets);
-    copy.likely = block.likely;
+    copy.bias = block.bias;
   }
   copy.preds = [pred];
   pred.succs[pred.succs.indexOf(block)] = copy;

@@ -5,6 +5,7 @@
 import { heap } from "../../abi/runtime.ts";
 import { rootOf } from "../analysis/aliases.ts";
 import { comparesBytes } from "../analysis/calls.ts";
+import { biases } from "../ssa/bias.ts";
 import { splitBlock } from "../ssa/cfg.ts";
 import { type Block, Exit, type Func, type Payload, type Value } from "../ssa/ir.ts";
 import { hasTrait, hidesPointers, Op, sizeOfTy, Trait, Ty } from "../ssa/ops.ts";
@@ -103,7 +104,7 @@ class Views {
       caller = fn.newBlock(pos);
       rest.preds = [];
       block.end(Exit.If, [isInHeap], [caller, rest]);
-      block.likely = -1;
+      block.bias = -biases.sure;
       caller.end(Exit.Jump, [], [rest]);
     }
     const signature = scalarSignature(arch, [Ty.Ptr, Ty.I64], []);

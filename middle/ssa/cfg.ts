@@ -40,12 +40,6 @@ export function removePred(block: Block, pred: Block): void {
   }
 }
 
-/** The caller gives `from` an exit that fits its remaining successors. */
-export function removeEdge(from: Block, to: Block): void {
-  from.succs.splice(from.succs.indexOf(to), 1);
-  removePred(to, from);
-}
-
 /** Replaces the exit of `block` by a jump to one of its successors. */
 export function keepOnlyEdge(block: Block, target: Block): void {
   for (const succ of block.succs) if (succ !== target) removePred(succ, block);
@@ -53,7 +47,7 @@ export function keepOnlyEdge(block: Block, target: Block): void {
   block.succs = [target];
   block.controls = [];
   block.table = null;
-  block.likely = 0;
+  block.bias = 0;
 }
 
 /** Puts a new, empty block on an edge. It comes last in `fn.blocks`. */
@@ -76,8 +70,8 @@ export function splitBlock(fn: Func, block: Block, at: number): Block {
   }
   for (const { preds } of block.succs) preds[preds.indexOf(block)] = rest;
   [rest.exit, rest.controls, rest.succs] = [block.exit, block.controls, block.succs];
-  [rest.table, rest.likely] = [block.table, block.likely];
-  [block.table, block.likely] = [null, 0];
+  [rest.table, rest.bias] = [block.table, block.bias];
+  [block.table, block.bias] = [null, 0];
   block.end(Exit.Jump, [], [rest]);
   return rest;
 }

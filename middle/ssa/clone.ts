@@ -41,7 +41,7 @@ export function cloneBody(source: Func, target: Func, start: Block, bindings: Bi
     copy.exit = block.exit;
     copy.controls = block.controls.map(valueFor);
     copy.table = block.table?.slice() ?? null;
-    copy.likely = block.likely;
+    copy.bias = block.bias;
   }
   return copies;
 }

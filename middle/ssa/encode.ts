@@ -293,7 +293,7 @@ export function encodeFunc(fn: Func): string {
       for (const arg of args) writeOperand(arg);
     }
     out.number(block.exit);
-    out.number(block.likely);
+    out.number(block.bias);
     out.list(block.controls, writeOperand);
     out.list(block.preds, writeEdge);
     out.list(block.succs, writeEdge);
@@ -328,7 +328,7 @@ export function decodeFunc(text: string): Func {
       for (let left = arity < 0 ? input.number() : arity; left > 0; left--) args.push(readOperand());
     }
     block.exit = input.number();
-    block.likely = input.number();
+    block.bias = input.number();
     block.controls = input.list(readOperand);
     block.preds = input.list(readEdge);
     block.succs = input.list(readEdge);

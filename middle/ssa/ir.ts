@@ -1,7 +1,7 @@
 // The SSA form that both targets share. A block lists its values in the order they run, so memory needs no tokens.
 // It holds no Go types: everything outside a function is named by its symbol.
 
-import { type Op, Ty } from "./ops.ts";
+import type { Op, Ty } from "./ops.ts";
 import type { Signature } from "./signature.ts";
 import type { VectorLoop } from "./vector.ts";
 
@@ -163,8 +163,8 @@ export class Block {
   exit: Exit = Exit.Unreachable;
   controls: Value[] = [];
   table: number[] | null = null;
-  /** For `If`: 1 when the first successor is much the likelier, -1 for the second, else 0. */
-  likely = 0;
+  /** For `If`: how much likelier the first successor is than the second. See bias.ts. */
+  bias = 0;
 
   constructor(
     readonly id: number,
@@ -212,6 +212,10 @@ export enum FuncFlag {
   Hot = 16384,
   /** Written in the standard library. */
   Standard = 32768,
+  /** It is compiled for -edgeprofile. */
+  Counted = 65536,
+  /** Its last result is an `error`. */
+  ReturnsError = 131072,
 }
 
 export interface StackSlot {
@@ -281,5 +285,3 @@ export class Func {
     return value;
   }
 }
-
-export const hasResult = (value: Value): boolean => value.type !== Ty.Void;

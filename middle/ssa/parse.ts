@@ -226,8 +226,7 @@ class BodyParser {
       line.expect("]");
     }
     const succs = line.accept("->") ? line.names() : [];
-    if (line.accept("likely")) block.likely = 1;
-    else if (line.accept("unlikely")) block.likely = -1;
+    if (line.accept("bias")) block.bias = line.number();
     block.pos = parseEnd(line);
     this.links.push(() => block.end(exit, lookUp(line, this.values, controls), lookUp(line, this.blocks, succs)));
   }

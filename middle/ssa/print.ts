@@ -127,7 +127,7 @@ export function printFunc(fn: Func, options: PrintOptions = {}): string {
       list(block.controls),
       block.table === null ? "" : `[${block.table.join(" ")}]`,
       block.succs.length > 0 ? `-> ${list(block.succs)}` : "",
-      ["unlikely", "", "likely"][block.likely + 1],
+      block.bias === 0 ? "" : `bias ${block.bias}`,
     ];
     lines.push(`  ${line(parts, block.pos)}`);
   }

@@ -111,6 +111,7 @@ struct heap {
   char padding[12];     // the rest changes often
   size_t allocated_bytes, allocated_objects; // only a census fills in the second
   size_t freed_bytes, freed_objects;
+  size_t retaken; // bytes of pages that were given back and then taken again, ever
 };
 
 extern struct heap fv_heap;

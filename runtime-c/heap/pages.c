@@ -207,9 +207,11 @@ uintptr_t fv_take_pages(size_t count, size_t *times, bool is_sparse) {
     *times = (find_bit(taken, first, fv_min(first + count * *times, fv_heap.mapped / PAGE_SIZE), true) - first) / count;
     count *= *times;
   }
-  if ((first + count) * PAGE_SIZE > frontier) note_growth((first + count) * PAGE_SIZE, is_sparse);
+  bool was_used = (first + count) * PAGE_SIZE <= frontier;
+  if (!was_used) note_growth((first + count) * PAGE_SIZE, is_sparse);
   fill_bits(taken, first, first + count, true);
   size_t reused = count_bits(stale, first, first + count);
+  if (was_used) fv_heap.retaken += (count - reused) * PAGE_SIZE;
   fv_heap.in_spans += count * PAGE_SIZE;
   fv_heap.idle_resident -= reused * PAGE_SIZE;
   for (size_t region = first / REGION * REGION; reused < count && region < first + count; region += REGION)

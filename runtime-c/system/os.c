@@ -87,6 +87,8 @@ void fv_make_usable(uintptr_t address, size_t size) {
   if (fv_syscall(SYS_MPROTECT, address, size, PROT_READ_WRITE, 0, 0, 0) < 0) fv_die("runtime: out of memory");
 }
 
+long fv_try_mapping(size_t size, long protection, long flags) { return fv_syscall(SYS_MMAP, 0, size, protection, flags, -1, 0); }
+
 void fv_map_at(uintptr_t address, size_t size) {
   if (map(address, size, PROT_READ_WRITE, 0) != address)
     fv_die("runtime: out of memory: the heap's address range is taken");

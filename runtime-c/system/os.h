@@ -28,6 +28,8 @@ void *fv_reserve(size_t size);
 // Bare addresses do not even count towards the limit on data, until they are made usable.
 void *fv_reserve_addresses(size_t size);
 void fv_make_usable(uintptr_t address, size_t size);
+// Gives an address, or a negated errno.
+long fv_try_mapping(size_t size, long protection, long flags);
 void fv_map_at(uintptr_t address, size_t size);
 // Maps an inaccessible page there for good, and tells whether the address was free.
 bool fv_claim_page(uintptr_t address);

@@ -44,6 +44,7 @@ type heapTotals struct {
 	_                                           [12]byte
 	allocatedBytes, allocatedObjects            uintptr
 	freedBytes, freedObjects                    uintptr
+	retaken                                     uintptr
 }
 
 var heap *heapTotals

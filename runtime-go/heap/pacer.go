@@ -38,8 +38,9 @@ var pacer struct {
 	globalsSize uintptr
 	stacksSize  atomic.Uintptr // in use, when each was last scanned
 
-	peaks     [2]uintptr // the most bytes in spans, in this stretch of time and the last
-	peakSince int64
+	peaks         [2]uintptr // the most bytes in spans, in this stretch of time and the last
+	peakSince     int64
+	retakenBefore uintptr
 
 	nextIsMinor     bool
 	startAt, runway uintptr
@@ -114,12 +115,16 @@ func setHeapGoal() {
 func notePeak() {
 	switch now := nanotime(); {
 	case collector.isForced:
-		pacer.peaks = [2]uintptr{}
+		pacer.peaks, pacer.retakenBefore = [2]uintptr{}, heap.retaken
 		return
 	case now-pacer.peakSince > peakTime:
 		pacer.peaks, pacer.peakSince = [2]uintptr{0, pacer.peaks[0]}, now
 	}
 	pacer.peaks[0] = max(pacer.peaks[0], heap.inSpans)
+	// The gaps between large objects are needed too, which shows when they are faulted in again.
+	if retaken := heap.retaken - pacer.retakenBefore; retaken != 0 {
+		pacer.peaks[0], pacer.retakenBefore = max(pacer.peaks[0], heap.residentGoal+retaken), heap.retaken
+	}
 }
 
 // headroom is what gc would allocate between two collections.

@@ -37,6 +37,9 @@ func runExitHooks(status int) {
 	if atExit != nil {
 		atExit(status)
 	}
+	if edgeProfile != "" {
+		writeEdgeProfile()
+	}
 	if status == 0 {
 		raceEvent(raceProgramEnd)
 	}

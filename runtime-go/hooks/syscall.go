@@ -25,9 +25,6 @@ func fcntl(fd, command, argument int32) (result, errno int32) {
 	return int32(r1), int32(err)
 }
 
-// vgetrandom declines, and its caller makes the system call.
-func vgetrandom([]byte, uint32) (n int, supported bool) { return -1, false }
-
 //go:linkname syscallEnvs syscall.runtime_envs
 func syscallEnvs() []string { return append([]string{}, environment...) }
 

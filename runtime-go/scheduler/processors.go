@@ -22,6 +22,8 @@ type p struct {
 	touched touchedList
 	marker  *marker
 
+	kernelRandom kernelRandomState
+
 	dead            deadGoroutines
 	spareStacks     struct{ next, end, size uintptr }
 	nextID, idLimit uint64

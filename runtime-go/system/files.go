@@ -10,7 +10,7 @@ const readOnly, readWrite, nonBlocking, closeOnExec = 0, 2, 0x800, 0x80000
 func openFile(path string, flags uintptr) int {
 	const currentDirectory = ^uintptr(99)
 	name := path + "\x00"
-	fd := restartedCall(sysOpenat, currentDirectory, uintptr(stringBytes(name)), flags, 0)
+	fd := restartedCall(sysOpenat, currentDirectory, uintptr(stringBytes(name)), flags, 0o666)
 	KeepAlive(stringBytes(name))
 	return fd
 }

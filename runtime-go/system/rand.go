@@ -115,3 +115,20 @@ func chacha8Blocks(key *[4]uint64, blocks *[32]uint64, counter uint32)
 func chacha8Block(key *[4]uint64, blocks *[32]uint64, counter uint32) {
 	chacha8Blocks(key, blocks, counter)
 }
+
+// kernelRandomState is struct random_state of runtime-c/system/vdso.c.
+type kernelRandomState struct{ address, size uintptr }
+
+//funcval:c fv_vdso_random
+func readVDSORandom(state *kernelRandomState, bytes unsafe.Pointer, size uintptr, flags uint32) int
+
+// vgetrandom leaves long reads to the system call, during which the processor can be taken.
+func vgetrandom(p []byte, flags uint32) (n int, supported bool) {
+	const longest, declined = 64 << 10, -1 << 63
+	if len(p) > longest {
+		return -1, false
+	}
+	n = readVDSORandom(&pin().p.kernelRandom, sliceBytes(p), uintptr(len(p)), flags)
+	unpin()
+	return n, n != declined
+}

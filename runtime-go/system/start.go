@@ -30,8 +30,8 @@ func placeImage() uintptr
 // imageBase is what the 4-byte addresses in tables count from. It is 0 unless the code is position-independent.
 var imageBase uintptr
 
-//funcval:c fv_clock_init
-func initClock(vdso uintptr)
+//funcval:c fv_vdso_init
+func initVDSO(vdso uintptr)
 
 var (
 	arguments, environment []string
@@ -153,7 +153,7 @@ func readAuxiliaryVector(words []uintptr) {
 		case atRandom:
 			initRandom((*[2]uint64)(unsafe.Pointer(value)))
 		case atVDSO:
-			initClock(value)
+			initVDSO(value)
 		}
 	}
 	auxiliaryVector = words[:n:n]

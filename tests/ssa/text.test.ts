@@ -18,7 +18,7 @@ b0:
   Store v2, v4 [8]
   v7 = Call "f" (i64) -> (i8) context leaks none v2, v0
   v8 = Result i8 v7 [0]
-  If v8 -> b1, b2 unlikely
+  If v8 -> b1, b2 bias -28
 b1:
   CallClosure () v6
   Switch v0 [0 1 0] -> b2, b3

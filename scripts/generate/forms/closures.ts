@@ -43,6 +43,14 @@ function changedAfterCapture(s: Scope): string {
   return `{\n${name} := ${s.of(type, 0)}\n${before}\n${capture}\n${statement(after)}${use}\n}`;
 }
 
+/** A loop over a list of functions is unrolled. */
+function listed(s: Scope): string {
+  const [name, sum] = [s.name(), s.name()];
+  const list = s.random.some(1, 3, () => (s.random.oneIn(2) ? literal(s) : s.of(closureType, 1)));
+  const leave = `if ${sum}&3 == 1 { ${s.random.pick(["break", "continue"])} }`;
+  return `{\n${sum} := ${s.of("int", 0)}\nfor _, ${name} := range []${closureType}{${list.join(", ")}} { ${leave}; ${sum} += ${name}(${sum}) }\nsee(${sum})\n}`;
+}
+
 export const closures: Forms = [
   [2, (s) => s.declare(closureType, literal(s))],
   [1, (s) => s.declare(closureType, s.of(closureType, 2))],
@@ -50,6 +58,7 @@ export const closures: Forms = [
   [1, (s) => `see(${literal(s)}(${s.of("int", 1)}))`],
   [1, (s) => `see(twice(${literal(s)}, ${s.of("int", 1)}))`],
   [1, recursive],
+  [1, listed],
   [1, (s) => `keep(func() ${s.block([], ["return"])})`],
   [1, (s) => `defer func() ${s.block([], ["return"])}()`],
   [1, (s) => `defer ${s.of(closureType, 1)}(${s.of("int", 1)})`],

@@ -43,7 +43,24 @@ function generic(s: Scope): string {
   return random.some(1, 2, () => call(random.pick(integerTypes))).join("");
 }
 
+/** Only its first test is inlined, and the rest is called, with that test again. It may call itself twice. */
+function withHead(s: Scope): string {
+  const { random } = s;
+  const [name, n, list] = [s.name("f") + programMark, s.name(), s.name()];
+  const inner = s.apart([{ name: n, type: "int" }]);
+  const test = random.pick([`${n} >= 0`, `${n} < 300`, `${list}[${n}&3] != 7`, `${n} != 1 && 100/(${n}|1) != 3`]);
+  const again = random.oneIn(2) ? `if !spend() { see(${name}(${n}>>1, ${list}) + ${name}(-${n}, ${list})) }\n` : "";
+  const rest = `${`see(${n}); ${list}[0]++\n`.repeat(16)}${inner.statements(1)}${again}`;
+  s.draft.declarations.push(
+    statement(
+      `func ${name}(${n} int, ${list} []int) int {\nif ${test} { ${list}[1]++; return ${n} + 1 }\n${rest}return ${n}\n}`,
+    ),
+  );
+  return random.some(1, 2, () => statement(`see(${name}(${s.of("int", 1)}, ${s.of("[]int", 0)}))`)).join("");
+}
+
 export const functions: Forms = [
   [2, withSignature],
   [1, generic],
+  [1, withHead],
 ];

@@ -1,13 +1,13 @@
-// Reads the clocks through the vDSO, the small library that the kernel maps into every process, so that
-// telling the time needs no system call.
+// The vDSO is the small library that the kernel maps into every process. With it, telling the time and getting random
+// bytes need no system call.
 #include "os.h"
 
 #if defined(__x86_64__)
 enum { SYS_CLOCK_GETTIME = 228 };
-static const char clock_symbol[] = "__vdso_clock_gettime";
+static const char clock_symbol[] = "__vdso_clock_gettime", random_symbol[] = "__vdso_getrandom";
 #else
 enum { SYS_CLOCK_GETTIME = 113 };
-static const char clock_symbol[] = "__kernel_clock_gettime";
+static const char clock_symbol[] = "__kernel_clock_gettime", random_symbol[] = "__kernel_getrandom";
 #endif
 
 enum { SECTION_DYNAMIC_SYMBOLS = 11, SEGMENT_LOAD = 1 };
@@ -48,6 +48,10 @@ static int read_by_system_call(int clock, int64_t time[2]) {
 
 static clock_reader *read_clock = read_by_system_call;
 
+// Since Linux 6.11.
+typedef intptr_t random_reader(void *bytes, size_t size, unsigned flags, void *state, size_t state_size);
+static random_reader *read_random;
+
 static bool same_text(const char *a, const char *b) {
   for (; *a == *b; a++, b++)
     if (!*a) return true;
@@ -63,16 +67,18 @@ static uintptr_t load_bias(uintptr_t image) {
 }
 
 // The kernel maps the whole file, section table included.
-void fv_clock_init(uintptr_t image) {
+void fv_vdso_init(uintptr_t image) {
   const struct elf_header *header = (void *)image;
   const struct elf_section *sections = (void *)(image + header->sections);
   for (size_t i = 0; i < header->section_count; i++) {
     if (sections[i].type != SECTION_DYNAMIC_SYMBOLS) continue;
     const struct elf_symbol *symbols = (void *)(image + sections[i].offset);
     const char *names = (void *)(image + sections[sections[i].link].offset);
-    for (size_t j = 0; j < sections[i].size / sizeof *symbols; j++)
-      if (same_text(names + symbols[j].name, clock_symbol))
-        read_clock = (clock_reader *)(load_bias(image) + symbols[j].value);
+    for (size_t j = 0; j < sections[i].size / sizeof *symbols; j++) {
+      uintptr_t address = load_bias(image) + symbols[j].value;
+      if (same_text(names + symbols[j].name, clock_symbol)) read_clock = (clock_reader *)address;
+      if (same_text(names + symbols[j].name, random_symbol)) read_random = (random_reader *)address;
+    }
   }
 }
 
@@ -80,4 +86,23 @@ int64_t fv_clock(int32_t clock) {
   int64_t time[2];
   if (read_clock(clock, time) < 0) fv_die("runtime: cannot read the clock");
   return time[0] * 1000000000 + time[1];
+}
+
+// Mirrored in runtime-go/system/rand.go. One thread at a time may use it.
+struct random_state {
+  void *address;
+  size_t size;
+};
+
+// Gives the count of bytes or a negated errno, as the system call does; or INTPTR_MIN if that must be made instead.
+intptr_t fv_vdso_random(struct random_state *state, void *bytes, size_t size, uint32_t flags) {
+  if (!state->address) {
+    // This call asks how the state is to be mapped. The kernel wipes it in a child of a fork.
+    struct { uint32_t size, protection, flags, reserved[13]; } wanted;
+    if (!read_random || read_random(NULL, 0, 0, &wanted, SIZE_MAX) != 0) return INTPTR_MIN;
+    long address = fv_try_mapping(wanted.size, wanted.protection, wanted.flags);
+    if (address < 0) return INTPTR_MIN;
+    *state = (struct random_state){(void *)address, wanted.size};
+  }
+  return read_random(bytes, size, flags, state->address, state->size);
 }
