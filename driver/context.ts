@@ -16,6 +16,7 @@ import { type FlagRule, parseFlagRule } from "./flags/gcflags.ts";
 import { type LinkerFlags, parseLinkerFlags } from "./flags/ldflags.ts";
 import { splitWords } from "./flags/words.ts";
 import { commandFile } from "./installation.ts";
+import { readOverlay } from "./load/overlay.ts";
 import { Progress } from "./report/progress.ts";
 import { Timings } from "./report/timings.ts";
 import { type GoEnv, readGoEnv } from "./toolchain/go-env.ts";
@@ -124,6 +125,7 @@ async function attemptBuild<T>(given: BuildFlags, suspect: boolean, use: (contex
     work.kept = flags.work ?? false;
     observations.look(commandFile);
     if (flags.work || flags.x || flags.timings || flags.a) observations.spoil();
+    if (flags.overlay) observations.overlay = readOverlay(flags.overlay, cwd, observations);
     if (flags.work || flags.x) console.error(`WORK=${work.path}`);
     if (!flags.x && flags.progress !== false) progress.enable();
     const linkerFlags = parseLinkerFlags(flags.ldflags ?? "");
@@ -135,7 +137,7 @@ async function attemptBuild<T>(given: BuildFlags, suspect: boolean, use: (contex
       observations,
       cwd,
       tags: [...(flags.tags ?? []), ...(flags.race ? ["race"] : [])],
-      listFlags: (["mod", "modfile", "modcacherw"] as const).flatMap((name) =>
+      listFlags: (["mod", "modfile", "modcacherw", "overlay"] as const).flatMap((name) =>
         flags[name] ? `-${name}=${flags[name]}` : [],
       ),
       stampsRevision: flags.buildvcs ?? "auto",

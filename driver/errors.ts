@@ -9,6 +9,12 @@ export class UserError extends Error {}
 /** A mistake on the command line. */
 export class UsageError extends UserError {}
 
+/** Something that go can do and funcval cannot. The shim hands such a command to go. */
+export class UnsupportedError extends UserError {}
+
+/** Likewise, on the command line. */
+export class UnsupportedFlag extends UsageError {}
+
 /** Mistakes as data, and the lines that report them. */
 export interface Mistakes {
   readonly diagnostics: readonly Diagnostic[];

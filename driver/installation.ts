@@ -5,11 +5,14 @@ import { join } from "node:path";
 
 declare const FUNCVAL_COMPILER: string;
 declare const FUNCVAL_LINKER: string;
+declare const FUNCVAL_GC_READER: string;
 
 /** A hash of the code that compiles a package, which the bundler fills in. */
 export const compilerBuild = FUNCVAL_COMPILER;
 /** The same for the code that loads packages, and makes objects and executables of them. */
 export const linkerBuild = FUNCVAL_LINKER;
+/** And for the code that reads what gc prints. */
+export const gcReaderBuild = FUNCVAL_GC_READER;
 
 const beside = (path: string): string => join(__dirname, path);
 

@@ -18,6 +18,8 @@ export interface BuildOptions {
   readonly mod?: string;
   /** A file to use in place of go.mod. */
   readonly modfile?: string;
+  /** A file in go's format, which says where to read some source files from. */
+  readonly overlay?: string;
   /** Leaves what is downloaded writable. */
   readonly modcacherw?: boolean;
   /** Whether to stamp programs with git's revision: `auto`, `true` or `false`. */

@@ -1,6 +1,7 @@
 // Symbols as people write them, and finding the functions that a name on the command line means.
 
 import { editDistance } from "../frontend/syntax/edit-distance.ts";
+import { specialisationMark } from "../middle/analysis/calls.ts";
 
 /**
  * Splits `main.Map[int,[]string].func1` into `main.Map.func1` and the two arguments. A generic method's follow those of
@@ -30,6 +31,13 @@ export function splitTypeArgs(symbol: string): { readonly bare: string; readonly
 export function localName(symbol: string, prefix: string): string {
   return symbol.startsWith(`${prefix}.`) ? symbol.slice(prefix.length + 1) : symbol.replace(/^[^[(]*\//, "");
 }
+
+export const withoutCopyMark = (symbol: string): string => symbol.split(specialisationMark)[0];
+
+/** That of the source: without type arguments, or the mark of a specialised copy. */
+export const sourceName = (symbol: string): string => splitTypeArgs(withoutCopyMark(symbol)).bare;
+
+export const shortName = (symbol: string): string => localName(sourceName(symbol).replace(/\/v\d+(?=\.)/, ""), "");
 
 /** With or without the package, the type arguments and the `(*T)` of a pointer receiver. */
 function spellings(symbol: string): string[] {
@@ -68,6 +76,13 @@ export function nearestSymbols(name: string, symbols: readonly string[], count: 
   const scored = [...new Set(symbols)].map((symbol) => ({ symbol, distance: distance(symbol) }));
   scored.sort((a, b) => a.distance - b.distance || a.symbol.length - b.symbol.length);
   return scored.slice(0, count).map(({ symbol }) => symbol);
+}
+
+/** The outermost of these functions that the symbol is a closure or a wrapper in, or else the symbol. */
+export function holderOf(symbol: string, functions: Pick<ReadonlySet<string>, "has">): string {
+  const outer = symbol.replace(/[.-](func|range|gowrap|deferwrap)?\d+$/, "");
+  const holder = outer === symbol ? symbol : holderOf(outer, functions);
+  return functions.has(holder) ? holder : symbol;
 }
 
 /**

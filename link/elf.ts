@@ -8,6 +8,7 @@ const localBinding = 0;
 const undefinedSection = 0;
 
 const objectType = 1;
+const functionType = 2;
 const headersOffset = 0x28;
 
 /** Constants, descriptors and their parts, with one character for each byte. */
@@ -82,4 +83,19 @@ export function dropMadeUpNames(file: Buffer): Buffer {
   const headers = file.subarray(sections[0].header, sections[0].header + sections.length * sectionHeaderSize);
   view.setBigUint64(headersOffset, append(headers, 8), true);
   return Buffer.concat(parts);
+}
+
+/** The names of an executable's functions, by address. */
+export function readFunctionNames(file: Buffer): Map<number, string> {
+  const view = new DataView(file.buffer, file.byteOffset, file.byteLength);
+  const sections = readSections(view);
+  const names = new Map<number, string>();
+  for (const table of sections.filter(({ type }) => type === symbolTableSection)) {
+    for (let at = table.offset; at < table.offset + table.size; at += symbolSize) {
+      if ((file[at + 4] & 15) !== functionType) continue;
+      const start = sections[table.link].offset + view.getUint32(at, true);
+      names.set(Number(view.getBigUint64(at + 8, true)), file.toString("utf8", start, file.indexOf(0, start)));
+    }
+  }
+  return names;
 }

@@ -10,7 +10,8 @@ import { Placer } from "./escape/place.ts";
 import type { EscapeRecord } from "./escape/record.ts";
 import type { EscapeSummary } from "./escape/summary.ts";
 import { addEdgeCounters } from "./frequency/counters.ts";
-import { estimateBranches, isRareFunction, surroundingsOf } from "./frequency/estimate.ts";
+import { estimateBranches, surroundingsOf } from "./frequency/estimate.ts";
+import { failingBlocks, isRareFunction } from "./frequency/failures.ts";
 import { canBeCopied, inlineAsGc, weigh } from "./fusing/calls.ts";
 import { measure, type Refusal } from "./inline/cost.ts";
 import { guessCallees } from "./inline/guess.ts";
@@ -34,7 +35,7 @@ import {
 import { watchMemory } from "./passes/race-watches.ts";
 import { packageOfName, profiledName } from "./profile.ts";
 import { encodeFunc } from "./ssa/encode.ts";
-import { type Func, FuncFlag, type InlineSite } from "./ssa/ir.ts";
+import { type Block, type Func, FuncFlag, type InlineSite } from "./ssa/ir.ts";
 import { isFloatTy, Op } from "./ssa/ops.ts";
 import type { Arch } from "./ssa/signature.ts";
 import { verify } from "./ssa/verify.ts";
@@ -50,6 +51,8 @@ export interface OptimiseOptions {
   readonly verify: boolean;
   /** Is shown each function after each of the `stepNames`. A step may run many times, or not at all. */
   readonly observe?: (fn: Func, step: string) => void;
+  /** Is shown the blocks that lead only to an error or a panic, before anything is inlined. */
+  readonly observeFailures?: (fn: Func, blocks: ReadonlySet<Block>) => void;
 }
 
 const namesOf = (passes: readonly Pass[]): string[] => passes.map(({ name }) => name);
@@ -195,6 +198,7 @@ class Optimiser {
     const name = profiledName(fn.name);
     const isWritten = (fn.flags & FuncFlag.Wrapper) === 0;
     const isRareItself = isRareFunction(fn, isRare);
+    this.options.observeFailures?.(fn, failingBlocks(fn, isRare));
     if (isWritten && fn.flags & FuncFlag.Counted) symbols.require(addEdgeCounters(surroundingsOf(fn, isRare)));
     estimateBranches(
       fn,

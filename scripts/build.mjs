@@ -67,6 +67,7 @@ const compiler = await bundle("driver/worker.ts");
 const builds = {
   FUNCVAL_COMPILER: hashOf(compiler),
   FUNCVAL_LINKER: hashOf(await bundle("driver/link/link.ts", {}, { packages: "external" })),
+  FUNCVAL_GC_READER: hashOf(await bundle("inspect/account/gc-bodies.ts")),
 };
 
 mkdirSync(join(root, "dist"), { recursive: true });

@@ -24,7 +24,12 @@ import { go, inputOf, listPackages, unpatchedLibrary } from "./go-library.ts";
 const root = fileURLToPath(new URL("..", import.meta.url));
 
 // The driver finds its own files through what the bundler gives it.
-Object.assign(globalThis, { FUNCVAL_COMPILER: "", FUNCVAL_LINKER: "", __dirname: join(root, "dist") });
+Object.assign(globalThis, {
+  FUNCVAL_COMPILER: "",
+  FUNCVAL_LINKER: "",
+  FUNCVAL_GC_READER: "",
+  __dirname: join(root, "dist"),
+});
 const { reselectFiles } = await import("../driver/load/patches.ts");
 
 /** Lines of findings, by heading. */

@@ -1,6 +1,6 @@
 // Sets our code beside gc's, function by function.
 
-import { resolve } from "node:path";
+import { isAbsolute, relative, resolve } from "node:path";
 import type { Pair } from "../../inspect/diff/pairs.ts";
 import type { Heat } from "../../inspect/profile.ts";
 import { withBuildContext } from "../context.ts";
@@ -19,7 +19,7 @@ export interface DiffOptions extends InspectionOptions {
   readonly registers?: boolean;
   /** A file for a page with the source, the rewritten Go and both listings. */
   readonly html?: string;
-  /** Gives each side its `allocating` lines, less those whose causes are among `allow`. */
+  /** Gives each side its `allocating` lines and its `places`, less those whose causes are among `allow`. */
   readonly allocates?: boolean;
   readonly allow?: readonly string[];
   /** A file with a profile, by which the pairs are ranked. */
@@ -31,6 +31,8 @@ export interface Difference {
   /** The version of gc, as in `go1.27.3`. */
   readonly goVersion: string;
   readonly pairs: readonly Pair[];
+  /** Gives a name for a source file that is the same on any machine. */
+  portablePath(file: string): string;
   /** The lines of gc's listing that were not understood. */
   readonly unparsed: readonly string[];
   /** The shares of the profile, if there is one. */
@@ -49,7 +51,7 @@ export async function diff(packages: readonly string[], options: DiffOptions = {
   const { cwd, html } = options;
   const page = html === undefined || cwd === undefined ? html : resolve(cwd, html);
   checkPagePath(page);
-  const samples = loadProfile(options.profile && resolve(cwd ?? "", options.profile));
+  const samples = await loadProfile(options.profile && resolve(cwd ?? "", options.profile));
   return withBuildContext({ progress: false, ...options }, async (context) => {
     const request = { code: true, rewritten: page !== undefined, ssa: null };
     const inspection = await inspectPackages(context, packages, request, { ...options, accept: refuseScript });
@@ -57,6 +59,11 @@ export async function diff(packages: readonly string[], options: DiffOptions = {
     if (page !== undefined) await writePage(page, inspection, comparison);
     const { pairs, unparsed, heat } = comparison;
     const { arch, settings } = context.go;
-    return { arch, goVersion: settings.GOVERSION, pairs, unparsed, heat };
+    const portablePath = (file: string): string => {
+      const root = ["GOROOT", "GOMODCACHE"].find((name) => file.startsWith(`${settings[name]}/`));
+      if (root !== undefined) return `$${root}${file.slice(settings[root].length)}`;
+      return isAbsolute(file) ? relative(context.cwd, file) : file;
+    };
+    return { arch, goVersion: settings.GOVERSION, pairs, portablePath, unparsed, heat };
   });
 }

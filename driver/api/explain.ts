@@ -10,6 +10,6 @@ import type { InspectionOptions } from "../options.ts";
 export function explain(packages: readonly string[], options: InspectionOptions = {}): Promise<Report> {
   return withBuildContext({ progress: false, ...options }, async (context) => {
     const inspection = await inspectPackages(context, packages, decisionsOnly, options);
-    return reportOnAll(inspection, selector(options.func, symbolsOf(inspection)));
+    return reportOnAll(inspection, selector(options.func, symbolsOf(inspection), inspection));
   });
 }

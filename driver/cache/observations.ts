@@ -45,14 +45,22 @@ export class Observations {
   private newDigestBytes = 0;
   private isComplete = true;
   replay: Replay | undefined;
+  /** The files that stand in for others. */
+  overlay: ReadonlyMap<string, string> = new Map();
 
   constructor(
     private readonly cache: Cache,
     private readonly cwd: string,
   ) {}
 
+  /** Where the contents of a file are. */
+  actual(path: string): string {
+    return this.overlay.get(path) ?? path;
+  }
+
   /** The status that the path had when the build first looked. */
-  look(path: string): string {
+  look(named: string): string {
+    const path = this.actual(named);
     let status = this.statuses.get(path);
     if (status === undefined) {
       status = statusOf(path);
@@ -83,7 +91,7 @@ export class Observations {
   }
 
   isUnchanged(path: string): boolean {
-    return statusOf(path) === this.look(path);
+    return statusOf(this.actual(path)) === this.look(path);
   }
 
   confirm(path: string): void {
@@ -92,7 +100,7 @@ export class Observations {
 
   read(path: string): Buffer {
     this.look(path);
-    return readFileSync(path);
+    return readFileSync(this.actual(path));
   }
 
   /** Sorted. With `isDeep`, the files of the folders in it are given in their place, by their relative paths. */
@@ -107,7 +115,8 @@ export class Observations {
   }
 
   /** SHA-256, in hexadecimal. */
-  digestOf(path: string): string {
+  digestOf(named: string): string {
+    const path = this.actual(named);
     const status = this.look(path);
     this.known ??= this.cache.recall<Digests>(this.digestsKey) ?? {};
     const [knownStatus, knownDigest] = this.digests[path] ?? this.known[path] ?? [];

@@ -7,6 +7,7 @@ import type { BuildContext } from "../context.ts";
 import { UserError } from "../errors.ts";
 import { linkerBuild } from "../installation.ts";
 import { type Listed, withoutVariant } from "../load/go-list.ts";
+import { refuseOverlaid } from "../load/overlay.ts";
 import { type CCompiler, findCCompiler } from "../toolchain/c-compiler.ts";
 import { toolchainCommand } from "../toolchain/go-env.ts";
 import { inTurns } from "../toolchain/tools.ts";
@@ -88,6 +89,8 @@ export async function loadCgo(context: BuildContext, listed: Listed): Promise<Cg
     throw new UserError(
       `${join(Dir, foreign)}: Objective-C, Fortran and SWIG are not supported: compile it to a library`,
     );
+  const ownFiles = [CgoFiles ?? [], CFiles, CXXFiles, SFiles, HFiles ?? []].flat().map((name) => resolve(Dir, name));
+  refuseOverlaid(observations, ownFiles, "cgo or the C compiler");
   const cc = await findCCompiler(go.arch, tools, cache, observations);
   const flags = await cgoFlagsOf(context, listed);
   const path = withoutVariant(listed.ImportPath);

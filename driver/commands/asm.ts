@@ -34,7 +34,7 @@ export function asm(patterns: readonly string[], flags: AsmFlags): Promise<void>
     const written = inspection.subjects.flatMap(
       ({ pkg, compilation }) => compilation.store.entryOf(pkg).readAssembly()?.funcs ?? [],
     );
-    const isWanted = selector(flags.func, [...symbolsOf(inspection), ...written.map(({ name }) => name)]);
+    const isWanted = selector(flags.func, [...symbolsOf(inspection), ...written.map(({ name }) => name)], inspection);
     const translated = written
       .filter(({ name }) => isWanted(name) || isWanted(name.replace(/\.abi0$/, "")))
       .map(translatedListing);

@@ -3,8 +3,11 @@
 import { type Cause, type CompilerName, conditionTexts } from "../../inspect/account/causes.ts";
 import { type Difference, findDifferences } from "../../inspect/account/differences.ts";
 import { lineKey } from "../../inspect/account/gc-remarks.ts";
+import type { Exemption } from "../../inspect/account/search.ts";
 import { causeText, differenceText, printCauses, printDifferences } from "../../inspect/explain/print.ts";
+import { groupBy } from "../../inspect/groups.ts";
 import { symbolsNamed } from "../../inspect/names.ts";
+import { type FuncFacts, isWrittenIn } from "../../inspect/record/facts.ts";
 import type { Remark } from "../../inspect/sarif.ts";
 import { UserError } from "../errors.ts";
 import { Accounts, parseCompilers } from "../inspect/accounts.ts";
@@ -25,6 +28,7 @@ interface Verdict {
   readonly name: string;
   readonly compiler: CompilerName;
   readonly causes: readonly Cause[];
+  readonly allowed: readonly Exemption[];
 }
 
 /** The first release's form of the cause with the shortest path. */
@@ -36,10 +40,7 @@ function findingOf(causes: readonly Cause[]) {
 }
 
 function remarksOn({ name, compiler, causes }: Verdict, level: Remark["level"]): Remark[] {
-  const lines = new Map<string, Cause[]>();
-  for (const cause of causes)
-    lines.get(lineKey(cause.origin))?.push(cause) ?? lines.set(lineKey(cause.origin), [cause]);
-  return [...lines.values()].map((own) => {
+  return [...groupBy(causes, ({ origin }) => lineKey(origin)).values()].map((own) => {
     const text = `${name} can allocate with ${compiler} (${conditionTexts[own[0].when]}): ${causeText(own[0])}.`;
     return { rule: "allocation", level, text, pos: own[0].origin, causes: own };
   });
@@ -49,8 +50,9 @@ function remarksOn({ name, compiler, causes }: Verdict, level: Remark["level"]):
 export async function reportCauses(inspection: Inspection, flags: AccountFlags): Promise<void> {
   const { noAlloc } = flags;
   const symbols = symbolsOf(inspection);
-  const gated = new Set(noAlloc?.flatMap((name) => resolveName(name, symbols)));
-  const isWanted = noAlloc === undefined ? selector(flags.func, symbols) : (symbol: string) => gated.has(symbol);
+  const gated = new Set(noAlloc?.flatMap((name) => resolveName(name, symbols, inspection)));
+  const isWanted =
+    noAlloc === undefined ? selector(flags.func, symbols, inspection) : (symbol: string) => gated.has(symbol);
   const order = (name: string) => noAlloc?.findIndex((wanted) => symbolsNamed(wanted, [name]).length > 0) ?? 0;
   const verdicts: Verdict[] = [];
   for (const subject of inspection.subjects) {
@@ -60,8 +62,7 @@ export async function reportCauses(inspection: Inspection, flags: AccountFlags):
       .sort((a, b) => order(a.name) - order(b.name))) {
       for (const compiler of parseCompilers(flags.compiler)) {
         const symbol = await accounts.nameOf(fn, compiler);
-        if (symbol !== null)
-          verdicts.push({ name: fn.name, compiler, causes: await accounts[compiler].causesOf(symbol) });
+        if (symbol !== null) verdicts.push({ name: fn.name, compiler, ...(await accounts[compiler].causesOf(symbol)) });
         else if (noAlloc !== undefined)
           throw new UserError(`gc has no code of its own for ${fn.name}: name the function that holds it`);
       }
@@ -76,7 +77,7 @@ export async function reportCauses(inspection: Inspection, flags: AccountFlags):
   const titleOf = ({ name, compiler, causes }: Verdict) =>
     `${name} ${causes.length === 0 ? "does not" : "can"} allocate${flags.compiler === undefined ? "" : ` with ${compiler}`}`;
   if (flags.json) printJson({ functions });
-  else printSections(verdicts.map((verdict) => printCauses(titleOf(verdict), verdict.causes, view)));
+  else printSections(verdicts.map((verdict) => printCauses(titleOf(verdict), verdict.causes, view, verdict.allowed)));
   writeSarif(
     flags.sarif,
     verdicts.flatMap((verdict) => remarksOn(verdict, noAlloc === undefined ? "note" : "error")),
@@ -86,12 +87,19 @@ export async function reportCauses(inspection: Inspection, flags: AccountFlags):
 
 export async function reportDifferences(inspection: Inspection, flags: AccountFlags): Promise<void> {
   const symbols = symbolsOf(inspection);
-  const [isWanted, heat] = [selector(flags.func, symbols), heatOf(loadProfile(flags.profile), symbols)];
+  const [isWanted, heat] = [
+    selector(flags.func, symbols, inspection),
+    heatOf(await loadProfile(flags.profile), symbols),
+  ];
   const found: Difference[] = [];
   for (const subject of inspection.subjects) {
     const accounts = new Accounts(inspection.context, subject, flags.allow);
     const names: Record<CompilerName, string>[] = [];
-    for (const fn of subject.record.funcs.filter(({ name }) => isWanted(name))) {
+    const { record } = subject;
+    // Each compiler works out other initial values before the program starts.
+    const counts = (fn: FuncFacts) =>
+      isWanted(fn.name) && isWrittenIn(record, fn) && fn.name !== `${record.prefix}.init`;
+    for (const fn of record.funcs.filter(counts)) {
       const gc = await accounts.nameOf(fn, "gc");
       if (gc !== null) names.push({ gc, funcval: fn.name });
     }

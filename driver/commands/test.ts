@@ -17,6 +17,7 @@ import type { Listed } from "../load/go-list.ts";
 import { loadPackages } from "../load/packages.ts";
 import { listOrRecall } from "../load/remembered-listing.ts";
 import { installExecutable } from "../output.ts";
+import { testBinaryStrings } from "../testing/binaries.ts";
 import { executeTests, type Report, recalledText, reportOfSkipped } from "../testing/execute.ts";
 import { asksForProfile, type TestFlags } from "../testing/flags.ts";
 import { RememberedResult } from "../testing/results.ts";
@@ -177,7 +178,7 @@ class Tests {
         }
         const name = `${basename(path)}.test`;
         const linker = await prepareLinker(context, workspace);
-        const strings = new Map([["testing.testBinary", "1"]]);
+        const strings = new Map(testBinaryStrings);
         if (flags.fuzz !== undefined) strings.set("internal/fuzz.hasCounters", "1");
         const built = await linker.link(program, name, strings);
         this.context.observations.absorb(context.observations);

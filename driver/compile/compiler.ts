@@ -184,6 +184,7 @@ export class Compiler {
       verify,
       keepsAll: true,
       observe: recorder.observe,
+      observeFailures: recorder.observeFailures,
       emit(fn, exported, decisions) {
         const code = request.code
           ? compileFunc(fn, targets[arch], { label: `f${count++}`, check: verify, isRelocatable })

@@ -33,6 +33,7 @@ export function addBuildFlags(command: Command): Command {
     .option("--p <n>", "how many packages to compile at once (default: the number of cores)", parseCount);
   command
     .option("--modfile <file>", "a file to use in place of go.mod")
+    .option("--overlay <file>", "JSON that says where to read some source files from")
     .option(
       "--buildvcs <setting>",
       "stamp programs with git's revision: auto, true or false",
@@ -99,7 +100,7 @@ export function respell(command: Command, words: readonly string[]): string[] {
 
 /** Flags of go that would change the build. To pass over one of these would do something else than was asked. */
 export const unsupportedFlags = new Set(
-  "asan asmflags compiler gccgoflags installsuffix linkshared msan n overlay pkgdir toolexec".split(" "),
+  "asan asmflags compiler gccgoflags installsuffix linkshared msan n pkgdir toolexec".split(" "),
 );
 
 /** Puts the command line's flags over those of GOFLAGS. The rest of GOFLAGS, such as -mod, is for `go list` to read. */

@@ -4,6 +4,7 @@ import { Allowances, parseAllowances } from "../../inspect/account/allowances.ts
 import { type Bodies, type Body, type CompilerName, compilerNames } from "../../inspect/account/causes.ts";
 import { ourBodies } from "../../inspect/account/our-bodies.ts";
 import { Account } from "../../inspect/account/search.ts";
+import { asInVersion2 } from "../../inspect/account/version-2.ts";
 import { shapeAmong } from "../../inspect/diff/pairs.ts";
 import type { FuncFacts } from "../../inspect/record/facts.ts";
 import { symbolPrefix } from "../../middle/metadata/names.ts";
@@ -60,7 +61,7 @@ export class Accounts {
   readonly funcval: Account;
   private readonly gcBodies: GcBodies;
 
-  constructor(context: BuildContext, subject: Subject, allow: readonly string[] = []) {
+  constructor(context: BuildContext, subject: Subject, allow: readonly string[] = [], isVersion2 = false) {
     const everywhere = allow.flatMap((list) => parseAllowances(list, (text) => new UsageError(`--allow: ${text}`)));
     const allowances = new Allowances(
       everywhere.sort(),
@@ -68,13 +69,16 @@ export class Accounts {
       (place, message) => new SourceErrors([describeMistakes([{ ...place, message }], true)]),
     );
     this.gcBodies = new GcBodies(context, subject);
-    this.gc = new Account(this.gcBodies, allowances);
-    this.funcval = new Account(ourBodies(new ProgramLibrary(subject)), allowances);
+    const library = new ProgramLibrary(subject);
+    const accountOf = (bodies: Bodies) =>
+      new Account(isVersion2 ? asInVersion2(bodies) : bodies, allowances, library.isFailing);
+    this.gc = accountOf(this.gcBodies);
+    this.funcval = accountOf(ourBodies(library));
   }
 
   /** Null if that compiler has no code for it, as for a closure that it inlined everywhere. */
   async nameOf(fn: FuncFacts, compiler: CompilerName): Promise<string | null> {
     const name = compiler === "gc" ? await this.gcBodies.nameOf(fn) : fn.name;
-    return (await this[compiler].has(name)) ? name : null;
+    return (await this[compiler].bodyOf(name)) === null ? null : name;
   }
 }

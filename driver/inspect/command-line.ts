@@ -29,6 +29,8 @@ export function defineInspectionCommands(define: Define): void {
   noAlloc.negate = false;
   const explain = inspecting("explain", "show how each closure is laid out, and why anything is on the heap")
     .addOption(noAlloc.argParser(collect))
+    .option("--bench <pattern>", "run these benchmarks, and account for each allocation")
+    .option("--benchtime <time>", "how long each of them runs, or how often, as in 100x (default: 100ms)")
     .option(...html)
     .action(async (patterns, flags) => (await import("../commands/explain.ts")).explain(patterns, flags));
   accounting(explain, "follow calls to every cause of allocation, in this compiler's code");
@@ -42,8 +44,9 @@ export function defineInspectionCommands(define: Define): void {
   addBuildFlags(asm);
 
   const diff = inspecting("diff", "set our machine code beside gc's")
-    .option("--fail-on <measure,list>", "fail where we do worse in these measures, such as allocates,bytes")
-    .option("--against <old.json>", "make -fail-on compare with an earlier -json, not with gc")
+    .option("--fail-on <measure,list>", "fail where we do worse in these measures, such as allocations,bytes")
+    .option("--against <old.json>", "make -fail-on compare with an earlier -save or -json, not with gc")
+    .option("--save <file>", "write a baseline with the measures of -fail-on (default: allocations)")
     .option(...html)
     .action(async (patterns, flags) => (await import("../commands/diff.ts")).diff(patterns, flags));
   accounting(diff, "whose code -fail-on judges (default: funcval)");

@@ -2,18 +2,19 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
-import type { Account } from "../../inspect/account/search.ts";
+import type { CompilerName } from "../../inspect/account/causes.ts";
 import { matchFunctions, type Pair, pairUp } from "../../inspect/diff/pairs.ts";
 import type { Side } from "../../inspect/diff/sides.ts";
 import { type Report, reportOn } from "../../inspect/explain/report.ts";
+import { groupBy } from "../../inspect/groups.ts";
 import { renderPage } from "../../inspect/html/page.ts";
 import { loadEncoder } from "../../inspect/listing/keystone.ts";
-import { splitTypeArgs } from "../../inspect/names.ts";
+import { holderOf, splitTypeArgs } from "../../inspect/names.ts";
 import type { Heat, Sample } from "../../inspect/profile.ts";
-import type { RewrittenFile } from "../../inspect/record/facts.ts";
+import { isWrittenIn, type RewrittenFile } from "../../inspect/record/facts.ts";
+import { sourceLine } from "../../inspect/terminal.ts";
 import { writeAtomically } from "../cache/files.ts";
 import { UserError } from "../errors.ts";
-import { additionName } from "../load/packages.ts";
 import { Accounts } from "./accounts.ts";
 import { gcListingOf, scriptIn } from "./gc.ts";
 import { type Inspection, selector, symbolsOf } from "./inspection.ts";
@@ -34,17 +35,38 @@ export interface ComparisonOptions {
   readonly registers?: boolean;
   readonly allocates?: boolean;
   readonly allow?: readonly string[];
+  /** Works `allocates` out as the baselines of that version have it. */
+  readonly isVersion2?: boolean;
   readonly samples: readonly Sample[] | null;
 }
 
-async function withAllocatingLines(pair: Pair, accounts: Accounts): Promise<Pair> {
-  const extend = async (side: Side | null, account: Account) =>
-    side && { ...side, allocating: await account.linesOf(side.symbol) };
-  return { ...pair, gc: await extend(pair.gc, accounts.gc), funcval: await extend(pair.funcval, accounts.funcval) };
+/** `written` has the functions whose places count. */
+async function withAllocations(pairs: readonly Pair[], written: ReadonlySet<string>, accounts: Accounts) {
+  const view = standardView();
+  const families = groupBy(pairs, ({ name }) => holderOf(name, written));
+  const extend = async (pair: Pair, compiler: CompilerName): Promise<Side | null> => {
+    const [side, account] = [pair[compiler], accounts[compiler]];
+    if (side === null) return null;
+    const family = written.has(pair.name) ? (families.get(pair.name) ?? []) : [];
+    const places = await account.placesOf(
+      pair.name,
+      family.flatMap((member) => member[compiler]?.symbol ?? []),
+    );
+    return {
+      ...side,
+      allocating: await account.linesOf(side.symbol),
+      places: places.map((place) => ({ ...place, source: sourceLine(view, place.pos) })),
+    };
+  };
+  const extended: Pair[] = [];
+  for (const pair of pairs)
+    extended.push({ ...pair, gc: await extend(pair, "gc"), funcval: await extend(pair, "funcval") });
+  return extended;
 }
 
 /** GScript has only our side. */
-export async function compare({ context, subjects }: Inspection, options: ComparisonOptions): Promise<Comparison> {
+export async function compare(inspection: Inspection, options: ComparisonOptions): Promise<Comparison> {
+  const { context, subjects } = inspection;
   const packages = [];
   for (const subject of subjects) {
     const { pkg, record } = subject;
@@ -52,14 +74,17 @@ export async function compare({ context, subjects }: Inspection, options: Compar
     packages.push({ subject, matches: matchFunctions(record.funcs, functions), unparsed });
   }
   const names = packages.flatMap(({ matches }) => matches.map(({ name }) => name));
-  const [isWanted, heat] = [selector(options.func, names), heatOf(options.samples, names)];
+  const [isWanted, heat] = [selector(options.func, names, inspection), heatOf(options.samples, names)];
   const encoder = await loadEncoder(context.go.arch);
   const pairs: Pair[] = [];
   for (const { subject, matches } of packages) {
-    const accounts = options.allocates ? new Accounts(context, subject, options.allow) : null;
     const wanted = matches.filter(({ name }) => isWanted(name));
-    for (const pair of pairUp(wanted, matches, encoder, options.registers ?? false))
-      pairs.push(accounts === null ? pair : await withAllocatingLines(pair, accounts));
+    const written = new Set(
+      wanted.flatMap(({ name, ours }) => (ours && isWrittenIn(subject.record, ours) ? name : [])),
+    );
+    const plain = pairUp(wanted, matches, encoder, options.registers ?? false);
+    const accounts = options.allocates ? new Accounts(context, subject, options.allow, options.isVersion2) : null;
+    for (const pair of accounts === null ? plain : await withAllocations(plain, written, accounts)) pairs.push(pair);
   }
   if (heat !== null) pairs.sort((a, b) => heat.ofFunction(b.name) - heat.ofFunction(a.name));
   return { pairs, unparsed: packages.flatMap(({ unparsed }) => unparsed), isWanted, heat };
@@ -107,10 +132,7 @@ export async function writePage(
   const contents = {
     title: titles.join(", "),
     arch: inspection.context.go.arch,
-    files: packages
-      .flatMap((pkg) => pkg.readSources().map(({ name }) => name))
-      .filter((name) => !name.endsWith(additionName)),
-    rewritten: rewrittenFiles(inspection, isWanted),
+    records: inspection.subjects.map(({ record }) => record),
     pairs,
     heat,
     report: await reportOnAll(inspection, isWanted),

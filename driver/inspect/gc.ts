@@ -3,14 +3,14 @@
 import { writeFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import type { Body } from "../../inspect/account/causes.ts";
-import { gcBodiesOf } from "../../inspect/account/gc-bodies.ts";
+import { gcBodiesOf, gcPrintingFlags } from "../../inspect/account/gc-bodies.ts";
 import { type GcListing, parseGcListing } from "../../inspect/diff/gc-listing.ts";
 import { decisionsOnly } from "../../inspect/record/facts.ts";
 import { hashOf } from "../cache/cache.ts";
 import type { Compilation } from "../compile/compilation.ts";
 import type { BuildContext } from "../context.ts";
 import { UserError } from "../errors.ts";
-import { linkerBuild } from "../installation.ts";
+import { gcReaderBuild } from "../installation.ts";
 import { withoutVariant } from "../load/go-list.ts";
 import { additionName, type Package } from "../load/packages.ts";
 import { librarySettings } from "../toolchain/go-env.ts";
@@ -73,13 +73,16 @@ async function assemblyFlags({ go, tools, work }: BuildContext, { listed, path }
   return ["-symabis", output];
 }
 
-/** Gives what gc prints with each set of flags. */
-async function runGc(context: BuildContext, pkg: Package, printing: readonly (readonly string[])[]): Promise<string[]> {
+/** Gives what gc prints with these flags. */
+async function runGc(context: BuildContext, pkg: Package, print: readonly string[]): Promise<string> {
   const { listed, flags } = pkg;
   const write = (name: string, contents: string): string => {
     writeFileSync(join(context.work.path, name), contents);
     return join(context.work.path, name);
   };
+  const files = (listed.GoFiles ?? []).map((name) => join(listed.Dir ?? "", name));
+  const actual = (file: string) => context.observations.actual(file);
+  const replaced = files.filter((file) => actual(file) !== file);
   const words = [
     ...["-p", pkg.path, `-lang=${pkg.languageVersion}`],
     ...["-importcfg", write("importcfg", await importConfiguration(context, pkg))],
@@ -88,41 +91,36 @@ async function runGc(context: BuildContext, pkg: Package, printing: readonly (re
     ...(await assemblyFlags(context, pkg)),
     ...(flags.optimise ? [] : ["-N"]),
     ...(flags.inline ? [] : ["-l"]),
-    ...(listed.GoFiles ?? []).map((name) => join(listed.Dir ?? "", name)),
+    ...(replaced.length === 0 ? [] : ["-trimpath", replaced.map((file) => `${actual(file)}=>${file}`).join(";")]),
+    ...files.map(actual),
     ...(pkg.addition === null ? [] : [write(additionName, pkg.addition)]),
     ...(pkg.cgo?.goFiles ?? []).map(([name, text]) => write(name, text)),
   ];
-  const outputs: string[] = [];
-  for (const print of printing) {
-    const command = [context.go.command, "tool", "compile", ...print, ...words];
-    const result = await context.tools.run(command, { env: { GOARCH: context.go.arch, GOOS: "linux" } });
-    if (!result.ok) {
-      const errors = result.stdout.split("\n").filter((line) => /^\S+\.go:\d+/.test(line));
-      throw new UserError(
-        `gc cannot compile ${listed.ImportPath}: ${oneLine(errors.at(print.length > 1 ? -1 : 0) ?? result.complaint)}`,
-      );
-    }
-    // gc shortens the paths of the library, in what it inlines from there.
-    outputs.push(result.stdout.replaceAll("$GOROOT/", () => `${context.go.settings.GOROOT}/`));
+  const command = [context.go.command, "tool", "compile", ...print, ...words];
+  const result = await context.tools.run(command, { env: { GOARCH: context.go.arch, GOOS: "linux" } });
+  if (!result.ok) {
+    const errors = result.stdout.split("\n").filter((line) => /^\S+\.go:\d+/.test(line));
+    throw new UserError(
+      `gc cannot compile ${listed.ImportPath}: ${oneLine(errors.at(print.length > 1 ? -1 : 0) ?? result.complaint)}`,
+    );
   }
-  return outputs;
+  // gc shortens the paths of the library, in what it inlines from there.
+  return result.stdout.replaceAll("$GOROOT/", () => `${context.go.settings.GOROOT}/`);
 }
 
 export async function gcListingOf(context: BuildContext, pkg: Package): Promise<GcListing> {
-  return parseGcListing((await runGc(context, pkg, [["-S"]]))[0]);
+  return parseGcListing(await runGc(context, pkg, ["-S"]));
 }
 
-/** The lines of inlined code are wanted only where the user may have written directives. */
 export function gcBodiesIn(context: BuildContext, { store }: Compilation, pkg: Package): Promise<[string, Body][]> {
   const settings = librarySettings.map((name) => context.go.settings[name]);
   const key = hashOf(
     "gc's bodies",
-    linkerBuild,
+    gcReaderBuild,
     basename(store.recordFileOf(pkg, decisionsOnly)),
     JSON.stringify(settings),
   );
-  return context.cache.remember(key, async () => {
-    const [outer, inner = ""] = await runGc(context, pkg, [["-S=2", "-m=2"], ...(pkg.listed.Standard ? [] : [["-S"]])]);
-    return gcBodiesOf(outer, inner);
-  });
+  return context.cache.remember(key, async () =>
+    gcBodiesOf(await runGc(context, pkg, gcPrintingFlags), context.go.arch),
+  );
 }

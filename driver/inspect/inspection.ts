@@ -9,6 +9,8 @@ import { withoutVariant } from "../load/go-list.ts";
 import { loadPackages, type Package, type Workspace } from "../load/packages.ts";
 import { splitByProfile } from "../load/profiles.ts";
 import type { InspectionOptions } from "../options.ts";
+import { testedPackages } from "../testing/binaries.ts";
+import { scriptIn } from "./gc.ts";
 import { declaresInTests, instancesFor, refuseBareGeneric } from "./hidden-functions.ts";
 
 export interface InspectionFlags extends InspectionOptions {
@@ -43,8 +45,6 @@ async function record(context: BuildContext, workspace: Workspace, request: Reco
   return subjects;
 }
 
-const hasTests = ({ listed }: Package): boolean => (listed.TestGoFiles ?? listed.XTestGoFiles) !== undefined;
-
 /** A function that is named may be in a test file, or be an instance that the packages do not have. Those are added. */
 export async function inspectPackages(
   context: BuildContext,
@@ -52,8 +52,9 @@ export async function inspectPackages(
   request: RecordRequest,
   { func: names = [], tests = false, accept = () => {} }: Wanted,
 ): Promise<Inspection> {
-  const plain = await loadPackages(context, patterns);
-  if (plain.named.length === 0) throw new UserError("no packages to inspect");
+  const mayHaveOnlyTests = tests || names.length > 0;
+  const plain = await loadPackages(context, patterns, null, { mayHaveOnlyTests });
+  if (plain.named.length === 0 && !mayHaveOnlyTests) throw new UserError("no packages to inspect");
   plain.named.forEach(accept);
   const found = tests && names.length === 0 ? [] : await record(context, plain, request);
   const symbols = symbolsOf({ subjects: found });
@@ -61,23 +62,21 @@ export async function inspectPackages(
   if (missing.length === 0 && !tests) return { context, subjects: found };
 
   const addition = instancesFor(missing);
-  const tested = plain.named.filter((pkg) => hasTests(pkg) && (tests || declaresInTests(pkg.listed, missing)));
+  const withTests = plain.named.some(scriptIn) ? [] : await testedPackages(context, patterns);
+  const tested = withTests.filter(({ listed }) => tests || declaresInTests(listed, missing));
   const testedPaths = tested.map(({ listed }) => listed.ImportPath);
-  const extended = await loadPackages(context, patterns, null, addition);
+  const extended = await loadPackages(context, patterns, null, { addition, mayHaveOnlyTests });
   const untested = extended.named.filter(({ listed }) => !testedPaths.includes(listed.ImportPath));
   const subjects = await record(context, { ...extended, named: untested }, request);
-  for (const path of testedPaths) {
-    const workspace = await loadPackages(
-      context,
-      path === "command-line-arguments" ? patterns : [path],
-      path,
-      addition,
-    );
-    const isOwn = ({ listed }: Package) => [path, `${path}_test`].includes(withoutVariant(listed.ImportPath));
+  for (const each of tested) {
+    const path = each.listed.ImportPath;
+    const workspace = await loadPackages(context, each.patterns, path, { addition });
+    const isTested = ({ listed }: Package) => [path, `${path}_test`].includes(withoutVariant(listed.ImportPath));
     subjects.push(
-      ...(await record(context, { ...workspace, named: workspace.named[0].imports.filter(isOwn) }, request)),
+      ...(await record(context, { ...workspace, named: workspace.named[0].imports.filter(isTested) }, request)),
     );
   }
+  if (subjects.length === 0) throw new UserError("no packages to inspect");
   const all = symbolsOf({ subjects });
   for (const name of missing) if (symbolsNamed(name, all).length === 0) refuseBareGeneric(name, plain.named);
   return { context, subjects };
@@ -86,10 +85,14 @@ export async function inspectPackages(
 export const symbolsOf = ({ subjects }: Pick<Inspection, "subjects">): string[] =>
   subjects.flatMap(({ record }) => record.funcs.map(({ name }) => name));
 
-/** Fails, with the nearest names, if there is none. */
-export function resolveName(name: string, symbols: readonly string[]): string[] {
+const isOwn = (symbol: string, subjects: readonly Subject[]): boolean =>
+  subjects.some(({ record }) => symbol.startsWith(`${record.prefix}.`));
+
+/** The packages' own functions hide the instances of others'. It fails, with the nearest names, if there is none. */
+export function resolveName(name: string, symbols: readonly string[], { subjects }: Inspection): string[] {
   const found = symbolsNamed(name, symbols);
-  if (found.length > 0) return found;
+  const own = found.filter((symbol) => isOwn(symbol, subjects));
+  if (found.length > 0) return own.length > 0 ? own : found;
   const nearest = nearestSymbols(
     name,
     symbols.filter((symbol) => !/^(type|go):/.test(symbol)),
@@ -104,7 +107,8 @@ export function resolveName(name: string, symbols: readonly string[]): string[] 
 export function selector(
   names: readonly string[] | undefined,
   symbols: readonly string[],
+  inspection: Inspection,
 ): (symbol: string) => boolean {
-  const chosen = names?.flatMap((name) => resolveName(name, symbols));
+  const chosen = names?.flatMap((name) => resolveName(name, symbols, inspection));
   return (symbol) => chosen?.some((outer) => isWithin(symbol, outer)) ?? true;
 }

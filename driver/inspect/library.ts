@@ -1,5 +1,7 @@
 // Finds the record of any function that a package can reach. Its package is recorded the first time it is asked for.
 
+import type { FailureTest } from "../../inspect/account/causes.ts";
+import { lineKey } from "../../inspect/account/gc-remarks.ts";
 import type { Library } from "../../inspect/explain/chains.ts";
 import { type ClosureFacts, decisionsOnly, type FuncFacts, type PackageRecord } from "../../inspect/record/facts.ts";
 import { pathOf } from "../../middle/metadata/items.ts";
@@ -9,6 +11,7 @@ import type { Subject } from "./inspection.ts";
 export class ProgramLibrary implements Library {
   private readonly funcs = new Map<string, FuncFacts>();
   private readonly closures = new Map<string, ClosureFacts>();
+  private readonly failingLines = new Set<string>();
   private owners: Map<string, Package> | null = null;
   private readonly pkg: Package;
   private readonly compilation: Subject["compilation"];
@@ -30,6 +33,12 @@ export class ProgramLibrary implements Library {
     return this.closures.get(symbol) ?? null;
   }
 
+  /** The symbol may be gc's. An instance or a closure of gc's is in a record that has been read by then. */
+  readonly isFailing: FailureTest = async (symbol, line) => {
+    await this.func(symbol);
+    return this.failingLines.has(lineKey(line));
+  };
+
   /** A literal, an instance or a copy has no declaration of its own, and is found in the code that was compiled. */
   private async ownerOf(symbol: string): Promise<Package | null> {
     const { compilation } = this;
@@ -49,6 +58,8 @@ export class ProgramLibrary implements Library {
 
   private add({ funcs, closures }: PackageRecord): void {
     for (const fn of funcs) if (!this.funcs.has(fn.name)) this.funcs.set(fn.name, fn);
+    for (const { pos, failingLines } of funcs)
+      for (const line of failingLines) this.failingLines.add(lineKey({ file: pos.file, line }));
     for (const closure of closures) this.closures.set(closure.symbol, closure);
   }
 }

@@ -60,7 +60,7 @@ export function findAssembly(
   const wanted = new Set(Standard ? [...usualHeaders, ...(listed.HFiles ?? [])] : files.flatMap(includesOf));
   for (const name of wanted) {
     const path = [resolve(Dir, name), join(go.settings.GOROOT, "pkg/include", name)].find(
-      (candidate) => observations.look(candidate) !== absent && statSync(candidate).isFile(),
+      (candidate) => observations.look(candidate) !== absent && statSync(observations.actual(candidate)).isFile(),
     );
     if (path === undefined) continue;
     headers.set(name, path);
@@ -68,7 +68,7 @@ export function findAssembly(
   }
   const digests = new Map([...files, ...headers.values()].map((path) => [path, observations.digestOf(path)]));
   const textOf = (path: string): SourceText => {
-    const bytes = readFileSync(path);
+    const bytes = readFileSync(observations.actual(path));
     if (digestOfBytes(bytes) !== digests.get(path)) throw changedMeanwhile(path);
     return { name: shown(path), text: bytes.toString() };
   };

@@ -11,6 +11,7 @@ import { linkerBuild } from "../installation.ts";
 import { toolchainCommand } from "../toolchain/go-env.ts";
 import { inTurns, oneLine } from "../toolchain/tools.ts";
 import { type Listed, withoutVariant } from "./go-list.ts";
+import { refuseOverlaid } from "./overlay.ts";
 
 export type GeneratedFile = readonly [name: string, text: string];
 
@@ -50,6 +51,7 @@ async function runCover(
   files: readonly string[],
   metaFile = "",
 ): Promise<string[]> {
+  refuseOverlaid(context.observations, files, "go tool cover");
   const outputs = ["variables", ...files].map((_, at) => join(folder, `${at}.txt`));
   const configuration = {
     OutConfig: join(folder, "result.json"),

@@ -64,7 +64,7 @@ export async function findEmbeds(
   const paths = new Map<string, string>();
   if (EmbedFiles.length === 0) return { embeds: [], paths };
   const describe = (name: string): EmbeddedFile => {
-    const path = join(Dir, name);
+    const path = observations.actual(join(Dir, name));
     const digest = observations.digestOf(path);
     paths.set(digest, path);
     return { name, size: observations.sizeOf(path), digest };

@@ -136,6 +136,7 @@ export async function goList(context: LoadContext, patterns: readonly string[]):
 
 /** The same for standard packages, whose listing changes only with Go's version and settings. */
 export function listStandard(context: LoadContext, paths: readonly string[]): Promise<readonly Listed[]> {
+  if (context.observations.overlay.size > 0) return goList(context, paths).then(({ packages }) => packages);
   const settings = librarySettings.map((name) => context.go.settings[name]);
   const key = hashOf("go list", JSON.stringify([settings, listArguments(context, paths)]));
   return context.cache.remember(key, async () => (await goList(context, paths)).packages);

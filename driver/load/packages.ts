@@ -78,7 +78,7 @@ export async function loadPackages(
   context: BuildContext,
   patterns: readonly string[],
   tested: string | null = null,
-  addition: Addition = () => null,
+  { addition = () => null, mayHaveOnlyTests = false }: { addition?: Addition; mayHaveOnlyTests?: boolean } = {},
 ): Promise<Workspace> {
   const testMain = tested === null ? null : `${tested}.test`;
   const listFlags = tested === null ? context.listFlags : [...context.listFlags, "-test"];
@@ -104,7 +104,7 @@ export async function loadPackages(
     if (listed.DepOnly || listed.ImportPath === "unsafe" || (testMain ?? listed.ImportPath) !== listed.ImportPath)
       continue;
     if ((listed.GoFiles ?? listed.CgoFiles) !== undefined) named.push(await load(listed.ImportPath));
-    else if (listed.Match?.some((pattern) => !/\.\.\.|^(all|std|work)$/.test(pattern))) {
+    else if (!mayHaveOnlyTests && listed.Match?.some((pattern) => !/\.\.\.|^(all|std|work)$/.test(pattern))) {
       throw new UserError(`no Go files other than tests in ${listed.Dir}`);
     }
   }
@@ -200,7 +200,7 @@ class Loader {
     const readSources = () => {
       const made = generated.map(([name, text]) => ({ name, bytes: Buffer.from(text) }));
       const read = files.map((file, at) => {
-        const bytes = readFileSync(file);
+        const bytes = readFileSync(observations.actual(file));
         if (digestOfBytes(bytes) !== digests[at]) throw changedMeanwhile(file);
         return { name: names[at], bytes };
       });

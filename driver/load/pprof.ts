@@ -22,11 +22,16 @@ const callWeights = [1, 1 / 2, 1 / 4, 1 / 8];
 const hotShare = 1 / 4000;
 const largestProfile = 1 << 30;
 
-async function decode(bytes: Buffer): Promise<Sample[]> {
+/** `text` looks in its table of strings. */
+export async function decodeProfile(bytes: Buffer) {
   const { Profile } = await import("pprof-format");
   const isCompressed = bytes[0] === 0x1f && bytes[1] === 0x8b;
   const profile = Profile.decode(isCompressed ? gunzipSync(bytes, { maxOutputLength: largestProfile }) : bytes);
-  const text = (index: number | bigint) => profile.stringTable.strings[Number(index)] ?? "";
+  return { profile, text: (index: number | bigint = 0) => profile.stringTable.strings[Number(index)] ?? "" };
+}
+
+async function decode(bytes: Buffer): Promise<Sample[]> {
+  const { profile, text } = await decodeProfile(bytes);
   const kinds = profile.sampleType.map(({ type }) => text(type));
   const column = kinds.includes("samples") ? kinds.indexOf("samples") : kinds.indexOf("cpu");
   if (column < 0) throw new Error(kinds.length === 0 ? "it has no kinds of sample" : `it counts ${kinds.join(", ")}`);

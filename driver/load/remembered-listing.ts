@@ -153,7 +153,7 @@ function dependsOnLittle(
   if (GOMOD === "" || !["", "off"].includes(GOWORK) || GOFLAGS.includes("-modfile")) return false;
   const isWide = (word: string) => /\.\.\.|^(all|std|cmd|tool|work)$/.test(word.replace(folderTree, "$1"));
   if (listFlags.includes("-test") && patterns.some((word) => word.endsWith(".go"))) return false;
-  if (listFlags.some((flag) => flag.startsWith("-modfile")) || patterns.some(isWide)) return false;
+  if (listFlags.some((flag) => /^-(modfile|overlay)/.test(flag)) || patterns.some(isWide)) return false;
   // A module that is replaced by a folder has requirements of its own, which may change.
   return !/=>\s*["`]?[./]/.test(observations.read(GOMOD).toString("latin1"));
 }

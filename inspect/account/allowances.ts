@@ -1,6 +1,6 @@
 // Causes that the user accepts: by --allow everywhere, and by `//funcval:allow` on a line or in a function's comment.
 
-import { symbolsNamed } from "../names.ts";
+import { sourceName, symbolsNamed } from "../names.ts";
 import type { Place } from "../record/facts.ts";
 import { causeKinds, type Spot } from "./causes.ts";
 
@@ -54,5 +54,8 @@ export class Allowances {
   }
 }
 
-export const allowsCallOf = (allowed: readonly string[], symbols: readonly string[]): boolean =>
-  symbols.length > 0 && allowed.some((name) => name.includes(".") && symbolsNamed(name, symbols).length > 0);
+/** The allowance that names one of these functions. */
+export const allowedCallOf = (allowed: readonly string[], symbols: readonly string[]): string | undefined =>
+  allowed.find(
+    (name) => name.includes(".") && symbols.length > 0 && symbolsNamed(name, symbols.map(sourceName)).length > 0,
+  );

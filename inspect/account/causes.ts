@@ -3,6 +3,7 @@
 
 import type { Allocation } from "../explain/allocations.ts";
 import type { Place } from "../record/facts.ts";
+import type { Guard, Operand } from "./arguments.ts";
 
 export const compilerNames = ["gc", "funcval"] as const;
 export type CompilerName = (typeof compilerNames)[number];
@@ -18,8 +19,8 @@ export const rankOf = (when: Condition | null): number => (when === null ? 0 : c
 
 /** The names by which a cause can be allowed. */
 export const causeKinds = [
-  ...["append", "channel", "closure", "concatenation", "conversion", "defer", "go", "interface", "make", "map"],
-  ...["object", "recover", "sync.Pool", "unknown", "variable"],
+  ...["append", "channel", "closure", "concatenation", "conversion", "defer", "errors", "go", "interface", "make"],
+  ...["map", "object", "recover", "sync.Pool", "unknown", "variable"],
 ] as const;
 
 export interface Answer {
@@ -34,7 +35,9 @@ export interface Answer {
 export interface Spot {
   /** The line in the function's own source comes first, and then those in what was inlined there. */
   readonly places: readonly Place[];
+  /** The function that each of those lines calls. */
   readonly inlined: readonly string[];
+  readonly guards: readonly Guard[];
 }
 
 export interface Site extends Answer, Spot {
@@ -42,10 +45,17 @@ export interface Site extends Answer, Spot {
   readonly because: string | null;
   /** Our own record of it. */
   readonly allocation: Allocation | null;
+  /** For the operands of a call that take the form of interfaces or of `...`: the functions that get them. */
+  readonly passedTo?: readonly string[];
+  /** For a call of a parameter, which a caller may know. */
+  readonly through?: { readonly param: number; readonly args: readonly Operand[] };
+  /** Of the instruction, in gc's code. */
+  readonly offset?: number;
 }
 
 export interface Call extends Spot {
   readonly callee: string;
+  readonly args: readonly Operand[];
 }
 
 export interface Body {
@@ -57,6 +67,9 @@ export interface Bodies {
   /** Null for code that is not Go. */
   bodyOf(symbol: string): Promise<Body | null>;
 }
+
+/** Whether the line, which is in that function's source, runs only on the way to returning an error. */
+export type FailureTest = (symbol: string, line: Place) => Promise<boolean>;
 
 export interface Hop {
   readonly caller: string;
@@ -82,6 +95,7 @@ export const unknownSite = (what: string, spot: Spot, kind = "unknown"): Site =>
   allocation: null,
   places: spot.places,
   inlined: spot.inlined,
+  guards: spot.guards,
 });
 
 export const conditionTexts: Readonly<Record<Condition, string>> = {

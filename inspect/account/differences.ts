@@ -1,4 +1,4 @@
-// The lines at which one compiler's code allocates and the other's does not, or does so less readily.
+// The lines at which one compiler's code allocates and the other's does not, or does so less readily or less often.
 
 import type { Place } from "../record/facts.ts";
 import { type Cause, type CompilerName, type Condition, compilerNames, rankOf } from "./causes.ts";
@@ -13,8 +13,10 @@ export interface Difference {
   readonly when: Condition;
   /** With the other. Null if it never allocates there. */
   readonly otherwise: Condition | null;
-  /** How far apart the two conditions are, from 1 to 4. */
+  /** How far apart the two conditions are, from 0 to 4. */
   readonly gap: number;
+  /** How many more objects the line makes itself. */
+  readonly moreObjects: number;
   readonly causes: readonly Cause[];
 }
 
@@ -27,16 +29,20 @@ export async function findDifferences(
   for (const names of symbols) {
     const lines = { gc: await accounts.gc.linesOf(names.gc), funcval: await accounts.funcval.linesOf(names.funcval) };
     for (const compiler of compilerNames) {
-      const others = new Map(lines[compiler === "gc" ? "funcval" : "gc"].map(({ pos, when }) => [lineKey(pos), when]));
-      const worse = lines[compiler].filter(({ pos, when }) => {
-        const other = others.get(lineKey(pos)) ?? null;
-        return when !== "unknown" && other !== "unknown" && rankOf(when) > rankOf(other);
-      });
-      const causes = worse.length === 0 ? [] : await accounts[compiler].causesOf(names[compiler]);
-      for (const { pos, when } of worse) {
-        const otherwise = others.get(lineKey(pos)) ?? null;
-        const own = causes.filter(
-          (cause) => lineKey(cause.origin) === lineKey(pos) && rankOf(cause.when) > Math.max(rankOf(otherwise), 1),
+      const others = new Map(lines[compiler === "gc" ? "funcval" : "gc"].map((line) => [lineKey(line.pos), line]));
+      for (const { pos, when, objects } of lines[compiler]) {
+        const other = others.get(lineKey(pos));
+        const otherwise = other?.when ?? null;
+        const [gap, moreObjects] = [rankOf(when) - rankOf(otherwise), Math.max(objects - (other?.objects ?? 0), 0)];
+        const isWorse = gap > 0 && when !== "unknown" && otherwise !== "unknown";
+        if (!isWorse && moreObjects === 0) continue;
+        const { causes: all } = await accounts[compiler].causesOf(names[compiler]);
+        const causes = all.filter(
+          (cause) =>
+            lineKey(cause.origin) === lineKey(pos) &&
+            (isWorse
+              ? rankOf(cause.when) > Math.max(rankOf(otherwise), 1)
+              : cause.when === "always" && lineKey(cause.pos) === lineKey(pos)),
         );
         differences.push({
           function: names.funcval,
@@ -44,8 +50,9 @@ export async function findDifferences(
           compiler,
           when,
           otherwise,
-          gap: rankOf(when) - rankOf(otherwise),
-          causes: own,
+          gap: isWorse ? gap : 0,
+          moreObjects,
+          causes,
         });
       }
     }

@@ -1,116 +1,143 @@
-// What the account must know of gc's machine code: which instructions lead only to a panic, and what the registers hold
-// at each call. gc calls a deferred function through its frame, so its address is followed through gc's own temporaries.
+// The calls in a function of gc's, less those that lead only to a panic, with what is known of their targets and operands.
 
 import { panicPaths } from "../../middle/analysis/cold-paths.ts";
 import { Exit } from "../../middle/ssa/ir.ts";
+import type { Arch } from "../../middle/ssa/signature.ts";
 import type { GcFunction, GcInstruction } from "../diff/gc-listing.ts";
 import { calleeOf } from "../diff/sides.ts";
+import { type Guard, guardsOf, type Operand, type Test } from "./arguments.ts";
+import {
+  after,
+  argumentRegisters,
+  isBranch,
+  isCode,
+  isInFrame,
+  type Known,
+  merge,
+  registersIn,
+  variableOf,
+  withWholeRegisters,
+} from "./gc-values.ts";
 import { raisesPanic } from "./operations.ts";
 
 interface Node {
   readonly instruction: GcInstruction;
   exit: Exit;
   readonly preds: Node[];
+  /** After a branch, the next instruction and then the target. */
   readonly succs: Node[];
 }
 
-/** By register or temporary: the operand whose address it holds, such as `main.f(SB)`. */
-type Known = ReadonlyMap<string, string>;
-
 export interface GcCall {
   readonly instruction: GcInstruction;
-  /** Null if it is unknown. */
-  readonly callee: string | null;
-  /** What the first argument is the address of, if that is known. */
-  readonly firstArgument: string | undefined;
+  readonly target: Operand;
+  readonly args: readonly Operand[];
+  readonly guards: readonly Guard[];
+  /** Its first argument is in the frame, which for the runtime is room for a small result. */
+  readonly hasRoom: boolean;
+  /** Of the first descriptor among its arguments. */
+  readonly type: string | undefined;
 }
 
-const isBranch = (op: string): boolean =>
-  /^(J[A-Z]+|B(EQ|NE|CS|HS|CC|LO|MI|PL|VS|VC|HI|LS|GE|LT|GT|LE)|[CT]BN?ZW?)$/.test(op);
-const isTemporary = (operand: string): boolean => /\.autotmp_\d+[-+]?\d*\(SP\)$/.test(operand);
-const isInFrame = (operand: string): boolean => /\((R?SP|FP)\)$/.test(operand);
-const registersIn = (operand: string): string[] => operand.match(/\b(R\d+|[A-D]X|[SD]I)/g) ?? [];
-
-function graphOf({ instructions }: GcFunction): Node[] {
-  const nodes = instructions.map((instruction): Node => ({ instruction, exit: Exit.Jump, preds: [], succs: [] }));
+function graphOf({ instructions, tableTargets }: GcFunction): Node[] {
+  const nodes = instructions
+    .map(withWholeRegisters)
+    .map((instruction): Node => ({ instruction, exit: Exit.Jump, preds: [], succs: [] }));
   const byOffset = new Map(nodes.toReversed().map((node) => [node.instruction.offset, node]));
   // A jump may lead to padding, and so to the instruction after it.
   const at = (offset: number) => byOffset.get(offset) ?? nodes.find(({ instruction }) => instruction.offset >= offset);
   for (const [index, node] of nodes.entries()) {
     const { op, operands } = node.instruction;
-    const target = isBranch(op) ? operands[operands.length - 1] : "";
-    if (raisesPanic(calleeOf(node.instruction) ?? "")) node.exit = Exit.Unreachable;
-    const goesOn = op !== "JMP" && op !== "RET" && node.exit !== Exit.Unreachable;
-    const next = [goesOn ? nodes[index + 1] : undefined, /^\d+$/.test(target) ? at(Number(target)) : undefined];
-    for (const succ of new Set(next)) if (succ !== undefined) node.succs.push(succ) && succ.preds.push(node);
+    const callee = calleeOf(node.instruction) ?? "";
+    const target = isBranch(op) ? operands[operands.length - 1] : "(SB)";
+    if (raisesPanic(callee)) node.exit = Exit.Unreachable;
+    const ends = op === "JMP" || op === "RET" || raisesPanic(callee) || callee.startsWith("runtime.morestack");
+    const offsets = target.endsWith("(SB)") ? [] : /^\d+$/.test(target) ? [Number(target)] : tableTargets;
+    for (const succ of new Set([ends ? undefined : nodes[index + 1], ...offsets.map(at)]))
+      if (succ !== undefined) node.succs.push(succ) && succ.preds.push(node);
   }
   return nodes;
 }
 
-function after({ op, operands }: GcInstruction, before: Known): Known {
-  if (op === "CALL") return new Map([...before].filter(([holder]) => isTemporary(holder)));
-  if (operands.length < 2 && !/^(INC|DEC|NEG|NOT|POP|SET|BSWAP|I?(MUL|DIV)|C[QD][OQ])/.test(op)) return before;
-  if (/^(CMP|TEST|TST|CMN)/.test(op) || isBranch(op)) return before;
-  const [from, to] = [operands[0] ?? "", operands.at(-1) ?? ""];
-  const pointee = before.get(/^\((\w+)\)$/.exec(from)?.[1] ?? "") ?? "";
-  let value: string | undefined;
-  if (op === "LEAQ" || (op === "MOVD" && from.startsWith("$")))
-    value = /\((SB|R?SP)\)$/.test(from) ? from.replace(/^\$/, "") : undefined;
-  else if (op === "STP") value = before.get(registersIn(from)[0]);
-  else if (op === "MOVQ" || op === "MOVD") {
-    value = before.get(from) ?? before.get(pointee);
-    // The first word of a read-only funcval is its function.
-    if ((pointee || from).endsWith("·f(SB)")) value = (pointee || from).replace("·f(SB)", "(SB)");
+/** What holds before each instruction that can be reached. */
+function flowThrough(nodes: readonly Node[], arch: Arch): Map<Node, Known> {
+  const addresses = nodes.map(({ instruction: { op, operands } }) =>
+    op === "LEAQ" || operands[0]?.startsWith("$") ? operands[0] : operands.find((operand) => operand.includes("(SP)(")),
+  );
+  const exposed = new Set(addresses.flatMap((address = "") => variableOf(address) ?? []));
+  const states = new Map<Node, Known>([
+    [nodes[0], new Map(argumentRegisters[arch].map((name, at) => [name, `#${at}`]))],
+  ]);
+  const pending = new Set([nodes[0]]);
+  while (pending.size > 0) {
+    for (const node of nodes) {
+      if (!pending.delete(node)) continue;
+      const out = after(node.instruction, states.get(node) ?? new Map(), exposed);
+      for (const succ of node.succs) {
+        const old = states.get(succ);
+        const next = old === undefined || (succ.preds.length === 1 && succ !== nodes[0]) ? out : merge(old, out);
+        if (next !== old) states.set(succ, next) && pending.add(succ);
+      }
+    }
   }
-  const isMemory = /\(\w+(\*\d)?\)$/.test(to);
-  const written = isMemory
-    ? [to]
-    : /^(I?(MUL|DIV)|C[QD][OQ]|XCHG|XADD)/.test(op)
-      ? ["AX", "DX", ...operands]
-      : registersIn(to);
-  if (value === undefined && !written.some((holder) => before.has(holder))) return before;
-  const known = new Map(before);
-  for (const holder of written) known.delete(holder);
-  if (value !== undefined && (!isMemory || isTemporary(to))) known.set(to, value);
-  return known;
+  return states;
 }
 
-/** A temporary that a path has not set is not read on it: a defer is called only if its statement ran. */
-function merge(a: Known, b: Known): Known {
-  const merged = new Map<string, string>();
-  for (const [holder, value] of [...a, ...b]) {
-    const isAgreed =
-      a.get(holder) === b.get(holder) ||
-      (isTemporary(holder) && /·f\(SB\)$|wrap\d+\(SB\)$|\(SP\)$/.test(value) && !(a.has(holder) && b.has(holder)));
-    if (isAgreed) merged.set(holder, value);
-  }
-  return merged;
+function testAt({ instruction: { op, operands }, succs }: Node, known: Known): Test<Node> | null {
+  const isDirect = /^CBN?ZW?$/.test(op) || (/^TBN?Z$/.test(op) && operands[0] === "$0");
+  const value = known.get(isDirect ? operands[operands.length - 2] : /^[JB](EQ|NE)$/.test(op) ? "flags" : "");
+  if (!value?.startsWith("#") || succs.length !== 2) return null;
+  const [ifZero, otherwise] = op.includes("N") ? succs : succs.toReversed();
+  return { param: Number(value.slice(1)), ifZero, otherwise };
 }
 
-export function callsIn(fn: GcFunction): GcCall[] {
+const symbolIn = (address: string): string => address.replace(/(·f)?\(SB\)$/, "");
+
+function operandOf(value: string | undefined = "", known: Known): Operand {
+  if (value.startsWith("#")) return { param: Number(value.slice(1)) };
+  if (value === "$0" || value === "$1") return { constant: value === "$0" ? 0 : 1 };
+  if (value.endsWith("·f(SB)")) return { func: symbolIn(value) };
+  const code = known.get(value) ?? "";
+  return isCode(code) ? { func: symbolIn(code) } : null;
+}
+
+function targetOf(operand: string, known: Known): Operand {
+  const value = operand.endsWith("(SB)") ? operand : (known.get(registersIn(operand)[0]) ?? "");
+  return value.startsWith("*#")
+    ? { param: Number(value.slice(2)) }
+    : value.endsWith("(SB)")
+      ? { func: symbolIn(value) }
+      : null;
+}
+
+export function callsIn(fn: GcFunction, arch: Arch): GcCall[] {
   const nodes = graphOf(fn);
-  const doomed = panicPaths({ blocks: nodes });
-  const outs = new Map<Node, Known>();
-  const calls: GcCall[] = [];
-  for (const node of nodes) {
-    const { instruction, preds } = node;
-    const seen = preds.flatMap((pred) => outs.get(pred) ?? []);
-    const merged = seen.length === 0 ? new Map<string, string>() : seen.reduce(merge);
-    // Registers may come round a loop with anything.
-    const known =
-      seen.length === preds.length ? merged : new Map([...merged].filter(([holder]) => isTemporary(holder)));
-    outs.set(node, after(instruction, known));
-    const [target = ""] = instruction.operands;
-    const isTailCall = instruction.op === "JMP" && target.endsWith("(SB)");
-    if ((instruction.op !== "CALL" && !isTailCall) || doomed.has(node)) continue;
-    const callee = target.endsWith("(SB)") ? target : known.get(registersIn(target)[0]);
-    calls.push({
-      instruction,
-      callee: callee === undefined || isInFrame(callee) ? null : callee.slice(0, -"(SB)".length),
-      firstArgument: known.get("AX") ?? known.get("R0"),
-    });
+  if (nodes.length === 0) return [];
+  const [doomed, states] = [panicPaths({ blocks: nodes }), flowThrough(nodes, arch)];
+  const tests = new Map<Node, Test<Node>>();
+  for (const [node, known] of states) {
+    const test = testAt(node, known);
+    if (test !== null) tests.set(node, test);
   }
-  return calls;
+  const guards = guardsOf(nodes, tests);
+  return nodes.flatMap((node): GcCall[] => {
+    const { instruction } = node;
+    const [known, [operand = ""]] = [states.get(node), instruction.operands];
+    const isCall = instruction.op === "CALL" || (instruction.op === "JMP" && operand.endsWith("(SB)"));
+    if (!isCall || known === undefined || doomed.has(node)) return [];
+    const values = argumentRegisters[arch].map((register) => known.get(register));
+    return [
+      {
+        instruction,
+        target: targetOf(operand, known),
+        args: values.map((value) => operandOf(value, known)),
+        guards: guards.get(node) ?? [],
+        hasRoom: isInFrame(values[0] ?? ""),
+        type: values
+          .slice(0, 2)
+          .map((value) => /^type:(.*)\(SB\)$/.exec(value ?? "")?.[1])
+          .find(Boolean),
+      },
+    ];
+  });
 }
-
-export const hasRoomInFrame = ({ firstArgument }: GcCall): boolean => isInFrame(firstArgument ?? "");

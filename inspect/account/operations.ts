@@ -1,44 +1,46 @@
 // What each operation of the runtime allocates, in gc's and in ours. The search does not go into these: the runtime's own
 // records, such as those of waiting goroutines, are reused and are no fault of the caller's.
 
+import { advice } from "../advice.ts";
+import { isZero, type Operand } from "./arguments.ts";
 import type { Answer, Condition } from "./causes.ts";
 
 /** `buffered`: past a size if the call has room in the frame, and otherwise always. */
 type Row = readonly [names: RegExp, kind: string, when: Condition | "buffered", what: string, advice?: string];
 
 const ofRuntime: readonly Row[] = [
-  [/^(alloc(Word)|convT(16|32|64)$)/, "interface", "size", "a copy for an interface, if it is over 255"],
-  [/^(alloc(String|Slice)|convT)/, "interface", "always", "a copy for an interface"],
-  [/^(alloc($|[A-Z])|newobject$|newarray$|mallocgc|reflectNew|liteNew)/, "object", "always", "an object"],
   [
-    /^makeslice/,
-    "make",
-    "buffered",
-    "the array of a make",
-    "A make with a small constant capacity can stay in the frame.",
+    /^(alloc(Word)|convT(16|32|64)$)/,
+    "interface",
+    "size",
+    "a copy for an interface, if it is over 255",
+    advice.concreteType(),
   ],
+  [/^(alloc(String|Slice)|convT)/, "interface", "always", "a copy for an interface", advice.concreteType()],
   [
-    /^(growslice|reflectGrowslice)/,
-    "append",
-    "growth",
-    "a larger array, if append finds no room",
-    "Give the slice enough capacity beforehand.",
+    /^(alloc($|[A-Z])|newobject$|newarray$|mallocgc|reflectNew|liteNew)/,
+    "object",
+    "always",
+    "an object",
+    advice.reuse(),
   ],
-  [/^moveSlice/, "append", "growth", "a copy of a slice that began in the frame"],
-  [/^(makemap|reflectMakemap)/, "map", "buffered", "a map"],
-  [/^(mapassign|mapPlace|reflectMapassign)/, "map", "growth", "room in a map, if it is full"],
-  [/^(makechan|reflectMakechan)/, "channel", "always", "a channel"],
+  [/^makeslice/, "make", "buffered", "the array of a make", advice.shrink()],
+  [/^(growslice|reflectGrowslice)/, "append", "growth", "a larger array, if append finds no room", advice.reserve()],
+  [/^moveSlice/, "append", "growth", "a copy of a slice that began in the frame", advice.reserve()],
+  [/^(makemap|reflectMakemap)/, "map", "buffered", "a map", advice.clearMap()],
+  [/^(mapassign|mapPlace|reflectMapassign)/, "map", "growth", "room in a map, if it is full", advice.clearMap()],
+  [/^(makechan|reflectMakechan)/, "channel", "always", "a channel", advice.reuse()],
   [/^newproc$/, "go", "growth", "a goroutine, unless an idle one is reused"],
+  [/^concat(string|byte)/, "concatenation", "buffered", "a concatenated string", advice.appendBytes()],
   [
-    /^concat(string|byte)/,
-    "concatenation",
+    /^(slice(byte|rune)tostring|intstring)$/,
+    "conversion",
     "buffered",
-    "a concatenated string",
-    "Append to a byte slice that is reused.",
+    "the string of a conversion",
+    advice.keepBytes(),
   ],
-  [/^(slice(byte|rune)tostring|intstring)$/, "conversion", "buffered", "the string of a conversion"],
-  [/^stringtoslice(byte|rune)/, "conversion", "buffered", "the slice of a conversion"],
-  [/^(deferproc$|deferprocat$|deferrangefunc$)/, "defer", "growth", "the record of a defer"],
+  [/^stringtoslice(byte|rune)/, "conversion", "buffered", "the slice of a conversion", advice.keepBytes()],
+  [/^(deferproc$|deferprocat$|deferrangefunc$)/, "defer", "growth", "the record of a defer", advice.deferOnce()],
 ];
 
 const ofLibrary: readonly Row[] = [
@@ -82,16 +84,21 @@ export const isHarmlessAssembly = (symbol: string): boolean => leafPackages.test
 
 export const raisesPanic = (symbol: string): boolean => /^runtime\.(gopanic$|goPanic|panic|throw$|fatal$)/.test(symbol);
 
+export const appendToNothing = "the array of an append to nothing";
+
 /** Null if it never allocates, and undefined if it is no operation of the runtime's, so that its code must tell. */
-export function answerFor(symbol: string, hasRoom: boolean): Answer | null | undefined {
+export function answerFor(symbol: string, hasRoom: boolean, args: readonly Operand[] = []): Answer | null | undefined {
+  // The third operand of both is the old capacity.
+  if (/^runtime\.growslice(To)?$/.test(symbol) && isZero(args[2]))
+    return { kind: "make", when: "always", what: appendToNothing, advice: [advice.reserve()] };
   // A rune always fits its room.
   if (symbol === "runtime.intstring" && hasRoom) return null;
   const name = /^runtime\.([^/]+)$/.exec(symbol)?.[1];
   const row = ofLibrary.find(([names]) => names.test(symbol)) ?? ofRuntime.find(([names]) => names.test(name ?? ""));
   if (row !== undefined) {
-    const [, kind, when, what, advice] = row;
+    const [, kind, when, what, remedy] = row;
     const condition = when !== "buffered" ? when : hasRoom ? "size" : "always";
-    return { kind, when: condition, what, advice: advice === undefined ? [] : [advice] };
+    return { kind, when: condition, what, advice: remedy === undefined ? [] : [remedy] };
   }
   if (raisesPanic(symbol) || harmless.some((names) => names.test(symbol))) return null;
   if (name === undefined) return undefined;

@@ -17,6 +17,8 @@ export interface GcFunction {
   usesContext: boolean;
   /** Without pseudo-instructions and padding. */
   readonly instructions: GcInstruction[];
+  /** The offsets that its jump tables hold. */
+  readonly tableTargets: number[];
 }
 
 export interface GcListing {
@@ -26,7 +28,7 @@ export interface GcListing {
 
 const symbolLine = /^(.*) (S[A-Z]+)((?: [a-zA-Z]+)*) size=(\d+)((?: \w+(?:=\w+)?)*)$/;
 const instructionLine = /^\t0x[0-9a-f]+ (\d+) \((.*?)\)\t([A-Z][A-Z0-9.]*)(?:\t(.*))?$/;
-const contentsLine = /^\t(0x[0-9a-f]+( [0-9a-f]{2})+ {2}|rel \d+\+\d+ t=)/;
+const contentsLine = /^\t0x[0-9a-f]+( [0-9a-f]{2})+ {2}/;
 const pseudoInstruction = /^(PCDATA|FUNCDATA|NOP|NOOP|PCALIGN|PCALIGNMAX)$/;
 const wrapperId = "funcid=0x17";
 
@@ -72,6 +74,7 @@ export function parseGcListing(text: string): GcListing {
   const functions: GcFunction[] = [];
   const unparsed: string[] = [];
   let current: GcFunction | null = null;
+  let tabled: GcFunction | undefined;
   for (const line of text.split("\n")) {
     const instruction = instructionLine.exec(line);
     const symbol = line.startsWith("\t") ? null : symbolLine.exec(line);
@@ -79,12 +82,15 @@ export function parseGcListing(text: string): GcListing {
       const [, name, kind, , size, details] = symbol;
       const isWrapper = details.split(" ").includes(wrapperId);
       const isCode = kind.startsWith("STEXT");
-      current = isCode ? { name, size: Number(size), isWrapper, frame: 0, usesContext: false, instructions: [] } : null;
+      const blank = { frame: 0, usesContext: false, instructions: [], tableTargets: [] };
+      current = isCode ? { name, size: Number(size), isWrapper, ...blank } : null;
+      tabled = /\.jump\d+$/.test(name) ? functions.find((fn) => fn.name === name.replace(/\.jump\d+$/, "")) : undefined;
       // A closure that was inlined everywhere is listed without code.
       if (current !== null && current.size > 0) functions.push(current);
     } else if (instruction !== null && current !== null) {
       if (!addInstruction(current, instruction)) unparsed.push(line);
-    } else if (line !== "" && !contentsLine.test(line)) unparsed.push(line);
+    } else if (line.startsWith("\trel ")) tabled?.tableTargets.push(Number(/\+(\d+)$/.exec(line)?.[1]));
+    else if (line !== "" && !contentsLine.test(line)) unparsed.push(line);
   }
   return { functions, unparsed };
 }

@@ -1,18 +1,18 @@
 // `funcval diff` for a terminal and as JSON: the summary, and then each pair of listings.
 
 import { instructionText } from "../listing/instruction.ts";
-import { placeText } from "../phrases.ts";
+import { placeText, type ShortPath } from "../phrases.ts";
 import { type Heat, shareText } from "../profile.ts";
 import { cell, clip, paint, sourceLine, type View, widthOf, wrap } from "../terminal.ts";
 import { alignBySource } from "./align.ts";
 import type { Pair } from "./pairs.ts";
-import { figuresOf, type Gate, gateNames } from "./regressions.ts";
+import { figuresOf, type Gate, gateNames, savedPlaces } from "./regressions.ts";
 import { type Located, measureNames, type Side } from "./sides.ts";
 
-const headings: Partial<Record<Gate, string>> = { instructions: "instrs", indirect: "indir" };
+const headings: Partial<Record<Gate, string>> = { instructions: "instrs", indirect: "indir", allocations: "places" };
 const narrowestName = 12;
 
-export const locatedText = (instruction: Located | null): string =>
+const locatedText = (instruction: Located | null): string =>
   instruction === null
     ? ""
     : (instruction.label && `${instruction.label}:`).padEnd(3).concat(" ", instructionText(instruction));
@@ -97,15 +97,15 @@ export function printPair(pair: Pair, heat: Heat | null, view: View): string[] {
   return out;
 }
 
-export function pairAsJson({ name, gc, funcval }: Pair, withCode: boolean, heat: Heat | null) {
+export function pairAsJson({ name, gc, funcval }: Pair, withCode: boolean, heat: Heat | null, shownPath: ShortPath) {
   const sideAsJson = (side: Side | null) => {
     if (side === null) return null;
     const listing = side.code.map((instruction) => {
       const { file, line, label } = instruction;
       const share = heat?.ofLine(instruction) ?? 0;
-      return { file, line, label, text: instructionText(instruction), ...(share > 0 && { share }) };
+      return { file: shownPath(file), line, label, text: instructionText(instruction), ...(share > 0 && { share }) };
     });
-    return { symbol: side.symbol, ...figuresOf(side), ...(withCode ? { listing } : {}) };
+    return { symbol: side.symbol, ...figuresOf(side), ...savedPlaces(side), ...(withCode ? { listing } : {}) };
   };
   return { name, ...(heat && { share: heat.ofFunction(name) }), gc: sideAsJson(gc), funcval: sideAsJson(funcval) };
 }

@@ -2,6 +2,7 @@
 
 import type { Arch } from "../../middle/ssa/signature.ts";
 import type { Condition } from "../account/causes.ts";
+import type { AllocatingPlace } from "../account/search.ts";
 import { isAllocatingCall } from "../allocators.ts";
 import type { Listing } from "../listing/encode.ts";
 import { gcLabel, type Instruction } from "../listing/instruction.ts";
@@ -27,6 +28,8 @@ export interface Side {
   readonly code: readonly Located[];
   /** Its own lines that can allocate, themselves or through calls. It is worked out only on request. */
   readonly allocating?: readonly { readonly pos: Place; readonly when: Condition }[];
+  /** Likewise, the places that allocate. Those of a closure are with the function that holds it. */
+  readonly places?: readonly (AllocatingPlace & { readonly source: string })[];
 }
 
 /** Null unless it is a direct call. */

@@ -3,6 +3,7 @@
 import { type Cause, conditionTexts } from "../account/causes.ts";
 import type { Difference } from "../account/differences.ts";
 import { lineKey } from "../account/gc-remarks.ts";
+import type { Exemption } from "../account/search.ts";
 import { counted, placeText } from "../phrases.ts";
 import { type Heat, shareText } from "../profile.ts";
 import type { Place } from "../record/facts.ts";
@@ -47,8 +48,9 @@ export function causeText({ what, when, function: within }: Cause): string {
   return when === "unknown" ? `${within} ${what}` : `${what} in ${within}`;
 }
 
-export function differenceText({ function: name, compiler, when, otherwise }: Difference): string {
+export function differenceText({ function: name, compiler, when, otherwise, gap, moreObjects }: Difference): string {
   const other = compiler === "gc" ? "funcval" : "gc";
+  if (gap === 0) return `${name} makes ${counted(moreObjects, "more object")} with ${compiler} than with ${other}`;
   return `${name} allocates with ${compiler} ${conditionTexts[when]}, and with ${other} ${otherwise === null ? "never" : conditionTexts[otherwise]}`;
 }
 
@@ -191,9 +193,16 @@ export function printReport({ closures, functions }: Report, view: View): string
   return out.lines;
 }
 
-export function printCauses(title: string, causes: readonly Cause[], view: View): string[] {
+export function printCauses(
+  title: string,
+  causes: readonly Cause[],
+  view: View,
+  allowed: readonly Exemption[] = [],
+): string[] {
   const out = new Printer(view);
   out.say(0, title, "bold");
+  if (allowed.length > 0)
+    out.say(2, `Allowed: ${allowed.map(({ name, pos }) => `${name} (${out.at(pos)})`).join(", ")}`, "yellow");
   out.causes(causes);
   return out.lines;
 }

@@ -1,176 +1,125 @@
-// --html: one self-contained page. Everything that comes from a source line carries that line in `data-at`.
+// --html: one self-contained page, which shows a function at a time.
 
 import type { Pair } from "../diff/pairs.ts";
-import { locatedText } from "../diff/print.ts";
-import { calleeOf, measureNames, type Side } from "../diff/sides.ts";
-import type { Allocation } from "../explain/allocations.ts";
-import { allocationText, homeText, optimisationText } from "../explain/print.ts";
-import type { ClosureReport, Report } from "../explain/report.ts";
-import { counted, placeText } from "../phrases.ts";
+import type { Report } from "../explain/report.ts";
+import { groupBy } from "../groups.ts";
+import { holderOf, sourceName, withoutCopyMark } from "../names.ts";
 import { type Heat, shareText } from "../profile.ts";
-import type { Place, RewrittenFile } from "../record/facts.ts";
+import type { PackageRecord } from "../record/facts.ts";
 import type { View } from "../terminal.ts";
-import { script, style } from "./assets.ts";
+import { abridged, type Family, fragmentOf, renderFamily, type Surroundings } from "./function.ts";
 import { Markup, markup } from "./markup.ts";
+import { script } from "./script.ts";
+import { style } from "./style.ts";
 
 export interface PageContents {
   readonly title: string;
   readonly arch: string;
-  readonly files: readonly string[];
-  readonly rewritten: readonly RewrittenFile[];
+  readonly records: readonly PackageRecord[];
   readonly pairs: readonly Pair[];
   readonly report: Report;
   readonly heat: Heat | null;
 }
 
-const rowHeight = 17;
+const widestEntry = 34;
 
-type SourceLine = Pick<Place, "file" | "line">;
+const toggles = [
+  ["index", "Functions"],
+  ["source", "Source"],
+  ["rewritten", "Rewritten"],
+  ["code", "Code"],
+];
 
-class Page {
-  private readonly fileNumbers = new Map<string, number>();
+const keys = [
+  ["j, k", "The next function, and the one before"],
+  ["/", "Filter by name. Enter takes the first"],
+  ["1 to 4", "Show or hide a pane"],
+  ["t", "Light or dark"],
+  ["Arrows", "Move the divider that has the focus. It can be dragged too"],
+];
 
-  /** The place of each function in the index, by either compiler's symbol. */
-  private readonly numbers = new Map<string, number>();
-
-  constructor(
-    private readonly view: View,
-    private readonly heat: Heat | null,
-    pairs: readonly Pair[],
-  ) {
-    for (const [number, { name, gc }] of pairs.entries())
-      for (const symbol of [name, gc?.symbol ?? name]) if (!this.numbers.has(symbol)) this.numbers.set(symbol, number);
-  }
-
-  link(symbol: string, text: string | Markup = symbol): Markup {
-    const number = this.numbers.get(symbol);
-    return number === undefined ? markup`${text}` : markup`<a href="#f${number}">${text}</a>`;
-  }
-
-  entry({ name, gc, funcval }: Pair, number: number): Markup {
-    const share = this.heat === null ? "" : `${shareText(this.heat.ofFunction(name))} of the profile, `;
-    const both = (measure: "allocs" | "bytes") =>
-      `${measure} ${gc?.measures[measure] ?? "-"}/${funcval?.measures[measure] ?? "-"}`;
-    const [first] = (funcval ?? gc)?.code ?? [];
-    return markup`<a href="#f${number}" data-name="${name}" data-line="${first === undefined ? "" : this.key(first)}">${name}<small>${share}${both("allocs")}, ${both("bytes")}</small></a>\n`;
-  }
-
-  key({ file, line }: SourceLine): string {
-    if (!this.fileNumbers.has(file)) this.fileNumbers.set(file, this.fileNumbers.size);
-    return `${this.fileNumbers.get(file)}:${line}`;
-  }
-
-  row(place: SourceLine, text: string | readonly Markup[]): Markup {
-    const share = this.heat?.ofLine(place) ?? 0;
-    const mark = share > 0 ? markup`hot" title="${shareText(share)} of the profile` : "";
-    return markup`<div data-at="${this.key(place)}" class="row ${mark}"><i>${place.line}</i>${text}</div>\n`;
-  }
-
-  /** In a comment, which a browser passes over quickly. The script unpacks it when it is needed. */
-  rows(rows: readonly Markup[]): Markup {
-    return markup`<div class="rows" style="min-height:${rows.length * rowHeight}px"><!--${rows}--></div>`;
-  }
-
-  at(pos: Place): Markup {
-    return markup`<span class="at">${placeText(pos, this.view.shortPath)}</span>`;
-  }
-
-  file(file: string, lines: readonly { readonly line: number; readonly text: string }[]): Markup {
-    return markup`<h3>${this.view.shortPath(file)}</h3>${this.rows(lines.map(({ line, text }) => this.row({ file, line }, text)))}`;
-  }
-
-  side(side: Side | null): Markup[] {
-    if (side === null) return [];
-    const figures = measureNames.map((measure) => `${measure} ${side.measures[measure]}`).join(", ");
-    const marked = (text: string) =>
-      text.split(/\b(CTX)\b/).map((part) => (part === "CTX" ? markup`<mark>CTX</mark>` : markup`${part}`));
-    const rows = side.code.map((instruction) => {
-      const text = marked(locatedText(instruction));
-      return this.row(instruction, [this.link(calleeOf(instruction) ?? "", markup`${text}`)]);
-    });
-    const heading = markup`<h3>${side.symbol}<small>${figures}</small></h3>`;
-    return [
-      markup`<section data-name="${side.symbol}" data-number="${this.numbers.get(side.symbol) ?? ""}">${heading}${this.rows(rows)}</section>`,
-    ];
-  }
-
-  closure(closure: ClosureReport): Markup {
-    const fields = closure.funcval.map(
-      ({ offset, size, holds }) => markup`<tr><td>+${offset}<td class="field">${holds}<td>${counted(size, "byte")}`,
-    );
-    const captures = closure.captures.map(
-      ({ name, mode, because, pos, prologue }) =>
-        markup`<p data-at="${this.key(pos)}"><b>${name}</b> by ${mode}: ${because} ${this.at(pos)}. The prologue ${prologue}.`,
-    );
-    const homes = closure.objects.map((home) => markup`<p class="${home.lives}">${homeText(closure, home)}`);
-    const calls = closure.optimisations.map((optimisation) => markup`<p>Calls: ${optimisationText(optimisation)}`);
-    return markup`<article data-name="${closure.name}"><h3 data-at="${this.key(closure.pos)}">${closure.name}: ${closure.kind} ${this.at(closure.pos)}</h3>
-<table class="funcval">${fields}</table>${captures}${homes}${calls}</article>\n`;
-  }
-
-  allocation(within: string, allocation: Allocation): Markup {
-    const { pos, chain, advice } = allocation;
-    const links = chain.map(
-      (link) =>
-        markup`<li data-at="${this.key(link.pos)}" style="margin-left: ${Math.min(link.depth, 8)}em">${link.text} ${this.at(link.pos)}`,
-    );
-    return markup`<article data-name="${within}"><h3>On the heap in ${this.link(within)}</h3>
-<ol class="chain"><li data-at="${this.key(pos)}">${allocationText(allocation)} ${this.at(pos)}${links}</ol>
-${advice.map((text) => markup`<p class="hint">${text}`)}</article>\n`;
-  }
-}
-
-const pane = (id: string, title: string, contents: readonly Markup[]): Markup[] =>
-  contents.length === 0
-    ? []
-    : [markup`<section class="pane" id="${id}"><h2>${title}</h2><div class="scroll">${contents}</div></section>\n`];
-
-/** By the profile if there is one, and then by the places that allocate and by size. */
-function worstFirst(pairs: readonly Pair[], heat: Heat | null): Pair[] {
-  const most = ({ gc, funcval }: Pair, measure: "allocs" | "bytes") =>
-    Math.max(gc?.measures[measure] ?? 0, funcval?.measures[measure] ?? 0);
-  const share = ({ name }: Pair) => heat?.ofFunction(name) ?? 0;
-  return pairs.toSorted(
-    (a, b) => share(b) - share(a) || most(b, "allocs") - most(a, "allocs") || most(b, "bytes") - most(a, "bytes"),
+function familiesOf({ records, pairs, report }: PageContents): Family[] {
+  const funcs = new Map(records.flatMap((record) => record.funcs.map((fn) => [fn.name, fn] as const)));
+  const names = new Set(pairs.map(({ name }) => name));
+  // gc's copy of an inlined closure is named for its host, and then for the function that it came from.
+  const hostOf = (name: string): string => {
+    const outer = name.replace(/\.[^./]*$/, "");
+    return outer === name || funcs.has(name) ? name : hostOf(outer);
+  };
+  const familyOf = (symbol: string): string => {
+    const name = holderOf(withoutCopyMark(symbol), names);
+    const host = /\.func\d[\d.]*$/.test(name) ? hostOf(name) : name;
+    return names.has(host) ? holderOf(host, names) : symbol;
+  };
+  const closures = groupBy(report.closures, ({ name, parent }) => familyOf(names.has(parent) ? parent : name));
+  const functions = groupBy(report.functions, ({ name }) => (name === withoutCopyMark(name) ? familyOf(name) : ""));
+  const rewritten = groupBy(
+    records.flatMap((record) => record.rewritten.flatMap(({ lines }) => lines)),
+    ({ func }) => func,
+  );
+  return Array.from(
+    groupBy(pairs, ({ name }) => familyOf(name)),
+    ([name, members]): Family => {
+      const fn = funcs.get(name);
+      const own = members.toSorted((a, b) => Number(b.name === name) - Number(a.name === name));
+      const allocations = functions.get(name)?.flatMap((each) => each.allocations) ?? [];
+      return {
+        name,
+        source:
+          fn === undefined || fn.pos.line === 0 ? null : { file: fn.pos.file, first: fn.pos.line, last: fn.lastLine },
+        rewritten: [...new Set(own.map((pair) => sourceName(pair.name)))].flatMap((each) => rewritten.get(each) ?? []),
+        pairs: own,
+        closures: closures.get(name) ?? [],
+        // A closure that is inlined in its function has its allocations twice.
+        allocations: [...new Map(allocations.map((each) => [JSON.stringify([each.what, each.pos]), each])).values()],
+      };
+    },
   );
 }
 
-export function renderPage({ title, arch, files, rewritten, report, heat, ...rest }: PageContents, view: View): string {
-  const pairs = worstFirst(rest.pairs, heat);
-  const page = new Page(view, heat, pairs);
-  const places = new Map(pairs.map(({ name }, place) => [name, place]));
-  const functions = report.functions.toSorted((a, b) => (places.get(a.name) ?? 0) - (places.get(b.name) ?? 0));
-  const numbered = (file: string) => view.linesOf(file).map((text, index) => ({ text, line: index + 1 }));
-  const gcSides = new Map(pairs.map(({ gc }) => [gc?.symbol, gc]));
-  const entries = pairs.map((pair, number) => page.entry(pair, number));
-  const filter = markup`<input id="filter" type="search" placeholder="Filter" aria-label="Filter the functions by name">`;
-  const panes = [
-    markup`<nav class="pane" id="index"><h2>Worst first, gc/funcval</h2>${filter}<div class="scroll">${entries}</div></nav>\n`,
-    ...pane(
-      "source",
-      "Source",
-      files.map((file) => page.file(file, numbered(file))),
+const total = ({ pairs }: Family, compiler: "gc" | "funcval", measure: "allocs" | "bytes"): number =>
+  pairs.reduce((sum, pair) => sum + (pair[compiler]?.measures[measure] ?? 0), 0);
+
+export function renderPage(contents: PageContents, view: View): string {
+  const { title, arch, records, heat } = contents;
+  const share = ({ pairs }: Family) =>
+    [...new Set(pairs.map(({ name }) => sourceName(name)))].reduce(
+      (sum, name) => sum + (heat?.ofFunction(name) ?? 0),
+      0,
+    );
+  const most = (family: Family, measure: "allocs" | "bytes") =>
+    Math.max(total(family, "gc", measure), total(family, "funcval", measure));
+  const families = familiesOf(contents).sort(
+    (a, b) =>
+      share(b) - share(a) ||
+      +(a.source === null) - +(b.source === null) ||
+      most(b, "allocs") - most(a, "allocs") ||
+      most(b, "bytes") - most(a, "bytes"),
+  );
+  const holders = new Map(
+    families.flatMap(({ name, pairs }) =>
+      pairs.flatMap((pair) => [pair.name, pair.gc?.symbol ?? ""].map((symbol) => [symbol, name] as const)),
     ),
-    ...pane(
-      "rewritten",
-      "After closure rewriting",
-      rewritten.map(({ file, lines }) => page.file(file, lines)),
-    ),
-    ...pane(
-      "gc",
-      "gc",
-      [...gcSides.values()].flatMap((side) => page.side(side)),
-    ),
-    ...pane(
-      "funcval",
-      "funcval",
-      pairs.flatMap(({ funcval }) => page.side(funcval)),
-    ),
-  ];
-  const cards = [
-    ...report.closures.map((closure) => page.closure(closure)),
-    ...functions.flatMap(({ name, allocations }) => allocations.map((allocation) => page.allocation(name, allocation))),
-  ];
+  );
+  holders.delete("");
+  const own = records.length === 1 ? `${records[0].prefix}.` : "\0";
+  const around: Surroundings = {
+    view,
+    heat,
+    familyOf: (symbol) => holders.get(symbol),
+    shorten: (text) =>
+      text
+        .replaceAll(own, (prefix, at: number) => (/[\w./-]/.test(text[at - 1] ?? "") ? prefix : ""))
+        .replace(/(?<![\w"./%~-])(?:[\w.%~-]+\/)*([\w%~-]+)\/(?:v\d+(?=\.))?(?=[\w%~-]*\.)/g, (path, last) =>
+          /\/v\d+$/.test(path) ? last : "",
+        )
+        .replaceAll("go.shape.", ""),
+  };
+  const entries = families.map((family) => {
+    const figures = `${heat === null ? "" : `${shareText(share(family))} `}${total(family, "gc", "allocs")}/${total(family, "funcval", "allocs")}`;
+    return markup`<a href="${fragmentOf(family.name)}" data-name="${family.name}" title="${family.name}"><span>${abridged(around.shorten(family.name), widestEntry)}</span><small>${figures}</small></a>\n`;
+  });
+  const divider = markup`<div class="divider" role="separator" tabindex="0" aria-label="Resize"></div>`;
   return markup`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -178,9 +127,16 @@ export function renderPage({ title, arch, files, rewritten, report, heat, ...res
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <title>${title} · funcval</title>
 <style>${new Markup(style)}</style>
-<h1>${title}<small>${arch}. Point at a line to light it in every pane.</small></h1>
-<main>${panes}</main>
-<div class="scroll" id="cards">${cards.length > 0 ? cards : "No closures, and nothing on the heap."}</div>
+<header><h1>${title} <small>${arch}</small></h1>
+${toggles.map(([id, label], at) => markup`<button data-toggles="${id}" data-key="${at + 1}">${label} <kbd>${at + 1}</kbd></button>`)}
+<button id="theme" data-key="t">Theme <kbd>t</kbd></button><button id="help" data-key="?">Keys <kbd>?</kbd></button></header>
+<main class="across"><nav class="pane" id="index">
+<input id="filter" type="search" placeholder="Filter" aria-label="Filter the functions by name">
+<p><small>Worst first</small><small>allocs, gc/funcval</small></p>${entries}</nav>${divider}
+<div class="down"><div class="across" id="text"><div class="pane" id="source"></div>${divider}<div class="pane" id="rewritten" hidden></div></div>${divider}
+<div class="pane" id="code"></div></div></main>
+<dialog id="keys" style="top: 40px"><table>${keys.map(([key, effect]) => markup`<tr><td><b>${key}</b><td>${effect}`)}</table></dialog>
+<div id="functions" hidden>${families.map((family) => markup`<div><!--${renderFamily(family, around)}--></div>\n`)}</div>
 <script>${new Markup(script)}</script>
 </html>
 `.source;

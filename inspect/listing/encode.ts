@@ -90,6 +90,12 @@ function relax(lines: readonly Line[], branches: ReadonlyMap<Line, Branch>, enco
 
 function branchBytes(line: Line, { head, target }: Branch, encoder: Encoder): Uint8Array {
   const distance = target.offset - line.offset;
+  if (head.startsWith("adr ")) {
+    // Keystone refuses a label that lies behind. The distance is a multiple of 4, so only its high field is set.
+    const word = Buffer.from(encoder.branch(head, 0));
+    word.writeInt32LE(word.readInt32LE() | (((distance >> 2) & 0x7ffff) << 5));
+    return word;
+  }
   if (encoder.arch === "arm64") return encoder.branch(head, distance);
   const isShort = line.size === shortBranch;
   const bytes = Buffer.from(encoder.branch(head, isShort ? shortBranch : 1 << 20));

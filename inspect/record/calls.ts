@@ -3,6 +3,8 @@
 import { isClosureObject } from "../../middle/analysis/calls.ts";
 import { type Block, Exit, type Func, type Value } from "../../middle/ssa/ir.ts";
 import { Op } from "../../middle/ssa/ops.ts";
+import { type Guard, guardsOf, type Operand, type Test } from "../account/arguments.ts";
+import { outermost } from "../phrases.ts";
 import type { CallFacts, FuncFacts, MethodCall } from "./facts.ts";
 
 const callKinds = new Map<Op, CallFacts["kind"]>([
@@ -35,25 +37,58 @@ export const methodCalls = (fn: Func): MethodCall[] =>
 const mayBeInFrame = (value: Value | undefined): boolean =>
   value?.op === Op.Slot || (value?.op === Op.Phi && value.args.some(({ op }) => op === Op.Slot));
 
+const isBit = ({ op, bits }: Value): boolean => op === Op.Const && (bits === 0n || bits === 1n);
+
+/** `codes` has what was stored first in each object, where that is an address. */
+function operandOf(value: Value, codes: ReadonlyMap<Value, string>): Operand {
+  if (value.op === Op.Param) return { param: value.aux };
+  if (isBit(value)) return { constant: value.bits === 0n ? 0 : 1 };
+  const func = codes.get(value) ?? codeOf(value);
+  return func === "" ? null : { func };
+}
+
+export function guardsIn({ blocks }: Func): Map<Block, Guard[]> {
+  const tests = new Map<Block, Test<Block>>();
+  for (const block of blocks.filter(({ exit }) => exit === Exit.If)) {
+    const [condition] = block.controls;
+    const { op, args } = condition;
+    const isCompared = (op === Op.Eq || op === Op.Ne) && isBit(args[1]) && args[1].bits === 0n;
+    const tested = isCompared ? args[0] : condition;
+    const [ifZero, otherwise] = op === Op.Eq ? block.succs : block.succs.toReversed();
+    if (tested.op === Op.Param) tests.set(block, { param: tested.aux, ifZero, otherwise });
+  }
+  return guardsOf(blocks, tests);
+}
+
 export function callsAmong(
   values: readonly Value[],
   words: FuncFacts["words"],
   doomed: ReadonlySet<Block>,
+  guards: ReadonlyMap<Block, readonly Guard[]>,
+  closures: ReadonlySet<string>,
 ): CallFacts[] {
-  return values.flatMap((value) => {
+  const stores = values.filter(({ op, aux, args }) => op === Op.Store && aux === 0 && args[1].op === Op.Addr);
+  const codes = new Map(
+    stores.filter(({ args }) => closures.has(args[1].symbol)).map(({ args }) => [args[0], args[1].symbol]),
+  );
+  return values.flatMap((value): CallFacts[] => {
     const kind = callKinds.get(value.op);
-    return kind === undefined
-      ? []
-      : [
-          {
-            kind,
-            callee: value.call.callee,
-            through: nameOfTarget(value, words),
-            pos: value.pos,
-            leadsToPanic: doomed.has(value.block),
-            hasRoom: mayBeInFrame(value.args[0]),
-          },
-        ];
+    if (kind === undefined) return [];
+    const operands = value.args.map((arg) => operandOf(arg, codes));
+    const hasTarget = kind === "closure" || kind === "interface" || value.call.context;
+    return [
+      {
+        kind,
+        callee: value.call.callee,
+        through: nameOfTarget(value, words),
+        pos: value.pos,
+        leadsToPanic: doomed.has(value.block),
+        hasRoom: mayBeInFrame(value.args[0]),
+        target: kind === "closure" ? operands[0] : null,
+        args: operands.slice(hasTarget ? 1 : 0),
+        guards: guards.get(value.block) ?? [],
+      },
+    ];
   });
 }
 
@@ -82,6 +117,20 @@ export function deferredCalls(fn: Func): CallFacts[] {
         pos: node.pos,
         leadsToPanic: false,
         hasRoom: false,
+        target: null,
+        args: [],
+        guards: [],
       };
     });
+}
+
+/** The function must not have had anything inlined. */
+export function linesOnlyIn(fn: Func, blocks: ReadonlySet<Block>): number[] {
+  const linesIn = (isInside: boolean) =>
+    fn.blocks
+      .filter((block) => blocks.has(block) === isInside)
+      .flatMap(({ values }) => values.filter(({ op }) => op === Op.Alloc || callKinds.has(op)))
+      .map(({ pos }) => outermost(pos).line);
+  const others = new Set(blocks.size === 0 ? [] : linesIn(false));
+  return [...new Set(linesIn(true))].filter((line) => !others.has(line));
 }

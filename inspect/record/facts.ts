@@ -6,7 +6,8 @@ import type { Access, ClosurePlan } from "../../middle/closures/rewrite.ts";
 import type { Step } from "../../middle/escape/record.ts";
 import type { CaptureLeak } from "../../middle/escape/summary.ts";
 import type { Refusal } from "../../middle/inline/cost.ts";
-import type { AllocInfo, InlineSite, Position } from "../../middle/ssa/ir.ts";
+import { type AllocInfo, FuncFlag, type InlineSite, type Position } from "../../middle/ssa/ir.ts";
+import type { Guard, Operand } from "../account/arguments.ts";
 
 export type { Place };
 
@@ -63,6 +64,7 @@ export interface ObjectFacts {
   readonly escape: readonly Step[] | null;
   /** Every path from it ends in a panic. */
   readonly leadsToPanic: boolean;
+  readonly guards: readonly Guard[];
   /** The runtime has a box ready if the number is small. */
   readonly isSmallWhenBoxed: boolean;
   /** The source that makes it, as gc would print that. */
@@ -80,6 +82,10 @@ export interface CallFacts {
   readonly leadsToPanic: boolean;
   /** Its first argument is in the frame, which for the runtime is room for a small result. */
   readonly hasRoom: boolean;
+  /** The funcval of a `closure` call. */
+  readonly target: Operand;
+  readonly args: readonly Operand[];
+  readonly guards: readonly Guard[];
 }
 
 /** A call through an interface, as it was written. */
@@ -115,6 +121,10 @@ export interface Code {
 export interface FuncFacts {
   readonly name: string;
   readonly pos: Position;
+  /** Of its source. */
+  readonly lastLine: number;
+  /** Those that run only on the way to returning an error. */
+  readonly failingLines: readonly number[];
   readonly flags: number;
   /** The declaration that it is, or is written in. */
   readonly declaration: string;
@@ -163,3 +173,7 @@ export interface PackageRecord {
   readonly funcs: readonly FuncFacts[];
   readonly rewritten: readonly RewrittenFile[];
 }
+
+/** As opposed to a wrapper, a specialised copy, or an instance of another package's generic function. */
+export const isWrittenIn = ({ prefix }: PackageRecord, { name, flags, specialisedFor }: FuncFacts): boolean =>
+  name.startsWith(`${prefix}.`) && (flags & FuncFlag.Wrapper) === 0 && specialisedFor.length === 0;

@@ -14,12 +14,12 @@ import type { ClosureRecord } from "../../middle/lower/symbols.ts";
 import { initSymbol, linkName, symbolPrefix } from "../../middle/metadata/names.ts";
 import { shapeOf } from "../../middle/metadata/shape.ts";
 import type { Decisions } from "../../middle/optimise.ts";
-import { type Func, FuncFlag } from "../../middle/ssa/ir.ts";
+import { type Block, type Func, FuncFlag } from "../../middle/ssa/ir.ts";
 import { Op } from "../../middle/ssa/ops.ts";
 import { printFunc } from "../../middle/ssa/print.ts";
 import type { FuncExport, Unit } from "../../middle/unit.ts";
 import { isAllocator } from "../allocators.ts";
-import { callsAmong, deferredCalls, methodCalls, ordinaryValues } from "./calls.ts";
+import { callsAmong, deferredCalls, guardsIn, linesOnlyIn, methodCalls, ordinaryValues } from "./calls.ts";
 import { literalsOf, wrappersIn } from "./closures.ts";
 import { expressionNamer } from "./expression-names.ts";
 import type {
@@ -55,6 +55,7 @@ export class Recorder {
   private readonly methodCalls = new Map<Func, MethodCall[]>();
   /** In the order of lowering. */
   private readonly described = new Map<string, FuncFacts | null>();
+  private readonly failingLines = new Map<Func, number[]>();
   private readonly ssa = new Map<Func, string>();
   private readonly nameExpression: (place: Place) => string | null;
 
@@ -86,6 +87,10 @@ export class Recorder {
     if (step === this.request.ssa) this.ssa.set(fn, printFunc(fn));
   };
 
+  readonly observeFailures = (fn: Func, blocks: ReadonlySet<Block>): void => {
+    this.failingLines.set(fn, linesOnlyIn(fn, blocks));
+  };
+
   /** `compiled` may be null unless code was requested. */
   add(fn: Func, exported: FuncExport, decisions: Decisions, compiled: CompiledFunc | null): void {
     this.described.set(fn.name, this.describe(fn, exported, decisions, compiled));
@@ -107,7 +112,7 @@ export class Recorder {
     const values = ordinaryValues(fn);
     // The late passes may delete an allocation with the code round it, and then nothing has its position.
     const surviving = new Set(values.map(({ pos }) => pos));
-    const doomed = panicPaths(fn);
+    const [doomed, guards] = [panicPaths(fn), guardsIn(fn)];
     const allocatorCalls = values.filter(({ op, call }) => op === Op.Call && isAllocator(call.callee));
     const objects = verdicts
       .filter(({ pos, escape: chain }) => chain === null || surviving.has(pos))
@@ -116,6 +121,7 @@ export class Recorder {
         const isNamed = ["box", "new", "literal", "make"].includes(kind) || name.endsWith("-fm");
         return {
           leadsToPanic: made.length > 0 && made.every(({ block }) => doomed.has(block)),
+          guards: made.length === 1 ? (guards.get(made[0].block) ?? []) : [],
           isSmallWhenBoxed: kind === "box" && made.some(({ call }) => call.callee === "runtime.allocWord"),
           expression: isNamed ? this.nameExpression(pos) : null,
           kind,
@@ -132,7 +138,8 @@ export class Recorder {
     const plan = scope && source?.record.plans.get(scope);
     const leading = plan?.form === "direct" ? plan.captures.flatMap(({ type }) => perWord(type, null)) : [];
     const words = [...leading, ...(scope?.params ?? []).flatMap((param) => perWord(param.type, this.param(param)))];
-    const calls = callsAmong(values, words, doomed).filter(
+    const closures = new Set(objects.filter(({ kind }) => kind === "closure").map(({ name }) => name));
+    const calls = callsAmong(values, words, doomed, guards, closures).filter(
       ({ callee, pos }) => !(isAllocator(callee) && placed.has(pos)),
     );
     const results = scope?.results ?? [];
@@ -140,6 +147,8 @@ export class Recorder {
     return {
       name: fn.name,
       pos: fn.pos,
+      lastLine: scope?.body ? this.files.position(scope.body.end).line : fn.pos.line,
+      failingLines: this.failingLines.get(fn) ?? [],
       flags: fn.flags,
       declaration: source?.record.symbol ?? fn.name,
       underlyingTypeArgs: source?.record.root.typeArgs.map((type) => linkName(under(type))) ?? [],

@@ -83,16 +83,3 @@ export function estimateBranches(
     block.bias = biasOf(taken / (counts[0] + counts[1] + weightOfEstimate));
   }
 }
-
-/** Whether calls of the function are rare: it never returns, or it only makes an error. */
-export function isRareFunction(fn: Func, isRare: (symbol: string) => boolean): boolean {
-  if (!fn.blocks.some(({ exit }) => exit === Exit.Return)) return panicPaths(fn).has(fn.blocks[0]);
-  if ((fn.flags & FuncFlag.ReturnsError) === 0) return false;
-  const isMade = ({ op, args }: Value) =>
-    op === Op.Addr ||
-    (op === Op.Result && args[0].op === Op.Call && args[0].call.leaks === "summary" && isRare(args[0].call.callee));
-  return fn.blocks.every(({ exit, controls }) => {
-    const error = exit === Exit.Return ? controls.at(-2) : undefined;
-    return exit !== Exit.Return || (error !== undefined && (error.op === Op.Phi ? error.args : [error]).every(isMade));
-  });
-}

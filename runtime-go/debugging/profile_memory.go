@@ -59,8 +59,16 @@ func sampleIfDue(p unsafe.Pointer, size uintptr) unsafe.Pointer {
 	return sample(p)
 }
 
+// `explain --bench` sets this while a benchmark's timer is stopped.
+//
+//go:linkname memProfilePaused
+var memProfilePaused bool
+
 //go:noinline
 func sample(p unsafe.Pointer) unsafe.Pointer {
+	if memProfilePaused {
+		return p
+	}
 	profile := &memoryProfile
 	lock(&profile.lock)
 	object := profile.spare

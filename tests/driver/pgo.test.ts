@@ -33,7 +33,7 @@ func Sum(all []Shape, step int) (sum int) {
 }
 
 func stir(n int) int {
-${"\tn = n*31 ^ n>>3 + n%7\n".repeat(40)}	return n
+${"\tn = n*31 ^ n>>3 + n%7\n".repeat(60)}	return n
 }
 `;
 
@@ -113,6 +113,42 @@ for (const arch of arches) {
       assert.is(run("go", ["version", "-m", executable]).stdout.includes(`-pgo=${cwd}/a/default.pgo\n`), name === "a");
       assert.is(run("readelf", ["-sW", executable]).stdout.includes("shapes.stir"), name === "b");
     }
+  });
+}
+
+for (const arch of arches) {
+  test(`a profile of edges steers branches and calls, on ${arch}`, () => {
+    const cwd = moduleWith({
+      "a/main.go": `package main
+import "example.com/m/shapes"
+var kept int
+//go:noinline
+func choose(p *int) {
+	if p == nil {
+		kept += 1001
+	} else {
+		kept ^= 2002
+	}
+	kept *= 3
+}
+func main() {
+	for range 1000 {
+		choose(ARGUMENT)
+		shapes.Sum([]shapes.Shape{&shapes.Square{Side: 2}}, 0)
+	}
+}
+`,
+    });
+    const source = readFileSync(join(cwd, "a/main.go"), "utf8");
+    const firstWayAfter = (argument) => {
+      writeFileSync(join(cwd, "a/main.go"), source.replace("ARGUMENT", argument));
+      writeFileSync(join(cwd, "edges"), "");
+      build(cwd, ["-edgeprofile=edges", "-o", "out", "./a"], { GOARCH: arch });
+      execute(join(cwd, "out"), { arch });
+      return /\b(1001|2002)\b/.exec(build(cwd, ["-pgo=edges", "-gcflags=-S", "-o", "out", "./a"], { GOARCH: arch }))[0];
+    };
+    assert.equal([firstWayAfter("nil"), firstWayAfter("&kept")], ["1001", "2002"]);
+    assert.ok(inlinedBy(cwd, "edges").includes("(*Square).Area"));
   });
 }
 

@@ -22,7 +22,7 @@ for (const arch of arches) {
       "closure always stepper",
       "unknown unknown Retry",
     ]);
-    assert.match(gc.causes[1].advice[0], "gc does not inline hot.stepper (function too complex");
+    assert.match(gc.causes[1].advice[0], "hot.stepper is not inlined (function too complex");
     assert.equal([ours.compiler, ours.allocates], ["funcval", false]);
   });
 
@@ -152,7 +152,7 @@ test("SARIF puts a finding at the line of the function that was named", () => {
   assert.equal(relatedLocations.map(place), ["hot/hot.go:19", "hot/hot.go:35"]);
 });
 
-test("--differences finds the line that only gc allocates for", () => {
+test("--differences finds the lines where either compiler does worse", () => {
   const { differences } = json(["explain", "--differences", "./hot"], { cwd });
   assert.equal(
     differences.map(({ function: name, pos, compiler, when, otherwise }) => [
@@ -162,7 +162,10 @@ test("--differences finds the line that only gc allocates for", () => {
       when,
       otherwise,
     ]),
-    [["inspect/hot.Retry", 11, "gc", "always", null]],
+    [
+      ["inspect/hot.Retry", 11, "gc", "always", null],
+      ["inspect/hot.stepper", 19, "funcval", "always", "always"],
+    ],
   );
 });
 

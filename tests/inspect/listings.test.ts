@@ -108,7 +108,8 @@ test("--fail-on compares with gc, or with an earlier run", () => {
   assert.is(diff("--fail-on=allocs,bytes", against, "old.go").status, 0);
   assert.is(diff("--fail-on=allocs", "new.go").status, 0);
   const worse = diff("--fail-on=allocs", against, "new.go");
-  assert.equal([worse.status, worse.stderr], [1, "funcval: command-line-arguments.F: allocs 1, against 0 before\n"]);
+  assert.is(worse.status, 1);
+  assert.match(worse.stderr, /^funcval: command-line-arguments.F: allocs 1, against 0 before \(.*new.go:\d+\)\n$/);
   const firstFormat = `--against=${join(root, "tests/inspect/saved/diff-1.json")}`;
   assert.is(diff("--fail-on=allocs", firstFormat, "old.go").status, 0);
   assert.is(diff("--fail-on=allocs", firstFormat, "new.go").stderr, worse.stderr);

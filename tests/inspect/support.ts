@@ -7,6 +7,8 @@ import * as assert from "uvu/assert";
 import { folderWith, funcval, run } from "../support/funcval.ts";
 
 export const programs = fileURLToPath(new URL("programs", import.meta.url));
+/** A module that requires some real libraries. */
+export const libraries = join(programs, "libraries");
 
 export function succeeded(result) {
   assert.is(result.status, 0, result.stderr);

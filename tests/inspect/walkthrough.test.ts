@@ -9,7 +9,8 @@ import { withPage } from "./browser.ts";
 import { output, programs } from "./support.ts";
 
 const path = join(root, "docs/walkthrough.md");
-const env = { GOARCH: "amd64", COLUMNS: "100" };
+// With one processor and no collections, the runtime allocates next to nothing for itself beside a benchmark.
+const env = { GOARCH: "amd64", COLUMNS: "100", GOMAXPROCS: "1", GOGC: "off" };
 
 function outputOf(command) {
   const [program, ...args] = command.match(/(?:[^\s']|'[^']*')+/g).map((word) => word.replaceAll("'", ""));
@@ -23,7 +24,8 @@ function outputOf(command) {
 async function takeScreenshot() {
   const file = join(folderWith(), "counter.html");
   output(["explain", "--html", file, "--func", "counter", "counter.go"], { env });
-  await withPage(file, { width: 1400, height: 720 }, async (page) => {
+  await withPage(file, { width: 1280, height: 860 }, async (page) => {
+    await page.keyboard.press("3");
     await page.locator("#source .row", { hasText: "n += step" }).hover();
     await page.screenshot({ path: join(root, "docs/inspect.png") });
   });

@@ -60,7 +60,7 @@ static size_t lowest_gap(size_t count) {
 }
 
 static size_t take(size_t count) {
-  size_t first = page_index(fv_take_pages(count, false));
+  size_t first = page_index(fv_take_pages(count, &(size_t){1}, false));
   check(first == lowest_gap(count), "the lowest gap is taken");
   fv_zero_pages(page_address(first), count * PAGE_SIZE);
   for (size_t page = first; page < first + count; page++) {
@@ -91,7 +91,7 @@ int main(void) {
   size_t locked = fv_heap.mapped / PAGE_SIZE / LOCKED_EVERY;
   check(refusals > 0 && fv_heap.in_spans == 0, "some pages were locked, and all are free");
   check(fv_heap.idle_resident <= locked * 65536, "only the groups with a locked page are kept");
-  fv_take_pages(5 * TABLE_STEP, false);
+  fv_take_pages(5 * TABLE_STEP, &(size_t){1}, false);
   check(span_of(HEAP_BASE + fv_heap.mapped - 1) == NULL, "the table of spans covers the heap");
   puts("ok");
 }
