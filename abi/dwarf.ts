@@ -16,6 +16,11 @@ const at = {
   frameBase: 0x40,
   type: 0x49,
   ranges: 0x55,
+  // Go's own, by which Delve knows its types.
+  goKind: 0x2900,
+  goKey: 0x2901,
+  goElem: 0x2902,
+  goRuntimeType: 0x2904,
 };
 
 const form = {
@@ -34,6 +39,8 @@ const form = {
 const name = [at.name, form.string];
 const type = [at.type, form.reference];
 const size = [at.byteSize, form.data8];
+const kind = [at.goKind, form.data1];
+const elem = [at.goElem, form.reference];
 const location = [at.location, form.expression];
 const start = [at.lowPc, form.address];
 const code = [...name, ...start, at.highPc, form.data4, at.external, form.present];
@@ -52,8 +59,12 @@ const abbreviations = {
   rawPointer: [0x0f, 0, ...name],
   alias: [0x16, 0, ...name, ...type],
   struct: [0x13, 1, ...name, ...size],
+  sequence: [0x13, 1, ...name, ...size, ...kind, ...elem],
+  reference: [0x16, 0, ...name, ...type, ...kind, at.goKey, form.reference, ...elem],
+  dynamic: [0x16, 0, ...name, ...type, at.goRuntimeType, form.address],
+  func: [0x15, 0, ...name, ...size],
   member: [0x0d, 0, ...name, ...type, at.memberLocation, form.data8],
-  array: [0x01, 1, ...name, ...type],
+  array: [0x01, 1, ...name, ...type, ...size],
   length: [0x21, 0, at.count, form.data8],
 };
 
@@ -61,8 +72,10 @@ export type DwarfEntry = keyof typeof abbreviations;
 
 export const dwarfCode = (entry: DwarfEntry): number => Object.keys(abbreviations).indexOf(entry) + 1;
 
+const uleb128 = (value: number): number[] => (value < 128 ? [value] : [(value & 127) | 128, value >> 7]);
+
 export const abbreviationTable: readonly number[] = [
-  ...Object.values(abbreviations).flatMap((row, index) => [index + 1, ...row, 0, 0]),
+  ...Object.values(abbreviations).flatMap((row, index) => [index + 1, ...row.flatMap(uleb128), 0, 0]),
   0,
 ];
 
@@ -72,3 +85,6 @@ export const goLanguage = 0x16;
 
 /** A data symbol whose name starts so is an entry of section .debug_info. */
 export const dwarfPrefix = "dwarf:";
+
+/** Every program has this function, which brings in the entries for the runtime's records. */
+export const debuggerAnchor = "runtime.describeToDebuggers";

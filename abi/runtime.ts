@@ -18,7 +18,13 @@ export const runtimeStructs = {
     id: 152,
     race: 160,
     panicOnFault: 168,
+    stack: 176,
+    createdAt: 336,
+    waitingSince: 376,
+    restingPC: 504,
   },
+  panicRecord: { link: 0, value: 8 },
+  hchan: { closed: 4, count: 8, oldest: 16, size: 64, buffer: 80 },
   callRecord: { fp: 0, registers: 8, pc: 64, end: 72 },
   m: { self: 0, current: 8, system: 16, signal: 24, nextIdle: 32 },
   deferFrame: { link: 0, fp: 8, pc: 16, top: 24, end: 32 },
@@ -78,6 +84,9 @@ export const fuzzCounters = 1 << 15;
 
 /** See "Counting edges" in docs/runtime-interface.md. */
 export const edgeRecords = { prefix: "go:edges.", section: "fv_edges", countMark: 1, codeMark: 2 } as const;
+
+/** The room that each function leaves for `.gopclntab`'s tree of its inlined calls, and the name that tools know it by. */
+export const inlineTrees = { section: "fv_inlined", entrySize: 16, symbol: "go:func.*" } as const;
 
 export const runtimeConstants = {
   edgeCountMark: edgeRecords.countMark,

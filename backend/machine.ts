@@ -123,8 +123,6 @@ export class Inst {
   /** Indexes into the function's `locals`: those that it reads or writes in place, and those that start anew before it. */
   localsUsed = noLocals;
   localsBorn = noLocals;
-  /** It calls or can fault, so the tables must know its position. */
-  traced = false;
   /** It is shorter when its result takes the register of a plain use. */
   overwrites = false;
   /** On its block's clock, by which a call takes long. */

@@ -12,10 +12,11 @@ import { WorkerPool } from "./compile/pool.ts";
 import { UserError } from "./errors.ts";
 import { type BuildFlags, withGoFlags } from "./flags/build.ts";
 import { type BuildMode, buildModeOf } from "./flags/build-mode.ts";
-import { type FlagRule, parseFlagRule } from "./flags/gcflags.ts";
+import { type FlagRule, parseAssemblerFlags, parseCompilerFlags, parseRule, ruleFor } from "./flags/gcflags.ts";
 import { type LinkerFlags, parseLinkerFlags } from "./flags/ldflags.ts";
 import { splitWords } from "./flags/words.ts";
 import { commandFile } from "./installation.ts";
+import type { Listed } from "./load/go-list.ts";
 import { readOverlay } from "./load/overlay.ts";
 import { Progress } from "./report/progress.ts";
 import { Timings } from "./report/timings.ts";
@@ -39,7 +40,8 @@ export interface LoadContext {
 
 export interface BuildContext extends LoadContext {
   readonly flagRules: readonly FlagRule[];
-  readonly linkerFlags: LinkerFlags;
+  readonly assemblerRules: readonly FlagRule<string>[];
+  readonly linkerRules: readonly FlagRule<LinkerFlags>[];
   readonly buildMode: BuildMode;
   readonly shared: SharedCache;
   readonly trimsPaths: boolean;
@@ -53,6 +55,17 @@ export interface BuildContext extends LoadContext {
   readonly work: WorkDirectory;
   /** Work that goes on beside the build. Whoever needs it awaits it, and the clearing up waits for it in any case. */
   meanwhile(task: Promise<unknown>): void;
+}
+
+/** With the -ldflags of one program. */
+export interface LinkContext extends BuildContext {
+  readonly linkerFlags: LinkerFlags;
+}
+
+/** The main package of tests has the flags of the package that is tested. */
+export function linkContextFor(context: BuildContext, program: Listed): LinkContext {
+  const listed = { ...program, ImportPath: program.ImportPath.replace(/\.test$/, "") };
+  return { ...context, linkerFlags: ruleFor(listed, context.linkerRules, context.cwd) ?? parseLinkerFlags("") };
 }
 
 const mostAttempts = 3;
@@ -116,7 +129,8 @@ async function attemptBuild<T>(given: BuildFlags, suspect: boolean, use: (contex
     const go = await timings.measure("asking go for its settings", () =>
       readGoEnv(new Tools(given.x ?? false, defaults), [], memory),
     );
-    const flags = withGoFlags(given, go.settings.GOFLAGS);
+    const merged = withGoFlags(given, go.settings.GOFLAGS);
+    const flags = merged.n ? { ...merged, x: true } : merged;
     if (flags.a) {
       cache.close();
       cache = new Cache(join(work.path, "cache"));
@@ -128,7 +142,7 @@ async function attemptBuild<T>(given: BuildFlags, suspect: boolean, use: (contex
     if (flags.overlay) observations.overlay = readOverlay(flags.overlay, cwd, observations);
     if (flags.work || flags.x) console.error(`WORK=${work.path}`);
     if (!flags.x && flags.progress !== false) progress.enable();
-    const linkerFlags = parseLinkerFlags(flags.ldflags ?? "");
+    const linkerRules = [flags.ldflags ?? []].flat().map((rule) => parseRule("ldflags", rule, parseLinkerFlags));
     const result = await use({
       go,
       tools: new Tools(flags.x ?? false, defaults),
@@ -142,10 +156,16 @@ async function attemptBuild<T>(given: BuildFlags, suspect: boolean, use: (contex
       ),
       stampsRevision: flags.buildvcs ?? "auto",
       given: flags,
-      linkerFlags,
-      buildMode: buildModeOf(flags, linkerFlags),
+      linkerRules,
+      assemblerRules: (flags.asmflags ?? []).map((rule) => parseRule("asmflags", rule, parseAssemblerFlags)),
+      buildMode: buildModeOf(
+        flags,
+        linkerRules.map((rule) => rule.flags),
+      ),
       trimsPaths: flags.trimpath ?? false,
-      flagRules: (flags.gcflags ?? []).map((rule) => parseFlagRule(rule, go.release)),
+      flagRules: (flags.gcflags ?? []).map((rule) =>
+        parseRule("gcflags", rule, (text) => parseCompilerFlags(text, go.release)),
+      ),
       parallelism: flags.p ?? availableProcessors(),
       pool,
       progress,

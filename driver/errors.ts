@@ -1,6 +1,7 @@
 // The ways a command fails, and what the user sees of each: never a stack trace, unless FUNCVAL_DEBUG asks.
 
 import type { Diagnostic } from "../frontend/syntax/source.ts";
+import { LinknameError } from "../link/linknames.ts";
 import { LinkError } from "../link/reachability.ts";
 
 /** Something that the user can put right. The message is one line, with the cause and the remedy. */
@@ -15,10 +16,15 @@ export class UnsupportedError extends UserError {}
 /** Likewise, on the command line. */
 export class UnsupportedFlag extends UsageError {}
 
+export const isRefusal = (error: unknown): error is Error =>
+  error instanceof UnsupportedError || error instanceof UnsupportedFlag || error instanceof LinknameError;
+
 /** Mistakes as data, and the lines that report them. */
 export interface Mistakes {
   readonly diagnostics: readonly Diagnostic[];
   readonly lines: readonly string[];
+  /** The package that they are in, where that is known. */
+  readonly importPath?: string;
 }
 
 /** Mistakes in the source. The message has a line `file:line:column: message` for each, up to a limit. */
@@ -26,7 +32,7 @@ export class SourceErrors extends Error {
   /** All of them. One that has no place has an empty `file`. */
   readonly diagnostics: readonly Diagnostic[];
 
-  constructor(mistakes: readonly Mistakes[]) {
+  constructor(readonly mistakes: readonly Mistakes[]) {
     super(mistakes.flatMap(({ lines }) => lines).join("\n"));
     this.diagnostics = mistakes.flatMap(({ diagnostics }) => diagnostics);
   }

@@ -21,6 +21,7 @@ export const runtimeGoDirectory = beside("../runtime-go");
 export const runtimeStdDirectory = beside("../runtime-std");
 export const runtimeGScriptDirectory = beside("../runtime-gscript");
 export const gdbScript = beside("../runtime-gdb/funcval.py");
+export const launcherFile = beside("./funcval.js");
 export const commandFile = beside("./command.js");
 export const workerFile = beside("./worker.js");
 

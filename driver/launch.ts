@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
 import { sinceLastRun } from "./cache/stamp.ts";
+import { commandWords, probeStatus, probeVariable } from "./toolchain/stand-in.ts";
 
 /** The bundle's name, which the bundler fills in. */
 declare const FUNCVAL_BUNDLE: string;
@@ -15,6 +16,8 @@ if (major < 20 || (major === 20 && minor < 5)) {
   console.error(`funcval: this is Node ${process.versions.node}: install Node 20.5 or later`);
   process.exit(1);
 }
+
+if (process.env[probeVariable]) process.exit(probeStatus);
 
 function runBundle(): void {
   const filename = join(__dirname, `${FUNCVAL_BUNDLE}.js`);
@@ -37,5 +40,5 @@ async function runAgain(): Promise<void> {
 }
 
 const state = FUNCVAL_BUNDLE === "command" && !process.env.FUNCVAL_RESIDENT_SOCKET ? sinceLastRun() : "never run";
-if (state === "changed" && process.argv[2] !== "test" && process.env.FUNCVAL_RESIDENT !== "0") void runAgain();
+if (state === "changed" && commandWords()[0] !== "test" && process.env.FUNCVAL_RESIDENT !== "0") void runAgain();
 else if (state !== "unchanged") runBundle();

@@ -8,6 +8,7 @@ import { env } from "./commands/env.ts";
 import { forward, goVerbs, isForGo, tool } from "./commands/forward.ts";
 import { install } from "./commands/install.ts";
 import { run } from "./commands/run.ts";
+import { generateAsGo, shim, versionAsGo } from "./commands/shim.ts";
 import { test } from "./commands/test.ts";
 import { reportFailure, UsageError } from "./errors.ts";
 import { addBuildFlags, addSwitch, respell } from "./flags/build.ts";
@@ -17,7 +18,9 @@ import { compilerBuild, funcvalVersion, linkerBuild } from "./installation.ts";
 import { socketVariable } from "./resident/client.ts";
 import { addTestFlags, arrangeTestWords, testWordsOf } from "./testing/flags.ts";
 import { hostArch } from "./toolchain/architectures.ts";
-import { readGoEnv } from "./toolchain/go-env.ts";
+import { fallsBack, isFallbackWanted } from "./toolchain/fallback.ts";
+import { readSettings } from "./toolchain/go-env.ts";
+import { commandWords, isStandingIn } from "./toolchain/stand-in.ts";
 import { Tools } from "./toolchain/tools.ts";
 
 const examples: Readonly<Record<string, readonly string[]>> = {
@@ -25,6 +28,8 @@ const examples: Readonly<Record<string, readonly string[]>> = {
   run: ["funcval run main.go first second", "funcval run counter.gs"],
   test: ["funcval test ./...", "funcval test -v -run TestParse ./parser"],
   install: ["GOBIN=$HOME/bin funcval install ./cmd/..."],
+  bench: ["funcval bench -bench Parse ./..."],
+  shim: ["funcval shim ~/.funcval/bin"],
   explain: ["funcval explain main.go", "funcval explain -no-alloc Sum ./stats"],
   asm: ["funcval asm -func counter main.go"],
   diff: ["funcval diff -func counter main.go", "funcval diff -summary -fail-on allocs ./stats"],
@@ -48,16 +53,27 @@ function defineCommands(): Command {
   const define = (name: string, usage: string, description: string) =>
     program.command(name).usage(usage).description(description).argument("[arguments...]");
 
-  addBuildFlags(define("build", "[-o output] [flags] [packages or files]", "compile packages, and link programs"))
+  const withEvents = (command: Command) => addSwitch(addBuildFlags(command), "json", "print mistakes as JSON events");
+  withEvents(define("build", "[-o output] [flags] [packages or files]", "compile packages, and link programs"))
     .option("--o <output>", "the file to write, or a folder for several programs")
     .action(build);
-  addBuildFlags(define("run", "[flags] package or files [arguments]", "compile and run a program")).action(run);
+  addBuildFlags(define("run", "[flags] package or files [arguments]", "compile and run a program"))
+    .option("--exec <command>", "run the program through this command")
+    .action(run);
   addTestFlags(define("test", "[flags] [packages] [test flags]", "compile and run tests")).action(test);
-  addBuildFlags(define("install", "[flags] [packages]", "build programs into GOBIN")).action(install);
+  addBuildFlags(define("bench", "[flags] [packages]", "run benchmarks with gc and with funcval, and compare them"))
+    .option("--bench <pattern>", "only the benchmarks that match (default: all)")
+    .option("--benchtime <time>", "how long each of them runs in a round (default: 100ms)")
+    .option("--count <n>", "the number of rounds (default: 6)")
+    .option("--save <folder>", "also write gc.txt and funcval.txt there, for benchstat")
+    .action(async (patterns, flags) => (await import("./commands/bench.ts")).bench(patterns, flags));
+  define("shim", "folder", "write a go into the folder that runs funcval").action(shim);
+  withEvents(define("install", "[flags] [packages]", "build programs into GOBIN")).action(install);
   defineInspectionCommands(define);
   define("doctor", " ", "check the tools that builds need").action(doctor);
   addSwitch(define("env", "[-json] [names]", "print the settings that a build uses"), "json", "print JSON").action(env);
   const cleaning = define("clean", "[-cache] [-testcache] [packages]", "remove built programs, or the cache");
+  addSwitch(cleaning, "modcache", "have go remove the modules that it has downloaded");
   addSwitch(cleaning, "testcache", "forget which tests have passed");
   addSwitch(cleaning, "cache", "empty the build cache").action(clean);
   program.command("version").usage(" ").description("print funcval's version").action(version);
@@ -87,8 +103,7 @@ function changeDirectory(words: readonly string[]): readonly string[] {
   return words.toSpliced(at, joined === undefined ? 2 : 1);
 }
 
-async function main(given: readonly string[]): Promise<void> {
-  const [name, ...words] = changeDirectory(given);
+async function runOwn(name: string | undefined, words: string[]): Promise<void> {
   const program = defineCommands();
   const commandNamed = (wanted: string): Command => {
     const command = program.commands.find((candidate) => candidate.name() === wanted);
@@ -107,10 +122,32 @@ async function main(given: readonly string[]): Promise<void> {
     await tool(words);
   } else {
     const command = commandNamed(name);
-    if (name === "test") words.unshift(...testWordsOf((await readGoEnv(new Tools(false))).settings.GOFLAGS));
+    if (name === "test") words.unshift(...testWordsOf((await readSettings(new Tools(false))).settings.GOFLAGS));
     const arranged = name === "test" ? arrangeTestWords(command, words) : flagsFirst(command, words);
     await command.parseAsync(respell(command, arranged), { from: "user" });
   }
+}
+
+/** The verbs that compile are funcval's, until it refuses something. */
+async function runAsGo(given: readonly string[]): Promise<void> {
+  const [name, ...words] = given;
+  if (name === "version" && words.length === 0) return versionAsGo();
+  if (name === "generate") return generateAsGo(words);
+  if (name === "clean" && words.some((word) => /^--?cache$/.test(word))) await clean([], { cache: true });
+  if (name === "clean" && words.some((word) => /^--?testcache$/.test(word))) await clean([], { testcache: true });
+  if (!["build", "install", "run", "test", "tool"].includes(name)) return forward(given);
+  await runOwn(name, words).catch((error) => {
+    // The caller of a resident process runs the command itself if it gets no answer.
+    if (socket && isFallbackWanted(error)) process.kill(process.pid, "SIGTERM");
+    else if (fallsBack(error)) return forward(given);
+    else throw error;
+    return new Promise<void>(() => {});
+  });
+}
+
+async function main(given: readonly string[]): Promise<void> {
+  const words = changeDirectory(given);
+  await (isStandingIn() ? runAsGo(words) : runOwn(words[0], words.slice(1)));
 }
 
 // A reader that has gone, as in `funcval env | head -1`, is no failure of ours.
@@ -118,8 +155,7 @@ for (const stream of [process.stdout, process.stderr]) stream.on("error", () => 
 process.on("uncaughtException", (error) => process.exit(reportFailure(error)));
 const socket = process.env[socketVariable];
 delete process.env[socketVariable];
-const runCommand = (): Promise<number> =>
-  main(process.argv.slice(2)).then(() => Number(process.exitCode ?? 0), reportFailure);
+const runCommand = (): Promise<number> => main(commandWords()).then(() => Number(process.exitCode ?? 0), reportFailure);
 if (socket) void import("./resident/server.ts").then(({ serve }) => serve(socket, runCommand));
 else {
   void runCommand().then((status) => {

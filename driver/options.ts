@@ -11,7 +11,8 @@ export interface BuildOptions {
   readonly arch?: Arch;
   /** Each is `[pattern=]flags`. */
   readonly gcflags?: readonly string[];
-  readonly ldflags?: string;
+  readonly asmflags?: readonly string[];
+  readonly ldflags?: string | readonly string[];
   readonly tags?: readonly string[];
   readonly trimpath?: boolean;
   /** `readonly`, `vendor` or `mod`. */
@@ -42,8 +43,10 @@ export interface BuildOptions {
   readonly v?: boolean;
   /** How many packages to compile at once. */
   readonly p?: number;
-  /** These three print on standard error: the commands, the work directory, which is kept, and each phase's time. */
+  /** These print on standard error: the commands, the work directory, which is kept, and each phase's time. */
   readonly x?: boolean;
+  /** Like `x`, but leaves no output. */
+  readonly n?: boolean;
   readonly work?: boolean;
   readonly timings?: boolean;
   /** Whether a long build shows its progress, if standard error is a terminal. */

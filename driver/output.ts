@@ -60,6 +60,9 @@ export function planOutputs(
   return programs.map((program) => ({ program, path: resolve(cwd, option) }));
 }
 
+/** ELF, an archive, and what go makes for macOS, Windows and WebAssembly. */
+const objectMarks = ["\x7fELF", "!<arch>\n", "\xcf\xfa\xed\xfe", "MZ\x90\0", "\0asm"];
+
 /** Tells whether `path` is now a file. Unless `keepsBuilt`, that may be moved there. */
 export function installExecutable(built: string, path: string, keepsBuilt = true): boolean {
   const existing = statSync(path, { throwIfNoEntry: false });
@@ -68,7 +71,7 @@ export function installExecutable(built: string, path: string, keepsBuilt = true
     writeFileSync(path, readFileSync(built));
     return false;
   }
-  if (existing !== undefined && existing.size > 0 && !isElfFile(path) && !startsWith(path, "!<arch>\n")) {
+  if (existing !== undefined && existing.size > 0 && !objectMarks.some((mark) => startsWith(path, mark))) {
     const name = relative(".", path);
     throw new UserError(`build output "${name}" exists and is not an executable: remove it, or choose another with -o`);
   }

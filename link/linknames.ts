@@ -6,6 +6,9 @@ import { SymbolFlag } from "./graph.ts";
 import { LinkError, type Reach } from "./reachability.ts";
 import { refusedNames } from "./refused-names.ts";
 
+/** gc may well take what this refuses. */
+export class LinknameError extends LinkError {}
+
 export interface OfferingPackage {
   readonly path: string;
   readonly isStandard: boolean;
@@ -29,7 +32,7 @@ export function checkLinknames(input: LinknameInput): void {
     return message === null ? [] : `${pull.place}: ${message}`;
   });
   if (lines.length > 0)
-    throw new LinkError([...new Set(lines)].sort((a, b) => a.localeCompare(b, "en", { numeric: true })).join("\n"));
+    throw new LinknameError([...new Set(lines)].sort((a, b) => a.localeCompare(b, "en", { numeric: true })).join("\n"));
 }
 
 /** A package that pulls a variable also defines it, in case no other does. That does not count. */

@@ -7,9 +7,9 @@ import re
 
 import gdb
 
-STATES = ["dead", "runnable", "running", "waiting", "syscall"]
+STATES = {1: "runnable", 2: "running", 3: "syscall", 4: "waiting", 6: "dead"}
 LAYOUT = """goroutines image_base g_id g_status g_is_system g_wait_reason g_start g_m g_sp g_syscall_fp g_syscall_pc
-m_id saved_fp saved_pc type_name type_flags itab_type map_directory map_tables table_groups table_mask""".split()
+m_id saved_fp saved_pc type_name""".split()
 
 
 def read(address, size):
@@ -88,7 +88,6 @@ class Printer:
     def __init__(self, value):
         self.value = value
         self.name = value.type.name
-        self.word = int(value[value.type.strip_typedefs().fields()[0]])
 
 
 class Slice(Printer):
@@ -102,23 +101,27 @@ class Slice(Printer):
         return "array"
 
 
+class Channel(Printer):
+    def to_string(self):
+        return f"{self.name} len {self.value['qcount']} cap {self.value['dataqsiz']}" if self.value else "nil"
+
+
 class Map(Printer):
     def to_string(self):
-        return f"{self.name} len {number(self.word)}" if self.word else "nil"
+        return f"{self.name} len {self.value['used']}" if self.value else "nil"
 
     def groups(self):
-        runtime = Runtime()
-        directory, table_count = number(self.word + runtime.map_directory), number(self.word + runtime.map_tables)
+        directory, table_count = self.value["dirPtr"], int(self.value["dirLen"])
         # A small map has one group in place of its directory, and a large one may list a table several times.
-        runs = [(directory, 1)] if directory and table_count == 0 else []
-        for table in dict.fromkeys(number(directory + 8 * index) for index in range(table_count)):
-            runs.append((number(table + runtime.table_groups), number(table + runtime.table_mask) + 1))
-        for first, count in runs:
-            array = gdb.Value(first).cast(self.value["[group]"].type)
-            yield from (array[index] for index in range(count))
+        if directory and table_count == 0:
+            yield directory.cast(directory.type.target().target()["groups"].type["data"].type).dereference()
+        for index in range(table_count):
+            run = directory[index]["groups"]
+            if directory[index]["index"] == index:
+                yield from (run["data"][group] for group in range(int(run["lengthMask"]) + 1))
 
     def children(self):
-        for group in self.groups() if self.word else ():
+        for group in self.groups() if self.value else ():
             for index in range(8):
                 if int(group["ctrl"]) >> 8 * index & 0x80 == 0:
                     yield "key", group["slots"][index]["key"]
@@ -130,16 +133,16 @@ class Map(Printer):
 
 class Interface(Printer):
     def to_string(self):
-        if not self.word:
+        word = self.value[self.value.type.strip_typedefs().fields()[0]]
+        if not word:
             return "nil"
-        runtime, data = Runtime(), int(self.value["data"])
-        has_methods = self.value.type.strip_typedefs().fields()[0].name == "[itab]"
-        descriptor = number(self.word + runtime.itab_type) if has_methods else self.word
-        name, is_direct = runtime.name_of_type(descriptor), number(descriptor + runtime.type_flags, 1) & 32
+        descriptor = word["Type"] if word.type.target().name == "runtime.itab" else word
+        name, data = Runtime().name_of_type(int(descriptor)), int(self.value["data"])
         described = type_named(name)
         # Another package may have a type of the same name.
-        if described is None or described.sizeof != number(descriptor):
+        if described is None or described.sizeof != number(int(descriptor)):
             return f"({name}) {data:#x}"
+        is_direct = int(descriptor["TFlag"]) & 32
         value = gdb.Value(data.to_bytes(8, "little") if is_direct else read(data, described.sizeof), described)
         if name.startswith("*") and data:
             return f"({name}) &{value.dereference().format_string(max_depth=2)}"
@@ -148,18 +151,26 @@ class Interface(Printer):
 
 class Function(Printer):
     def to_string(self):
-        return function_at(number(self.word)) if self.word else "nil"
+        funcval = number(int(self.value.address))
+        return function_at(number(funcval)) if funcval else "nil"
 
 
 def printer_for(value):
     described = value.type.strip_typedefs()
+    if described.code == gdb.TYPE_CODE_FUNC:
+        # A func variable is data, and a function itself is code.
+        is_data = value.address is not None and gdb.current_progspace().block_for_pc(int(value.address)) is None
+        return Function(value) if is_data else None
+    if described.code == gdb.TYPE_CODE_PTR:
+        kind = {"map": Map, "hchan": Channel}.get((described.target().name or "").partition("<")[0])
+        return kind(value) if kind else None
     if described.code != gdb.TYPE_CODE_STRUCT:
         return None
-    fields = [field.name for field in described.fields()]
-    if fields == ["array", "len", "cap"] and described.fields()[0].type.code == gdb.TYPE_CODE_PTR:
-        return Slice(value)
-    kind = fields and {"[map]": Map, "[type]": Interface, "[itab]": Interface, "[funcval]": Function}.get(fields[0])
-    return kind(value) if kind else None
+    if described.name in ("runtime.eface", "runtime.iface"):
+        return Interface(value)
+    fields = described.fields()
+    is_slice = [field.name for field in fields] == ["array", "len", "cap"] and fields[0].type.code == gdb.TYPE_CODE_PTR
+    return Slice(value) if is_slice else None
 
 
 class InfoGoroutines(gdb.Command):

@@ -1,6 +1,6 @@
 // A function's record in section fv_funcs, with its rows and scopes; see docs/runtime-interface.md.
 
-import { runtimeConstants, runtimeStructs } from "../../abi/runtime.ts";
+import { inlineTrees, runtimeConstants, runtimeStructs } from "../../abi/runtime.ts";
 import { originalName } from "../../middle/analysis/calls.ts";
 import { type Func, FuncFlag, type InlineSite } from "../../middle/ssa/ir.ts";
 import type { FrameMap } from "../frame/maps.ts";
@@ -13,12 +13,6 @@ const { scopeIsWrapper, scopeIsNoSplit, scopeIsRuntime, scopeHasNoFrame, scopeIs
 const groupSize = runtimeStructs.rowGroup.end;
 /** A search reads through one group. */
 const rowsInGroup = 24;
-
-/** Starts a line that only a CPU profile needs. */
-const profileMark = "\x02";
-/** Starts a line that those replace. */
-const plainMark = "\x03";
-const [profileLine, plainLine] = [profileMark, plainMark].map((mark) => new RegExp(`${mark}.*\\n`, "g"));
 
 type Described = Pick<Func, "name" | "flags" | "pos">;
 
@@ -55,6 +49,7 @@ export function printTables(fn: Described, rows: readonly Row[], frameMap: Frame
     return label;
   };
   const records = new Map<string, number>();
+  const inlined = new Set<number>();
   const scopeOf = (site: InlineSite | null, file: string, hasFrame: boolean, depth?: number): number => {
     const own = scopeFlagsOf(fn) | (hasFrame ? 0 : scopeHasNoFrame) | (depth === undefined ? 0 : scopeIsAssembly);
     const flags =
@@ -66,32 +61,22 @@ export function printTables(fn: Described, rows: readonly Row[], frameMap: Frame
     const record = `${text(originalName(site?.callee ?? fn.name))},${text(file)},${flags},${caller}`;
     const number = records.get(record) ?? records.size;
     records.set(record, number);
+    if (site !== null) inlined.add(number);
     return number;
   };
-  const needed = rows.filter(({ isForProfiles }) => !isForProfiles);
-  scopeOf(null, fn.pos.file, needed[0]?.isFramed ?? true);
-  const scopeOfRow = ({ pos, isFramed, depth }: Row) => scopeOf(pos.inlined, pos.file, isFramed, depth);
-  for (const row of needed) scopeOfRow(row);
-  const [neededRecords, neededStrings] = [records.size, strings.size];
-  const printRows = (some: readonly Row[], mark: string) =>
-    rowLines(some, fn.pos.line, prefix, scopeOfRow)
-      .map((line) => `${mark}${line}\n`)
-      .join("");
-  const table =
-    needed.length === rows.length ? printRows(rows, "") : printRows(needed, plainMark) + printRows(rows, profileMark);
-  const mark = (index: number, count: number) => (index < count ? "" : profileMark);
+  scopeOf(null, fn.pos.file, rows[0]?.isFramed ?? true);
+  const table = rowLines(rows, fn.pos.line, prefix, ({ pos, isFramed, depth }) =>
+    scopeOf(pos.inlined, pos.file, isFramed, depth),
+  );
   return (
     `\t.section fv_funcs,"a"\n\t.balign 4\n\t.long ${prefix}_0,${prefix}e,${prefix}s0,${fn.pos.line},${prefix}r,(${prefix}r0-${prefix}r)/${groupSize},${frameMap.address}\n` +
     `\t.section .rodata\n\t.balign 4\n${frameMap.data}\t.balign 4\n` +
-    [...records].map(([record, at]) => `${mark(at, neededRecords)}${prefix}s${at}:\t.long ${record}\n`).join("") +
-    `${prefix}r:\n${table}` +
+    [...records].map(([record, at]) => `${prefix}s${at}:\t.long ${record}\n`).join("") +
+    `${prefix}r:\n${table.join("\n")}\n` +
+    (inlined.size === 0
+      ? ""
+      : `\t.section ${inlineTrees.section},"a"\n\t.balign 4\n\t.zero ${inlined.size * inlineTrees.entrySize}\n`) +
     '\t.section .rodata.str1.1,"aMS",%progbits,1\n' +
-    [...strings].map(([value, label], at) => `${mark(at, neededStrings)}${label}:\t.asciz ${asmText(value)}\n`).join("")
+    [...strings].map(([value, label]) => `${label}:\t.asciz ${asmText(value)}\n`).join("")
   );
 }
-
-/** A program that cannot take a CPU profile is spared the rows that only that needs. */
-export const settleRows = (assembly: string, takesProfiles: boolean): string =>
-  takesProfiles
-    ? assembly.replace(plainLine, "").replaceAll(profileMark, "")
-    : assembly.replace(profileLine, "").replaceAll(plainMark, "");

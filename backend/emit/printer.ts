@@ -14,8 +14,6 @@ export interface Row {
   readonly isFramed: boolean;
   /** Only in assembly, where the runtime finds the caller by how deep the stack is. */
   readonly depth?: number;
-  /** Nothing here calls or faults, so only a CPU profile needs it. */
-  readonly isForProfiles?: boolean;
 }
 
 export class Printer {
@@ -36,7 +34,6 @@ export class Printer {
   private readonly jumpTables = new Map<readonly MachineBlock[], string>();
   private readonly order: BlockOrder;
   private readonly copies: ReadonlyMap<MachineBlock, readonly MachineBlock[]>;
-  private lastNeededRow: Row | undefined;
   private labelCount: number;
   private pos: Position;
   private next: MachineBlock | null = null;
@@ -154,19 +151,14 @@ export class Printer {
     });
   }
 
-  private addRow(isTraced = true): void {
+  private addRow(): void {
     const { pos, isFramed } = this;
-    const covers = (row: Row | undefined) =>
-      row?.pos.line === pos.line &&
-      row.pos.inlined === pos.inlined &&
-      row.pos.file === pos.file &&
-      row.isFramed === isFramed;
-    const isNeeded = isTraced && !covers(this.lastNeededRow);
-    if (!isNeeded && covers(this.rows.at(-1))) return;
-    const row = { label: this.newLabel(), pos, isFramed, isForProfiles: !isNeeded };
-    this.place(row.label);
-    this.rows.push(row);
-    if (isNeeded) this.lastNeededRow = row;
+    const last = this.rows.at(-1);
+    const isSameLine = last?.pos.line === pos.line && last.pos.inlined === pos.inlined && last.pos.file === pos.file;
+    if (isSameLine && last.isFramed === isFramed) return;
+    const label = this.newLabel();
+    this.place(label);
+    this.rows.push({ label, pos, isFramed });
   }
 
   /** For an instruction that came to nothing. */
@@ -221,9 +213,9 @@ export class Printer {
       this.pos = inst.pos;
       this.moves(inst.before);
       const [lineCount, rowCount] = [this.lines.length, this.rows.length];
-      this.addRow(inst.traced);
+      this.addRow();
       inst.print(this);
-      if (!inst.traced && this.rows.length > rowCount && this.lines.length === lineCount + 1) this.dropRow();
+      if (this.rows.length > rowCount && this.lines.length === lineCount + 1) this.dropRow();
       if (inst.maySuspend && this.frame.size > 0) this.markReturn(inst);
       this.moves(inst.after);
     }

@@ -82,7 +82,6 @@ function selectCallOfC(s: Selector, call: Value): void {
 }
 
 export function emitCall(s: Selector, print: Print, destroys: RegisterSets): Inst {
-  s.trace();
   const inst = s.emit(print);
   inst.isCall = true;
   inst.destroys = destroys;

@@ -54,7 +54,6 @@ function selectBlock(s: Selector, block: MachineBlock, locals: Locals): void {
     if (!hasTrait(value.op, Trait.Effect) && !s.isNeeded(value)) continue;
     const partner = s.usage.nilPartner(value);
     s.moveTo(source, i, (partner ?? value).pos);
-    if (value.op === Op.NilCheck ? partner === undefined : partner !== undefined) s.trace();
     selectValue(s, value);
     s.drainInto(reversed);
   }

@@ -43,7 +43,6 @@ export class Selector {
   private readonly absorbedLoads = new Set<Value>();
   private readonly blocksById: MachineBlock[];
   private operands: Operand[] = [];
-  private traced = false;
   private emitted: Inst[] = [];
   private readonly localsUsed: number[] = [];
   private block: Block;
@@ -90,16 +89,9 @@ export class Selector {
 
   emit(print: Print): Inst {
     const inst = new Inst(this.operands, print, this.pos);
-    inst.traced = this.traced;
     this.operands = [];
-    this.traced = false;
     this.emitted.push(inst);
     return inst;
-  }
-
-  /** Notes that the instruction under way calls or can fault. */
-  trace(): void {
-    this.traced = true;
   }
 
   use(value: Value, fixed: Location = nowhere): Operand {
@@ -181,7 +173,6 @@ export class Selector {
   /** Makes the instruction under way responsible for a load that `canAbsorb` allowed. */
   absorbLoad(load: Value): Place {
     this.absorbedLoads.add(load);
-    if (this.usage.nilPartner(load) !== undefined) this.trace();
     return this.place(load.args[0], load.aux);
   }
 

@@ -46,7 +46,7 @@ export function build(
         const importPath = program.listed.ImportPath;
         if (path === null) await linker.link(program, executableName(program.listed));
         else executables.push({ importPath, path, written: await linker.update(program, path) });
-        if (path !== null && context.buildMode.isLibrary) installHeader(context, program, path);
+        if (path !== null && context.buildMode.isLibrary && !context.given.n) installHeader(context, program, path);
       }
     }
     return executables;

@@ -5,6 +5,7 @@ import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { toolEnvironment } from "../toolchain/search-paths.ts";
+import { commandWords } from "../toolchain/stand-in.ts";
 
 export interface Stamp {
   readonly question: string;
@@ -82,7 +83,7 @@ export const stampFile = (question: string): string =>
 
 /** What has become of all that this command looked at, the last time that it was run. If nothing, it prints as it did. */
 export function sinceLastRun(): "unchanged" | "changed" | "never run" {
-  if (!["build", "install", "test"].includes(process.argv[2])) return "never run";
+  if (!["build", "install", "test"].includes(commandWords()[0])) return "never run";
   try {
     const question = commandQuestion();
     const stamp: Stamp = JSON.parse(readFileSync(stampFile(question), "utf8"));

@@ -23,6 +23,7 @@ export const toolMistakes = (listed: Listed, complaint: string): SourceErrors =>
     {
       diagnostics: [{ file: "", line: 0, column: 0, message: complaint }],
       lines: [`# ${listed.ImportPath}`, complaint],
+      importPath: listed.ImportPath,
     },
   ]);
 

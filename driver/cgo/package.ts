@@ -4,7 +4,7 @@ import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { hashOf } from "../cache/cache.ts";
 import type { BuildContext } from "../context.ts";
-import { UserError } from "../errors.ts";
+import { UnsupportedError } from "../errors.ts";
 import { linkerBuild } from "../installation.ts";
 import { type Listed, withoutVariant } from "../load/go-list.ts";
 import { refuseOverlaid } from "../load/overlay.ts";
@@ -38,16 +38,29 @@ interface Glue extends Compiled {
 const exportHeaderName = "_cgo_export.h";
 const publicHeaderName = "_cgo_public.h";
 
-async function writeGlue(context: BuildContext, cc: CCompiler, listed: Listed, flags: CgoFlags): Promise<Glue> {
+async function writeGlue(
+  context: BuildContext,
+  cc: CCompiler,
+  listed: Listed,
+  flags: CgoFlags,
+  texts: CgoPackage["goFiles"],
+): Promise<Glue> {
   const { go, tools, work, trimsPaths, parallelism } = context;
   const { Dir = "", CgoFiles = [] } = listed;
   const path = withoutVariant(listed.ImportPath);
   const folder = mkdtempSync(join(work.path, "cgo-"));
+  const sources = mkdtempSync(join(work.path, "cgo-"));
+  for (const [name, text] of texts) writeFileSync(join(sources, name), text);
+  const rewrites = [
+    ...(texts.length === 0 ? [] : [`${sources}=>${trimsPaths ? path : Dir}`]),
+    ...(trimsPaths ? [`${Dir}=>${path}`] : []),
+  ];
+  const fileOf = (name: string) => resolve(texts.some(([given]) => given === name) ? sources : Dir, name);
   const words = [
     ...[toolchainCommand(go.settings), "tool", "cgo", "-objdir", folder, "-importpath", path],
     ...["-exportheader", join(folder, publicHeaderName)],
-    ...(trimsPaths ? ["-trimpath", `${Dir}=>${path}`] : []),
-    ...["--", "-I", folder, ...flags.CPPFLAGS, ...flags.CFLAGS, ...CgoFiles.map((name) => resolve(Dir, name))],
+    ...(rewrites.length === 0 ? [] : ["-trimpath", rewrites.join(";")]),
+    ...["--", "-I", folder, "-I", Dir, ...flags.CPPFLAGS, ...flags.CFLAGS, ...CgoFiles.map(fileOf)],
   ];
   const CC = cc.command.map((word) => (/\s/.test(word) ? `"${word}"` : word)).join(" ");
   const env = {
@@ -79,24 +92,40 @@ async function writeGlue(context: BuildContext, cc: CCompiler, listed: Listed, f
   };
 }
 
-export async function loadCgo(context: BuildContext, listed: Listed): Promise<CgoPackage> {
+/** `covered` stand in for some of its Go files. */
+export async function loadCgo(
+  context: BuildContext,
+  listed: Listed,
+  covered: CgoPackage["goFiles"],
+): Promise<CgoPackage> {
   const { go, tools, cache, observations, work } = context;
   const { Dir = "", CFiles = [], CXXFiles = [], SFiles = [], HFiles, CgoFiles } = listed;
   const [foreign] = [listed.MFiles, listed.FFiles, listed.SwigFiles, listed.SwigCXXFiles].flatMap(
     (names) => names ?? [],
   );
   if (foreign !== undefined)
-    throw new UserError(
+    throw new UnsupportedError(
       `${join(Dir, foreign)}: Objective-C, Fortran and SWIG are not supported: compile it to a library`,
     );
-  const ownFiles = [CgoFiles ?? [], CFiles, CXXFiles, SFiles, HFiles ?? []].flat().map((name) => resolve(Dir, name));
-  refuseOverlaid(observations, ownFiles, "cgo or the C compiler");
+  const overlaid = (CgoFiles ?? []).filter((name) => observations.overlay.has(resolve(Dir, name)));
+  const texts = [...overlaid.map((name) => [name, `${observations.read(resolve(Dir, name))}`] as const), ...covered];
+  const ownFiles = [CFiles, CXXFiles, SFiles, HFiles ?? []].flat().map((name) => resolve(Dir, name));
+  refuseOverlaid(observations, ownFiles, "the C compiler");
   const cc = await findCCompiler(go.arch, tools, cache, observations);
   const flags = await cgoFlagsOf(context, listed);
   const path = withoutVariant(listed.ImportPath);
-  const question = JSON.stringify([path, Dir, CgoFiles, HFiles, context.trimsPaths, go.settings.GOVERSION, flags]);
+  const question = JSON.stringify([
+    path,
+    Dir,
+    CgoFiles,
+    HFiles,
+    context.trimsPaths,
+    go.settings.GOVERSION,
+    flags,
+    texts,
+  ]);
   const key = hashOf("cgo", linkerBuild, cc.identity, question);
-  const glue = await recallOrCompile(context, key, () => writeGlue(context, cc, listed, flags));
+  const glue = await recallOrCompile(context, key, () => writeGlue(context, cc, listed, flags, texts));
 
   const compileOthers = async (): Promise<string[]> => {
     const folder = mkdtempSync(join(work.path, "cgo-"));

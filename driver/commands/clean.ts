@@ -12,11 +12,14 @@ import { executableName, isElfFile } from "../output.ts";
 import { forgetResults } from "../testing/results.ts";
 import { readGoEnv } from "../toolchain/go-env.ts";
 import { Tools } from "../toolchain/tools.ts";
+import { forward } from "./forward.ts";
 
 export async function clean(
   patterns: readonly string[],
-  flags: { readonly cache?: boolean; readonly testcache?: boolean },
+  flags: { readonly cache?: boolean; readonly testcache?: boolean; readonly modcache?: boolean },
 ): Promise<void> {
+  if (flags.modcache) await forward(["clean", "-modcache", ...patterns]);
+  if (flags.modcache && !flags.cache && !flags.testcache) return;
   if (flags.cache || flags.testcache) {
     if (patterns.length > 0)
       throw new UsageError(

@@ -34,8 +34,17 @@ function findTool(variable: string, usual: string): string {
   return path;
 }
 
+const otherSystems = `missing  Linux: funcval makes only Linux executables, and is tested only there.
+On macOS, run it in a Linux container or virtual machine, with your module's folder mounted. On Windows, run it in WSL 2.
+Both can build for amd64 and for arm64. Keep go itself for programs that must run on this system.`;
+
 export async function doctor(): Promise<void> {
   const tools = new Tools(false);
+  if (process.platform !== "linux") {
+    console.log(otherSystems);
+    process.exitCode = 1;
+    return;
+  }
   await report("Go", async () => {
     const { settings } = await readGoEnv(tools);
     return `${settings.GOVERSION} at ${toolchainCommand(settings)}`;
@@ -47,7 +56,8 @@ export async function doctor(): Promise<void> {
       return cCommandFor(arch).join(" ");
     });
     await report(`C library for ${arch}, for cgo`, () => findLibc(tools, arch), true);
-    if (arch !== hostArch) await report(`emulator for ${arch}`, () => emulatorFor(arch).join(" "));
+    if (arch !== hostArch)
+      await report(`emulator for ${arch}`, () => emulatorFor({ go: { arch }, given: {} }).join(" "));
   }
   await report("C++ compiler, for cgo", () => findTool("CXX", "g++"), true);
   await report("pkg-config, for cgo", () => findTool("PKG_CONFIG", "pkg-config"), true);

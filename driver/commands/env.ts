@@ -2,9 +2,9 @@
 
 import { cacheDirectory } from "../cache/stamp.ts";
 import { gdbScript } from "../installation.ts";
-import { hostArch } from "../toolchain/architectures.ts";
+import { hostArch, isArch } from "../toolchain/architectures.ts";
 import { cCommandFor } from "../toolchain/c-compiler.ts";
-import { readGoEnv } from "../toolchain/go-env.ts";
+import { readSettings } from "../toolchain/go-env.ts";
 import { shellQuote, Tools } from "../toolchain/tools.ts";
 
 const usualNames = "CC CGO_ENABLED FUNCVAL_CACHE FUNCVAL_GDB GOARCH GOFLAGS GOHOSTARCH GOOS GOROOT GOVERSION".split(
@@ -12,10 +12,11 @@ const usualNames = "CC CGO_ENABLED FUNCVAL_CACHE FUNCVAL_GDB GOARCH GOFLAGS GOHO
 );
 
 export async function env(names: readonly string[], flags: { readonly json?: boolean }): Promise<void> {
-  const go = await readGoEnv(new Tools(false), names);
+  const go = await readSettings(new Tools(false), [...names, "CC"]);
+  const { GOARCH, GOOS } = go.settings;
   const settings: Record<string, string> = {
     ...go.settings,
-    CC: cCommandFor(go.arch).join(" "),
+    ...(GOOS === "linux" && isArch(GOARCH) && { CC: cCommandFor(GOARCH).join(" ") }),
     FUNCVAL_CACHE: cacheDirectory(),
     FUNCVAL_GDB: gdbScript,
     GOHOSTARCH: hostArch,

@@ -14,22 +14,13 @@ import { Accounts, parseCompilers } from "../inspect/accounts.ts";
 import { inspectPackages, type Subject } from "../inspect/inspection.ts";
 import { overlayableRoot, writeMeasuringOverlay } from "../inspect/measuring-overlay.ts";
 import { printJson, printSections, standardView } from "../inspect/view.ts";
-import { buildTestBinary, type TestedPackage, testedPackages } from "../testing/binaries.ts";
+import { buildTestBinary, runBenchmarks, type TestedPackage, testedPackages } from "../testing/binaries.ts";
+import { withEnvironment } from "../toolchain/host-tools.ts";
 import type { AccountFlags } from "./explain-account.ts";
-import { emulatorFor } from "./run.ts";
 
 export interface BenchFlags extends AccountFlags {
   readonly bench?: string;
   readonly benchtime?: string;
-}
-
-/** Sets the variables for `use`, which starts builds of its own. */
-async function withEnvironment<T>(settings: Record<string, string>, use: () => Promise<T>): Promise<T> {
-  const before = { ...process.env };
-  Object.assign(process.env, settings);
-  return use().finally(() => {
-    for (const name of Object.keys(settings)) process.env[name] = before[name] ?? "";
-  });
 }
 
 async function measure(context: BuildContext, tested: TestedPackage, compiler: CompilerName, flags: BenchFlags) {
@@ -42,17 +33,8 @@ async function measure(context: BuildContext, tested: TestedPackage, compiler: C
   const executable = await withEnvironment(settings, () => buildTestBinary(context, tested, compiler, { overlay }));
   const log = join(mkdtempSync(join(context.work.path, "allocations-")), "runs");
   writeFileSync(log, "");
-  const words = ["-test.run=^$", `-test.bench=${flags.bench}`, `-test.benchtime=${flags.benchtime ?? "100ms"}`];
-  const command = [...emulatorFor(context.go.arch, true), executable, ...words];
-  const cwd = tested.listed.Dir ?? "";
-  const { ok, stdout, complaint } = await context.tools.run(command, {
-    cwd,
-    env: { PWD: cwd, FUNCVAL_ALLOCATIONS: log },
-  });
-  if (!ok)
-    throw new UserError(
-      `the benchmarks of ${tested.listed.ImportPath} fail with ${compiler}:\n${stdout}\n${complaint}`,
-    );
+  const words = [`-test.bench=${flags.bench}`, `-test.benchtime=${flags.benchtime ?? "100ms"}`];
+  await runBenchmarks(context, tested, executable, words, { FUNCVAL_ALLOCATIONS: log });
   return {
     runs: parseRuns(readFileSync(log, "utf8").replaceAll(`\0${root}/`, () => `\0${GOROOT}/`)),
     names: readFunctionNames(readFileSync(executable)),
@@ -85,10 +67,10 @@ async function explainPackage(context: BuildContext, tested: TestedPackage, flag
 
 export function explainBenchmarks(patterns: readonly string[], flags: BenchFlags): Promise<void> {
   return withBuildContext(flags, async (context) => {
-    const { race, cover, trimpath, buildmode = "exe", ldflags = "" } = context.given;
-    if (race || cover || trimpath || buildmode !== "exe" || context.linkerFlags.omitsSymbols)
+    const { race, cover, trimpath, buildmode = "exe" } = context.given;
+    if (race || cover || trimpath || buildmode !== "exe" || context.linkerRules.some(({ flags }) => flags.omitsSymbols))
       throw new UsageError(
-        `--bench needs a plain build: leave out -race, -cover, -trimpath, -buildmode${ldflags && " and -s"}`,
+        "--bench needs a plain build: leave out -race, -cover, -trimpath, -buildmode and -ldflags=-s",
       );
     const benchmarks: Measurement[] = [];
     for (const tested of await testedPackages(context, patterns))

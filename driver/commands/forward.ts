@@ -1,10 +1,11 @@
 // The verbs that compile nothing of the user's are the go command's own.
 
 import { withBuildContext } from "../context.ts";
-import { UsageError, UserError } from "../errors.ts";
+import { UnsupportedFlag, UserError } from "../errors.ts";
 import { goList } from "../load/go-list.ts";
 import { executableName } from "../output.ts";
-import { findProgram } from "../toolchain/tools.ts";
+import { findGo } from "../toolchain/find-go.ts";
+import { inheritedDescriptors } from "./inheritance.ts";
 import { endAs, run, supervise } from "./run.ts";
 
 export const goVerbs: readonly string[] = "bug doc fix fmt generate get list mod telemetry vet work".split(" ");
@@ -16,15 +17,15 @@ export function isForGo(verb: string, words: readonly string[]): boolean {
 }
 
 export async function forward(words: readonly string[]): Promise<void> {
-  const go = findProgram("go");
+  const go = findGo();
   if (go === null) throw new UserError(`cannot find go, whose command ${words[0]} is: install it and put it on PATH`);
-  endAs(await supervise([go, ...words], () => {}));
+  endAs(await supervise([go, ...words], () => {}, { descriptors: inheritedDescriptors() }));
 }
 
 /** A module's own tool is built here, and one that comes with Go is go's. */
 export async function tool(words: readonly string[]): Promise<void> {
   const [name, ...args] = words;
-  if (name?.startsWith("-")) throw new UsageError(`flag ${name} is not supported: put build flags in GOFLAGS`);
+  if (name?.startsWith("-")) throw new UnsupportedFlag(`flag ${name} is not supported: put build flags in GOFLAGS`);
   const own = await withBuildContext({}, async (context) => {
     const isInModule = !["", "/dev/null"].includes(context.go.settings.GOMOD);
     const { packages } = isInModule && name !== undefined ? await goList(context, ["tool"]) : { packages: [] };

@@ -12,8 +12,12 @@ import { loadAnyVersion } from "../load/versioned.ts";
 import { executableName } from "../output.ts";
 import { hostArch } from "../toolchain/architectures.ts";
 import { readGoEnv } from "../toolchain/go-env.ts";
+import { withBuildEvents } from "./build.ts";
 
-export function install(patterns: readonly string[], flags: BuildFlags): Promise<void> {
+export const install = (patterns: readonly string[], flags: BuildFlags): Promise<void> =>
+  withBuildEvents(patterns, flags, () => installPrograms(patterns, flags));
+
+function installPrograms(patterns: readonly string[], flags: BuildFlags): Promise<void> {
   return withBuildContext({ ...flags, stamps: true }, async (context) => {
     refuseLibrary(context.buildMode, "install");
     const { GOBIN, GOPATH } = (await readGoEnv(context.tools, ["GOBIN", "GOPATH"])).settings;

@@ -1,18 +1,22 @@
 // funcval run: builds a program and stands in for it, passing on its arguments, input, signals and exit status.
 
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { constants } from "node:os";
 import { isatty } from "node:tty";
 import { type BuildContext, withBuildContext } from "../context.ts";
-import { UsageError, UserError } from "../errors.ts";
+import { messageOf, UsageError, UserError } from "../errors.ts";
 import type { BuildFlags } from "../flags/build.ts";
 import { refuseLibrary } from "../flags/build-mode.ts";
+import { splitWords } from "../flags/words.ts";
 import { prepareLinker } from "../link/link.ts";
 import { isHosted, isProgram, type Package, withImports } from "../load/packages.ts";
 import { loadAnyVersion } from "../load/versioned.ts";
 import { executableName } from "../output.ts";
 import { type Arch, architectures, hostArch } from "../toolchain/architectures.ts";
 import { findProgram } from "../toolchain/tools.ts";
+import { inheritedDescriptors, startingCommand } from "./inheritance.ts";
 
 /** A terminal sends these to its whole foreground process group. */
 const terminalSignals: readonly NodeJS.Signals[] = ["SIGINT", "SIGQUIT", "SIGWINCH"];
@@ -20,27 +24,28 @@ const otherSignals: readonly NodeJS.Signals[] = ["SIGHUP", "SIGTERM", "SIGUSR1",
 
 type Ending = { readonly status: number } | { readonly signal: NodeJS.Signals };
 
-export async function run(words: readonly string[], flags: BuildFlags): Promise<void> {
+export async function run(words: readonly string[], flags: BuildFlags & { readonly exec?: string }): Promise<void> {
   if (words.length === 0)
     throw new UsageError("nothing to run: name a package, .go files or a .gs file, as in 'funcval run .'");
   const firstOther = words.findIndex((word) => !word.endsWith(".go"));
   const patterns = firstOther < 0 ? words : words.slice(0, Math.max(firstOther, 1));
 
+  const descriptors = inheritedDescriptors();
   const ending = await withBuildContext(flags, async (context) => {
     refuseLibrary(context.buildMode, "run");
     // A missing emulator is told before the build.
-    emulatorFor(context.go.arch);
+    if (flags.exec === undefined) emulatorFor(context);
     const workspace = await loadAnyVersion(context, patterns);
     const program = onlyProgram(workspace.named, patterns[0]);
     const linker = await prepareLinker(context, { ...workspace, named: [program] });
     const executable = await linker.link(program, executableName(program.listed));
-    const command = [
-      ...emulatorFor(context.go.arch, isDynamic(context, program)),
-      executable,
-      ...words.slice(patterns.length),
-    ];
-    context.tools.noteCommand(command);
-    return supervise(command, () => context.work.ignoreSignals());
+    const through =
+      flags.exec === undefined ? emulatorFor(context, isDynamic(context, program)) : wrapperOf(flags.exec);
+    const [args, env] = [words.slice(patterns.length), toolchainFirst(context)];
+    context.tools.noteCommand([...through, executable, ...args]);
+    if (context.given.n) return { status: 0 };
+    const command = await startingCommand(context, [...through, executable], args, env);
+    return supervise(command, () => context.work.ignoreSignals(), { env, descriptors });
   });
   endAs(ending);
 }
@@ -67,8 +72,29 @@ function onlyProgram(named: readonly Package[], pattern: string): Package {
 export const isDynamic = ({ buildMode }: BuildContext, program: Package): boolean =>
   buildMode.isRelocatable || isHosted(withImports([program]));
 
-export function emulatorFor(arch: Arch, isDynamic = false): string[] {
+/** As with go, a program that runs `go` gets the toolchain that built it. */
+export const toolchainFirst = ({ go }: BuildContext) => ({
+  PATH: `${go.settings.GOROOT}/bin:${process.env.PATH ?? ""}`,
+});
+
+/** The command of -exec. It may run in the package's folder, which only a name with a slash may refer to. */
+export function wrapperOf(setting: string): string[] {
+  const [name, ...words] = splitWords(setting, "-exec");
+  if (name === undefined) return [];
+  const program = name.includes("/") ? name : findProgram(name);
+  if (program === null) throw new UserError(`cannot find ${name}, which -exec names: put it on PATH`);
+  return [program, ...words];
+}
+
+export function emulatorFor(
+  { go: { arch }, given }: { go: { arch: Arch }; given: BuildFlags },
+  isDynamic = false,
+): string[] {
   if (arch === hostArch) return [];
+  if (given.race)
+    throw new UserError(
+      `-race cannot work under qemu-user, which lacks the addresses that it needs: run this on an ${arch} machine`,
+    );
   const { emulator, triple } = architectures[arch];
   const path = findProgram(emulator) ?? findProgram(`${emulator}-static`);
   if (path === null) {
@@ -79,21 +105,32 @@ export function emulatorFor(arch: Arch, isDynamic = false): string[] {
   return needsLibraries ? [path, "-L", `/usr/${triple}`] : [path];
 }
 
-export async function supervise([file, ...words]: readonly string[], onStart: () => void): Promise<Ending> {
-  const { execa } = await import("execa");
-  const child = execa(file, words, { stdio: "inherit", reject: false, cleanup: false, forceKillAfterDelay: false });
+/** `descriptors` are passed on beside the first three. */
+export async function supervise(
+  [file, ...words]: readonly string[],
+  onStart: () => void,
+  { env = {}, descriptors = [] }: { env?: Readonly<Record<string, string>>; descriptors?: readonly number[] } = {},
+): Promise<Ending> {
+  const stdio = Array.from({ length: Math.max(2, ...descriptors) + 1 }, (_, at) =>
+    at <= 2 || descriptors.includes(at) ? at : "ignore",
+  );
+  const child = spawn(file, words, { stdio, env: { ...process.env, ...env } });
   const forward = (signal: NodeJS.Signals): void => {
     if (!terminalSignals.includes(signal) || !isInForeground()) child.kill(signal);
   };
   const signals = [...terminalSignals, ...otherSignals];
   for (const signal of signals) process.on(signal, forward);
   onStart();
-  const { exitCode, signal, originalMessage } = await child;
-  for (const signal of signals) process.off(signal, forward);
-
-  if (exitCode !== undefined) return { status: exitCode };
-  if (signal !== undefined) return { signal };
-  throw new UserError(`cannot start the program (${originalMessage}): set GOTMPDIR to a folder that allows execution`);
+  try {
+    const [status, signal] = await once(child, "exit");
+    return signal === null ? { status } : { signal };
+  } catch (error) {
+    throw new UserError(
+      `cannot start the program (${messageOf(error)}): set GOTMPDIR to a folder that allows execution`,
+    );
+  } finally {
+    for (const signal of signals) process.off(signal, forward);
+  }
 }
 
 /** Whether the terminal has already sent the program any signal that it sent us. */

@@ -10,26 +10,29 @@ import { WorkerPool } from "../compile/pool.ts";
 import { type BuildContext, withBuildContext } from "../context.ts";
 import { SourceErrors, UsageError, UserError } from "../errors.ts";
 import { refuseLibrary } from "../flags/build-mode.ts";
-import { splitWords } from "../flags/words.ts";
 import { prepareLinker } from "../link/link.ts";
 import { coverModeOf, emptyProfileOf, type GeneratedFile, isCovered, statementListOf } from "../load/coverage.ts";
 import type { Listed } from "../load/go-list.ts";
 import { loadPackages } from "../load/packages.ts";
 import { listOrRecall } from "../load/remembered-listing.ts";
 import { installExecutable } from "../output.ts";
-import { testBinaryStrings } from "../testing/binaries.ts";
+import { buildEventsOf } from "../report/events.ts";
+import { buildTestBinary, testBinaryStrings } from "../testing/binaries.ts";
 import { executeTests, type Report, recalledText, reportOfSkipped } from "../testing/execute.ts";
 import { asksForProfile, type TestFlags } from "../testing/flags.ts";
 import { RememberedResult } from "../testing/results.ts";
 import { type Complaints, parseChecks, vet } from "../testing/vet.ts";
 import { hostArch } from "../toolchain/architectures.ts";
-import { findProgram } from "../toolchain/tools.ts";
-import { emulatorFor, isDynamic } from "./run.ts";
+import { fallsBack } from "../toolchain/fallback.ts";
+import { buildHostTool } from "../toolchain/host-tools.ts";
+import { emulatorFor, isDynamic, toolchainFirst, wrapperOf } from "./run.ts";
 
 export async function test(patterns: readonly string[], given: TestFlags): Promise<void> {
   const flags = given.coverprofile === undefined ? given : { ...given, cover: true };
   await withBuildContext({ ...flags, stamps: true }, async (context) => {
     refuseLibrary(context.buildMode, "test");
+    // A missing emulator is told before the build.
+    if (!flags.c && flags.exec === undefined) emulatorFor(context);
     context.pool.close();
     const { packages } = await listOrRecall(context, patterns);
     const place = ({ Match = [] }: Listed) => patterns.indexOf(Match[0]);
@@ -46,7 +49,7 @@ export async function test(patterns: readonly string[], given: TestFlags): Promi
     const checks = parseChecks(given.vet, context.go.release);
     const complaints = checks === null ? null : vet(context, patterns, checks);
     if (complaints !== null) context.meanwhile(complaints);
-    const converter = flags.json && !flags.c ? await buildConverter(context) : null;
+    const converter = flags.json && !flags.c ? await buildHostTool(context, "cmd/test2json") : null;
     const isTogether = context.given.coverpkg !== undefined && named.length > 1 && !flags.c;
     const covered = isTogether ? named.filter((listed) => isCovered(context, listed, null)) : [];
     const statements = isTogether ? await statementListOf(context, covered) : null;
@@ -64,29 +67,6 @@ function checkFuzzed(named: readonly Listed[], flags: TestFlags): void {
   // A failing input is saved in the package's folder.
   if (named[0].Module !== undefined && !named[0].Module.Main)
     throw new UserError("cannot use -fuzz outside the main module");
-}
-
-/** The command of -exec. It runs in the package's folder, which only a name with a slash may refer to. */
-function wrapperOf(setting: string): string[] {
-  const [name, ...words] = splitWords(setting, "-exec");
-  if (name === undefined) return [];
-  const program = name.includes("/") ? name : findProgram(name);
-  if (program === null) throw new UserError(`cannot find ${name}, which -exec names: put it on PATH`);
-  return [program, ...words];
-}
-
-/** Go's own converter, which runs on this machine whatever the target is. */
-function buildConverter(outer: BuildContext): Promise<string> {
-  const { GOARCH } = process.env;
-  process.env.GOARCH = hostArch;
-  return withBuildContext({ json: true }, async (context) => {
-    const workspace = await loadPackages(context, ["cmd/test2json"]);
-    const path = join(outer.work.path, "test2json");
-    installExecutable(await (await prepareLinker(context, workspace)).link(workspace.named[0], "test2json"), path);
-    return path;
-  }).finally(() => {
-    process.env.GOARCH = GOARCH ?? "";
-  });
 }
 
 type Run = () => Promise<Report> | Report;
@@ -165,44 +145,54 @@ class Tests {
   }
 
   private async build(listed: Listed, place: number): Promise<Run> {
-    const { flags, patterns } = this;
     const path = listed.ImportPath;
+    const patterns = path === "command-line-arguments" ? this.patterns : [path];
     try {
-      return await withBuildContext(flags, async (context): Promise<Run> => {
-        const workspace = await loadPackages(context, path === "command-line-arguments" ? patterns : [path], path);
+      return await withBuildContext(this.flags, async (context): Promise<Run> => {
+        const workspace = await loadPackages(context, patterns, path);
         const [program] = workspace.named;
-        if (program === undefined) {
-          this.context.observations.absorb(context.observations);
-          const complaint = (await this.complaints)?.(path);
-          return complaint ? this.failed(path, complaint) : this.withoutTests(listed, place);
-        }
-        const name = `${basename(path)}.test`;
-        const linker = await prepareLinker(context, workspace);
         const strings = new Map(testBinaryStrings);
-        if (flags.fuzz !== undefined) strings.set("internal/fuzz.hasCounters", "1");
-        const built = await linker.link(program, name, strings);
+        if (this.flags.fuzz !== undefined) strings.set("internal/fuzz.hasCounters", "1");
+        const built =
+          program && (await (await prepareLinker(context, workspace)).link(program, `${basename(path)}.test`, strings));
         this.context.observations.absorb(context.observations);
         const complaint = (await this.complaints)?.(path);
-        if (complaint) return this.failed(path, `# [${path}]\n${complaint}`);
-        const keeps = flags.c || asksForProfile(flags);
-        const output = flags.o?.endsWith("/") ? join(flags.o, name) : (flags.o ?? (keeps ? name : null));
-        if (output !== null) installExecutable(built, resolve(output));
-        if (flags.c) return () => ({ isPass: true, text: "" });
-        const through =
-          flags.exec === undefined ? emulatorFor(context.go.arch, isDynamic(context, program)) : wrapperOf(flags.exec);
-        const folder = mkdtempSync(join(this.context.work.path, "test-"));
-        installExecutable(built, join(folder, name), context.work.kept);
-        return () => this.execute(listed, place, through, folder, name);
+        if (complaint)
+          return this.failed(path, new Error(program === undefined ? complaint : `# [${path}]\n${complaint}`));
+        return program === undefined
+          ? this.withoutTests(listed, place)
+          : this.deliver(listed, place, built, isDynamic(context, program));
       });
     } catch (error) {
+      if (fallsBack(error)) {
+        this.context.observations.spoil();
+        return this.deliver(listed, place, await buildTestBinary(this.context, { listed, patterns }, "gc"), true);
+      }
       if (!(error instanceof SourceErrors || error instanceof LinkError)) throw error;
-      return this.failed(path, error.message);
+      return this.failed(path, error);
     }
   }
 
-  private failed(path: string, message: string): Run {
-    console.error(`# ${path}\n${message}`);
-    return () => reportOfSkipped(path, "build failed", this.flags.json ?? false);
+  private deliver(listed: Listed, place: number, built: string, isDynamic: boolean): Run {
+    const { context, flags } = this;
+    const name = `${basename(listed.ImportPath)}.test`;
+    const keeps = flags.c || asksForProfile(flags);
+    const output = flags.o?.endsWith("/") ? join(flags.o, name) : (flags.o ?? (keeps ? name : null));
+    if (output !== null && !context.given.n) installExecutable(built, resolve(output));
+    if (flags.c || context.given.n) return () => ({ isPass: true, text: "" });
+    const through = flags.exec === undefined ? emulatorFor(context, isDynamic) : wrapperOf(flags.exec);
+    const folder = mkdtempSync(join(context.work.path, "test-"));
+    installExecutable(built, join(folder, name), context.work.kept);
+    return () => this.execute(listed, place, through, folder, name);
+  }
+
+  private failed(path: string, error: Error): Run {
+    if (!this.flags.json) {
+      console.error(`# ${path}\n${error.message}`);
+      return () => reportOfSkipped(path, "build failed", false);
+    }
+    const { text, failed } = buildEventsOf(error, path);
+    return () => ({ isPass: false, text: text + reportOfSkipped(path, "build failed", true, failed).text });
   }
 
   private async withoutTests(listed: Listed, place: number): Promise<Run> {
@@ -238,6 +228,8 @@ class Tests {
       listed,
       command: [...through, executable],
       args,
+      environment: toolchainFirst(context),
+      isEmulated: context.go.arch !== hostArch,
       outputFile: join(mkdtempSync(join(folder, "output-")), "text"),
       isVerbose,
       isLive,

@@ -79,7 +79,11 @@ function throwFailures(packages: readonly Package[], outcomes: ReadonlyMap<Packa
     if (outcome?.kind === "fault") {
       throw new InternalError(`package ${pkg.listed.ImportPath}: ${outcome.message}`, outcome.trace);
     }
-    if (outcome?.kind === "mistakes") mistakes.push(describeMistakes(outcome.diagnostics, pkg.flags.allErrors));
+    if (outcome?.kind === "mistakes")
+      mistakes.push({
+        ...describeMistakes(outcome.diagnostics, pkg.flags.allErrors),
+        importPath: pkg.listed.ImportPath,
+      });
   }
   if (mistakes.length > 0) throw new SourceErrors(mistakes);
 }

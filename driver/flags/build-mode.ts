@@ -1,6 +1,6 @@
 // What -buildmode asks for.
 
-import { UsageError } from "../errors.ts";
+import { UnsupportedFlag } from "../errors.ts";
 import type { BuildOptions } from "../options.ts";
 import type { LinkerFlags } from "./ldflags.ts";
 
@@ -14,17 +14,18 @@ export interface BuildMode {
   readonly isLibrary: boolean;
 }
 
-export function buildModeOf({ buildmode = "exe", race }: BuildOptions, { externalFlags }: LinkerFlags): BuildMode {
+export function buildModeOf({ buildmode = "exe", race }: BuildOptions, linkerFlags: readonly LinkerFlags[]): BuildMode {
   const name = buildmode === "default" ? "exe" : buildmode;
-  if (!buildModes.includes(name)) throw new UsageError(`-buildmode=${name} is not supported`);
-  if (race && name !== "exe") throw new UsageError(`-buildmode=${name} is not supported with -race: leave one out`);
-  if (name === "c-archive" && externalFlags.length > 0)
-    throw new UsageError(
+  if (!buildModes.includes(name)) throw new UnsupportedFlag(`-buildmode=${name} is not supported`);
+  if (race && name !== "exe")
+    throw new UnsupportedFlag(`-buildmode=${name} is not supported with -race: leave one out`);
+  if (name === "c-archive" && linkerFlags.some(({ externalFlags }) => externalFlags.length > 0))
+    throw new UnsupportedFlag(
       "-extldflags is not supported with -buildmode=c-archive: give them when the archive is linked",
     );
   return { name, isRelocatable: name !== "exe", isLibrary: name.startsWith("c-") };
 }
 
 export function refuseLibrary({ name, isLibrary }: BuildMode, verb: string): void {
-  if (isLibrary) throw new UsageError(`-buildmode=${name} is not supported by ${verb}: use 'funcval build'`);
+  if (isLibrary) throw new UnsupportedFlag(`-buildmode=${name} is not supported by ${verb}: use 'funcval build'`);
 }

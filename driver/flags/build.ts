@@ -1,7 +1,7 @@
 // Flags as go spells them. commander wants two dashes and has no `-flag=false`, so words are rewritten before it parses.
 
 import { Command, Option } from "commander";
-import { UsageError } from "../errors.ts";
+import { UnsupportedFlag, UsageError } from "../errors.ts";
 import type { BuildOptions } from "../options.ts";
 import { buildModes } from "./build-mode.ts";
 import { parseFlagWord, splitWords, switchValue } from "./words.ts";
@@ -26,8 +26,11 @@ export function addSwitch(command: Command, name: string, description: string): 
 export function addBuildFlags(command: Command): Command {
   const addRule = (text: string, earlier: string[] = []) => [...earlier, text];
   command
-    .option("--gcflags <[pattern=]flags>", "compiler flags: -N, -l, -lang=go1.N, -m, -S, -e", addRule)
-    .option("--ldflags <flags>", "linker flags: -X import/path.name=value, -s, -w")
+    .option("--gcflags <[pattern=]flags>", "compiler flags: -N, -l, -lang=go1.N, -m, -S, -e, -trimpath", addRule)
+    .option("--asmflags <[pattern=]flags>", "assembler flags: -trimpath", addRule)
+    .option("--ldflags <[pattern=]flags>", "linker flags: -X import/path.name=value, -s, -w and others", addRule)
+    .addOption(new Option("--installsuffix <suffix>").hideHelp())
+    .addOption(new Option("--pkgdir <folder>").hideHelp())
     .option("--mod <mode>", "how modules are found: readonly, vendor or mod")
     .option("--tags <tag,list>", "build tags to satisfy", (text) => text.split(/[\s,]+/).filter(Boolean))
     .option("--p <n>", "how many packages to compile at once (default: the number of cores)", parseCount);
@@ -56,6 +59,7 @@ export function addBuildFlags(command: Command): Command {
   if (command.name() !== "test") addSwitch(command, "v", "print the packages as they are compiled");
   addSwitch(command, "trimpath", "keep this machine's paths out of the executable");
   addSwitch(command, "timings", "print the time that each phase took");
+  addSwitch(command, "n", "print the commands, and neither write nor run the result");
   addSwitch(command, "x", "print the commands as they run");
   return addSwitch(command, "work", "print the name of the work directory, and keep it");
 }
@@ -63,7 +67,8 @@ export function addBuildFlags(command: Command): Command {
 const oneOf =
   (flag: string, ...values: string[]) =>
   (text: string): string => {
-    if (!values.includes(text)) throw new UsageError(`-${flag}=${text} is not supported: use ${values.join(" or ")}`);
+    if (!values.includes(text))
+      throw new UnsupportedFlag(`-${flag}=${text} is not supported: use ${values.join(" or ")}`);
     return text;
   };
 
@@ -85,7 +90,9 @@ export function respell(command: Command, words: readonly string[]): string[] {
     if (flag.name === "h" || flag.name === "help") return ["--help"];
     const option = optionNamed(command, flag.name);
     if (option === undefined) {
-      throw new UsageError(`flag -${flag.name} is not supported: 'funcval help ${command.name()}' lists the flags`);
+      throw new UnsupportedFlag(
+        `flag -${flag.name} is not supported: 'funcval help ${command.name()}' lists the flags`,
+      );
     }
     if (option.required) {
       const value = flag.value ?? (flag.name === "buildvcs" ? "true" : words[++at]);
@@ -99,9 +106,7 @@ export function respell(command: Command, words: readonly string[]): string[] {
 }
 
 /** Flags of go that would change the build. To pass over one of these would do something else than was asked. */
-export const unsupportedFlags = new Set(
-  "asan asmflags compiler gccgoflags installsuffix linkshared msan n pkgdir toolexec".split(" "),
-);
+export const unsupportedFlags = new Set("asan compiler gccgoflags linkshared msan toolexec".split(" "));
 
 /** Puts the command line's flags over those of GOFLAGS. The rest of GOFLAGS, such as -mod, is for `go list` to read. */
 export function withGoFlags(flags: BuildFlags, goFlags: string): BuildFlags {
@@ -111,14 +116,15 @@ export function withGoFlags(flags: BuildFlags, goFlags: string): BuildFlags {
     const flag = parseFlagWord(word);
     if (flag === null) throw new UsageError(`GOFLAGS: ${word} is not a flag: write each as -name or -name=value`);
     if (unsupportedFlags.has(flag.name) && flag.value !== "false") {
-      throw new UsageError(`GOFLAGS: -${flag.name} is not supported: remove it from GOFLAGS`);
+      throw new UnsupportedFlag(`GOFLAGS: -${flag.name} is not supported: remove it from GOFLAGS`);
     }
     // `test` has taken it as its own by now.
     if (flag.name === "json" && switchValue(flag) && flags.json === undefined)
-      throw new UsageError("GOFLAGS: -json is supported only by test: remove it from GOFLAGS");
+      throw new UnsupportedFlag("GOFLAGS: -json is supported only for test: remove it from GOFLAGS");
     if (optionNamed(command, flag.name) !== undefined) command.parseOptions(respell(command, [word]));
   }
   const inherited = command.opts<BuildFlags>();
   const given = Object.fromEntries(Object.entries(flags).filter(([, value]) => value !== undefined));
-  return { ...inherited, ...given, gcflags: [...(inherited.gcflags ?? []), ...(flags.gcflags ?? [])] };
+  const rules = (name: "gcflags" | "asmflags" | "ldflags") => [inherited[name] ?? [], flags[name] ?? []].flat();
+  return { ...inherited, ...given, gcflags: rules("gcflags"), asmflags: rules("asmflags"), ldflags: rules("ldflags") };
 }

@@ -1,7 +1,8 @@
 // -gcflags: the compiler's own flags, and the packages that each use of it applies to.
 
 import { relative, resolve } from "node:path";
-import { UsageError } from "../errors.ts";
+import { UnsupportedFlag, UsageError } from "../errors.ts";
+import { type Listed, withoutVariant } from "../load/go-list.ts";
 import { parseFlagWord, splitWords, switchValue } from "./words.ts";
 
 export interface CompilerFlags {
@@ -19,20 +20,14 @@ export interface CompilerFlags {
   readonly remarks: number;
   /** Overrides the version from go.mod. */
   readonly language: string | null;
+  /** The value of -trimpath. */
+  readonly rewrites?: string;
 }
 
-export interface FlagRule {
+export interface FlagRule<Flags = CompilerFlags> {
   /** Null for the packages named on the command line. */
   readonly pattern: string | null;
-  readonly flags: CompilerFlags;
-}
-
-export interface MatchablePackage {
-  readonly importPath: string;
-  readonly directory: string;
-  readonly standard: boolean;
-  readonly named: boolean;
-  readonly inMainModule: boolean;
+  readonly flags: Flags;
 }
 
 const defaults: CompilerFlags = {
@@ -44,16 +39,36 @@ const defaults: CompilerFlags = {
   language: null,
 };
 
-/** Reads `[pattern=]flag list`. `release` bounds -lang. */
-export function parseFlagRule(argument: string, release: number): FlagRule {
+/** Reads `[pattern=]flag list`, the value of the flag `name`. */
+export function parseRule<Flags>(name: string, argument: string, parse: (text: string) => Flags): FlagRule<Flags> {
   const text = argument.trim();
-  if (text === "" || text.startsWith("-")) return { pattern: null, flags: parseFlags(text, release) };
+  if (text === "" || text.startsWith("-")) return { pattern: null, flags: parse(text) };
   const equals = text.indexOf("=");
-  if (equals <= 0) throw new UsageError(`invalid value "${text}" for -gcflags: write -gcflags='[pattern=]-flag ...'`);
-  return { pattern: text.slice(0, equals).trim(), flags: parseFlags(text.slice(equals + 1), release) };
+  if (equals <= 0) throw new UsageError(`invalid value "${text}" for -${name}: write -${name}='[pattern=]-flag ...'`);
+  return { pattern: text.slice(0, equals).trim(), flags: parse(text.slice(equals + 1)) };
 }
 
-function parseFlags(text: string, release: number): CompilerFlags {
+/** Gives the value of -trimpath, which is the only one that funcval takes. */
+export function parseAssemblerFlags(text: string): string {
+  const [first = "", ...rest] = splitWords(text, "-asmflags");
+  const flag = parseFlagWord(first);
+  const value = flag?.value ?? rest.shift() ?? "";
+  if (first === "" || (flag?.name === "trimpath" && rest.length === 0)) return value;
+  throw new UnsupportedFlag(`-asmflags=${text} is not supported: the assembler's only flag is -trimpath`);
+}
+
+/** `rewrites` has prefixes to remove, or to replace as in `old=>new`, with semicolons between them. */
+export function rewritePath(path: string, rewrites: string): string {
+  for (const [prefix, replacement = ""] of rewrites.split(";").map((rewrite) => rewrite.split("=>"))) {
+    const folder = prefix.endsWith("/") ? prefix : `${prefix}/`;
+    if (prefix !== "" && `${path}/`.startsWith(folder))
+      return [replacement, path.slice(folder.length)].filter(Boolean).join("/");
+  }
+  return path;
+}
+
+/** `release` bounds -lang. */
+export function parseCompilerFlags(text: string, release: number): CompilerFlags {
   const flags = { ...defaults };
   const words = splitWords(text, "-gcflags");
   for (let at = 0; at < words.length; at++) {
@@ -77,9 +92,12 @@ function parseFlags(text: string, release: number): CompilerFlags {
       case "lang":
         flags.language = parseLanguage(flag.value ?? words[++at] ?? "", release);
         break;
+      case "trimpath":
+        flags.rewrites = flag.value ?? words[++at] ?? "";
+        break;
       default:
-        throw new UsageError(
-          `-gcflags: ${words[at]} is not supported: the compiler's flags are -N, -l, -lang, -m, -S and -e`,
+        throw new UnsupportedFlag(
+          `-gcflags: ${words[at]} is not supported: the compiler's flags are -N, -l, -lang, -m, -S, -e and -trimpath`,
         );
     }
   }
@@ -96,21 +114,25 @@ function parseLanguage(version: string, release: number): string {
 }
 
 /** As with go, the last rule that matches replaces all earlier ones. */
-export function flagsFor(pkg: MatchablePackage, rules: readonly FlagRule[], cwd: string): CompilerFlags {
-  return rules.findLast(({ pattern }) => matches(pattern, pkg, cwd))?.flags ?? defaults;
+export function ruleFor<Flags>(listed: Listed, rules: readonly FlagRule<Flags>[], cwd: string): Flags | undefined {
+  return rules.findLast(({ pattern }) => matches(pattern, listed, cwd))?.flags;
 }
 
-export function matches(pattern: string | null, pkg: MatchablePackage, cwd: string): boolean {
-  if (pattern === null) return pkg.named;
+export const flagsFor = (listed: Listed, rules: readonly FlagRule[], cwd: string): CompilerFlags =>
+  ruleFor(listed, rules, cwd) ?? defaults;
+
+export function matches(pattern: string | null, listed: Listed, cwd: string): boolean {
+  const { ImportPath, Dir = "", Standard = false, DepOnly, Module } = listed;
+  if (pattern === null) return !DepOnly;
   if (pattern === "all") return true;
-  if (pattern === "std") return pkg.standard;
-  if (pattern === "work") return pkg.inMainModule;
-  if (!/^\.\.?(\/|$)/.test(pattern)) return matchesWildcards(pattern, pkg.importPath);
+  if (pattern === "std") return Standard;
+  if (pattern === "work") return Module?.Main ?? false;
+  if (!/^\.\.?(\/|$)/.test(pattern)) return matchesWildcards(pattern, withoutVariant(ImportPath));
 
   const wildcard = pattern.indexOf("...");
-  if (wildcard < 0) return pkg.directory === resolve(cwd, pattern);
+  if (wildcard < 0) return Dir === resolve(cwd, pattern);
   const slash = pattern.lastIndexOf("/", wildcard);
-  const below = relative(resolve(cwd, pattern.slice(0, slash)), pkg.directory);
+  const below = relative(resolve(cwd, pattern.slice(0, slash)), Dir);
   return !/^\.\.(\/|$)/.test(below) && matchesWildcards(pattern.slice(slash + 1), below);
 }
 

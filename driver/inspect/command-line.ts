@@ -6,7 +6,7 @@ import { parseFlagWord } from "../flags/words.ts";
 
 type Define = (name: string, usage: string, description: string) => Command;
 
-const inspectionCommands = ["explain", "asm", "diff"];
+const inspectionCommands = ["explain", "asm", "diff", "bench"];
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function defineInspectionCommands(define: Define): void {
@@ -54,7 +54,7 @@ export function defineInspectionCommands(define: Define): void {
   addBuildFlags(addSwitch(diff, "registers", "keep the real registers and stack offsets"));
 }
 
-/** These commands run no program, so their flags may also follow the packages. */
+/** These commands pass no arguments on, so their flags may also follow the packages. */
 export function flagsFirst(command: Command, words: readonly string[]): readonly string[] {
   if (!inspectionCommands.includes(command.name())) return words;
   const flags: string[] = [];

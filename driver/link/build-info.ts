@@ -56,11 +56,12 @@ function describeBuild(context: BuildContext, { listed, profileFile }: Package, 
     if (Module !== undefined && Module.Path !== listed.Module?.Path) dependencies.set(Module.Path, Module);
   }
   const settings = {
+    "-asmflags": given.asmflags?.at(-1),
     "-buildmode": context.buildMode.name,
     "-compiler": "funcval",
     "-gcflags": given.gcflags?.at(-1),
     // These may hold the machine's paths.
-    "-ldflags": trimsPaths ? "" : given.ldflags,
+    "-ldflags": trimsPaths ? "" : [given.ldflags ?? []].flat().at(-1),
     "-pgo": trimsPaths && profileFile !== undefined ? basename(profileFile) : profileFile,
     "-race": given.race ? "true" : "",
     "-tags": given.tags?.join(","),

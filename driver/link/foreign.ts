@@ -3,8 +3,8 @@
 import { readFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { readSymbols } from "../../link/elf.ts";
-import type { BuildContext } from "../context.ts";
-import { UserError } from "../errors.ts";
+import type { LinkContext } from "../context.ts";
+import { UnsupportedError, UserError } from "../errors.ts";
 import { isHosted, type Package } from "../load/packages.ts";
 import { finishAll } from "../toolchain/tools.ts";
 
@@ -27,18 +27,18 @@ export interface Foreign {
 const raceLibraries = { amd64: "internal/amd64v1/race_linux.syso", arm64: "race_linux_arm64.syso" };
 
 /** Without libc nothing would start such a program, or it would not be what -buildmode asks for. */
-export function refuseExternalFlags({ linkerFlags, buildMode }: BuildContext, packages: readonly Package[]): void {
+export function refuseExternalFlags({ linkerFlags, buildMode }: LinkContext, packages: readonly Package[]): void {
   const needsLibc = (flag: string) =>
     /^--?(static-pie|shared)$/.test(flag) || (buildMode.isRelocatable ? /^--?(static|no-pie)$/ : /^--?pie$/).test(flag);
   const flag = linkerFlags.externalFlags.find(needsLibc);
   if (flag !== undefined && !isHosted(packages))
-    throw new UserError(
+    throw new UnsupportedError(
       `-extldflags=${flag} is not supported for a program without libc in -buildmode=${buildMode.name}: add -linkmode=external`,
     );
 }
 
 export async function foreignOf(
-  { observations, linkerFlags, go, given: { race } }: BuildContext,
+  { observations, linkerFlags, go, given: { race } }: LinkContext,
   packages: readonly Package[],
 ): Promise<Foreign> {
   // A library must come after those that use it.
@@ -59,6 +59,7 @@ export async function foreignOf(
     ...own,
   ]);
   flags.push(...(isHosted(packages) ? ["-pthread"] : []), ...linkerFlags.externalFlags);
+  if (linkerFlags.bindsNow) flags.push("-Wl,-z,now");
   return {
     isHosted: isHosted(packages),
     hasCxx: withC.some(({ hasCxx }) => hasCxx),

@@ -7,7 +7,7 @@ import { parseRoots } from "../../link/roots.ts";
 import { hashOf } from "../cache/cache.ts";
 import { writeEntry } from "../cache/entry.ts";
 import { type Compilation, checkPackages } from "../compile/compilation.ts";
-import type { BuildContext } from "../context.ts";
+import { type BuildContext, linkContextFor } from "../context.ts";
 import { linkerBuild, runtimeGoDirectory } from "../installation.ts";
 import { isHosted, isProgram, type Package, type Workspace, withImports } from "../load/packages.ts";
 import { installExecutable } from "../output.ts";
@@ -30,7 +30,8 @@ const largestKept = 256 << 20;
 export async function prepareLinker(context: BuildContext, workspace: Workspace): Promise<Linker> {
   const cc = await findCCompiler(context.go.arch, context.tools, context.cache, context.observations);
   const packages = withImports([await workspace.loadRuntime(), ...workspace.named]);
-  for (const pkg of workspace.named) if (isProgram(pkg.listed)) refuseExternalFlags(context, withImports([pkg]));
+  for (const pkg of workspace.named)
+    if (isProgram(pkg.listed)) refuseExternalFlags(linkContextFor(context, pkg.listed), withImports([pkg]));
   const native = new NativeRuntime(context, cc, packages);
   // The C is compiled meanwhile.
   context.meanwhile(native.built);
@@ -86,6 +87,7 @@ export class Linker {
       return false;
     const { executable, key } = await this.make(program, basename(path), new Map(), libraries);
     tools.noteCommand(["cp", executable, path]);
+    if (this.context.given.n) return false;
     if (installExecutable(executable, path, work.kept) && key !== null)
       cache.keep(hashOf(key, path), observations.lookAtOwn(path));
     else observations.spoil();
@@ -97,7 +99,7 @@ export class Linker {
   }
 
   private async keyOf(program: Package, strings: ReadonlyMap<string, string>): Promise<string> {
-    const { context, compilation } = this;
+    const [context, { compilation }] = [linkContextFor(this.context, program.listed), this];
     const { strings: settings, ...switches } = context.linkerFlags;
     const packages = this.packagesOf(program);
     // The key must wait for the C, which may take long.
@@ -120,7 +122,7 @@ export class Linker {
   }
 
   private async make(program: Package, name: string, strings: ReadonlyMap<string, string>, libraries: LinkedLibraries) {
-    const { context, cc, native } = this;
+    const [context, { cc, native }] = [linkContextFor(this.context, program.listed), this];
     const { timings, linkerFlags } = context;
     const packages = this.packagesOf(program);
     const foreign = await foreignOf(context, packages);

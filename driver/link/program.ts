@@ -3,9 +3,9 @@
 import { commonEntryPoints } from "../../abi/entry-points.ts";
 import { type DataContext, printData } from "../../backend/emit/data.ts";
 import { withDebugUnit } from "../../backend/emit/dwarf.ts";
-import { settleRows } from "../../backend/emit/pc-table.ts";
 import { makeRelocatable } from "../../backend/emit/relocatable.ts";
 import { asmText, fileTrailer } from "../../backend/emit/spelling.ts";
+import { goNoteAssembly } from "../../link/build-id.ts";
 import { orderInitialisers } from "../../link/init-order.ts";
 import { checkLinknames } from "../../link/linknames.ts";
 import { hashWords } from "../../link/names.ts";
@@ -18,7 +18,7 @@ import { initSymbol, symbolPrefix, utf8 } from "../../middle/metadata/names.ts";
 import { hashOf } from "../cache/cache.ts";
 import type { Compilation } from "../compile/compilation.ts";
 import type { Shard } from "../compile/shard.ts";
-import type { BuildContext } from "../context.ts";
+import type { LinkContext } from "../context.ts";
 import { UserError } from "../errors.ts";
 import { type Package, withImports } from "../load/packages.ts";
 import type { AssemblyUnit } from "./assemble.ts";
@@ -47,7 +47,7 @@ export class Program {
   private readonly inImportOrder: readonly Package[];
 
   constructor(
-    private readonly context: BuildContext,
+    private readonly context: LinkContext,
     private readonly compilation: Compilation,
     private readonly program: Package,
     private readonly roots: Roots,
@@ -145,16 +145,15 @@ export class Program {
         name,
         symbols.map((symbol) => printData(symbol, context)),
       );
-    const start = `${dataFile("tables", startTables(initialisers, strings))}${buildInfoSection(strings)}\n`;
+    const note = this.context.buildMode.name === "c-archive" ? "" : goNoteAssembly(this.context.linkerFlags);
+    const start = `${dataFile("tables", startTables(initialisers, strings))}${buildInfoSection(strings)}\n${note}`;
     const descriptors = () =>
       placement.typelinks.flatMap(({ shard, indexes }) => indexes.map((index) => shard.readData(index)));
     const typeHashes = placement.typelinks.flatMap(({ shard, indexes }) =>
       indexes.flatMap((index) => [...shard.graph.hashes.subarray(hashWords * index, hashWords * (index + 1))]),
     );
     const units: AssemblyUnit[] = [
-      ...packages.flatMap(({ path }, at) =>
-        unitOf(path, placement.packages[at], context, reach.has("runtime.takeCPUSample")),
-      ),
+      ...packages.flatMap(({ path }, at) => unitOf(path, placement.packages[at], context)),
       ...unitOf("embedded files", placement.files, context).map((unit) => ({ ...unit, includes: [...paths.values()] })),
       { name: "tables", key: hashOf(start), print: () => start },
       {
@@ -179,12 +178,7 @@ const bytesOf = (numbers: readonly number[]): Uint8Array => new Uint8Array(Int32
 const assemblyFile = (name: string, chunks: readonly string[]): string =>
   `\t.file ${asmText(name)}\n${chunks.join("\n")}\n${fileTrailer}\n`;
 
-function unitOf(
-  name: string,
-  portions: readonly Portion<Shard>[],
-  context: DataContext,
-  takesProfiles = false,
-): AssemblyUnit[] {
+function unitOf(name: string, portions: readonly Portion<Shard>[], context: DataContext): AssemblyUnit[] {
   if (portions.length === 0) return [];
   const parts = portions.flatMap(({ shard, indexes, linkedMethods }) => [
     shard.digest,
@@ -193,12 +187,10 @@ function unitOf(
   ]);
   const print = (): string => {
     const texts = inFileOrder(portions).map(({ shard, index, rank }, at) =>
-      rank < 0
-        ? printData(shard.readData(index), context)
-        : settleRows(shard.readAssembly(index, `f${at}`), takesProfiles),
+      rank < 0 ? printData(shard.readData(index), context) : shard.readAssembly(index, `f${at}`),
     );
     for (const { shard } of portions) shard.forget();
     return withDebugUnit(name, assemblyFile(name, texts));
   };
-  return [{ name, key: hashOf(name, `${takesProfiles}`, ...parts), print }];
+  return [{ name, key: hashOf(name, ...parts), print }];
 }

@@ -2,12 +2,14 @@
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { dropMadeUpNames } from "../../link/elf.ts";
+import { fillInBuildIds, systemIdStyle } from "../../link/build-id.ts";
+import { ElfFile } from "../../link/elf.ts";
+import { addPclntab } from "../../link/pclntab.ts";
 import { toolMistakes } from "../cgo/c-objects.ts";
-import type { BuildContext } from "../context.ts";
+import type { LinkContext } from "../context.ts";
 import { UserError } from "../errors.ts";
 import type { Listed } from "../load/go-list.ts";
-import type { CCompiler } from "../toolchain/c-compiler.ts";
+import { type CCompiler, cCommandFor } from "../toolchain/c-compiler.ts";
 import { userSetting } from "../toolchain/user-settings.ts";
 import type { Foreign } from "./foreign.ts";
 import { librariesIn, traceFlag } from "./libraries.ts";
@@ -32,36 +34,59 @@ const modeFlags: Readonly<Record<string, readonly string[]>> = {
 const partialScript = "SECTIONS { .text 0 : { *(.text .text.*) } }\n";
 
 /** Gives the files from outside the build that the result depends on. */
-export async function linkObjects(context: BuildContext, cc: CCompiler, job: LinkJob): Promise<string[]> {
+export async function linkObjects(context: LinkContext, cc: CCompiler, job: LinkJob): Promise<string[]> {
   const { omitsSymbols, omitsDebugData, compressesDebugData } = context.linkerFlags;
   if (context.buildMode.name === "c-archive") {
     await archive(context, cc, job, omitsSymbols || omitsDebugData);
     return [];
   }
-  if (omitsSymbols) return link(context, cc, job, "-s");
   const compression = `--compress-debug-sections=${compressesDebugData ? "zlib" : "none"}`;
-  const libraries = await link(context, cc, job, `-Wl,${omitsDebugData ? "--strip-debug" : compression}`);
-  writeFileSync(job.output, dropMadeUpNames(readFileSync(job.output)));
+  const libraries = await link(
+    context,
+    cc,
+    job,
+    omitsSymbols ? "-s" : `-Wl,${omitsDebugData ? "--strip-debug" : compression}`,
+  );
+  const elf = new ElfFile(readFileSync(job.output));
+  fillInBuildIds(elf, context.linkerFlags);
+  addPclntab(elf, context.go.arch === "amd64" ? 1 : 4, context.buildMode.isRelocatable);
+  writeFileSync(job.output, elf.write());
   return libraries;
 }
 
-async function link(context: BuildContext, cc: CCompiler, job: LinkJob, debugFlag: string): Promise<string[]> {
-  const { buildMode, tools } = context;
+/** Adds the flag that keeps read-only data out of the executable segment, which gold spells in its own way. */
+const withOwnSegment = (flags: readonly string[]): string[] => [
+  flags.includes("-fuse-ld=gold") ? "-Wl,--rosegment" : "-Wl,-z,separate-code",
+  ...flags,
+];
+
+async function link(context: LinkContext, cc: CCompiler, job: LinkJob, debugFlag: string): Promise<string[]> {
+  const { buildMode, tools, linkerFlags } = context;
   const { objects, foreign, folder, output } = job;
   const words = [
     ...modeFlags[buildMode.name],
     ...(foreign.isHosted ? ["-Wl,-z,relro"] : buildMode.isRelocatable ? ["-nostdlib"] : ["-nostdlib", "-static"]),
-    ...["-Wl,--build-id=none", "-Wl,-z,noexecstack", debugFlag, "-o", output, ...objects, ...foreign.objects],
+    ...[
+      `-Wl,--build-id=${systemIdStyle(linkerFlags)}`,
+      "-Wl,-z,noexecstack",
+      debugFlag,
+      "-o",
+      output,
+      ...objects,
+      ...foreign.objects,
+    ],
   ];
-  const mayBeQuick = foreign.isStandard && !buildMode.isRelocatable;
+  const [chosen, ...itsFlags] = linkerFlags.externalLinker;
+  const mayBeQuick = foreign.isStandard && !buildMode.isRelocatable && chosen === undefined;
   if (mayBeQuick && !foreign.isHosted) {
-    await cc.run("link", [...cc.quickLinkFlags, ...words], folder);
+    await cc.run("link", [...withOwnSegment(cc.quickLinkFlags), ...words], folder);
     return [];
   }
 
-  const command = foreign.hasCxx ? cc.cxxCommand() : cc.command;
+  const usual = foreign.hasCxx ? cc.cxxCommand() : cc.command;
+  const command = chosen === undefined ? usual : cCommandFor(context.go.arch, undefined, [chosen, ...itsFlags]);
   const linkWith = (flags: readonly string[]) =>
-    tools.run([...command, ...flags, ...words, traceFlag, ...foreign.flags]);
+    tools.run([...command, ...words, traceFlag, ...withOwnSegment([...flags, ...foreign.flags])]);
   // gold is no longer kept up, so it may not understand a newer libc.
   const quick = mayBeQuick ? await linkWith(cc.quickLinkFlags) : null;
   const { ok, stdout, complaint } = quick?.ok ? quick : await linkWith([]);
@@ -75,7 +100,7 @@ async function link(context: BuildContext, cc: CCompiler, job: LinkJob, debugFla
 }
 
 /** Go and the runtime are one member, so that a program that uses any of it gets all of it, in order. */
-async function archive({ tools }: BuildContext, cc: CCompiler, job: LinkJob, isStripped: boolean): Promise<void> {
+async function archive({ tools }: LinkContext, cc: CCompiler, job: LinkJob, isStripped: boolean): Promise<void> {
   const { objects, foreign, folder, output } = job;
   writeFileSync(join(folder, "partial.ld"), partialScript);
   const flags = ["-r", "-nostdlib", "-no-pie", "-Wl,--build-id=none", ...(isStripped ? ["-Wl,--strip-debug"] : [])];

@@ -5,7 +5,7 @@ import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { hashOf } from "../cache/cache.ts";
 import type { BuildContext } from "../context.ts";
-import { UserError } from "../errors.ts";
+import { UnsupportedError, UserError } from "../errors.ts";
 import { matches } from "../flags/gcflags.ts";
 import { linkerBuild } from "../installation.ts";
 import { toolchainCommand } from "../toolchain/go-env.ts";
@@ -21,7 +21,7 @@ const modes = ["", "set", "count", "atomic"];
 const perBlock = 1;
 /** The runtime runs these before anything could register them. */
 const belowTheRuntime =
-  /^(runtime|unsafe|sync\/atomic|math\/bits|internal\/(abi|asan|bytealg|byteorder|chacha8rand|coverage\/rtcov|cpu|go\w+|msan|profilerecord|race|runtime\/.*|strconv|stringslite))$/;
+  /^(runtime|runtime\/cgo|plugin|unsafe|sync\/atomic|math\/bits|internal\/(abi|asan|bytealg|byteorder|chacha8rand|coverage\/rtcov|cpu|go\w+|msan|profilerecord|race|runtime\/.*|strconv|stringslite))$/;
 
 const pathOf = ({ ImportPath }: Listed): string => withoutVariant(ImportPath);
 export const isTestFile = (name: string): boolean => name.endsWith("_test.go");
@@ -31,17 +31,18 @@ export const coverModeOf = ({ given }: BuildContext): string | null =>
 
 /** `tested` is the import path of the package whose tests are being built. */
 export function isCovered({ given, cwd }: BuildContext, listed: Listed, tested: string | null): boolean {
-  const { Dir = "", Standard = false, DepOnly, Module, GoFiles = [], CgoFiles } = listed;
+  const { Standard = false, DepOnly, Module, GoFiles = [], CgoFiles } = listed;
   const importPath = pathOf(listed);
   if (importPath === `${tested}.test` || (GoFiles.every(isTestFile) && CgoFiles === undefined)) return false;
-  const pkg = { importPath, directory: Dir, standard: Standard, named: !DepOnly, inMainModule: Module?.Main ?? false };
   const isChosen =
-    given.coverpkg?.split(",").some((pattern) => matches(pattern, pkg, cwd)) ??
-    (tested === null ? pkg.named || pkg.inMainModule : importPath === tested);
-  const obstacle = Standard && belowTheRuntime.test(importPath) ? "is part of the runtime" : CgoFiles && "uses cgo";
-  if (isChosen && obstacle && !(Standard && given.coverpkg !== undefined))
-    throw new UserError(`cannot cover ${importPath}, which ${obstacle}: choose other packages with -coverpkg`);
-  return isChosen && !obstacle;
+    given.coverpkg?.split(",").some((pattern) => matches(pattern, listed, cwd)) ??
+    (tested === null ? !DepOnly || Module?.Main === true : importPath === tested);
+  const isRuntime = Standard && belowTheRuntime.test(importPath);
+  if (isChosen && isRuntime && given.coverpkg === undefined)
+    throw new UnsupportedError(
+      `cannot cover ${importPath}, which is part of the runtime: choose other packages with -coverpkg`,
+    );
+  return isChosen && !isRuntime;
 }
 
 async function runCover(
@@ -149,7 +150,7 @@ return true
 /** A file with the package's statements, alone in its folder. Null if it has none. */
 async function metaFileOf(context: BuildContext, listed: Listed): Promise<string | null> {
   const folder = mkdtempSync(join(context.work.path, "cover-"));
-  const files = (listed.GoFiles ?? []).map((name) => resolve(listed.Dir ?? "", name));
+  const files = [...(listed.GoFiles ?? []), ...(listed.CgoFiles ?? [])].map((name) => resolve(listed.Dir ?? "", name));
   mkdirSync(join(folder, "data"));
   const metaFile = join(folder, "data", `covmeta.${hashOf(listed.ImportPath)}`);
   await runCover(context, listed, folder, files, metaFile);

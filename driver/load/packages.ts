@@ -9,9 +9,9 @@ import type { PackageProfile } from "../../middle/profile.ts";
 import { hashOf } from "../cache/cache.ts";
 import { changedMeanwhile, digestOfBytes } from "../cache/observations.ts";
 import { type CgoPackage, loadCgo } from "../cgo/package.ts";
-import type { BuildContext, LoadContext } from "../context.ts";
+import { type BuildContext, type LinkContext, type LoadContext, linkContextFor } from "../context.ts";
 import { SourceErrors, UserError } from "../errors.ts";
-import { type CompilerFlags, flagsFor } from "../flags/gcflags.ts";
+import { type CompilerFlags, flagsFor, rewritePath, ruleFor } from "../flags/gcflags.ts";
 import { linkerBuild } from "../installation.ts";
 import { type FoundAssembly, findAssembly } from "./assembly.ts";
 import { coverageStart, coverModeOf, instrument, isCovered, isTestFile } from "./coverage.ts";
@@ -90,7 +90,10 @@ export async function loadPackages(
   const errors = packages.flatMap((listed) =>
     listed.Error === undefined
       ? []
-      : describeListError(listed, listed.Error, flagsOf(context, listed).allErrors, context.cwd),
+      : {
+          ...describeListError(listed, listed.Error, flagsOf(context, listed).allErrors, context.cwd),
+          importPath: listed.ImportPath,
+        },
   );
   if (errors.length > 0)
     throw new SourceErrors([...new Map(errors.map((error) => [error.lines.join(), error])).values()]);
@@ -123,17 +126,10 @@ function list(context: LoadContext, patterns: readonly string[]): Promise<Listin
 }
 
 function flagsOf(context: BuildContext, listed: Listed): CompilerFlags {
-  const pkg = {
-    importPath: listed.ImportPath,
-    directory: listed.Dir ?? "",
-    standard: listed.Standard ?? false,
-    named: !listed.DepOnly,
-    inMainModule: listed.Module?.Main ?? false,
-  };
-  return { ...flagsFor(pkg, context.flagRules, context.cwd), ...instrumentsOf(context.given, listed) };
+  return { ...flagsFor(listed, context.flagRules, context.cwd), ...instrumentsOf(context.given, listed) };
 }
 
-function flagThatNeedsLibc({ given, buildMode, linkerFlags }: BuildContext): string | null {
+function flagThatNeedsLibc({ given, buildMode, linkerFlags }: LinkContext): string | null {
   if (given.race) return "-race";
   if (buildMode.isLibrary) return `-buildmode=${buildMode.name}`;
   return linkerFlags.linksExternally ? "-linkmode=external" : null;
@@ -180,15 +176,20 @@ class Loader {
     const selected =
       reselected ?? (listed.GoFiles ?? []).map((name) => (isAbsolute(name) ? name : `${listed.Dir}/${name}`));
     const isMain = isProgram(listed) && (this.testMain ?? importPath) === importPath;
-    const { files, withCounters } = await this.cover(listed, selected, isMain);
+    const { files, withCounters, forCgo } = await this.cover(listed, selected, isMain);
+    const flags = flagsOf(this.context, listed);
     const shown = (file: string) => {
       // go keeps the text of a test's main package in its own cache.
       if (importPath === this.testMain && listed.GoFiles?.includes(file)) return "_testmain.go";
-      return trimsPaths ? trimmedPath(listed, file) : file;
+      const rewrites = file.endsWith(".go")
+        ? flags.rewrites
+        : ruleFor(listed, this.context.assemblerRules, this.context.cwd);
+      return trimsPaths ? trimmedPath(listed, file) : rewritePath(file, rewrites ?? "");
     };
     const names = files.map(shown);
     const digests = files.map((file) => observations.digestOf(file));
-    const cgo = reselected === null && listed.CgoFiles !== undefined ? await loadCgo(this.context, listed) : null;
+    const cgo =
+      reselected === null && listed.CgoFiles !== undefined ? await loadCgo(this.context, listed, forCgo) : null;
     const addition = listed.DepOnly ? null : this.addition(listed);
     const added = addition === null ? [] : [[additionName, addition]];
     const generated = [...withCounters, ...(cgo?.goFiles ?? []), ...added].map(([name, text]) => [
@@ -207,7 +208,6 @@ class Loader {
       return withCounters.length > 0 ? [...made, ...read] : [...read, ...made];
     };
 
-    const flags = flagsOf(this.context, listed);
     const path = isMain ? "main" : withoutVariant(importPath);
     const importPaths = new Set(reselected === null ? listed.Imports : []);
     if (reselected !== null || withCounters.length > 0) {
@@ -217,7 +217,7 @@ class Loader {
         if (!named.has(withoutVariant(other))) importPaths.add(other);
       }
     }
-    const libcFlag = path === "main" ? flagThatNeedsLibc(this.context) : null;
+    const libcFlag = path === "main" ? flagThatNeedsLibc(linkContextFor(this.context, listed)) : null;
     if (libcFlag !== null && go.settings.CGO_ENABLED !== "1")
       throw new UserError(`${libcFlag} needs cgo: set CGO_ENABLED=1`);
     if (cgo !== null || libcFlag !== null) importPaths.add("runtime/cgo").add("syscall");
@@ -252,17 +252,21 @@ class Loader {
     return pkg;
   }
 
-  /** Gives the files that are compiled as they are, and those that -cover puts before them. */
+  /** Gives the files that are compiled as they are, those that -cover puts before them, and those that it gives cgo. */
   private async cover(listed: Listed, files: readonly string[], isMain: boolean) {
     const { context, testMain } = this;
-    if (coverModeOf(context) === null) return { files, withCounters: [] };
+    if (coverModeOf(context) === null) return { files, withCounters: [], forCgo: [] };
     if (files.some(isScript)) throw new UserError("-cover is only for Go");
     const tested = testMain?.replace(/\.test$/, "") ?? null;
-    const counted = isCovered(context, listed, tested) ? files.filter((file) => !isTestFile(file)) : [];
-    const withCounters = counted.length === 0 ? [] : [...(await instrument(context, listed, counted))];
+    const { CgoFiles = [], Dir } = listed;
+    const all = [...files, ...CgoFiles.map((name) => `${Dir}/${name}`)];
+    const counted = isCovered(context, listed, tested) ? all.filter((file) => !isTestFile(file)) : [];
+    const instrumented = counted.length === 0 ? [] : await instrument(context, listed, counted);
+    const forCgo = instrumented.filter(([name]) => CgoFiles.includes(name));
+    const withCounters = instrumented.filter((file) => !forCgo.includes(file));
     const covered = () => [...this.listings.values()].filter((other) => isCovered(context, other, tested));
     if (isMain) withCounters.splice(1, 0, coverageStart(context, tested === null ? null : covered()));
-    return { files: files.filter((file) => !counted.includes(file)), withCounters };
+    return { files: files.filter((file) => !counted.includes(file)), withCounters, forCgo };
   }
 
   /** The first listing lacks only standard packages that our own choice of files, or GScript's library, imports. */

@@ -2,7 +2,7 @@
 
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Mistakes, SourceErrors, UserError } from "../errors.ts";
+import { type Mistakes, SourceErrors, UnsupportedError, UserError } from "../errors.ts";
 import { describeMistakes } from "../report/diagnostics.ts";
 import { fipsRefusal } from "../toolchain/experiments.ts";
 import { oneLine } from "../toolchain/tools.ts";
@@ -33,17 +33,28 @@ export function refuseUnreadableArguments(patterns: readonly string[], cwd: stri
   if (syntaxErrors.length > 0) throw new SourceErrors([describeMistakes(syntaxErrors, false)]);
 }
 
-/** These find their way about gc's runtime by offsets that they work out as they run, so no other check would see it. */
-const readersOfTheRuntime =
-  /^github\.com\/(choleraehyq\/pid|cloudwego\/runtimex|timandy\/routine(\/g)?|v2pro\/plz\/gls|modern-go\/gls)$/;
+/** These find their way about gc's runtime as they run, so other checks would see it late or never. */
+const unworkable: readonly (readonly [paths: RegExp, reason: string])[] = [
+  [
+    /^github\.com\/(choleraehyq\/pid|cloudwego\/runtimex|timandy\/routine(\/g)?|v2pro\/plz\/gls|modern-go\/gls)$/,
+    "reads the records of gc's runtime, which funcval's lays out otherwise: build this with go",
+  ],
+  [
+    /^github\.com\/bytedance\/sonic\/loader$/,
+    "makes machine code for gc's runtime. sonic falls back on encoding/json for a Go that it does not know, so add the " +
+      "tag of such a release, as in -tags go1.28, or leave out the tag that brings sonic in, or build this with go",
+  ],
+  [
+    /^github\.com\/bytedance\/mockey(\/|$)/,
+    "rewrites gc's machine code as it runs: test this with go, or mock through an interface or a func variable",
+  ],
+];
 
 export function refuseUnsupported({ ImportPath, DefaultGODEBUG = "" }: Listed): void {
   const fipsMode = /(?:^|,)(fips140=(?!off)\w+)/.exec(DefaultGODEBUG)?.[1];
   if (fipsMode !== undefined) throw fipsRefusal(`${ImportPath}: the GODEBUG default ${fipsMode}`);
-  if (readersOfTheRuntime.test(ImportPath))
-    throw new UserError(
-      `${ImportPath} reads the records of gc's runtime, which funcval's lays out otherwise: build this with go`,
-    );
+  const reason = unworkable.find(([paths]) => paths.test(ImportPath))?.[1];
+  if (reason !== undefined) throw new UnsupportedError(`${ImportPath} ${reason}`);
 }
 
 /** A package's error. A syntax error is given in our parser's words, like any later in a file. */

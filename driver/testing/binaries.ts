@@ -1,8 +1,9 @@
 // Builds a package's test binary with either compiler, for the commands that measure one beside the other.
 
 import { mkdtempSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { CompilerName } from "../../inspect/account/causes.ts";
+import { emulatorFor } from "../commands/run.ts";
 import { type BuildContext, withBuildContext } from "../context.ts";
 import { SourceErrors, UserError } from "../errors.ts";
 import type { BuildFlags } from "../flags/build.ts";
@@ -35,13 +36,11 @@ export async function testedPackages(context: BuildContext, patterns: readonly s
 }
 
 /** The flags that mean the same to go. */
-function goFlagsOf({ gcflags = [], tags = [], ...flags }: BuildFlags): string[] {
-  const names = ["ldflags", "mod", "modfile", "overlay", "race", "trimpath", "buildmode", "pgo"] as const;
-  return [
-    ...names.flatMap((name) => (flags[name] ? `-${name}=${flags[name]}` : [])),
-    ...gcflags.map((rule) => `-gcflags=${rule}`),
-    `-tags=${tags}`,
-  ];
+function goFlagsOf(flags: BuildFlags): string[] {
+  const names = ["asmflags", "buildmode", "cover", "covermode", "coverpkg", "gcflags", "ldflags", "mod"] as const;
+  return [...names, ...(["modfile", "overlay", "pgo", "race", "trimpath"] as const)]
+    .flatMap((name) => [flags[name] || []].flat().map((value) => `-${name}=${value}`))
+    .concat(`-tags=${flags.tags ?? []}`);
 }
 
 /** Gives its path, in the work directory. */
@@ -65,4 +64,19 @@ export async function buildTestBinary(
     installExecutable(await linker.link(workspace.named[0], name, testBinaryStrings), executable);
   });
   return executable;
+}
+
+/** Runs no tests, and gives what it prints. */
+export async function runBenchmarks(
+  context: BuildContext,
+  { listed: { ImportPath, Dir: cwd = "" } }: TestedPackage,
+  executable: string,
+  words: readonly string[],
+  env: Readonly<Record<string, string>> = {},
+): Promise<string> {
+  const command = [...emulatorFor(context, true), executable, "-test.run=^$", ...words];
+  const { ok, stdout, complaint } = await context.tools.run(command, { cwd, env: { PWD: cwd, ...env } });
+  if (ok) return stdout;
+  const compiler = basename(dirname(executable)).split("-")[0];
+  throw new UserError(`the benchmarks of ${ImportPath} fail with ${compiler}:\n${stdout}\n${complaint}`);
 }

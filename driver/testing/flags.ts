@@ -2,7 +2,7 @@
 
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { UsageError } from "../errors.ts";
+import { UnsupportedFlag } from "../errors.ts";
 import { addBuildFlags, addSwitch, type BuildFlags, unsupportedFlags } from "../flags/build.ts";
 import { parseFlagWord, splitWords } from "../flags/words.ts";
 
@@ -52,28 +52,40 @@ export const testWordsOf = (goFlags: string): string[] =>
     return switches.has(name) || settings.has(name) || /^(c|coverprofile|exec|fuzz|json|o|vet)$/.test(name);
   });
 
-/** Puts the flags before the packages, with those for the binary under -pass. */
+/**
+ * Puts the flags before the packages, with those for the binary under -pass. The binary stops reading flags at its first
+ * plain word, so those of package testing go first.
+ */
 export function arrangeTestWords(command: Command, words: readonly string[]): string[] {
   const flags: string[] = [];
   const packages: string[] = [];
-  const pass = (word: string) => flags.push(`-pass=${word}`);
+  const others: string[] = [];
+  const own = (setting: string) => flags.push(`-pass=-test.${setting}`);
+  const pass = (word: string) => others.push(`-pass=${word}`);
+  let [arePackagesOver, mayBeValue] = [false, false];
   for (let at = 0; at < words.length; at++) {
     const flag = parseFlagWord(words[at]);
     const name = flag?.name.replace(/^test\./, "") ?? "";
     const option = command.options.find(({ long }) => long === `--${name}`);
-    if (flag === null) packages.push(words[at]);
-    else if (unsupportedFlags.has(name)) throw new UsageError(`flag -${name} is not supported`);
-    else if (switches.has(name)) pass(`-test.${name}=${flag.value ?? true}`);
-    else if (name === "outputdir") pass(`-test.outputdir=${resolve(flag.value ?? words[++at] ?? "")}`);
-    else if (settings.has(name)) pass(`-test.${name}=${flag.value ?? words[++at] ?? ""}`);
-    else if (option?.required && flag.value === undefined && name !== "buildvcs")
-      flags.push(words[at], words[++at] ?? "");
-    else if (option !== undefined || name === "h" || name === "help") flags.push(words[at]);
-    else if (name !== "args" && packages.length > 0 && flag.value !== undefined) pass(words[at]);
-    else {
+    const followsUnknown = mayBeValue;
+    mayBeValue = false;
+    arePackagesOver ||= flag !== null && packages.length > 0;
+    if (name === "args" || words[at] === "--" || (flag === null && arePackagesOver && !followsUnknown)) {
       words.slice(name === "args" ? at + 1 : at).forEach(pass);
       break;
     }
+    if (flag === null) (arePackagesOver ? pass : (word: string) => packages.push(word))(words[at]);
+    else if (unsupportedFlags.has(name)) throw new UnsupportedFlag(`flag -${name} is not supported`);
+    else if (switches.has(name)) own(`${name}=${flag.value ?? true}`);
+    else if (name === "outputdir") own(`outputdir=${resolve(flag.value ?? words[++at] ?? "")}`);
+    else if (settings.has(name)) own(`${name}=${flag.value ?? words[++at] ?? ""}`);
+    else if (option?.required && flag.value === undefined && name !== "buildvcs")
+      flags.push(words[at], words[++at] ?? "");
+    else if (option !== undefined || name === "h" || name === "help") flags.push(words[at]);
+    else {
+      pass(words[at]);
+      [arePackagesOver, mayBeValue] = [true, flag.value === undefined];
+    }
   }
-  return [...flags, ...packages];
+  return [...flags, ...others, ...packages];
 }

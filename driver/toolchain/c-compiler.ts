@@ -6,7 +6,7 @@ import { type Cache, hashOf } from "../cache/cache.ts";
 import { DamagedEntry } from "../cache/entry.ts";
 import type { Observations } from "../cache/observations.ts";
 import { cCompilerVariables } from "../cache/stamp.ts";
-import { InternalError, UserError } from "../errors.ts";
+import { InternalError, UnsupportedError, UserError } from "../errors.ts";
 import { splitWords } from "../flags/words.ts";
 import { type Arch, architectures, hostArch } from "./architectures.ts";
 import { findProgram, finishAll, oneLine, type Tools } from "./tools.ts";
@@ -17,11 +17,14 @@ const oldestVersions = { gcc: 9, clang: 10 };
 
 type Family = keyof typeof oldestVersions;
 
-/** The command that CC asks for, or the default. It may not be installed. */
-export function cCommandFor(arch: Arch, find: (name: string) => string | null = findProgram): string[] {
+/** The command that `words` or CC asks for, or the default. It may not be installed. */
+export function cCommandFor(
+  arch: Arch,
+  find: (name: string) => string | null = findProgram,
+  words = splitWords(userSetting("CC"), "CC"),
+): string[] {
   const { triple } = architectures[arch];
   const gcc = arch === hostArch ? "gcc" : `${triple}-gcc`;
-  const words = splitWords(userSetting("CC"), "CC");
   if (words.length === 0) words.push(find(gcc) === null && find("clang") !== null ? "clang" : gcc);
   // One gcc serves one target, so the plain name stands for whichever serves ours.
   if (words[0] === "gcc") words[0] = gcc;
@@ -106,7 +109,7 @@ export async function findCCompiler(
   if (program === null) {
     const gccPackage = arch === hostArch ? "gcc" : crossPackage;
     const remedy = `install it (apt install ${name.includes("clang") ? "clang" : gccPackage}), or set CC to gcc or clang`;
-    throw new UserError(`cannot find the C compiler ${name}: ${remedy}`);
+    throw new UnsupportedError(`cannot find the C compiler ${name}: ${remedy}`);
   }
   const command = [program, ...options];
   const driver = identityOf(command);

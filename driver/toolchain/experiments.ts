@@ -1,6 +1,6 @@
 // GOEXPERIMENT and go's other switches of the toolchain. Each is either heeded or refused, and never passed over.
 
-import { UserError } from "../errors.ts";
+import { UnsupportedError } from "../errors.ts";
 import type { Release } from "./releases.ts";
 import { userSetting } from "./user-settings.ts";
 
@@ -32,12 +32,16 @@ export function refuseUnheeded(experiments: readonly string[], settings: Readonl
   if (refused !== undefined) {
     const word = GOEXPERIMENT.split(",").includes(refused) ? refused : "none";
     const remedy = word === "loopvar" ? "put go 1.22 or later in go.mod" : "leave it out";
-    throw new UserError(`GOEXPERIMENT=${word} is not supported: ${remedy}`);
+    throw new UnsupportedError(`GOEXPERIMENT=${word} is not supported: ${remedy}`);
   }
   if (!["", "off"].includes(GOFIPS140)) throw fipsRefusal(`GOFIPS140=${GOFIPS140}`);
   if (userSetting("GO_EXTLINK_ENABLED") === "0")
-    throw new UserError("GO_EXTLINK_ENABLED=0 is not supported, as funcval always uses the system's linker: unset it");
+    throw new UnsupportedError(
+      "GO_EXTLINK_ENABLED=0 is not supported, as funcval always uses the system's linker: unset it",
+    );
 }
 
-export const fipsRefusal = (setting: string): UserError =>
-  new UserError(`${setting} is not supported, as only gc builds the validated FIPS 140 module: build this with go`);
+export const fipsRefusal = (setting: string): UnsupportedError =>
+  new UnsupportedError(
+    `${setting} is not supported, as only gc builds the validated FIPS 140 module: build this with go`,
+  );

@@ -7,9 +7,10 @@ import { dirname, join } from "node:path";
 import { type Cache, hashOf } from "../cache/cache.ts";
 import type { Observations } from "../cache/observations.ts";
 import { absent, settingsInEnvironment } from "../cache/stamp.ts";
-import { UserError } from "../errors.ts";
+import { UnsupportedError, UserError } from "../errors.ts";
 import { type Arch, isArch } from "./architectures.ts";
 import { changedExperiments, refuseUnheeded } from "./experiments.ts";
+import { findGo } from "./find-go.ts";
 import { minorOf, releases, supportedReleases } from "./releases.ts";
 import { findProgram, oneLine, type Tools } from "./tools.ts";
 
@@ -60,7 +61,7 @@ function releaseRefusal(command: string, settings: GoEnv["settings"]): UserError
     `set GOTOOLCHAIN=go${nearest}.0`,
   ].join(", or ");
   const lines = isNewer && file !== undefined ? `; the go and toolchain lines of ${file} must ask for no more` : "";
-  return new UserError(`${supportedReleases} is needed, but ${found}: ${advice}${lines}`);
+  return new UnsupportedError(`${supportedReleases} is needed, but ${found}: ${advice}${lines}`);
 }
 
 interface Memory {
@@ -106,8 +107,9 @@ async function askOrRecall(command: string, ask: () => Promise<Settings>, memory
   return settings;
 }
 
-export async function readGoEnv(tools: Tools, otherNames: readonly string[] = [], memory?: Memory): Promise<GoEnv> {
-  const command = findProgram("go", (path) => memory?.observations.look(path));
+/** For any target and any release. */
+export async function readSettings(tools: Tools, otherNames: readonly string[] = [], memory?: Memory) {
+  const command = findGo((path) => memory?.observations.look(path));
   if (command === null) {
     throw new UserError(
       `cannot find go, which supplies the standard library: install ${supportedReleases} and put it on PATH`,
@@ -118,13 +120,16 @@ export async function readGoEnv(tools: Tools, otherNames: readonly string[] = []
     if (!result.ok) throw new UserError(`go env failed: ${oneLine(result.complaint)}`);
     return { GOTOOLCHAIN: "", GOENV: "", GOROOT: "", GOCACHEPROG: "", ...JSON.parse(result.stdout) };
   };
-  const settings = await (memory === undefined ? ask() : askOrRecall(command, ask, memory));
+  return { command, settings: await (memory === undefined ? ask() : askOrRecall(command, ask, memory)) };
+}
 
+export async function readGoEnv(tools: Tools, otherNames: readonly string[] = [], memory?: Memory): Promise<GoEnv> {
+  const { command, settings } = await readSettings(tools, otherNames, memory);
   const { GOVERSION = "", GOOS, GOARCH, GOEXPERIMENT = "" } = settings;
   const release = releases.find(({ minor }) => minor === minorOf(GOVERSION));
   if (release === undefined) throw releaseRefusal(command, settings);
-  if (GOOS !== "linux") throw new UserError(`GOOS=${GOOS} is not supported: set GOOS to linux`);
-  if (!isArch(GOARCH)) throw new UserError(`GOARCH=${GOARCH} is not supported: set GOARCH to amd64 or arm64`);
+  if (GOOS !== "linux") throw new UnsupportedError(`GOOS=${GOOS} is not supported: set GOOS to linux`);
+  if (!isArch(GOARCH)) throw new UnsupportedError(`GOARCH=${GOARCH} is not supported: set GOARCH to amd64 or arm64`);
   const experiments = changedExperiments(GOEXPERIMENT, release);
   refuseUnheeded(experiments, settings);
   return { command, arch: GOARCH, release: release.minor, experiments, settings };

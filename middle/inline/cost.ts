@@ -12,12 +12,12 @@ import { headOf } from "./head.ts";
 export const budgets = {
   /** No dearer than the call. */
   tiny: 14,
-  plain: 60,
+  plain: 56,
   /** Of a callee that is not inlined whole. */
   head: 40,
   /** The object may then stay in the caller's frame. */
   returnsObject: 100,
-  inLoop: 200,
+  inLoop: 150,
   returnsFunction: 200,
   /** It is given a known function, which it calls or captures. */
   knownCallback: 400,
@@ -33,6 +33,8 @@ export const budgets = {
 export const leastRelevance = 0.1;
 
 const callCost = 12;
+/** Where the usual path makes several calls, the one that inlining spares is a small part of the work. */
+const furtherCallCost = 30;
 const coldDiscount = 4;
 const frameBytesPerUnit = 128;
 const largestCandidate = 3000;
@@ -194,6 +196,7 @@ export function measure(fn: Func, callees: Callees, isHead = false): Candidate |
   let steering = 0;
   let usesContext = false;
   let callsItself = false;
+  let usualCalls = 0;
   let site: InlineSite | null = null;
   for (const block of fn.blocks) {
     if (block.exit === Exit.Guard) return "defers, recovers or is marked noinline";
@@ -204,6 +207,7 @@ export function measure(fn: Func, callees: Callees, isHead = false): Candidate |
       }
     }
     if (block.exit === Exit.If) steering |= steeringOf(block.controls[0]);
+    let calls = 0;
     let blockCost = Math.max(block.succs.length - 1, 0);
     for (const value of block.values) {
       const { op, pos } = value;
@@ -214,10 +218,14 @@ export function measure(fn: Func, callees: Callees, isHead = false): Candidate |
       if (pos.inlined !== site) depth = Math.max(depth, inlineDepth(pos));
       site = pos.inlined;
       blockCost += costOf(value);
+      if (op === Op.Call && value.call.leaks === "summary") calls++;
       callbacks |= callbacksOf(value, callees);
     }
-    cost += (relevance?.[block.id] ?? 1) < leastRelevance ? blockCost / coldDiscount : blockCost;
+    const weight = relevance?.[block.id] ?? 1;
+    cost += weight < leastRelevance ? blockCost / coldDiscount : blockCost;
+    usualCalls += Math.min(weight, 1) * calls;
   }
+  cost += furtherCallCost * Math.max(usualCalls - 1, 0);
   if (!returns) return "never returns";
   const head = cost > budgets.tiny && size <= largestWithHead && !isHead ? headOf(fn) : null;
   const measured = head === null ? null : measure(head, callees, true);

@@ -5,6 +5,7 @@
 import { firstArgument } from "../analysis/calls.ts";
 import { panicPaths } from "../analysis/cold-paths.ts";
 import { Frequencies } from "../frequency/frequencies.ts";
+import { isInitialiser } from "../metadata/names.ts";
 import { type Block, type Func, FuncFlag, Heat, type InlineSite, type Value } from "../ssa/ir.ts";
 import { Op } from "../ssa/ops.ts";
 import { givesConstants, outlookFor } from "./constants.ts";
@@ -151,7 +152,9 @@ class Inliner {
   private isRelevant(call: Value): boolean {
     this.frequencies ??= new Frequencies(this.fn);
     this.relevance ??= this.frequencies.relevance();
-    return this.relevance[call.block.id] >= leastRelevance;
+    // A package's initialisation runs once.
+    const isOnce = isInitialiser(this.fn.name) && this.frequencies.loops.loopOf(call.block) === null;
+    return !isOnce && this.relevance[call.block.id] >= leastRelevance;
   }
 
   private earnsLoopBonus(call: Value): boolean {

@@ -3,7 +3,8 @@
 
 import type { Type } from "../../frontend/types/model.ts";
 import type { Variable } from "../closures/captures.ts";
-import { dwarfGlobal, dwarfType } from "../metadata/dwarf-types.ts";
+import { runtimeEntries } from "../metadata/dwarf-runtime.ts";
+import { dwarfDynamicType, dwarfGlobal, dwarfType } from "../metadata/dwarf-types.ts";
 import { plainLayout } from "../metadata/shape.ts";
 import { type DebugVariable, type FuncDebugging, FuncFlag, type Position } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
@@ -60,11 +61,15 @@ export class DebugNotes {
   }
 
   global(name: string, type: Type, storage: string): void {
-    this.notes.entries.add(dwarfGlobal(this.b.symbols, name, type, storage));
+    this.notes.entries.add(dwarfGlobal(this.b.symbols, name, dwarfType(this.b.symbols, type), storage));
   }
 }
 
-/** An interface is about to hold this type, which the debugger will look up by name. */
+/** An interface is about to hold this type. */
 export function noteDynamicType({ fn, symbols }: Builder, type: Type): void {
-  fn.debugging?.entries.add(dwarfType(symbols, type));
+  fn.debugging?.entries.add(dwarfDynamicType(symbols, type));
+}
+
+export function noteRuntimeRecords({ fn, symbols }: Builder): void {
+  fn.debugging = { bodyStart: fn.pos, variables: [], entries: new Set(runtimeEntries(symbols)) };
 }

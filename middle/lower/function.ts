@@ -1,5 +1,6 @@
 // Declared functions, instances of generic ones, and what every body has: a prologue and returns.
 
+import { debuggerAnchor } from "../../abi/dwarf.ts";
 import type { Expr } from "../../frontend/syntax/ast.ts";
 import type { Pos } from "../../frontend/syntax/source.ts";
 import { Substitution } from "../../frontend/types/index.ts";
@@ -12,6 +13,7 @@ import { pointerWords, shapeOf } from "../metadata/shape.ts";
 import { FuncFlag } from "../ssa/ir.ts";
 import { alignUp } from "../ssa/signature.ts";
 import { Builder, type Operand, placeAt } from "./builder.ts";
+import { noteRuntimeRecords } from "./debugging.ts";
 import { openDeferFrame } from "./defer.ts";
 import { evaluateAs } from "./expr.ts";
 import { Declaration, Frame } from "./frame.ts";
@@ -112,6 +114,7 @@ export function lowerFunction(symbols: Symbols, fn: FuncObj, name: string, subst
   const shape = { params: root.params.map(({ type }) => type), results: root.results.map(({ type }) => type) };
   const b = new Builder(symbols, name, shape, flags, symbols.position(fn.pos));
   const f = new Frame(b, declaration, root);
+  if (name === debuggerAnchor) noteRuntimeRecords(b);
   if (hasDirective(fn, "go:cgo_unsafe_args")) lowerWithArgumentsInMemory(f);
   else lowerBody(f, b.parameters());
 }

@@ -56,7 +56,7 @@ const kinds = {
   struct: { code: abiConstants.Struct, end: abi.StructType.end },
 };
 
-function kindOf({ release }: TypeSink, type: UnderlyingType): { readonly code: number; readonly end: number } {
+export function kindOf({ release }: TypeSink, type: UnderlyingType): { readonly code: number; readonly end: number } {
   if (type.kind === "basic") return { code: type.basic, end: abi.Type.end };
   return type.kind === "map" ? { code: abiConstants.Map, end: mapTypeLayout(release).end } : kinds[type.kind];
 }

@@ -1,68 +1,38 @@
-// Describes types and globals to a debugger. Each entry is a shared symbol, so a program has it once, and only if code
-// that was compiled with -N mentions it. runtime-gdb/funcval.py reads the structs that stand for Go's own types.
+// Describes types and globals to a debugger. Go's own types have the shapes and the names that Delve looks for, and
+// runtime-gdb/funcval.py reads the same.
 
-import { type DwarfEntry, dwarfCode, dwarfEncodings, dwarfOperations, dwarfPrefix } from "../../abi/dwarf.ts";
+import { dwarfEncodings, dwarfOperations } from "../../abi/dwarf.ts";
+import { abi, mapInternals } from "../../abi/library.ts";
+import { runtimeStructs } from "../../abi/runtime.ts";
 import { fieldOffsets, pointerTo, under } from "../../frontend/types/index.ts";
-import { BasicKind, type BasicType, type Type, type UnderlyingType } from "../../frontend/types/model.ts";
-import type { DataWriter } from "./data-writer.ts";
-import { mapStorage, shorten, type TypeSink } from "./descriptors.ts";
-import { byteType, intType, isComplex, isFloat, isSigned, rawPointerType } from "./kinds.ts";
-import { displayName, linkName, utf8 } from "./names.ts";
+import {
+  BasicKind,
+  type BasicType,
+  type ChanType,
+  type MapType,
+  type Type,
+  type UnderlyingType,
+} from "../../frontend/types/model.ts";
+import { descriptor, kindOf, mapStorage, type TypeSink } from "./descriptors.ts";
+import { defineEntry, type EntryWriter, type Member, pointerToEntry, viewOf } from "./dwarf-writer.ts";
+import { byteType, intType, isComplex, isFloat, isSigned, rawPointerType, uint32Type, uintptrType } from "./kinds.ts";
+import { displayName, linkName } from "./names.ts";
 import { shapeOf } from "./shape.ts";
 
-type Member = readonly [name: string, type: Type, offset: number];
-
-class EntryWriter {
-  end = 0;
-
-  constructor(
-    private readonly symbols: TypeSink,
-    private readonly out: DataWriter,
-  ) {}
-
-  open(entry: DwarfEntry, name?: string): this {
-    this.byte(dwarfCode(entry));
-    if (name !== undefined) this.end = this.out.bytes(this.end, `${utf8(name)}\0`);
-    return this;
-  }
-
-  byte(value: number): this {
-    this.end = this.out.bytes(this.end, String.fromCharCode(value));
-    return this;
-  }
-
-  number(value: number): this {
-    this.end = this.out.integer(this.end, 8, value);
-    return this;
-  }
-
-  address(symbol: string, size: 4 | 8): this {
-    this.end = this.out.address(this.end, symbol, 0, size);
-    return this;
-  }
-
-  type(type: Type): this {
-    return this.address(dwarfType(this.symbols, type), 4);
-  }
-
-  struct(name: string, size: number, members: readonly Member[]): this {
-    this.open("struct", name).number(size);
-    for (const [member, type, offset] of members) this.open("member", member).type(type).number(offset);
-    return this.byte(0);
-  }
-}
-
-const define = (symbols: TypeSink, name: string, write: (entry: EntryWriter) => EntryWriter): string =>
-  symbols.constant(dwarfPrefix + shorten(name), 1, (out) => write(new EntryWriter(symbols, out)).end);
-
 export const dwarfType = (symbols: TypeSink, type: Type): string =>
-  define(symbols, linkName(type), (entry) => writeType(entry, type));
+  defineEntry(symbols, linkName(type), (entry) => writeType(symbols, entry, type));
 
-export function dwarfGlobal(symbols: TypeSink, name: string, type: Type, storage: string): string {
-  return define(symbols, `var ${name}`, (entry) =>
-    entry.open("global", name).type(type).byte(9).byte(dwarfOperations.address).address(storage, 8),
+/** By this entry a debugger finds the type from its descriptor. */
+export const dwarfDynamicType = (symbols: TypeSink, type: Type): string =>
+  defineEntry(symbols, `dynamic ${linkName(type)}`, (entry) =>
+    entry.open("dynamic", displayName(type)).refer(dwarfType(symbols, type)).address(descriptor(symbols, type)),
   );
-}
+
+/** `type` is the symbol of an entry. */
+export const dwarfGlobal = (symbols: TypeSink, name: string, type: string, storage: string, offset = 0): string =>
+  defineEntry(symbols, `var ${name}`, (entry) =>
+    entry.open("global", name).refer(type).byte(9).byte(dwarfOperations.address).address(storage, offset),
+  );
 
 function encodingOf(type: BasicType): number {
   if (type.basic === BasicKind.Bool) return dwarfEncodings.boolean;
@@ -71,44 +41,104 @@ function encodingOf(type: BasicType): number {
   return isSigned(type) ? dwarfEncodings.signed : dwarfEncodings.unsigned;
 }
 
-/** The members of the struct that shows a value, if one does. No program has a name in brackets. */
-function membersOf(type: UnderlyingType): Member[] | null {
-  const words = (...members: (readonly [string, Type])[]) =>
-    members.map(([name, of], index): Member => [name, of, 8 * index]);
-  switch (type.kind) {
-    case "basic":
-      return type.basic === BasicKind.String ? words(["str", pointerTo(byteType)], ["len", intType]) : null;
-    case "slice":
-      return words(["array", pointerTo(type.elem)], ["len", intType], ["cap", intType]);
-    case "interface":
-      return words([type.methods.length === 0 ? "[type]" : "[itab]", rawPointerType], ["data", rawPointerType]);
-    case "func":
-      return words(["[funcval]", pointerTo(rawPointerType)]);
-    case "map":
-      // Only the type of the second member matters.
-      return [
-        ["[map]", rawPointerType, 0],
-        ["[group]", pointerTo(mapStorage(type).group), 0],
-      ];
-    case "struct": {
-      const offsets = fieldOffsets(type);
-      return type.fields.map(({ name, type }, index) => [name, type, offsets[index]]);
-    }
-    default:
-      return null;
-  }
+function interfaceView(symbols: TypeSink, hasMethods: boolean): string {
+  const type = pointerToEntry(
+    symbols,
+    viewOf(symbols, "runtime._type", abi.Type.end, () => [["TFlag", dwarfType(symbols, byteType), abi.Type.TFlag]]),
+  );
+  const table = () =>
+    pointerToEntry(
+      symbols,
+      viewOf(symbols, "runtime.itab", 16, () => [["Type", type, abi.ITab.Type]]),
+    );
+  return viewOf(symbols, hasMethods ? "runtime.iface" : "runtime.eface", 16, () => [
+    hasMethods ? ["tab", table(), 0] : ["_type", type, 0],
+    ["data", dwarfType(symbols, rawPointerType), 8],
+  ]);
 }
 
-function writeType(entry: EntryWriter, named: Type): EntryWriter {
-  const [name, type, { size }] = [displayName(named), under(named) as UnderlyingType, shapeOf(named)];
-  const members = membersOf(type);
-  // gdb knows a string by the name of its struct.
-  if (named.kind === "named" && (members === null || type.kind === "basic"))
-    return entry.open("alias", name).type(type);
-  if (members !== null) return entry.struct(name, size, members);
-  if (type.kind === "pointer") return entry.open("pointer", name).type(type.elem);
-  if (type.kind === "array")
-    return entry.open("array", name).type(type.elem).open("length").number(type.length).byte(0);
-  if (type.kind !== "basic" || type.basic === BasicKind.UnsafePointer) return entry.open("rawPointer", name);
-  return entry.open("basic", name).byte(encodingOf(type)).number(size);
+function mapView(symbols: TypeSink, type: MapType): string {
+  const { Map: map, table, groupsReference: groups } = mapInternals;
+  const [int, word] = [intType, uintptrType].map((basic) => dwarfType(symbols, basic));
+  const view = (name: string, size: number, members: () => Member[]) =>
+    viewOf(symbols, `${name}<${displayName(type)}>`, size, members, `${name} ${linkName(type)}`);
+  const run = view("groups", groups.end, () => [
+    ["data", dwarfType(symbols, pointerTo(mapStorage(type).group)), groups.data],
+    ["lengthMask", word, groups.lengthMask],
+  ]);
+  const tables = view("table", table.end, () => [
+    ["index", int, table.index],
+    ["groups", run, table.groups],
+  ]);
+  const header = view("map", map.end, () => [
+    ["used", word, map.used],
+    ["dirPtr", pointerToEntry(symbols, pointerToEntry(symbols, tables)), map.dirPtr],
+    ["dirLen", int, map.dirLen],
+  ]);
+  return pointerToEntry(symbols, header);
+}
+
+function channelView(symbols: TypeSink, { elem }: ChanType): string {
+  const { count, size, buffer, closed, oldest } = runtimeStructs.hchan;
+  const word = dwarfType(symbols, uintptrType);
+  const members = (): Member[] => [
+    ["qcount", word, count],
+    ["dataqsiz", word, size],
+    ["buf", dwarfType(symbols, pointerTo(elem)), buffer],
+    ["closed", dwarfType(symbols, uint32Type), closed],
+    ["recvx", word, oldest],
+  ];
+  return pointerToEntry(
+    symbols,
+    viewOf(symbols, `hchan<${displayName(elem)}>`, buffer + 8, members, `hchan ${linkName(elem)}`),
+  );
+}
+
+function writeType(symbols: TypeSink, entry: EntryWriter, named: Type): EntryWriter {
+  // Delve takes the first entry of that name for the view in dwarf-runtime.ts.
+  const name = displayName(named).replace(/^runtime\.g$/, "runtime.goroutine");
+  const [type, { size }] = [under(named) as UnderlyingType, shapeOf(named)];
+  const of = (part: Type) => dwarfType(symbols, part);
+  const sequence = (elem: Type, pointer: string, ...numbers: string[]) =>
+    entry
+      .open("sequence", name)
+      .number(size)
+      .byte(kindOf(symbols, type).code)
+      .refer(of(elem))
+      .members([
+        [pointer, of(pointerTo(elem)), 0],
+        ...numbers.map((member, at): Member => [member, of(intType), 8 + 8 * at]),
+      ]);
+  const reference = (view: string, key: string, elem: string) =>
+    entry.open("reference", name).refer(view).byte(kindOf(symbols, type).code).refer(key).refer(elem);
+  if (type.kind === "struct") {
+    const offsets = fieldOffsets(type);
+    return entry
+      .open("struct", name)
+      .number(size)
+      .members(type.fields.map((field, at) => [field.name, of(field.type), offsets[at]]));
+  }
+  if (type.kind === "interface") {
+    const view = interfaceView(symbols, type.methods.length > 0);
+    return reference(view, view, view);
+  }
+  if (named.kind === "named") return entry.open("alias", name).refer(of(type));
+  switch (type.kind) {
+    case "slice":
+      return sequence(type.elem, "array", "len", "cap");
+    case "map":
+      return reference(mapView(symbols, type), of(type.key), of(type.elem));
+    case "chan":
+      return reference(channelView(symbols, type), of(type.elem), of(type.elem));
+    case "func":
+      return entry.open("func", name).number(size);
+    case "pointer":
+      return entry.open("pointer", name).refer(of(type.elem));
+    case "array":
+      return entry.open("array", name).refer(of(type.elem)).number(size).open("length").number(type.length).byte(0);
+    default:
+      if (type.kind !== "basic" || type.basic === BasicKind.UnsafePointer) return entry.open("rawPointer", name);
+      if (type.basic === BasicKind.String) return sequence(byteType, "str", "len");
+      return entry.open("basic", name).byte(encodingOf(type)).number(size);
+  }
 }

@@ -10,6 +10,7 @@ export const intType = basicType(BasicKind.Int);
 export const uintptrType = basicType(BasicKind.Uintptr);
 export const byteType = basicType(BasicKind.Uint8);
 export const runeType = basicType(BasicKind.Int32);
+export const uint32Type = basicType(BasicKind.Uint32);
 export const stringType = basicType(BasicKind.String);
 export const rawPointerType = basicType(BasicKind.UnsafePointer);
 

@@ -21,7 +21,7 @@ function declaredBy(obj: Obj | null, expected: StructLayout | number): StructLay
   const offsets = fieldOffsets(struct);
   const fields = [...struct.fields.map(({ name }, i) => [name, offsets[i]]), ["end", shapeOf(struct).size]];
   const isOpen = typeof expected === "object" && !("end" in expected);
-  return Object.fromEntries(isOpen ? fields.slice(0, Object.keys(expected).length) : fields);
+  return Object.fromEntries(isOpen ? fields.filter(([name]) => name in expected) : fields);
 }
 
 const describe = (fact: StructLayout | number | null): string =>

@@ -17,6 +17,8 @@ export function symbolPrefix(pkg: Pick<Package, "path">): string {
 }
 
 export const initSymbol = (pkg: Pick<Package, "path">): string => `${symbolPrefix(pkg)}.init`;
+/** That, or one of the package's functions named `init`. A method of the name has a dot before it. */
+export const isInitialiser = (symbol: string): boolean => /(^|\/)[^./]+\.init(\.\d+)?$/.test(symbol);
 
 /** A field or method's name, with its package where that is part of its identity. */
 export function memberName(member: VarObj | FuncObj): string {

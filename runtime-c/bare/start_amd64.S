@@ -26,5 +26,8 @@ FUNCTION(memcmp)
 	.balign	8
 fv_thread:
 	.zero	8
+// Delve looks here for the running goroutine, which is the next word of the thread's record.
+	.globl	runtime.tlsg
+runtime.tlsg:
 
 	.section .note.GNU-stack, "", %progbits

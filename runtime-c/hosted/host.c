@@ -25,10 +25,18 @@ static __thread jmp_buf *thread_end;
 
 static void *field(char *record, size_t offset) { return *(void **)(record + offset); }
 
+// Delve looks here for the thread's system goroutine, which leads it to the running one.
+__thread void *fv_system_goroutine __asm__("runtime.tlsg");
+
+static void set_thread(char *record) {
+  fv_thread = record;
+  fv_system_goroutine = record ? field(record, M_SYSTEM) : 0;
+}
+
 static void *run_thread(void *record) {
   jmp_buf end;
   thread_end = &end;
-  fv_thread = record;
+  set_thread(record);
   if (!_setjmp(end)) fv_call_go(field(record, M_SYSTEM), thread_main, 0, 0, 0);
   return 0;
 }
@@ -41,7 +49,7 @@ static intptr_t start_thread(void *record) {
 }
 
 static void end_thread(void) {
-  fv_thread = 0;
+  set_thread(0);
   _longjmp(*thread_end, 1);
 }
 
@@ -62,7 +70,7 @@ static void offer_record(char *record) {
 }
 
 static void release_record(void *record) {
-  fv_thread = 0;
+  set_thread(0);
   sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, 0);
   offer_record(record);
 }
@@ -80,7 +88,7 @@ static char *take_record(void) {
 
 void crosscall2(void *code, void *arguments, int size, uintptr_t context) {
   (void)size, (void)context;
-  if (!fv_thread) fv_thread = take_record();
+  if (!fv_thread) set_thread(take_record());
   fv_call_back(field(fv_thread, M_CURRENT), code, arguments);
 }
 
@@ -152,6 +160,7 @@ static void *start_runtime(void *arguments) {
   for (int signal = 1; signal < NSIG; signal++) sigaction(signal, 0, &earlier[signal]);
   if (pthread_key_create(&spare.owner, release_record)) abort();
   fv_thread = first_thread;
+  fv_system_goroutine = first_system_g;
   first_thread_id = syscall(SYS_gettid);
   // The kernel put the count just before the arguments, and the environment and the auxiliary vector after them.
   fv_call_go(first_system_g, boot, (char **)arguments - 1, (void *)table, 0);

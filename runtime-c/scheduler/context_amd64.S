@@ -76,6 +76,15 @@ FUNCTION(runtime.switchContext)
 	resume
 END(runtime.switchContext)
 
+	.cfi_sections .debug_frame
+FUNCTION(runtime.suspended)
+	.cfi_startproc
+	.cfi_def_cfa_offset 40
+	.cfi_offset %rbp, -16
+	.fill	8, 1, 0xcc
+	.cfi_endproc
+END(runtime.suspended)
+
 FUNCTION(runtime.callOnStackOf)
 	suspend
 	mov	%r14, %r12

@@ -85,6 +85,17 @@ FUNCTION(runtime.switchContext)
 	resume
 END(runtime.switchContext)
 
+	.cfi_sections .debug_frame
+FUNCTION(runtime.suspended)
+	.cfi_startproc
+	.cfi_def_cfa_offset 80
+	.cfi_offset x29, -16
+	.cfi_offset x30, -8
+	brk	#0
+	brk	#0
+	.cfi_endproc
+END(runtime.suspended)
+
 FUNCTION(runtime.callOnStackOf)
 	suspend
 	mov	x19, x28

@@ -153,9 +153,8 @@ func awaitCrash() {
 
 // finishCrash prints the frames, which are those of gp unless that is nil, and the goroutines of any stuck bubble.
 func finishCrash(gp *g, frames callStack, stuck *bubble) {
-	if gp != nil && gp.fault.signal != 0 {
-		fault := &gp.fault
-		print("[signal ", crashingSignals[fault.signal], " code=", hex(uintptr(fault.code)), " addr=", hex(fault.address), " pc=", hex(fault.pc), "]\n")
+	if gp != nil && gp.faultSignal != 0 {
+		print("[signal ", crashingSignals[gp.faultSignal], " code=", hex(uintptr(gp.faultCode)), " addr=", hex(gp.faultAddress), " pc=", hex(gp.faultPC), "]\n")
 	}
 	if traceback.isOn {
 		if gp != nil {
@@ -227,7 +226,10 @@ func finishFatal(message string, gp *g, frames callStack) {
 	finishCrash(gp, frames, nil)
 }
 
-func crashFromPanic(p *panicRecord) {
+// fatalpanic has the name at which debuggers stop.
+//
+//go:noinline
+func fatalpanic(p *panicRecord) {
 	deadlock, _ := p.value.(bubbleDeadlock)
 	dropRepeatedPanics(p)
 	describePanics(p)

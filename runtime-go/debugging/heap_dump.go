@@ -57,7 +57,7 @@ func (d *dumpWriter) memory(kind, address, size uintptr) {
 func (d *dumpWriter) pointer(offset uintptr) { d.numbers(1, offset) }
 
 func (d *dumpWriter) goroutine(gp *g) {
-	status := [...]uintptr{gRunnable: 1, gRunning: 2, gInSyscall: 3, gWaiting: 4}[gp.status]
+	status := uintptr(gp.status)
 	var isSystem uintptr
 	if gp.isSystem {
 		isSystem = 1

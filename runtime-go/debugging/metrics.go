@@ -67,7 +67,7 @@ type metricReading struct {
 	hasMemory, hasCPU, hasStates bool
 	memoryFigures                memoryFigures
 	cpuClasses                   cpuClasses
-	goroutineStates              [gInSyscall + 1]uint64
+	goroutineStates              [gDead + 1]uint64
 }
 
 func (r *metricReading) memory() *memoryFigures {

@@ -44,7 +44,7 @@ func printPosition(pc uintptr) {
 func printHeading(gp *g) {
 	const minute = 60e9
 	status, bubble := gp.status, gp.bubble
-	state := [...]string{gRunnable: "runnable", gRunning: "running", gWaiting: gp.waitReason, gInSyscall: "syscall"}[status]
+	state := [...]string{gRunnable: "runnable", gRunning: "running", gWaiting: gp.waitReason, gInSyscall: "syscall", gDead: "dead"}[status]
 	print("goroutine ", gp.id, " [", state)
 	if status == gWaiting && gp.isDurable {
 		print(" (durable)")

@@ -5,6 +5,9 @@ package runtime
 // switchContext suspends the running goroutine, clears its onThread, and resumes next.
 func switchContext(next *g)
 
+// suspended never runs. Its rules for unwinding are those of a savedContext.
+func suspended()
+
 // callOnStackOf suspends the running goroutine while fn runs as system, which is suspended too.
 //
 //go:noescape

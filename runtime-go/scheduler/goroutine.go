@@ -8,7 +8,7 @@ import (
 	"unsafe"
 )
 
-// A g is a goroutine, or the system or signal context of a thread. abi/runtime.ts has the offsets up to race.
+// A g is a goroutine, or the system or signal context of a thread. abi/runtime.ts has some of the offsets.
 type g struct {
 	sp         uintptr // while suspended, and where a call back from C starts
 	onThread   uint32  // its registers are not saved yet, so no other thread may resume it
@@ -59,38 +59,39 @@ type g struct {
 	forbidsCallbacks bool
 
 	selectDone atomic.Bool // some case of its select has been chosen
-	wakings    uint32      // of any goroutine by this one
+	wakings    uint8       // of any goroutine by this one
+
+	faultSignal, faultCode uint8
+	faultAddress, faultPC  uintptr
+
 	wokenBy    *waiter
 	sleepTimer *timer
 	bubble     *bubble
 	coroutine  *coro
 	capture    *[]byte // takes what it prints, for Stack
 
-	fault struct {
-		signal, code uint32
-		address, pc  uintptr
-	}
-
 	traced tracedGoroutine
 
-	labels unsafe.Pointer
+	labels    unsafe.Pointer
+	restingPC uintptr // where a debugger begins to unwind it
 }
 
 // A larger record would take a quarter more room, and be slower to allocate and to scan.
 const _ uintptr = maxMaskedSize - unsafe.Sizeof(g{})
 
+// These are the numbers that debuggers know.
 const (
-	gDead = iota
-	gRunnable
-	gRunning
-	gWaiting
-	gInSyscall
+	gRunnable  = 1
+	gRunning   = 2
+	gInSyscall = 3
+	gWaiting   = 4
+	gDead      = 6
 )
 
 // goroutines holds every g that was ever made. Dead ones are used again.
 var goroutines struct {
+	all    []*g // first, for debuggers
 	lock   mutex
-	all    []*g
 	dead   deadGoroutines
 	lastID uint64
 }
@@ -106,6 +107,7 @@ const goroutineBatch = 32
 // newGoroutine gives one without a stack.
 func newGoroutine() *g {
 	gp := new(g)
+	gp.status, gp.restingPC = gDead, abi.FuncPCABIInternal(suspended)+4
 	gp.beginUntouched()
 	lock(&goroutines.lock)
 	goroutines.all = append(goroutines.all, gp)
@@ -207,6 +209,10 @@ func spawn(fn func(), createdAt uintptr, isSystem bool) *g {
 	gp.prepare(self.m.p, fn)
 	raceStart(gp, createdAt)
 	gp.parentID, gp.createdAt, gp.isSystem = self.id, createdAt, isSystem
+	if createdAt == 0 {
+		// Debuggers tell the runtime's goroutines by this.
+		gp.createdAt = returnAddress(getfp())
+	}
 	if self.isSystem {
 		gp.parentID = 0
 	}

@@ -193,7 +193,7 @@ func handleSignal(signal uint32, info *signalInfo, context *signalContext) {
 	case signal == sigURG && gp != nil:
 		preemptAt(gp, context)
 	case fromKernel && bit&faultSignals != 0 && gp != nil && mp.locks == 0 && gp.status == gRunning:
-		gp.fault.signal, gp.fault.code, gp.fault.address, gp.fault.pc = uint32(signal), uint32(info.code), info.address, context.pc
+		gp.faultSignal, gp.faultCode, gp.faultAddress, gp.faultPC = uint8(signal), uint8(info.code), info.address, context.pc
 		if !context.linkAssembly(gp) && lacksFrame(context.pc) {
 			context.linkFrame()
 		}

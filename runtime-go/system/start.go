@@ -64,6 +64,7 @@ func boot(stack *uintptr) {
 	readAuxiliaryVector(words)
 	startTime = nanotime()
 	initTraceback()
+	describeToDebuggers()
 	if !isLibrary {
 		openStandardFiles()
 	}

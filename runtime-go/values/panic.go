@@ -62,7 +62,7 @@ func gopanic(value any) {
 			p.resume()
 		}
 	}
-	crashFromPanic(p)
+	fatalpanic(p)
 }
 
 // resume returns from the function whose deferred call recovered.
@@ -73,7 +73,7 @@ func (p *panicRecord) resume() {
 			Goexit()
 		}
 	}
-	self.fault.signal = 0
+	self.faultSignal = 0
 	segment := self.segment
 	for !segment.contains(p.frame.fp) {
 		segment = segment.prev
@@ -135,14 +135,14 @@ func sigpanic() {
 	// The kernel gives no address with this code, which amd64 has for a non-canonical or misaligned one.
 	const nilPageSize, addressUnknown = 4096, 0x80
 	switch self := getg(); {
-	case self.fault.signal == sigFPE:
+	case self.faultSignal == sigFPE:
 		panicdivide()
-	case self.fault.address < nilPageSize && self.fault.code != addressUnknown:
+	case self.faultAddress < nilPageSize && self.faultCode != addressUnknown:
 		panicmem()
 	case self.panicOnFault:
-		panic(addressError{invalidAddress, self.fault.address})
+		panic(addressError{invalidAddress, self.faultAddress})
 	default:
-		print("unexpected fault address ", unsafe.Pointer(self.fault.address), "\n")
+		print("unexpected fault address ", unsafe.Pointer(self.faultAddress), "\n")
 		throw("fault")
 	}
 }
