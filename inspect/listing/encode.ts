@@ -91,9 +91,11 @@ function relax(lines: readonly Line[], branches: ReadonlyMap<Line, Branch>, enco
 function branchBytes(line: Line, { head, target }: Branch, encoder: Encoder): Uint8Array {
   const distance = target.offset - line.offset;
   if (head.startsWith("adr ")) {
-    // Keystone refuses a label that lies behind. The distance is a multiple of 4, so only its high field is set.
-    const word = Buffer.from(encoder.branch(head, 0));
-    word.writeInt32LE(word.readInt32LE() | (((distance >> 2) & 0x7ffff) << 5));
+    // Keystone takes no address here. The distance is a multiple of 4, so only its high field is set.
+    const word = Buffer.alloc(4);
+    word.writeInt32LE(
+      0x1000_0000 | (((distance >> 2) & 0x7ffff) << 5) | Number.parseInt(head.slice("adr x".length), 10),
+    );
     return word;
   }
   if (encoder.arch === "arm64") return encoder.branch(head, distance);

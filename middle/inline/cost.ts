@@ -12,7 +12,7 @@ import { headOf } from "./head.ts";
 export const budgets = {
   /** No dearer than the call. */
   tiny: 14,
-  plain: 56,
+  plain: 51,
   /** Of a callee that is not inlined whole. */
   head: 40,
   /** The object may then stay in the caller's frame. */

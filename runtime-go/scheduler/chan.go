@@ -33,6 +33,9 @@ type waiter struct {
 	inSelect   bool
 	isQueued   bool
 	succeeded  bool // as opposed to the channel being closed
+	// Padding would keep the upper bytes of an old pointer on the stack, and the flags would then spell an address.
+	_ uint8
+	_ uint32
 }
 
 type waitList struct {

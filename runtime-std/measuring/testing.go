@@ -59,7 +59,7 @@ func (b *B) ResetTimer() {
 // Each record starts with its kind, and each field ends with a zero byte.
 func (b *B) runN(n int) {
 	b.plainrunN(n)
-	if b.hasSub.Load() {
+	if b.hasSub.Load() || b.parent == nil {
 		return
 	}
 	text := fmt.Appendf(nil, "run\x00%s\x00%d\x00%d\x00%d\x00", b.name, b.N, b.netAllocs, b.netBytes)

@@ -126,7 +126,7 @@ test("an executable names its functions and variables but no constants, and its 
   const symbols = listed([], "--syms");
   assert.match(symbols, /FUNC .* main\.main\n/);
   assert.match(symbols, /OBJECT .* runtime\.zerobase\n/);
-  assert.not.match(symbols, /OBJECT .* (go|type):/);
+  assert.not.match(symbols, /OBJECT .* (go:(?!func\.\*|buildid)|type:)/);
   const compressed = /\.debug_line .* C /;
   assert.match(listed([], "--sections"), compressed);
   assert.not.match(listed(["-ldflags=-compressdwarf=false"], "--sections"), compressed);

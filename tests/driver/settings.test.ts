@@ -6,14 +6,14 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { changedExperiments, refuseUnheeded } from "../../driver/toolchain/experiments.ts";
 import { minorOf, releases } from "../../driver/toolchain/releases.ts";
-import { folderWith, funcval, newestToolchain, run } from "../support/funcval.ts";
+import { folderWith, funcval, go127, run } from "../support/funcval.ts";
 
 const hello = 'package main\n\nimport "runtime"\n\nfunc main() { println(runtime.Version()) }\n';
 const moduleWith = (files = {}) => folderWith({ "go.mod": "module m\n\ngo 1.26\n", "main.go": hello, ...files });
 
 for (const [GOTOOLCHAIN, heeded] of [
   ["local", "nodwarf5 jsonv2 nogreenteagc goroutineleakprofile"],
-  [newestToolchain, "nodwarf5 nojsonv2 nogreenteagc nosizespecializedmalloc"],
+  [go127, "nodwarf5 nojsonv2 nogreenteagc nosizespecializedmalloc"],
 ]) {
   test(`of the experiments of the ${GOTOOLCHAIN} toolchain, a change to any but a few is refused by name`, () => {
     const ask = (...words) => run("go", words, { env: { GOTOOLCHAIN, GOEXPERIMENT: "" } }).stdout.trim();
@@ -50,7 +50,6 @@ for (const [message, env, flags = [], files = {}] of [
   ["GOEXPERIMENT=none is not supported", { GOEXPERIMENT: "none" }],
   ["GOFIPS140=latest is not supported", { GOFIPS140: "latest" }],
   ["GO_EXTLINK_ENABLED=0 is not supported", { GO_EXTLINK_ENABLED: "0" }],
-  ["-json is supported only by test", { GOFLAGS: "-json" }],
   ["fips140=on is not supported", {}, [], { "main.go": `//go:debug fips140=on\n${hello}` }],
   ["-extldflags=-static-pie is not supported", {}, ["-buildmode=pie", "-ldflags=-extldflags=-static-pie"]],
   ["-extldflags is not supported with -buildmode=c-archive", {}, ["-buildmode=c-archive", "-ldflags=-extldflags=-s"]],

@@ -29,7 +29,7 @@ test("the manual has every verb and flag of go help, and each flag is taken or r
     [],
   );
 
-  const isRefused = isIn(/are refused:.*?\. /s.exec(manual)[0]);
+  const isRefused = isIn(/are refused:.*?\.\s/s.exec(manual)[0]);
   const values = { "-buildmode": "exe", "-covermode": "set", "-p": "1", "-pgo": "off", "-mod": "mod", "-vet": "off" };
   Object.assign(values, { "-ldflags": "-w", "-gcflags": "-N" });
   const wordOf = (flag) => `${flag}=${values[flag] ?? "true"}`;

@@ -16,4 +16,12 @@ test("a processor without the newer instructions gives the same results", () => 
   assert.fixture(output, readFileSync(source.replace(/go$/, "out"), "utf8"));
 });
 
+// The flags of a waiter could spell an address with the padding after them, for one place of the heap in four.
+test("a goroutine that is blocked on a channel keeps nothing else alive", () => {
+  const source = join(root, "tests/cases/language/dead-variables.go");
+  const program = build(source, { arch: "amd64" });
+  for (let round = 0; round < 20; round++)
+    assert.match(execute(program, { arch: "amd64", env: { GOMAXPROCS: "1" } }).output, "map true true false");
+});
+
 test.run();
