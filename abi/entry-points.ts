@@ -11,6 +11,7 @@ export const commonEntryPoints: readonly string[] = words(`
   mapaccess1 mapaccess2 mapassign mapFindHalf mapPlaceHalf mapdelete_fast32
   mapdelete_fast64 mapdelete_faststr memhash memhash32 memhash64 strhash typehash hashInterface
   getitab efaceeq panicdottype makechan chansend1 chanrecv1 chanrecv2 closechan chanlen chancap selectgo newproc
-  gopanic gorecover panicBounds panicdivide panicshift panicmakeslicelen panicwrap panicrangestate unreachableMethod
+  gorecover recoverablePanic recoverIfCurrent
+  gopanic panicBounds panicdivide panicshift panicmakeslicelen panicwrap panicrangestate unreachableMethod
   printlock printunlock printsp printnl printbool printint printuint printstring printpointer
 `);

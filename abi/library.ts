@@ -51,6 +51,10 @@ const mapTypeWithStrides = {
 
 export const mapTypeLayout = (release: number) => (release < 27 ? mapTypeWithSlots : mapTypeWithStrides);
 
+/** From Go 1.28 it has flags for gc's vectors and for types that stay out of gc's heap. Ours has neither. */
+export const uncommonTypeLayout = (release: number): StructLayout =>
+  release < 28 ? abi.UncommonType : { PkgPath: 0, Mcount: 4, Xcount: 6, Moff: 8, Flags: 12, _: 14, end: 16 };
+
 export const abiConstants = {
   Bool: 1,
   Complex128: 16,

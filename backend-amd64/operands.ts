@@ -6,7 +6,7 @@ import { firstSlot, type Location, type Operand, Role } from "../backend/machine
 import { scaled } from "../backend/select/patterns.ts";
 import { isSymbolic, type Place, type Selector } from "../backend/select/selector.ts";
 import type { Value } from "../middle/ssa/ir.ts";
-import { isFloatTy, Op } from "../middle/ssa/ops.ts";
+import { isFloatOrVector, Op } from "../middle/ssa/ops.ts";
 import { registerName } from "./registers.ts";
 
 export const frameRegisters = { sp: "%rsp", fp: "%rbp" } as const;
@@ -48,7 +48,7 @@ export const fitsImmediate = (bits: bigint): boolean => bits >= -0x8000_0000n &&
 /** Unless the code is relocatable, symbols lie below 2 GiB, and so their addresses are immediates too. */
 export function immediate(s: Selector, value: Value): string | null {
   if (value.op === Op.Addr && !s.code.isRelocatable) return `$(${withOffset(s.symbol(value.symbol), value.aux)})`;
-  return value.op === Op.Const && !isFloatTy(value.type) && fitsImmediate(value.bits) ? `$${value.bits}` : null;
+  return value.op === Op.Const && !isFloatOrVector(value.type) && fitsImmediate(value.bits) ? `$${value.bits}` : null;
 }
 
 export interface Source {

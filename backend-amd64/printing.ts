@@ -8,7 +8,7 @@ import type { Printing } from "../backend/target.ts";
 import { sizeOfTy } from "../middle/ssa/ops.ts";
 import { extension } from "./integers.ts";
 import { fitsImmediate, frameRegisters, locationName, reg } from "./operands.ts";
-import { R, registerName } from "./registers.ts";
+import { floatSuffix, R, registerName } from "./registers.ts";
 
 const isFloatRegister = (location: Location) => location >= firstFloat && location < firstSlot;
 
@@ -63,7 +63,7 @@ function remake(out: Printer, recipe: Recipe, to: Location): void {
     case "parameter": {
       const own = sizeOfTy(recipe.type);
       const [mnemonic, size] = isFloatRegister(to)
-        ? [own === 4 ? "movss" : "movsd", 8]
+        ? [`mov${floatSuffix(recipe.type)}`, 8]
         : extension(own, Math.max(own, 4), false);
       return out.line(`${mnemonic} ${recipe.offset}(%rbp),${registerName(to, size)}`);
     }
@@ -78,6 +78,10 @@ export const printing: Printing = {
   loopAlignment: ".p2align 4",
   shortFunction: Number.POSITIVE_INFINITY,
   move,
+  moveVector: (out, { from, to }) =>
+    out.line(
+      `${Math.max(from, to) < firstSlot ? "movaps" : "movups"} ${locationName(out, from, 8)},${locationName(out, to, 8)}`,
+    ),
   remake,
   addConstant: (out, register, value) => out.line(`addq $${value},${registerName(register, 8)}`),
   jump: (out, label) => out.line(`jmp ${label}`),

@@ -54,4 +54,5 @@ export const suffixes: Readonly<Record<number, string>> = { 1: "b", 2: "w", 4: "
 
 /** Narrow integers are computed in 32 bits. */
 export const workingSize = (type: Ty): number => Math.max(sizeOfTy(type), 4);
-export const floatSuffix = (type: Ty): string => (sizeOfTy(type) === 4 ? "ss" : "sd");
+const floatSuffixes: Readonly<Record<number, string>> = { 4: "ss", 8: "sd", 16: "ups" };
+export const floatSuffix = (type: Ty): string => floatSuffixes[sizeOfTy(type)];

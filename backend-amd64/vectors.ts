@@ -13,7 +13,7 @@ const mnemonics: Partial<Record<Op, string>> = {
   ...{ [Op.FAdd]: "addp*", [Op.FSub]: "subp*", [Op.FMul]: "mulp*", [Op.FDiv]: "divp*" },
 };
 /** By `Ty`. */
-const laneLetters = " bwdqqsd";
+export const laneLetters = " bwdqqsd";
 /** Each doubles the lowest lane, whose size is the key. */
 const doublings: Readonly<Record<number, string>> = { 1: "punpcklbw", 2: "punpcklwd", 4: "punpckldq", 8: "punpcklqdq" };
 

@@ -6,7 +6,7 @@ import { firstFloat, type Location, type Operand, Role } from "../backend/machin
 import { scaled } from "../backend/select/patterns.ts";
 import { isSymbolic, type Place, type Selector } from "../backend/select/selector.ts";
 import type { Value } from "../middle/ssa/ir.ts";
-import { Op } from "../middle/ssa/ops.ts";
+import { Op, Ty } from "../middle/ssa/ops.ts";
 import { registerName } from "./registers.ts";
 
 export const frameRegisters = { sp: "sp", fp: "x29" } as const;
@@ -15,7 +15,8 @@ export const reg = (operand: Operand, size = 8): string => registerName(operand.
 
 /** The name of a value's register by size, or of the zero register. */
 export function registerOrZero(s: Selector, value: Value, role = Role.Use): (size: number) => string {
-  if (value.op === Op.Const && value.bits === 0n) return (size) => (size === 8 ? "xzr" : "wzr");
+  if (value.op === Op.Const && value.bits === 0n && value.type !== Ty.V128)
+    return (size) => (size === 8 ? "xzr" : "wzr");
   const operand = s.read(value, role);
   return (size) => reg(operand, size);
 }
@@ -88,8 +89,8 @@ export function access(
   }
 }
 
-export function accessSlot(out: Printer, kind: "ld" | "st", register: Location, slot: Location): void {
-  access(out, kind, registerName(register, 8), 8, "sp", out.frame.size + out.frame.spillOffset(slot));
+export function accessSlot(out: Printer, kind: "ld" | "st", register: Location, slot: Location, size = 8): void {
+  access(out, kind, registerName(register, size), size, "sp", out.frame.size + out.frame.spillOffset(slot));
 }
 
 export type Memory = (out: Printer, kind: "ld" | "st", register: string, extra?: number) => void;

@@ -3,7 +3,7 @@
 import { runtimeStructs } from "../abi/runtime.ts";
 import type { Printer } from "../backend/emit/printer.ts";
 import { withOffset } from "../backend/emit/spelling.ts";
-import { firstSlot, type Location, type Move, type Recipe } from "../backend/machine.ts";
+import { firstFloat, firstSlot, type Location, type Move, type Recipe } from "../backend/machine.ts";
 import type { Branch, Printing } from "../backend/target.ts";
 import { sizeOfTy } from "../middle/ssa/ops.ts";
 import {
@@ -23,6 +23,12 @@ function move(out: Printer, { from, to }: Move): void {
   if (to >= firstSlot) accessSlot(out, "st", from >= firstSlot ? linkRegister : from, to);
   if (from < firstSlot && to < firstSlot)
     out.line(`${isFloatRegister(to) ? "fmov" : "mov"} ${registerName(to, 8)}, ${registerName(from, 8)}`);
+}
+
+function moveVector(out: Printer, { from, to }: Move): void {
+  if (from >= firstSlot) accessSlot(out, "ld", to, from, 16);
+  else if (to >= firstSlot) accessSlot(out, "st", from, to, 16);
+  else out.line(`mov v${to - firstFloat}.16b, v${from - firstFloat}.16b`);
 }
 
 function remake(out: Printer, recipe: Recipe, to: Location): void {
@@ -64,6 +70,7 @@ export const printing: Printing = {
   // A conditional branch reaches 1 MiB, and no line is more than 4 bytes.
   shortFunction: 2 ** 18 - 1,
   move,
+  moveVector,
   remake,
   addConstant: (out, register, value) => addOffset(out, registerName(register, 8), registerName(register, 8), value),
   jump: (out, label) => out.line(`b ${label}`),

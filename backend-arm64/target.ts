@@ -4,6 +4,7 @@ import type { Target } from "../backend/target.ts";
 import { printing } from "./printing.ts";
 import { registers } from "./registers.ts";
 import { selection } from "./rules.ts";
+import { simd } from "./simd.ts";
 import { vectors } from "./vectors.ts";
 
-export const arm64: Target = { arch: "arm64", registers, selection, printing, vectors };
+export const arm64: Target = { arch: "arm64", registers, selection, printing, vectors, simd };

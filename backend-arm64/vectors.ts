@@ -11,7 +11,7 @@ const mnemonics: Partial<Record<Op, string>> = {
   ...{ [Op.FAdd]: "fadd", [Op.FSub]: "fsub", [Op.FMul]: "fmul", [Op.FDiv]: "fdiv" },
 };
 /** By the size of a lane. */
-const arrangements: Readonly<Record<number, string>> = { 1: "16b", 2: "8h", 4: "4s", 8: "2d" };
+export const arrangements: Readonly<Record<number, string>> = { 1: "16b", 2: "8h", 4: "4s", 8: "2d" };
 
 const name = ({ location }: Operand) => `v${location - firstFloat}`;
 const lanes = (vector: Operand, size: number) => `${name(vector)}.${arrangements[size]}`;

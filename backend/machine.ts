@@ -3,7 +3,7 @@
 // live from one instruction to the next, so moves may go anywhere between them.
 
 import type { Block, Exit, Position } from "../middle/ssa/ir.ts";
-import { isFloatTy, type Ty } from "../middle/ssa/ops.ts";
+import { isFloatOrVector, type Ty } from "../middle/ssa/ops.ts";
 import type { Printer } from "./emit/printer.ts";
 
 export enum Bank {
@@ -11,7 +11,7 @@ export enum Bank {
   Float,
 }
 export const banks: readonly Bank[] = [Bank.Int, Bank.Float];
-export const bankOfTy = (type: Ty): Bank => (isFloatTy(type) ? Bank.Float : Bank.Int);
+export const bankOfTy = (type: Ty): Bank => (isFloatOrVector(type) ? Bank.Float : Bank.Int);
 
 /** 0-31 are integer registers, 32-63 float registers, and the rest spill slots. */
 export type Location = number;
@@ -204,6 +204,8 @@ export class MachineFunc {
   /** By virtual. Number 0 is not used. */
   readonly banks: Bank[] = [Bank.Int];
   readonly recipes: (Recipe | null)[] = [null];
+  /** The virtuals of 16 bytes. Each is spilled to its slot and the one numbered before it, which lies above. */
+  readonly vectors = new Set<Virtual>();
   /** The bytes of outgoing arguments and stack slots, which start at the stack pointer. */
   localSize = 0;
   locals: readonly Local[] = [];

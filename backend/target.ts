@@ -7,6 +7,7 @@ import type { Arch } from "../middle/ssa/signature.ts";
 import type { Printer } from "./emit/printer.ts";
 import type { Location, MachineBlock, Move, Operand, Print, Recipe, RegisterSet, RegisterSets } from "./machine.ts";
 import type { Place, Selector } from "./select/selector.ts";
+import type { SimdPrinting } from "./select/simd.ts";
 import type { VectorPrinting } from "./select/vectors.ts";
 
 /** In each bank, Go's argument registers are numbered from 0 in order. The allocator tries high numbers first. */
@@ -61,6 +62,8 @@ export interface Printing {
   /** Up to this many lines of assembly, every branch of a function reaches every label in it. */
   readonly shortFunction: number;
   move(out: Printer, move: Move): void;
+  /** From or to a register. */
+  moveVector(out: Printer, move: Move): void;
   remake(out: Printer, recipe: Recipe, to: Location): void;
   addConstant(out: Printer, register: Location, value: number): void;
   jump(out: Printer, label: string): void;
@@ -86,4 +89,5 @@ export interface Target {
   readonly selection: Selection;
   readonly printing: Printing;
   readonly vectors: VectorPrinting;
+  readonly simd: SimdPrinting;
 }

@@ -124,8 +124,9 @@ class Map(Printer):
         for group in self.groups() if self.value else ():
             for index in range(8):
                 if int(group["ctrl"]) >> 8 * index & 0x80 == 0:
-                    yield "key", group["slots"][index]["key"]
-                    yield "value", group["slots"][index]["elem"]
+                    is_split = "keys" in group.type
+                    yield "key", group["keys"][index] if is_split else group["slots"][index]["key"]
+                    yield "value", group["elems"][index] if is_split else group["slots"][index]["elem"]
 
     def display_hint(self):
         return "map"

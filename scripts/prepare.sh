@@ -38,7 +38,7 @@ is_go() {
 # Takes the releases that will do, and by default each that funcval supports.
 # Tries the go on PATH, then the toolchain that it can fetch, then conda-forge.
 need_go() {
-  [ $# -gt 0 ] || set -- 1.26 1.27
+  [ $# -gt 0 ] || set -- 1.26 1.27 1.28
   PATH="$root/.tools/go/bin:$PATH"
   is_go "$@" && return 0
   if have go && fetched=$(GOTOOLCHAIN="go$1.0" go env GOROOT 2>/dev/null); then
@@ -52,12 +52,14 @@ need_go() {
   give_up "Go $1 is needed: install it from https://go.dev/dl/, or run 'micromamba create -p $root/.tools/go -c conda-forge go-nocgo=$1'"
 }
 
-# The tests run under the oldest release, and a sample of them under the newest, whose root this sets.
-need_both_releases() {
+# The tests run under the oldest release, and a sample of them under each later one. This sets the root of the newest.
+need_all_releases() {
   unset GOTOOLCHAIN
   need_go 1.26
-  newest_goroot=$(GOTOOLCHAIN=go1.27.3 go env GOROOT) ||
-    give_up "cannot fetch Go 1.27: run 'GOTOOLCHAIN=go1.27.3 go version' where GOPROXY is in reach"
+  for toolchain in go1.27.3 go1.28rc1; do
+    newest_goroot=$(GOTOOLCHAIN=$toolchain go env GOROOT) ||
+      give_up "cannot fetch $toolchain: run 'GOTOOLCHAIN=$toolchain go version' where GOPROXY is in reach"
+  done
 }
 
 need_build() {

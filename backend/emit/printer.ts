@@ -2,8 +2,9 @@
 // through it.
 
 import type { Func, Position } from "../../middle/ssa/ir.ts";
+import { Ty } from "../../middle/ssa/ops.ts";
 import type { Frame } from "../frame/frame.ts";
-import { type Inst, type MachineBlock, type MachineFunc, type Move, remade } from "../machine.ts";
+import { firstSlot, type Inst, type MachineBlock, type MachineFunc, Move, type Recipe, remade } from "../machine.ts";
 import type { Branch, Printing } from "../target.ts";
 import { type BlockOrder, destinationOf, orderBlocks } from "./block-order.ts";
 import { dispatchCopies } from "./dispatch.ts";
@@ -176,8 +177,23 @@ export class Printer {
     if (moves === null) return;
     for (const move of moves) {
       const recipe = move.from === remade ? this.code.recipes[move.value] : null;
-      if (recipe === null) this.printing.move(this, move);
+      if (this.code.vectors.has(move.value)) this.moveVector(move, recipe);
+      else if (recipe === null) this.printing.move(this, move);
       else this.printing.remake(this, recipe, move.to);
+    }
+  }
+
+  /** No register may be free, so what goes to a slot from elsewhere goes as two words. */
+  private moveVector(move: Move, recipe: Recipe | null): void {
+    const { value, from, to } = move;
+    if (to < firstSlot && recipe !== null) this.printing.remake(this, recipe, to);
+    else if (to < firstSlot || (recipe === null && from < firstSlot)) this.printing.moveVector(this, move);
+    else {
+      for (const word of [0, 1]) {
+        if (recipe === null) this.printing.move(this, new Move(value, from - word, to - word));
+        else if (recipe.kind !== "parameter") this.printing.remake(this, recipe, to - word);
+        else this.printing.remake(this, { ...recipe, type: Ty.I64, offset: recipe.offset + 8 * word }, to - word);
+      }
     }
   }
 

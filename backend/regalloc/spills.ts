@@ -83,23 +83,24 @@ export class Spills {
 
   assignSlots(liveness: Liveness, preferences: Preferences): void {
     if (this.spilled.size === 0) return;
-    const pool = new SlotPool(this.code);
+    const pools = [new SlotPool(this.code, 1), new SlotPool(this.code, 2)];
+    const poolOf = (value: Virtual) => pools[this.code.vectors.has(value) ? 1 : 0];
     const webs = new Set<Virtual>();
     for (const block of this.code.blocks) for (const phi of block.phis) webs.add(preferences.webOf(phi.value));
     const define = (value: Virtual): void => {
       const record = this.spilled.get(value);
       if (record === undefined) return;
       const web = preferences.webOf(value);
-      record.slot = webs.has(web) ? pool.takeForWeb(web) : pool.take();
+      record.slot = webs.has(web) ? poolOf(value).takeForWeb(web) : poolOf(value).take();
     };
     for (const block of this.code.blocks) {
       const { values } = liveness.liveIn[block.index];
-      pool.reset();
-      for (const value of values) if (!liveness.isPhiOf(value, block)) pool.hold(this.slotOf(value));
+      for (const pool of pools) pool.reset();
+      for (const value of values) if (!liveness.isPhiOf(value, block)) poolOf(value).hold(this.slotOf(value));
       for (const value of values) if (liveness.isPhiOf(value, block)) define(value);
       for (const { operands } of block.insts) {
         for (const { value, isUse, nextUse } of operands)
-          if (isUse && nextUse === never) pool.release(this.slotOf(value));
+          if (isUse && nextUse === never) poolOf(value).release(this.slotOf(value));
         for (const { value, isUse } of operands) if (!isUse) define(value);
       }
     }
@@ -122,7 +123,10 @@ class SlotPool {
   private cursor = 0;
   private released: Location[] = [];
 
-  constructor(private readonly code: MachineFunc) {}
+  constructor(
+    private readonly code: MachineFunc,
+    private readonly words: number,
+  ) {}
 
   reset(): void {
     this.held.clear();
@@ -161,6 +165,7 @@ class SlotPool {
   }
 
   private newSlot(): Location {
-    return firstSlot + this.code.spillCount++;
+    this.code.spillCount += this.words;
+    return firstSlot + this.code.spillCount - 1;
   }
 }

@@ -10,6 +10,7 @@ import { copyBlock, zeroBlock } from "./block-moves.ts";
 import { buildBlocks } from "./blocks.ts";
 import { selectCall, selectEntry, selectReturn } from "./calls.ts";
 import { Selector } from "./selector.ts";
+import { selectSimd } from "./simd.ts";
 import { Usage } from "./usage.ts";
 import { selectVector } from "./vectors.ts";
 
@@ -107,6 +108,10 @@ function selectValue(s: Selector, value: Value): void {
     }
     case Op.Vector:
       selectVector(s, value);
+      break;
+    case Op.Simd:
+    case Op.NewerSimd:
+      selectSimd(s, value);
       break;
     case Op.KeepAlive:
       s.use(args[0]).orSlot();

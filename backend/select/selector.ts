@@ -194,6 +194,7 @@ export class Selector {
     const recipe = this.recipeOf(value);
     if (recipe === null) value = this.firstReceived(value);
     this.virtuals[value.id] ||= this.code.newVirtual(bankOfTy(value.type), recipe);
+    if (value.type === Ty.V128) this.code.vectors.add(this.virtuals[value.id]);
     return this.virtuals[value.id];
   }
 

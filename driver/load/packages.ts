@@ -12,7 +12,7 @@ import { type CgoPackage, loadCgo } from "../cgo/package.ts";
 import { type BuildContext, type LinkContext, type LoadContext, linkContextFor } from "../context.ts";
 import { SourceErrors, UserError } from "../errors.ts";
 import { type CompilerFlags, flagsFor, rewritePath, ruleFor } from "../flags/gcflags.ts";
-import { linkerBuild } from "../installation.ts";
+import { linkerBuild, runtimeStdDirectory } from "../installation.ts";
 import { type FoundAssembly, findAssembly } from "./assembly.ts";
 import { coverageStart, coverModeOf, instrument, isCovered, isTestFile } from "./coverage.ts";
 import { findEmbeds } from "./embeds.ts";
@@ -71,7 +71,9 @@ export const isProgram = (listed: Listed): boolean => listed.Name === "main";
 
 /** Whether a program of these packages has C, and so starts from libc. */
 export const isHosted = (packages: readonly Package[]): boolean =>
-  packages.some(({ path, listed }) => path === "runtime/cgo" && listed.CgoFiles !== undefined);
+  packages.some(
+    ({ path, files }) => path === "runtime/cgo" && files.some((file) => file.startsWith(runtimeStdDirectory)),
+  );
 
 /** With `tested`, an import path, the only package named is the main one of its tests, if it has any. */
 export async function loadPackages(
@@ -172,7 +174,7 @@ class Loader {
     refuseUnsupported(plain);
     const { go, observations, tags, trimsPaths } = this.context;
     const listFolder = (folder: string, isDeep: boolean) => observations.list(folder, isDeep);
-    const reselected = reselectFiles(plain, go.arch, go.release, listFolder, tags);
+    const reselected = reselectFiles(plain, go.arch, go.release, listFolder, tags, go.settings.CGO_ENABLED === "1");
     const selected =
       reselected ?? (listed.GoFiles ?? []).map((name) => (isAbsolute(name) ? name : `${listed.Dir}/${name}`));
     const isMain = isProgram(listed) && (this.testMain ?? importPath) === importPath;

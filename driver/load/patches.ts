@@ -12,8 +12,12 @@ import { type Listed, withoutVariant } from "./go-list.ts";
 interface Patch {
   readonly path: string;
   readonly drop: readonly RegExp[];
+  /** Files that the package has for other targets, and that take the place of those dropped. */
+  readonly add?: readonly string[];
   /** The package's folder in runtime-std stands in for what is dropped. */
   readonly hasStandIn?: boolean;
+  /** A folder inside that one, with the part of the stand-in that is for these releases alone. */
+  readonly part?: string;
   /** The stand-in calls C that is faster than the package's assembly. A tag such as `purego` leaves out both. */
   readonly isKernel?: boolean;
   /** The first and the last release that it is for. */
@@ -25,7 +29,8 @@ const kernel = { hasStandIn: true, isKernel: true };
 
 const patches: readonly Patch[] = [
   { path: "crypto/internal/fips140/aes", drop: [/^aes_asm\.go$/, /^ctr_asm\.go$/], ...kernel },
-  { path: "crypto/internal/fips140/aes/gcm", drop: [/^gcm_asm\.go$/], ...kernel },
+  { path: "crypto/internal/fips140/aes/gcm", until: 27, drop: [/^gcm_asm\.go$/], ...kernel, part: "tag-appended" },
+  { path: "crypto/internal/fips140/aes/gcm", since: 28, drop: [/^gcm_asm\.go$/], ...kernel, part: "tag-apart" },
   { path: "hash/crc32", drop: [/^crc32_(amd64|arm64)\.go$/], ...kernel },
   { path: "math/big", drop: [/^arith_(decl|amd64)\.go$/], ...kernel },
   { path: "crypto/internal/fips140/check", drop: [/^check\.go$/], hasStandIn: true },
@@ -37,13 +42,16 @@ const patches: readonly Patch[] = [
     drop: [/^memhash_/, /^runtime_alg\.go$/, /^runtime_hash64\.go$/],
     hasStandIn: true,
   },
+  // What is built on simd/archsimd gives way to the forms that the library has for processors without vectors.
+  { path: "hash/adler32", since: 28, drop: [/^adler32_simd_/], add: ["adler32_nosimd.go"] },
+  {
+    path: "simd",
+    since: 28,
+    drop: [/^midway_/, /^simd_stubs\.go$/, /^tofrom_/],
+    add: ["simd_emulated.go", "tofrom_emulated.go"],
+  },
+  { path: "simd/internal/bridge", since: 28, drop: [/^(?!import_hook\.go)/] },
 ];
-
-/** With cgo on, the C of these is for gc's runtime. They keep only these of their own files, whether selected or not. */
-const withoutTheirC = new Map([
-  ["runtime/cgo", { kept: ["handle.go"], hasStandIn: true }],
-  ["plugin", { kept: ["plugin.go", "plugin_stubs.go"], hasStandIn: false }],
-]);
 
 const patchesFor = (release: number): Patch[] =>
   patches.filter(({ since = release, until = release }) => since <= release && release <= until);
@@ -59,13 +67,16 @@ export function reselectFiles(
   release: number,
   list: Lister = listFolder,
   tags: readonly string[] = [],
+  isCgoOn = false,
 ): string[] | null {
   const ownFiles = (directory: string, isDeep = false) => goFilesIn(directory, list(directory, isDeep), arch);
   const { ImportPath: path, Dir = "", GoFiles = [] } = listed;
   const standIns = () => ownFiles(join(runtimeStdDirectory, path));
   if (!listed.Standard) return null;
-  const rest = listed.CgoFiles && withoutTheirC.get(path);
-  if (rest !== undefined) return [...inDirectory(Dir, rest.kept), ...(rest.hasStandIn ? standIns() : [])];
+  // All but its handles are for gc's runtime.
+  if (path === "runtime/cgo") return [...inDirectory(Dir, ["handle.go"]), ...(isCgoOn ? standIns() : [])];
+  // Its C loads code into gc's runtime. These are the files that it has without cgo.
+  if (path === "plugin") return inDirectory(Dir, ["plugin.go", "plugin_stubs.go"]);
   if (path === "runtime") {
     const isForRelease = (file: string) => (/\/go1\.(\d+)\/[^/]+$/.exec(file)?.[1] ?? `${release}`) === `${release}`;
     const isWanted = (file: string) => GoFiles.includes("race.go") || !/\/race\/[^/]+$/.test(file);
@@ -79,11 +90,12 @@ export function reselectFiles(
   const applied = patchesFor(release).filter((patch) => patch.path === path && (!patch.isKernel || hasKernel(listed)));
   if (applied.length === 0) return null;
   const dropped = applied.flatMap(({ drop }) => matchEach(drop, GoFiles, Dir));
-  const upstream = inDirectory(
-    Dir,
-    GoFiles.filter((name) => !dropped.includes(name)),
+  const kept = GoFiles.filter((name) => !dropped.includes(name));
+  const upstream = inDirectory(Dir, [...kept, ...applied.flatMap(({ add = [] }) => add)]);
+  const parts = applied.flatMap(({ part }) =>
+    part === undefined ? [] : ownFiles(join(runtimeStdDirectory, path, part)),
   );
-  return applied.some(({ hasStandIn }) => hasStandIn) ? [...upstream, ...standIns()] : upstream;
+  return applied.some(({ hasStandIn }) => hasStandIn) ? [...upstream, ...standIns(), ...parts] : upstream;
 }
 
 function matchEach(patterns: readonly RegExp[], names: readonly string[], directory: string): string[] {

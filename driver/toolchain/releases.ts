@@ -12,10 +12,24 @@ export interface Release {
 export const releases: readonly Release[] = [
   { minor: 26, usualExperiments: ["dwarf5", "greenteagc", "randomizedheapbase64"] },
   { minor: 27, usualExperiments: ["dwarf5", "jsonv2", "greenteagc", "randomizedheapbase64", "sizespecializedmalloc"] },
+  {
+    minor: 28,
+    usualExperiments: [
+      "dwarf5",
+      "jsonv2",
+      "greenteagc",
+      "randomizedheapbase64",
+      "mapsplitgroup",
+      "golistexportnewformat",
+      "runtimecgopurego",
+      "simdstable",
+      "trimbuildcache",
+    ],
+  },
 ];
 
-/** As in "Go 1.26 or 1.27". */
-export const supportedReleases = `Go ${releases.map(({ minor }) => `1.${minor}`).join(" or ")}`;
+/** As in "Go 1.26 to 1.28". */
+export const supportedReleases = `Go 1.${releases[0].minor} to 1.${releases[releases.length - 1].minor}`;
 
 /** The N in a GOVERSION such as `go1.27.3`, `go1.28rc1` or `devel go1.28-abcdef`, or 0. */
 export const minorOf = (version: string): number => Number(/go1\.(\d+)/.exec(version)?.[1] ?? 0);

@@ -103,7 +103,7 @@ export function checkBuiltin(c: Scope, call: CallExpr): Operand {
   const args =
     name === "make" || name === "new"
       ? call.args.map((arg, i) => (i === 0 ? valueOrType(c, arg) : asValue(c, valueOrType(c, arg), null)))
-      : argumentValues(c, call.args).map((x) => asValue(c, x, null));
+      : builtinArguments(c, call, name);
   if (args.some((x) => x.isInvalid)) return invalid(call);
   if (args.length < builtin.least || args.length > builtin.most) {
     const what = args.length < builtin.least ? "not enough" : "too many";
@@ -117,6 +117,20 @@ export function checkBuiltin(c: Scope, call: CallExpr): Operand {
   const result = builtin.check({ c, call, name, args, hasEffects: c.pkg.effects !== effects });
   c.pkg.effects = result.mode === Mode.Constant ? effects : c.pkg.effects + 1;
   return result;
+}
+
+/** From Go 1.28 the first argument of `append`, `copy` and `delete` tells the others which type they should have. */
+function builtinArguments(c: Scope, call: CallExpr, name: string): Operand[] {
+  const target = (index: number): Type | null => {
+    const first = call.args[0].type;
+    if (index === 0 || first === null || c.release < 28) return null;
+    const core = coreType(first);
+    if (name === "delete") return core?.kind === "map" ? core.key : invalidType;
+    if (name !== "append" && name !== "copy") return null;
+    if (core?.kind !== "slice") return invalidType;
+    return name === "copy" || call.spread ? first : core.elem;
+  };
+  return argumentValues(c, call.args, target).map((x, i) => asValue(c, x, x.isGenericFunction ? target(i) : null));
 }
 
 const noValue = (call: Expr) => new Operand(Mode.NoValue, call, invalidType);

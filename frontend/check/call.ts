@@ -4,11 +4,21 @@ import { type Constant, encodeRune, makeString, toInt } from "../constant/index.
 import type { CallExpr, Expr } from "../syntax/ast.ts";
 import { isConvertible } from "../types/assignable.ts";
 import { Class, defaultType, invalidType, isUntyped } from "../types/basic.ts";
-import type { FuncType, Type } from "../types/model.ts";
-import { asInterface, coreType, everyType, hasNil, isBasic, isInvalid } from "../types/predicates.ts";
+import { BasicKind, type FuncType, type Type } from "../types/model.ts";
+import {
+  asInterface,
+  coreType,
+  everyType,
+  hasBasicKind,
+  hasNil,
+  isBasic,
+  isInvalid,
+  specificTypes,
+  typeParamsIn,
+} from "../types/predicates.ts";
 import { assign, noteConversion, spreadResults, whyUnassignable } from "./assign.ts";
 import { checkBuiltin } from "./builtins.ts";
-import { anyExpr, asValue, requireInstance, useAll, valueFor } from "./expr.ts";
+import { anyExpr, asValue, exprFor, isBareLiteral, requireInstance, useAll, valueFor } from "./expr.ts";
 import { inferCall } from "./infer.ts";
 import { constant, invalid, Mode, Operand, plainValue } from "./operand.ts";
 import { type Scope, say } from "./scope.ts";
@@ -26,16 +36,38 @@ export function checkCall(c: Scope, call: CallExpr): Operand {
     return isInvalid(fun.type) ? invalid(call) : c.fail(fun, say`invalid operation: cannot call non-function ${fun}`);
   }
   c.pkg.effects++;
-  const type = checkArguments(c, call, fun, core, argumentValues(c, call.args));
+  const type = checkArguments(
+    c,
+    call,
+    fun,
+    core,
+    argumentValues(c, call.args, (i) => settledParameter(core, i)),
+  );
   if (type.typeParams.length > 0) return invalid(call);
   if (type.results.length === 0) return new Operand(Mode.NoValue, call, invalidType);
   const types = type.results.map((result) => result.type);
   return plainValue(call, types.length === 1 ? types[0] : { kind: "tuple", types });
 }
 
-/** Generic functions among them are left for inference. */
-export function argumentValues(c: Scope, exprs: readonly Expr[]): Operand[] {
-  const args = exprs.map((expr) => anyExpr(c, expr));
+/** The type of the parameter that takes an argument, unless it waits for inference. */
+function settledParameter(declared: FuncType, index: number): Type | null {
+  const { typeParams, params, variadic } = declared;
+  const isRest = variadic && index >= params.length - 1;
+  const whole = params.at(isRest ? -1 : index)?.type;
+  if (whole === undefined) return invalidType;
+  const type = isRest && whole.kind === "slice" ? whole.elem : whole;
+  if (typeParams.length === 0) return type;
+  const isOpen = [...typeParamsIn(type)].some((param) => typeParams.includes(param));
+  return isOpen ? null : type;
+}
+
+/** `typeOfLiteral` is asked about each bare `{...}`. Generic functions among the arguments are left for inference. */
+export function argumentValues(
+  c: Scope,
+  exprs: readonly Expr[],
+  typeOfLiteral: (index: number) => Type | null,
+): Operand[] {
+  const args = exprs.map((expr, i) => exprFor(c, expr, isBareLiteral(expr) ? typeOfLiteral(i) : null));
   const spread = args.length === 1 ? spreadResults(args[0]) : null;
   // Before Go 1.21, the type arguments that are written must determine the rest by themselves.
   const isLeft = (x: Operand) => x.isGenericFunction && (x.typeArgs === null || c.file.minor >= 21);
@@ -81,6 +113,13 @@ function convertConstant(x: Operand, value: Constant, type: Type): Constant | nu
   return code === null ? representIn(value, type) : makeString(encodeRune(Number(code)));
 }
 
+const someType = (type: Type, test: (member: Type) => boolean): boolean =>
+  type.kind === "typeParam" ? specificTypes(type).some(test) : test(type);
+
+const characterKinds = [BasicKind.Uint8, BasicKind.Int32, BasicKind.UntypedRune];
+const isWideInteger = (type: Type): boolean =>
+  isBasic(type, Class.Integer) && !characterKinds.some((kind) => hasBasicKind(type, kind));
+
 function checkConversion(c: Scope, call: CallExpr, type: Type): Operand {
   if (call.args.length !== 1 || call.spread) {
     useAll(c, call.args);
@@ -95,12 +134,23 @@ function checkConversion(c: Scope, call: CallExpr, type: Type): Operand {
     c.fail(x, say`cannot convert ${x} to type ${type}${misfit(x, type) || whyUnassignable(c, x.type, type)}`);
   const known = x.value;
   if (x.isNil) return hasNil(type) ? plainValue(call, type) : refuse();
+  const isFromNumber = someType(x.type, isWideInteger) && someType(type, (to) => isBasic(to, Class.String));
+  if (isFromNumber && c.file.minor >= 28) {
+    const what = known === null ? "have" : "be untyped rune constant or have";
+    return c.fail(
+      x,
+      say`cannot convert ${x} to type ${type}: argument must ${what} type byte or rune with go1.28 or later`,
+    );
+  }
   noteConversion(c, x.type, type);
   if (known !== null && isBasic(type, Class.Constant)) {
     const converted = convertConstant(x, known, type);
     return converted === null ? refuse() : constant(call, type, converted);
   }
-  const convertible = (to: Type) => isConvertible(defaultType(x.type), to, c.file.minor);
+  // From Go 1.28 an untyped shift takes any numeric type, so that its left operand may be written as a complex number.
+  const isShift = c.release >= 28 && known === null && isUntyped(x.type) && isBasic(x.type, Class.Numeric);
+  const convertible = (to: Type) =>
+    (isShift && isBasic(to, Class.Integer)) || isConvertible(defaultType(x.type), to, c.file.minor);
   if (known !== null && type.kind === "typeParam") {
     const fits = (to: Type) => (isBasic(to, Class.Constant) ? convertConstant(x, known, to) !== null : convertible(to));
     if (!everyType(type, fits)) return refuse();

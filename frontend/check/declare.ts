@@ -117,7 +117,8 @@ export function makeType(outer: Scope, decl: TypeDecl): TypeName {
     return isOwnParam ? c.fail(decl.typeExpr, "cannot use a type parameter as RHS in type declaration").type : type;
   };
   if (decl.alias) {
-    c.requireVersion(obj.typeParams.length > 0 ? 23 : 9, decl.pos, "this type alias");
+    const genericSince = c.release < 28 ? 23 : 24;
+    c.requireVersion(obj.typeParams.length > 0 ? genericSince : 9, decl.pos, "this type alias");
     obj.pending = () =>
       guardCycle(c, obj, () => {
         obj.type = written();

@@ -80,9 +80,22 @@ export function value(c: Scope, expr: Expr): Operand {
   return asValue(c, anyExpr(c, expr), null);
 }
 
+export const isBareLiteral = (expr: Expr): boolean => expr.kind === "CompositeLit" && expr.typeExpr === null;
+
+/** Any expression in a place that is known to take the type. From Go 1.28 that types a bare `{...}`. */
+export function exprFor(c: Scope, expr: Expr, target: Type | null): Operand {
+  if (target !== null && isBareLiteral(expr)) c.requireVersion(28, expr, "missing type in composite literal");
+  return anyExpr(c, expr, target);
+}
+
 /** A single value for a variable of the type, from which a generic function may infer its type arguments. */
 export function valueFor(c: Scope, expr: Expr, target: Type | null): Operand {
-  return asValue(c, anyExpr(c, expr), target);
+  return asValue(c, exprFor(c, expr, target), target);
+}
+
+/** A single value that is compared with `other`, from which only a bare `{...}` takes its type. */
+export function valueBeside(c: Scope, expr: Expr, other: Operand): Operand {
+  return asValue(c, exprFor(c, expr, other.type), null);
 }
 
 export function asValue(c: Scope, x: Operand, target: Type | null): Operand {

@@ -16,7 +16,7 @@ import { identical } from "../types/identical.ts";
 import { BasicKind, type ChanType, type Type } from "../types/model.ts";
 import { allBasic, asInterface, coreType, hasNil, isBasic, isComparable, isInvalid } from "../types/predicates.ts";
 import { sizeOf } from "../types/sizes.ts";
-import { typeOperand, value, valueOrType } from "./expr.ts";
+import { isBareLiteral, typeOperand, value, valueBeside, valueOrType } from "./expr.ts";
 import { constant, invalid, Mode, Operand, plainValue } from "./operand.ts";
 import { type Scope, say } from "./scope.ts";
 import { requireValueType } from "./type-expr.ts";
@@ -64,7 +64,13 @@ function checkStar(c: Scope, expr: UnaryExpr): Operand {
 }
 
 export function checkBinary(c: Scope, expr: BinaryExpr): Operand {
-  return applyBinary(c, expr, expr.op, value(c, expr.x), value(c, expr.y));
+  const { op, x, y } = expr;
+  if (!isComparison(op) || isBareLiteral(x) === isBareLiteral(y))
+    return applyBinary(c, expr, op, value(c, x), value(c, y));
+  const typed = value(c, isBareLiteral(x) ? y : x);
+  return isBareLiteral(x)
+    ? applyBinary(c, expr, op, valueBeside(c, x, typed), typed)
+    : applyBinary(c, expr, op, typed, valueBeside(c, y, typed));
 }
 
 function operandClass(op: BinaryOp): Class {
@@ -145,7 +151,9 @@ const uintType: Type = basicType(BasicKind.Uint);
 
 function applyShift(c: Scope, expr: Expr, op: "<<" | ">>", x: Operand, y: Operand): Operand {
   const shifted = x.value === null ? null : toInt(x.value);
-  if (!allBasic(x.type, Class.Integer) && !(isUntyped(x.type) && shifted !== null)) {
+  // From Go 1.28 it may be another untyped shift, whose type is not known yet.
+  const isPending = c.release >= 28 && x.value === null && isBasic(x.type, Class.Numeric);
+  if (!allBasic(x.type, Class.Integer) && !(isUntyped(x.type) && (shifted !== null || isPending))) {
     return c.fail(x, say`invalid operation: shifted operand ${x} must be integer`);
   }
   const count = y.value === null ? null : toInt(y.value);

@@ -9,7 +9,7 @@ import type { Type } from "../types/model.ts";
 import { hasNil, isComparable } from "../types/predicates.ts";
 import { assign } from "./assign.ts";
 import { ConstantSet } from "./composite.ts";
-import { checkPossible, requireInterface, value } from "./expr.ts";
+import { checkPossible, requireInterface, value, valueBeside } from "./expr.ts";
 import { type Operand, plainValue } from "./operand.ts";
 import { applyComparison, matchTypes } from "./operators.ts";
 import { type Scope, say } from "./scope.ts";
@@ -34,7 +34,7 @@ export function checkSwitch(outer: Scope, stmt: SwitchStmt): void {
   const seen = new ConstantSet();
   for (const { cases, body } of stmt.clauses) {
     for (const expr of cases ?? []) {
-      const given = value(c, expr);
+      const given = valueBeside(c, expr, tag);
       if (given.isInvalid || tag.isInvalid) continue;
       const comparison = node.binary(expr.pos, "==", expr, tag.expr);
       const [x] = matchTypes(c, comparison, given, tag);

@@ -102,7 +102,7 @@ export function answerFor(symbol: string, hasRoom: boolean, args: readonly Opera
   }
   if (raisesPanic(symbol) || harmless.some((names) => names.test(symbol))) return null;
   if (name === undefined) return undefined;
-  return name === "gorecover"
+  return /^(gorecover|recoverablePanic|recoverIfCurrent)$/.test(name)
     ? { kind: "recover", when: "unknown", what: "recovers from a panic, and a panic can allocate", advice: [] }
     : { kind: "unknown", when: "unknown", what: `calls ${symbol}, which may allocate`, advice: [] };
 }

@@ -4,6 +4,7 @@
 
 import {
   type BlockStmt,
+  builtinName,
   type Expr,
   type ForStmt,
   type FuncLit,
@@ -92,6 +93,8 @@ export class FunctionScope {
   /** For a range body: how it tells the loop why it stopped. */
   control: Variable | null = null;
   deferFrame: Variable | null = null;
+  /** From Go 1.28 a range body recovers as its function would. This holds the address of the panic that would be. */
+  recoverable: Variable | null = null;
   /** Every `defer` stands directly in the body and no `goto` is there, so each return knows which calls are pending. */
   defersAreStatic = true;
   deferCount = 0;
@@ -132,6 +135,7 @@ export interface CaptureContext {
   /** Substitutes the instance's type arguments. */
   concrete(type: Type | null): Type;
   hasPerIterationVariables(pos: Pos): boolean;
+  readonly release: number;
 }
 
 export function analyseFunction(type: FuncType, body: BlockStmt, context: CaptureContext): Captures {
@@ -250,11 +254,19 @@ class Analysis implements Captures {
       return;
     }
     forEachOperand(expr, this.expr);
-    if (expr.kind === "Call") this.markCalledAtOnce(expr.fun, true);
+    if (expr.kind === "Call" && builtinName(expr) === "recover") this.recover(expr.pos);
+    else if (expr.kind === "Call") this.markCalledAtOnce(expr.fun, true);
     else if (expr.kind === "Unary" && expr.op === "&") this.takeAddress(expr.x, expr.pos);
     else if (expr.kind === "Slice" && isArray(this.context.concrete(expr.x.type))) this.takeAddress(expr.x, expr.pos);
     else if (expr.kind === "Selector" && this.takesReceiverAddress(expr)) this.takeAddress(expr.x, expr.pos);
   };
+
+  private recover(pos: Pos): void {
+    const { home } = this.scope;
+    if (home === this.scope || this.context.release < 28) return;
+    home.recoverable ??= this.hidden("#recover", uintptrType, pos, home);
+    this.use(home.recoverable, pos);
+  }
 
   private markCalledAtOnce(fun: Expr, calledAtOnce: boolean): void {
     const callee = unparen(fun);

@@ -53,6 +53,7 @@ const writtenArguments = new Map([
   ["fv_compare", 0],
   ["fv_index", 0],
   ["fv_index_byte", 0],
+  ["fv_last_index_byte", 0],
   ["fv_count_byte", 0],
 ]);
 

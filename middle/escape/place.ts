@@ -25,7 +25,7 @@ const wordLayout = plainLayout(8, 8);
 
 /** The runtime has boxes ready for small numbers, the empty string and nil slices. Gives its function for this one. */
 function boxingFunction({ kind, name, layout }: AllocInfo, first: Ty): { name: string; words: number } | null {
-  if (kind !== "box") return null;
+  if (kind !== "box" || first === Ty.V128) return null;
   if (first !== Ty.Ptr) return sizeOfTy(first) === layout.size ? { name: "allocWord", words: 1 } : null;
   if (name === "string") return { name: "allocString", words: 2 };
   return name.startsWith("[]") ? { name: "allocSlice", words: 3 } : null;

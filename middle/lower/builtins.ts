@@ -70,6 +70,12 @@ export function prepareBuiltin(f: Frame, call: CallExpr): PreparedCall {
   return {
     operands: operandsOf(f, call),
     invoke(b, args) {
+      const { recoverable } = f.scope.home;
+      // A deferred call is made by a wrapper, which has a builder of its own.
+      if (statement === statements.recover && recoverable !== null && b === f.b) {
+        const { parts } = b.load(f.placeOf(recoverable));
+        return [{ type: emptyInterface, parts: b.runtime("recoverIfCurrent", parts, [Ty.Ptr, Ty.Ptr]) }];
+      }
       const result = statement?.(b, args);
       return result === undefined ? [] : [result];
     },

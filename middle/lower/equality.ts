@@ -81,7 +81,7 @@ function fieldsEqual(b: Builder, x: Operand | Place, y: Operand | Place): Value 
       for (const [index, field] of type.fields.entries()) {
         if (field.name === "_") continue;
         if (contains(field.type, isInterface)) compareStrings();
-        const [p, q] = [x, y].map((side) => valueAt(b, fieldOf(side, index)));
+        const [p, q] = [x, y].map((side) => valueAt(b, fieldOf(b, side, index)));
         if (isString(field.type)) strings.push([p, q]);
         b.require(isString(field.type) ? b.test(Op.Eq, p.parts[1], q.parts[1]) : equal(b, p, q), differ);
       }
@@ -152,7 +152,7 @@ function hashOf(b: Builder, place: Place, seed: Value): Value {
       seed,
     );
   return type.fields.reduce(
-    (hash, { name }, index) => (name === "_" ? hash : hashField(b, inMemory(b, fieldOf(place, index)), hash)),
+    (hash, { name }, index) => (name === "_" ? hash : hashField(b, inMemory(b, fieldOf(b, place, index)), hash)),
     seed,
   );
 }

@@ -33,6 +33,10 @@ export class Declaration implements CaptureContext {
     symbols.closures?.push({ symbol, root: this.captures.root, plans: this.plans });
   }
 
+  get release(): number {
+    return this.symbols.release;
+  }
+
   concrete(type: Type | null): Type {
     if (type === null) throw new Error("an expression has no type");
     return this.substitution === null ? defaultType(type) : this.substitution.apply(defaultType(type));

@@ -11,6 +11,7 @@ import { functionItem } from "../metadata/items.ts";
 import { globalSymbol, typeArgList } from "../metadata/names.ts";
 import { pointerWords, shapeOf } from "../metadata/shape.ts";
 import { FuncFlag } from "../ssa/ir.ts";
+import { Ty } from "../ssa/ops.ts";
 import { alignUp } from "../ssa/signature.ts";
 import { Builder, type Operand, placeAt } from "./builder.ts";
 import { noteRuntimeRecords } from "./debugging.ts";
@@ -68,7 +69,8 @@ export function requestFunction(symbols: Symbols, fn: FuncObj, name: string): st
 
 /** A function that names another package's intrinsic through a linkname is defined by each that does. */
 function defineIntrinsic(symbols: Symbols, fn: FuncObj, name: string, intrinsic: Intrinsic): void {
-  const shape = { params: paramTypes(fn.type), results: resultTypes(fn.type) };
+  const receiver = fn.type.receiver === null ? [] : [fn.type.receiver.type];
+  const shape = { params: [...receiver, ...paramTypes(fn.type)], results: resultTypes(fn.type) };
   const isOwn = fn.linkname === null || hasDirective(fn, "funcval:c");
   const flags =
     FuncFlag.Shared |
@@ -154,6 +156,10 @@ function lowerStatementsOfBody(f: Frame): void {
   const { scope, b } = f;
   if (b.fuses) b.fn.sourceWeight = weighSource(f);
   if (scope.deferFrame !== null) openDeferFrame(f, scope.deferFrame, scope.body?.end ?? 0);
+  if (scope.recoverable !== null) {
+    b.fn.flags |= FuncFlag.NoInline;
+    f.declare(scope.recoverable, { type: scope.recoverable.type, parts: b.runtime("recoverablePanic", [], [Ty.I64]) });
+  }
   f.debugging?.enterBody();
   for (const stmt of scope.body?.stmts ?? []) lowerStatement(f, stmt);
   b.at(scope.body?.end ?? 0);

@@ -10,11 +10,12 @@ import { Op, sizeOfTy, subtracts, Ty } from "../ssa/ops.ts";
 import { floatExtreme } from "./arithmetic.ts";
 import { type Builder, type Operand, operandOf } from "./builder.ts";
 import { requestInstance } from "./function.ts";
+import { simdRule } from "./simd.ts";
 
 export type Intrinsic = (b: Builder, args: readonly Operand[], results: readonly Type[]) => Operand[];
 
 /** Takes the scalars of all arguments, and the type of the first result. Gives one scalar for each result, as does `asWritten`, which calls the library's own code. */
-type Rule = (b: Builder, args: Value[], result: Ty, asWritten: () => Value[]) => Value[];
+export type Rule = (b: Builder, args: Value[], result: Ty, asWritten: () => Value[]) => Value[];
 
 const unary =
   (op: Op): Rule =>
@@ -157,7 +158,7 @@ export function intrinsicFor(fn: FuncObj, symbol: string): Intrinsic | null {
   const rule: Rule | null =
     inC !== undefined
       ? (b, args, result) => b.callScalars(Op.CallC, inC.text, args, result === Ty.Void ? [] : [result])
-      : (rules.get(symbol) ?? (fn.hasBody ? null : atomicRule(symbol)));
+      : (rules.get(symbol) ?? (fn.hasBody ? simdRule(fn) : atomicRule(symbol)));
   if (rule === null) return null;
   return (b, args, results) => {
     const first = results.length === 0 ? Ty.Void : (shapeOf(results[0]).scalars?.[0].type ?? Ty.Void);

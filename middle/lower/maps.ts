@@ -3,7 +3,7 @@
 import { type Expr, type IndexExpr, unparen } from "../../frontend/syntax/ast.ts";
 import { under } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
-import { mapStorage, maxInlineMapEntry } from "../metadata/descriptors.ts";
+import { mapGroup, maxInlineMapEntry } from "../metadata/descriptors.ts";
 import { isPlainMemory, isString, underAs } from "../metadata/kinds.ts";
 import { plainLayout, shapeOf } from "../metadata/shape.ts";
 import type { Value } from "../ssa/ir.ts";
@@ -93,7 +93,7 @@ export function remove(b: Builder, map: Operand, key: Operand): void {
 
 /** A map that does not escape has its header in the frame, and its first eight entries if they are small. */
 export function makeMap(b: Builder, type: Type, hint: Value): Operand {
-  const group = shapeOf(mapStorage(underAs(type, "map")).group).size;
+  const group = shapeOf(mapGroup(b.symbols, underAs(type, "map"))).size;
   const size = headerSize + (group <= largestGroupInFrame ? group : 0);
   const room = b.allocate(plainLayout(size, 8), "buffer", "", false);
   return { type, parts: b.runtime("makemapIn", [room, b.int(size), mapDescriptor(b, type), hint], [Ty.Ptr], "first") };

@@ -2,7 +2,7 @@
 
 import { fieldOffsets } from "../../frontend/types/index.ts";
 import { elemOf, isPointer, underAs } from "../metadata/kinds.ts";
-import { shapeOf } from "../metadata/shape.ts";
+import { isVector, shapeOf } from "../metadata/shape.ts";
 import { isReflectHeader } from "./addresses.ts";
 import { type Builder, isBlock, type Operand, type Place, placeAt, within } from "./builder.ts";
 
@@ -14,7 +14,8 @@ export const valueAt = (b: Builder, location: Location): Operand => (isPlace(loc
 
 export const inMemory = (b: Builder, location: Location): Place => (isPlace(location) ? location : b.spill(location));
 
-export function fieldOf(location: Location, index: number): Location {
+export function fieldOf(b: Builder, whole: Location, index: number): Location {
+  const location = isVector(whole.type) ? inMemory(b, whole) : whole;
   const struct = underAs(location.type, "struct");
   const { type } = struct.fields[index];
   const offset = fieldOffsets(struct)[index];
@@ -34,5 +35,5 @@ export function throughPointer(b: Builder, location: Location): Location {
 
 /** Follows a selection's fields. */
 export function followPath(b: Builder, start: Location, path: readonly number[]): Location {
-  return path.reduce((location, index) => fieldOf(throughPointer(b, location), index), start);
+  return path.reduce((location, index) => fieldOf(b, throughPointer(b, location), index), start);
 }

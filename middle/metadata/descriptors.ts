@@ -16,7 +16,14 @@ import {
   structOf,
   under,
 } from "../../frontend/types/index.ts";
-import { BasicKind, type MapType, type NamedType, type Type, type UnderlyingType } from "../../frontend/types/model.ts";
+import {
+  BasicKind,
+  type MapType,
+  type NamedType,
+  type StructType,
+  type Type,
+  type UnderlyingType,
+} from "../../frontend/types/model.ts";
 import type { FuncObj, Package, Selection } from "../../frontend/types/objects.ts";
 import { type DataWriter, digest } from "./data-writer.ts";
 import { mostEagerMethods, ownerOfTable, tableItem } from "./items.ts";
@@ -265,25 +272,30 @@ function writeKind(symbols: TypeSink, out: DataWriter, named: Type, start: numbe
 
 const isIndirect = (of: Type): boolean => shapeOf(of).size > maxInlineMapEntry;
 
-/** How a map stores one entry, and eight of them. */
-export function mapStorage(type: MapType) {
-  const stored = (of: Type): Type => (isIndirect(of) ? pointerTo(of) : of);
-  const slot = underAs(
-    structOf([
-      { name: "key", type: stored(type.key) },
-      { name: "elem", type: stored(type.elem) },
-    ]),
-    "struct",
-  );
-  const group = structOf([
-    { name: "ctrl", type: uintptrType },
-    { name: "slots", type: arrayOf(slot, abiConstants.MapGroupSlots) },
+/** Eight entries of a map. From Go 1.28 their keys come before their elements, and until then each has a slot. */
+export function mapGroup({ release }: TypeSink, type: MapType): Type {
+  const [key, elem] = [type.key, type.elem].map((of) => (isIndirect(of) ? pointerTo(of) : of));
+  const eight = (name: string, of: Type) => ({ name, type: arrayOf(of, abiConstants.MapGroupSlots) });
+  const slot = structOf([
+    { name: "key", type: key },
+    { name: "elem", type: elem },
   ]);
-  return { slot, group };
+  const entries = release < 28 ? [eight("slots", slot)] : [eight("keys", key), eight("elems", elem)];
+  return structOf([{ name: "ctrl", type: uintptrType }, ...entries]);
+}
+
+/** The fields of `abi.MapType` that lead to an entry of the group. Each release has some of them. */
+function entryPlaces(group: StructType): Record<string, number> {
+  const [, KeysOff, ElemsOff] = fieldOffsets(group);
+  const [first, second] = group.fields.slice(1).map(({ type }) => underAs(type, "array").elem);
+  const KeyStride = shapeOf(first).size;
+  if (second !== undefined) return { KeysOff, KeyStride, ElemsOff, ElemStride: shapeOf(second).size, ElemOff: 0 };
+  const ElemOff = fieldOffsets(underAs(first, "struct"))[1];
+  return { KeysOff, KeyStride, ElemsOff: KeysOff + ElemOff, ElemStride: KeyStride, SlotSize: KeyStride, ElemOff };
 }
 
 function writeMap(symbols: TypeSink, out: DataWriter, type: MapType): void {
-  const { slot, group } = mapStorage(type);
+  const group = mapGroup(symbols, type);
   // Only the allocator and the copying functions see a group, so it needs no fields.
   const groupSymbol = symbols.constant(`type:group.${shorten(linkName(type))}`, 8, (groupOut) => {
     writeHeader(symbols, groupOut, group, `map.group${displayName(type).slice("map".length)}`, 0);
@@ -296,24 +308,14 @@ function writeMap(symbols: TypeSink, out: DataWriter, type: MapType): void {
     (isIndirect(type.key) ? abiConstants.MapIndirectKey : 0) |
     (isIndirect(type.elem) ? abiConstants.MapIndirectElem : 0);
   const at = mapTypeLayout(symbols.release);
-  const slotSize = shapeOf(slot).size;
-  const elemOffset = fieldOffsets(slot)[1];
   out.address(at.Key, descriptor(symbols, type.key));
   out.address(at.Elem, descriptor(symbols, type.elem));
   out.address(at.Group, groupSymbol);
   out.address(at.Hasher, symbols.funcval(symbols.hashFunc(type.key)));
   out.integer(at.GroupSize, 8, shapeOf(group).size);
-  out.integer(at.ElemOff, 8, elemOffset);
   out.integer(at.Flags, 4, flags);
-  if ("SlotSize" in at) {
-    out.integer(at.SlotSize, 8, slotSize);
-    return;
-  }
-  const slotsOffset = fieldOffsets(underAs(group, "struct"))[1];
-  out.integer(at.KeysOff, 8, slotsOffset);
-  out.integer(at.KeyStride, 8, slotSize);
-  out.integer(at.ElemsOff, 8, slotsOffset + elemOffset);
-  out.integer(at.ElemStride, 8, slotSize);
+  const places = entryPlaces(underAs(group, "struct"));
+  for (const [field, offset] of Object.entries(at)) if (field in places) out.integer(offset, 8, places[field]);
 }
 
 function withoutReceiver({ type }: FuncObj): Type {

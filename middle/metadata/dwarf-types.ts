@@ -13,7 +13,7 @@ import {
   type Type,
   type UnderlyingType,
 } from "../../frontend/types/model.ts";
-import { descriptor, kindOf, mapStorage, type TypeSink } from "./descriptors.ts";
+import { descriptor, kindOf, mapGroup, type TypeSink } from "./descriptors.ts";
 import { defineEntry, type EntryWriter, type Member, pointerToEntry, viewOf } from "./dwarf-writer.ts";
 import { byteType, intType, isComplex, isFloat, isSigned, rawPointerType, uint32Type, uintptrType } from "./kinds.ts";
 import { displayName, linkName } from "./names.ts";
@@ -63,7 +63,7 @@ function mapView(symbols: TypeSink, type: MapType): string {
   const view = (name: string, size: number, members: () => Member[]) =>
     viewOf(symbols, `${name}<${displayName(type)}>`, size, members, `${name} ${linkName(type)}`);
   const run = view("groups", groups.end, () => [
-    ["data", dwarfType(symbols, pointerTo(mapStorage(type).group)), groups.data],
+    ["data", dwarfType(symbols, pointerTo(mapGroup(symbols, type))), groups.data],
     ["lengthMask", word, groups.lengthMask],
   ]);
   const tables = view("table", table.end, () => [

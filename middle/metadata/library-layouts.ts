@@ -1,6 +1,13 @@
 // Compares what abi/ says with the declarations of the library and the runtime, whenever those are checked.
 
-import { abi, abiConstants, mapInternals, mapTypeLayout, type StructLayout } from "../../abi/library.ts";
+import {
+  abi,
+  abiConstants,
+  mapInternals,
+  mapTypeLayout,
+  type StructLayout,
+  uncommonTypeLayout,
+} from "../../abi/library.ts";
 import { runtimeConstants, runtimeStructs } from "../../abi/runtime.ts";
 import type { CheckedPackage, Session } from "../../frontend/session.ts";
 import { CompileError } from "../../frontend/syntax/source.ts";
@@ -9,7 +16,8 @@ import type { Obj } from "../../frontend/types/objects.ts";
 import { shapeOf } from "./shape.ts";
 
 function expectedOf(path: string, release: number): Readonly<Record<string, StructLayout | number>> {
-  if (path === "internal/abi") return { ...abi, MapType: mapTypeLayout(release), ...abiConstants };
+  if (path === "internal/abi")
+    return { ...abi, MapType: mapTypeLayout(release), UncommonType: uncommonTypeLayout(release), ...abiConstants };
   if (path === "runtime") return { ...runtimeStructs, ...runtimeConstants };
   return path === "internal/runtime/maps" ? mapInternals : {};
 }

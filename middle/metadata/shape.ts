@@ -85,6 +85,14 @@ export function pointerWords(layout: Layout, offset: number): number[] {
   return result;
 }
 
+/** Package simd marks its types by their first field. Its masks have an integer after that, with a bit for each lane. */
+export function isVector(named: Type): boolean {
+  const type = under(named);
+  if (type.kind !== "struct" || type.fields.length !== 2) return false;
+  const [mark, lanes] = type.fields.map((field) => field.type);
+  return mark.kind === "named" && mark.obj.name === "_simd" && mark.obj.pkg?.path === "simd" && lanes.kind === "array";
+}
+
 function split(named: Type, size: number): readonly Scalar[] | null {
   const type = under(named);
   switch (type.kind) {
@@ -98,7 +106,7 @@ function split(named: Type, size: number): readonly Scalar[] | null {
       if (type.length === 0) return [];
       return type.length === 1 && shapeOf(type.elem).splits ? shapeOf(type.elem).scalars : null;
     case "struct":
-      return splitStruct(type);
+      return isVector(type) ? words(Ty.V128) : splitStruct(type);
     default:
       return words(Ty.Ptr);
   }

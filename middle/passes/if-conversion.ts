@@ -3,7 +3,7 @@
 import { biases } from "../ssa/bias.ts";
 import { keepOnlyEdge, phiCount, removeUnreachable } from "../ssa/cfg.ts";
 import { type Block, Exit, type Func, type Value } from "../ssa/ir.ts";
-import { hasTrait, isFloatTy, Op, Trait, Ty } from "../ssa/ops.ts";
+import { hasTrait, isFloatOrVector, Op, Trait, Ty } from "../ssa/ops.ts";
 import { constantOperand } from "./rewriter.ts";
 
 const mostSpeculated = 2;
@@ -39,7 +39,7 @@ export function convertBranches(fn: Func): void {
     if (join !== otherJoin || join === block) continue;
     const [yes, no] = block.succs.map((succ) => join.preds.indexOf(succ === join ? block : succ));
     const phis = join.values.slice(0, phiCount(join)).filter(({ args }) => args[yes] !== args[no]);
-    if (phis.length > mostSelects || phis.some(({ type }) => isFloatTy(type) || type === Ty.Ptr)) continue;
+    if (phis.length > mostSelects || phis.some(({ type }) => isFloatOrVector(type) || type === Ty.Ptr)) continue;
     addressInputs ??= findAddressInputs(fn);
     if (phis.some((phi) => addressInputs?.has(phi))) continue;
     for (const arm of block.succs.filter((succ) => succ !== join)) {

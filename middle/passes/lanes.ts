@@ -128,7 +128,7 @@ export class Lanes {
   private addStep(value: Value, type: Ty, op: Op, inputs: readonly number[], operand: Value | number): number {
     this.type ||= type;
     let index = -1;
-    if (type === this.type && !inputs.includes(-1) && (op !== Op.Load || type !== Ty.Ptr)) {
+    if (type === this.type && type !== Ty.V128 && !inputs.includes(-1) && (op !== Op.Load || type !== Ty.Ptr)) {
       index =
         this.steps.push({ op, inputs, operand: typeof operand === "number" ? operand : this.numberOf(operand) }) - 1;
     }

@@ -14,6 +14,7 @@ import { integerRules, scaleRules } from "./integer-rules.ts";
 import { derivedPointerRules, memoryRules } from "./memory-rules.ts";
 import type { PassContext } from "./pass.ts";
 import { isConstant, type Rewriter, type Rule, type Rules } from "./rewriter.ts";
+import { simdRules } from "./simd-rules.ts";
 import { steadyValue } from "./steady-phis.ts";
 
 function groupByOp(rules: Rules): Rule[][] {
@@ -22,7 +23,7 @@ function groupByOp(rules: Rules): Rule[][] {
   return groups;
 }
 
-const usualRules = groupByOp([...integerRules, ...memoryRules, ...derivedPointerRules]);
+const usualRules = groupByOp([...integerRules, ...memoryRules, ...derivedPointerRules, ...simdRules]);
 const leastRules = groupByOp(memoryRules);
 const finalRules = groupByOp([
   ...integerRules,

@@ -19,7 +19,7 @@ import type { Passed, Signature } from "./signature.ts";
 
 const definition = 0;
 /** A `Ty` is packed below an opcode or a register. */
-const typeCount = 8;
+const typeCount = 9;
 
 export class Encoder {
   private readonly items: (number | string)[] = [];

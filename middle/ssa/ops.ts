@@ -11,11 +11,14 @@ export enum Ty {
   Ptr,
   F32,
   F64,
+  /** A vector of package simd. Its only constant is zero, and a call passes it on the stack. */
+  V128,
 }
 
-const tySizes = [0, 1, 2, 4, 8, 8, 4, 8];
+const tySizes = [0, 1, 2, 4, 8, 8, 4, 8, 16];
 export const sizeOfTy = (type: Ty): number => tySizes[type];
-export const isFloatTy = (type: Ty): boolean => type >= Ty.F32;
+export const isFloatTy = (type: Ty): boolean => type === Ty.F32 || type === Ty.F64;
+export const isFloatOrVector = (type: Ty): boolean => type >= Ty.F32;
 
 export enum Op {
   /** `bits`: an integer sign-extended from its width, or a float's IEEE bits, unsigned. */
@@ -184,6 +187,11 @@ export enum Op {
   /** (bytes, operands...): runs the loop `vector` over that many bytes of each array. Only late passes see it. */
   Vector,
 
+  /** An operation of simd.ts, which `aux` names together with the type of the lanes. */
+  Simd,
+  /** The same, for one that needs a test of the processor first on amd64. */
+  NewerSimd,
+
   /** (address, I64 size) at offset `aux`: under -race, the source reads or writes there, even if the code no longer does. */
   WatchRead,
   WatchWrite,
@@ -297,6 +305,8 @@ const rows: readonly (readonly [arity: number, traits: number, ops: readonly Op[
   [1, Effect, [Op.NilCheck, Op.Check, Op.MarkCard, Op.KeepAlive, Op.Leak]],
   [2, Effect, [Op.BoundsCheck, Op.WatchRead, Op.WatchWrite]],
   [-1, Reads | Writes | Effect, [Op.Vector]],
+  [-1, Pure, [Op.Simd]],
+  [-1, Pure | Guarded, [Op.NewerSimd]],
   [-1, Reads | Writes | Effect | Trait.Call, [Op.Call, Op.CallClosure, Op.CallCode, Op.CallC]],
 ];
 

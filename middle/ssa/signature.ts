@@ -52,7 +52,8 @@ export function assignSignature(arch: Arch, params: readonly Passable[], results
     let floats = 0;
     for (const value of values) {
       const { scalars } = value;
-      if (scalars !== null && value.size > 0) {
+      // To reflect, a vector is a struct with an array in it.
+      if (scalars !== null && value.size > 0 && !scalars.some(({ type }) => type === Ty.V128)) {
         const floatCount = scalars.filter((scalar) => isFloatTy(scalar.type)).length;
         if (floats + floatCount <= limit.floats && ints + scalars.length - floatCount <= limit.ints) {
           for (const { type } of scalars) {

@@ -57,6 +57,7 @@ const rows: readonly (readonly [ops: readonly Op[], typing: Typing])[] = [
   [[Op.AtomicCas], (t, a, b, c) => t === I8 && a === Ptr && isAtomic(b) && b === c],
   [[Op.BoundsCheck], (t, a, b) => t === Void && a === I64 && b === I64],
   [[Op.Vector], (t, a) => (t === Void || isInt(t)) && a === I64],
+  [[Op.Simd, Op.NewerSimd], (t, a) => (t === Ty.V128 && a !== Void) || (t === I32 && a === Ty.V128)],
   [[Op.Check], (t, a) => t === Void && a === I8],
 ];
 

@@ -168,6 +168,16 @@ int64_t fv_index_byte(const char *p, size_t n, int value) {
   return find_long(p, n, c);
 }
 
+int64_t fv_last_index_byte(const char *p, size_t n, int value) {
+  char c = (char)value;
+  for (; n >= WIDTH; n -= WIDTH) {
+    uint64_t found = lanes(equal(load(p + n - WIDTH), splat(c)));
+    if (found) return (int64_t)(n - WIDTH + last_lane(found));
+  }
+  uint64_t found = n == 0 ? 0 : matches_short(p, n, c);
+  return found ? (int64_t)last_lane(found) : -1;
+}
+
 int64_t fv_count_byte(const char *p, size_t n, int value) {
   char c = (char)value;
   if (n < WIDTH) {

@@ -42,6 +42,7 @@ INLINE uint64_t lanes(vector v) { return (uint32_t)__builtin_ia32_pmovmskb256(v)
 #endif
 
 INLINE size_t first_lane(uint64_t mask) { return (size_t)__builtin_ctzll(mask) / LANE_BITS; }
+INLINE size_t last_lane(uint64_t mask) { return (size_t)(63 - __builtin_clzll(mask)) / LANE_BITS; }
 
 #if defined(__x86_64__)
 // The loops of bytes_loops.h at twice the width, for inputs of at least AVX2_MINIMUM bytes.

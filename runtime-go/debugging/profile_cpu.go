@@ -34,7 +34,9 @@ var cpuProfile struct {
 }
 
 // SetCPUProfileRate starts taking so many samples for each second of processor time, or with 0 stops.
-func SetCPUProfileRate(hz int) {
+func SetCPUProfileRate(hz int) { setCPUProfileRate(hz, true) }
+
+func setCPUProfileRate(hz int, warns bool) {
 	const profilingTimer, microseconds = 2, 1_000_000
 	hz = min(max(hz, 0), microseconds)
 	profile := &cpuProfile
@@ -44,7 +46,9 @@ func SetCPUProfileRate(hz int) {
 	if hz == 0 {
 		profile.take.Store(nil)
 	} else if profile.isUnread {
-		print("runtime: cannot set cpu profile rate until previous profile has finished.\n")
+		if warns {
+			print("runtime: cannot set cpu profile rate until previous profile has finished.\n")
+		}
 		return
 	} else {
 		if profile.slots == nil {

@@ -140,6 +140,6 @@ func MemProfile(p []MemProfileRecord, inuseZero bool) (n int, ok bool) {
 	})
 }
 
-func pprof_memProfileInternal(p []profilerecord.MemProfileRecord, inuseZero bool) (n int, ok bool) {
+func wholeMemoryRecords(p []profilerecord.MemProfileRecord, inuseZero bool) (n int, ok bool) {
 	return deliver(memoryRecords(inuseZero), p, func(r profilerecord.MemProfileRecord) profilerecord.MemProfileRecord { return r })
 }

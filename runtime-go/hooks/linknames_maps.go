@@ -20,7 +20,7 @@ func nilinterhash(p unsafe.Pointer, seed uintptr) uintptr {
 
 //go:linkname makemap
 func makemap(t *abi.MapType, hint int, room *maps.Map) *maps.Map {
-	return maps.NewMap(t, uintptr(max(hint, 0)), room, maxAlloc)
+	return newMap(t, uintptr(max(hint, 0)), room)
 }
 
 //go:linkname makemap_small

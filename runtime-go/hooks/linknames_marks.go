@@ -43,7 +43,6 @@ import _ "unsafe" // for go:linkname
 //go:linkname pprof_goroutineLeakProfileWithLabels
 //go:linkname pprof_goroutineProfileWithLabels
 //go:linkname pprof_makeProfStack
-//go:linkname pprof_memProfileInternal
 //go:linkname pprof_mutexProfileInternal
 //go:linkname pprof_threadCreateInternal
 //go:linkname traceAdvance

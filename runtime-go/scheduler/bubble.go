@@ -114,6 +114,7 @@ func synctestRun(fn func()) {
 	if self.bubble != nil {
 		panic("synctest.Run called from within a synctest bubble")
 	}
+	announceBubbles()
 	b := &bubble{root: self, now: bubbleEpoch}
 	b.timers.bubble = b
 	// The root is no member, but what its timers start must be.
@@ -159,9 +160,6 @@ func synctestWait() {
 	park("synctest.Wait", true, nil)
 	raceSync(self, raceAcquire, b)
 }
-
-//go:linkname synctestIsInBubble internal/synctest.IsInBubble
-func synctestIsInBubble() bool { return getg().bubble != nil }
 
 // associations gives the bubble of each WaitGroup that is in use in one.
 var associations struct {

@@ -248,8 +248,8 @@ func timeSleep(duration int64) {
 
 // A timeTimer starts as time.Timer and time.Ticker do.
 type timeTimer struct {
-	channel       unsafe.Pointer
-	isInitialised bool
+	channel unsafe.Pointer
+	proof   uintptr // tells package time that the runtime made it
 	timer
 }
 
@@ -258,7 +258,8 @@ func timeNewTimer(when, period int64, fn func(any, uintptr, int64), argument any
 	if hasAsyncTimers.Load() {
 		c = nil
 	}
-	t := &timeTimer{isInitialised: true, timer: timer{fn: fn, argument: argument, channel: c, heap: currentTimers()}}
+	t := &timeTimer{timer: timer{fn: fn, argument: argument, channel: c, heap: currentTimers()}}
+	t.proof = proofOfTimer(t)
 	if c != nil {
 		c.timer = &t.timer
 	}

@@ -22,7 +22,7 @@ func makemapIn(room *mapHeader, size uintptr, t *abi.MapType, hint int) *maps.Ma
 			*(*uint64)(room.directory) = eachTopBit
 		}
 	}
-	return maps.NewMap(t, uintptr(max(hint, 0)), (*maps.Map)(unsafe.Pointer(room)), maxAlloc)
+	return newMap(t, uintptr(max(hint, 0)), (*maps.Map)(unsafe.Pointer(room)))
 }
 
 func mapdelete(t *abi.MapType, m *maps.Map, key unsafe.Pointer) {

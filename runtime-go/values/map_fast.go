@@ -94,10 +94,10 @@ func (m *mapHeader) shortKey(s string) (key shortKey, hash uintptr) {
 	return shortKey{stringKey(s), a, b}, hashWords(a, b, uint64(m.seed), uintptr(len(s)))
 }
 
-// probe gives the key's slot, or nil with the last group that it searched and the empty slots there.
+// probe gives where the key and its element are, or nil with the last group that it searched and the empty slots there.
 //
 //funcval:inline
-func probe[K matcher](t *abi.MapType, m *mapHeader, key K, hash uintptr) (slot unsafe.Pointer, table *mapTable, group unsafe.Pointer, empty uint64) {
+func probe[K matcher](t *abi.MapType, m *mapHeader, key K, hash uintptr) (slot, elem unsafe.Pointer, table *mapTable, group unsafe.Pointer, empty uint64) {
 	groups, mask := m.directory, uintptr(0)
 	if m.tables != 0 {
 		index := hash >> (m.shift & 63) & uintptr(m.tables-1)
@@ -110,20 +110,20 @@ func probe[K matcher](t *abi.MapType, m *mapHeader, key K, hash uintptr) (slot u
 		controls := *(*uint64)(group)
 		differences := controls ^ wanted
 		for marks := (differences - eachByte) &^ differences & eachTopBit; marks != 0; marks &= marks - 1 {
-			if slot = unsafe.Add(group, 8+firstIndex(marks)*slotSize(t)); key.isIn(slot) {
-				return slot, nil, nil, 0
+			if slot, elem = entryAt(t, group, firstIndex(marks)); key.isIn(slot) {
+				return slot, elem, nil, nil, 0
 			}
 		}
 		if empty = controls &^ (controls << 6) & eachTopBit; empty != 0 || table == nil {
-			return nil, table, group, empty
+			return nil, nil, table, group, empty
 		}
 	}
 }
 
 //funcval:inline
 func findEntry[K matcher](t *abi.MapType, m *mapHeader, key K, hash uintptr) (unsafe.Pointer, bool) {
-	if slot, _, _, _ := probe(t, m, key, hash); slot != nil {
-		return unsafe.Add(slot, t.ElemOff), true
+	if slot, elem, _, _, _ := probe(t, m, key, hash); slot != nil {
+		return elem, true
 	}
 	return unsafe.Pointer(&zeroVal), false
 }
@@ -133,7 +133,7 @@ func findEntry[K matcher](t *abi.MapType, m *mapHeader, key K, hash uintptr) (un
 //funcval:inline
 func placeEntry[K matcher](t *abi.MapType, m *mapHeader, key K, hash uintptr) unsafe.Pointer {
 	m.writing = 1
-	slot, table, group, empty := probe(t, m, key, hash)
+	slot, elem, table, group, empty := probe(t, m, key, hash)
 	if slot == nil && empty != 0 && (table == nil || table.growthLeft > 0) {
 		if table != nil {
 			table.used++
@@ -141,14 +141,14 @@ func placeEntry[K matcher](t *abi.MapType, m *mapHeader, key K, hash uintptr) un
 		}
 		m.used++
 		*(*uint8)(unsafe.Add(group, firstIndex(empty))) = uint8(hash & 0x7f)
-		slot = unsafe.Add(group, 8+firstIndex(empty)*slotSize(t))
+		slot, elem = entryAt(t, group, firstIndex(empty))
 	}
 	m.writing = 0
 	if slot == nil {
 		return nil
 	}
 	key.putIn(t, slot)
-	return unsafe.Add(slot, t.ElemOff)
+	return elem
 }
 
 func (m *mapHeader) isReadable() bool { return m != nil && m.used != 0 && m.writing == 0 }

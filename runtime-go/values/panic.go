@@ -87,13 +87,18 @@ func resumeIn(s *segment, frame *deferFrame) {
 	jumpToFrame(frame.fp, frame.pc)
 }
 
-func gorecover() any {
+func gorecover() any { return recoverIfCurrent(panicOfCaller(getfp())) }
+
+func recoverablePanic() uintptr { return panicOfCaller(getfp()) }
+
+// panicOfCaller gives the address of the panic that deferred the caller of a frame, or 0.
+func panicOfCaller(fp uintptr) uintptr {
 	p := getg().panic
-	if p == nil || p.isGoexit || p.isRecovered {
-		return nil
+	if p == nil {
+		return 0
 	}
 	callers := 0
-	for fp := getfp(); callers <= 1 && fp != 0 && callerFrame(fp) != p.fp; fp = callerFrame(fp) {
+	for ; callers <= 1 && fp != 0 && callerFrame(fp) != p.fp; fp = callerFrame(fp) {
 		for s, _ := findScope(returnAddress(fp) - 1); s != nil; s = s.caller() {
 			if s.flags&scopeIsWrapper == 0 {
 				callers++
@@ -101,6 +106,14 @@ func gorecover() any {
 		}
 	}
 	if callers != 1 {
+		return 0
+	}
+	return addressOf(p)
+}
+
+func recoverIfCurrent(address uintptr) any {
+	p := getg().panic
+	if p == nil || addressOf(p) != address || p.isGoexit || p.isRecovered {
 		return nil
 	}
 	p.isRecovered = true

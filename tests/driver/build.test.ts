@@ -66,7 +66,7 @@ const foreignArch = process.arch === "x64" ? "arm64" : "amd64";
 const oldGo = { go: '#!/bin/sh\necho \'{"GOVERSION": "go1.22.1"}\'\n' };
 const obstacles = [
   ["no Go", {}, () => ({ PATH: folderOfPrograms([]) }), /cannot find go.*install Go 1\.26/],
-  ["another Go", {}, () => ({ PATH: folderOfPrograms([], oldGo) }), /Go 1\.26 or 1\.27 is needed.*go1\.22\.1/],
+  ["another Go", {}, () => ({ PATH: folderOfPrograms([], oldGo) }), /Go 1\.26 to 1\.28 is needed.*go1\.22\.1/],
   ["no C compiler", {}, () => ({ PATH: folderOfPrograms(["go"]) }), /cannot find the C compiler.*apt install/],
   [
     "no qemu",

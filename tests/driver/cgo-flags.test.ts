@@ -7,7 +7,7 @@ import * as assert from "uvu/assert";
 import { splitAnswer } from "../../driver/cgo/pkg-config.ts";
 import { findUnsafeFlag, type Tool } from "../../driver/cgo/safe-flags.ts";
 import { parseGoPattern } from "../../driver/flags/go-pattern.ts";
-import { folderWith, funcval, newestToolchain, run } from "../support/funcval.ts";
+import { folderWith, funcval, go127, run } from "../support/funcval.ts";
 
 const words = (text: string) => text.trim().split(/\s+/);
 const each = (stems: string, ends: string) => words(stems).flatMap((stem) => ends.split(" ").map((end) => stem + end));
@@ -75,7 +75,7 @@ function disagreements(cases: readonly (readonly [Tool, string])[], env = {}, ov
   return cases.filter(([tool], at) => (findUnsafeFlag(tool, flagsAt(at), overrides) !== null) !== refused.has(at));
 }
 
-for (const GOTOOLCHAIN of ["local", newestToolchain]) {
+for (const GOTOOLCHAIN of ["local", go127]) {
   test(`the flags that are accepted are those that go accepts, with the ${GOTOOLCHAIN} toolchain`, () => {
     const cases = [
       ...toolFlags.flatMap((flag) => [["compiler", flag] as const, ["linker", flag] as const]),

@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { arches, folderWith, funcval, newestToolchain } from "../support/funcval.ts";
+import { arches, folderWith, funcval, go127 } from "../support/funcval.ts";
 import { checkListings, json, output, programs, succeeded } from "./support.ts";
 
 const source = `package box
@@ -21,7 +21,7 @@ func Use(b *Box[int], f func(int) string, g func(int) float64) (func() string, f
 }
 `;
 const cwd = folderWith({ "go.mod": "module box\n\ngo 1.27\n", "box.go": source });
-const env = { GOTOOLCHAIN: newestToolchain };
+const env = { GOTOOLCHAIN: go127 };
 const instance = "box.(*Box[int]).Lazy[string]";
 
 test("-m names a generic method with both lists of arguments", () => {
@@ -42,7 +42,7 @@ test("explain finds a generic method by its bare name, and rewrites its closures
 test("diff sets each instance beside gc's shape for it", () => {
   const { goVersion, functions } = json(["diff", "--summary", "--func", "Box.Lazy", "."], { cwd, env });
   const beside = (name) => functions.find((pair) => pair.name === name).gc.symbol;
-  assert.is(goVersion, newestToolchain);
+  assert.is(goVersion, go127);
   assert.is(beside(instance), "box.(*Box[go.shape.int]).Lazy[go.shape.string]");
   assert.is(beside("box.(*Box[int]).Lazy[float64].func1"), "box.(*Box[go.shape.int]).Lazy[go.shape.float64].func1");
   assert.match(output(["diff", "--summary", "."], { cwd, env }), "gc is that of Go 1.27");

@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { folderWith, funcval, newestToolchain, root, run } from "../support/funcval.ts";
+import { folderWith, funcval, go127, root, run } from "../support/funcval.ts";
 import { build } from "../support/programs.ts";
 
 const tracer = () => build(join(root, "tests/programs/diagnostics/trace.go"), { arch: "amd64" });
@@ -26,7 +26,7 @@ test("inittrace and schedtrace print", () => {
 });
 
 test("profiles show an inlined loop and the goroutines that have leaked, and a heap dump has the objects", () => {
-  const [cwd, env] = [folderWith(), { GOTOOLCHAIN: newestToolchain }];
+  const [cwd, env] = [folderWith(), { GOTOOLCHAIN: go127 }];
   const { stdout, stderr } = funcval(["run", join(root, "tests/programs/diagnostics/insight.go")], { cwd, env });
   assert.equal([stderr, stdout], ["", "[main.leakOnChannel main.leakOnLock main.leakOnSelect]\ntrue true\n"]);
   assert.match(run("go", ["tool", "pprof", "-top", "cpu.out"], { cwd }).stdout, /cum%\n.* main\.spin \(inline\)\n/);

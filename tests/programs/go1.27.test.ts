@@ -4,10 +4,10 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { folderWith, funcval, newestToolchain, root } from "../support/funcval.ts";
+import { folderWith, funcval, go127, root } from "../support/funcval.ts";
 import { build, execute, testCases } from "../support/programs.ts";
 
-const env = { GOTOOLCHAIN: newestToolchain };
+const env = { GOTOOLCHAIN: go127 };
 
 testCases("go1.27", "on amd64", { arch: "amd64", env });
 

@@ -9,8 +9,8 @@ import { fileURLToPath } from "node:url";
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const entry = join(root, "dist/funcval.js");
 export const arches = ["amd64", "arm64"];
-/** scripts/prepare.sh fetches it. */
-export const newestToolchain = "go1.27.3";
+/** scripts/prepare.sh fetches them. */
+export const [go127, go128] = ["go1.27.3", "go1.28rc1"];
 
 // No process may outlive the tests.
 process.env.FUNCVAL_RESIDENT = "0";

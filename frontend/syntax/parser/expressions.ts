@@ -103,6 +103,9 @@ function parseOperand(p: Cursor): Expr {
       p.expect(Token.CloseParen);
       return node.paren(pos, x);
     }
+    case Token.OpenBrace:
+      if (p.file.release >= 28) return parseLiteralValue(p, null);
+      break;
     case Token.Func: {
       p.next();
       const signature = parseSignature(p, "function type");
@@ -270,7 +273,7 @@ function parseLiteralValue(p: Cursor, type: Expr | null): Expr {
 
 // Element = Expression | LiteralValue .
 function parseElement(p: Cursor): Expr {
-  if (!p.at(Token.OpenBrace)) return parseBracketed(p);
+  if (!p.at(Token.OpenBrace) || p.file.release >= 28) return parseBracketed(p);
   const depth = p.descend();
   const literal = parseLiteralValue(p, null);
   p.depth = depth;

@@ -2,7 +2,10 @@
 
 package runtime
 
-import "internal/profilerecord"
+import (
+	"internal/profilerecord"
+	_ "unsafe" // for go:linkname
+)
 
 func memoryRecord(size, allocated, freed int64, stack []uintptr) profilerecord.MemProfileRecord {
 	return profilerecord.MemProfileRecord{
@@ -12,4 +15,9 @@ func memoryRecord(size, allocated, freed int64, stack []uintptr) profilerecord.M
 
 func objectSizeOf(r profilerecord.MemProfileRecord) int64 {
 	return r.AllocBytes / max(r.AllocObjects, 1)
+}
+
+//go:linkname pprof_memProfileInternal
+func pprof_memProfileInternal(p []profilerecord.MemProfileRecord, inuseZero bool) (n int, ok bool) {
+	return wholeMemoryRecords(p, inuseZero)
 }

@@ -2,7 +2,26 @@
 
 package runtime
 
-import "internal/abi"
+import (
+	"internal/abi"
+	"internal/runtime/maps"
+	"unsafe"
+)
 
-// slotSize is the distance from one key of a group to the next.
-func slotSize(t *abi.MapType) uintptr { return t.SlotSize }
+func newMap(t *abi.MapType, hint uintptr, room *maps.Map) *maps.Map {
+	return maps.NewMap(t, hint, room, maxAlloc)
+}
+
+// entryAt finds a key of a group and its element. They lie side by side.
+func entryAt(t *abi.MapType, group unsafe.Pointer, index uintptr) (key, elem unsafe.Pointer) {
+	key = unsafe.Add(group, 8+index*t.SlotSize)
+	return key, unsafe.Add(key, t.ElemOff)
+}
+
+//go:linkname synctestIsInBubble internal/synctest.IsInBubble
+func synctestIsInBubble() bool { return getg().bubble != nil }
+
+func announceBubbles() {}
+
+// A timer holds a bool that is true.
+func proofOfTimer(*timeTimer) uintptr { return 1 }

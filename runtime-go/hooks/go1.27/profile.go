@@ -2,10 +2,18 @@
 
 package runtime
 
-import "internal/profilerecord"
+import (
+	"internal/profilerecord"
+	_ "unsafe" // for go:linkname
+)
 
 func memoryRecord(size, allocated, freed int64, stack []uintptr) profilerecord.MemProfileRecord {
 	return profilerecord.MemProfileRecord{ObjectSize: size, AllocObjects: allocated, FreeObjects: freed, Stack: stack}
 }
 
 func objectSizeOf(r profilerecord.MemProfileRecord) int64 { return r.ObjectSize }
+
+//go:linkname pprof_memProfileInternal
+func pprof_memProfileInternal(p []profilerecord.MemProfileRecord, inuseZero bool) (n int, ok bool) {
+	return wholeMemoryRecords(p, inuseZero)
+}

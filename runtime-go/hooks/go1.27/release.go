@@ -4,12 +4,20 @@ package runtime
 
 import (
 	"internal/abi"
+	"internal/runtime/maps"
 	"sync/atomic"
-	_ "unsafe" // for go:linkname
+	"unsafe"
 )
 
-// slotSize is the distance from one key of a group to the next.
-func slotSize(t *abi.MapType) uintptr { return t.KeyStride }
+func newMap(t *abi.MapType, hint uintptr, room *maps.Map) *maps.Map {
+	return maps.NewMap(t, hint, room, maxAlloc)
+}
+
+// entryAt finds a key of a group and its element. They lie side by side.
+func entryAt(t *abi.MapType, group unsafe.Pointer, index uintptr) (key, elem unsafe.Pointer) {
+	key = unsafe.Add(group, 8+index*t.KeyStride)
+	return key, unsafe.Add(key, t.ElemOff)
+}
 
 // compiledTypes is `typelinks` with whole addresses. It is made when reflect first looks a type up.
 var compiledTypes atomic.Pointer[[]*_type]
@@ -29,3 +37,11 @@ func reflectCompiledTypelinks() (program []*_type, plugins [][]*_type) {
 
 //go:linkname fipsMonotonicTime crypto/internal/fips140deps/time.monoTime
 func fipsMonotonicTime() int64 { return nanotime() }
+
+//go:linkname synctestIsInBubble internal/synctest.IsInBubble
+func synctestIsInBubble() bool { return getg().bubble != nil }
+
+func announceBubbles() {}
+
+// A timer holds a bool that is true.
+func proofOfTimer(*timeTimer) uintptr { return 1 }

@@ -9,6 +9,9 @@ import "unsafe"
 const (
 	memHashAESImplemented = false
 	UseAeshash            = false
+	useAeshash32          = false
+	useAeshash64          = false
+	MinAeshashSize        = ^uintptr(0)
 )
 
 //go:linkname memHash64Fallback runtime.hashWord

@@ -42,35 +42,27 @@ func initGCM(g *GCM) {
 	}
 }
 
-func seal(out []byte, g *GCM, nonce, plaintext, data []byte) {
-	if !g.usesKernel {
-		sealGeneric(out, g, nonce, plaintext, data)
-		return
-	}
+func sealWithKernel(out, tag []byte, g *GCM, nonce, plaintext, data []byte) {
 	var m message
-	var tag [gcmTagSize]byte
+	var whole [gcmTagSize]byte
 	m.keys, m.rounds = aes.KernelKeys(&g.cipher)
 	m.powers = &g.powers
 	m.start(nonce, data)
 	m.encrypt(out, plaintext)
-	tagInC(&m, &tag, len(data), len(plaintext))
-	copy(out[len(plaintext):], tag[:])
+	tagInC(&m, &whole, len(data), len(plaintext))
+	copy(tag, whole[:])
 }
 
 // If it fails, its caller erases out.
-func open(out []byte, g *GCM, nonce, sealed, data []byte) error {
-	if !g.usesKernel {
-		return openGeneric(out, g, nonce, sealed, data)
-	}
+func openWithKernel(out []byte, g *GCM, nonce, ciphertext, tag, data []byte) error {
 	var m message
-	var tag [gcmTagSize]byte
-	length := len(sealed) - g.tagSize
+	var whole [gcmTagSize]byte
 	m.keys, m.rounds = aes.KernelKeys(&g.cipher)
 	m.powers = &g.powers
 	m.start(nonce, data)
-	m.decrypt(out, sealed[:length])
-	tagInC(&m, &tag, len(data), length)
-	if subtle.ConstantTimeCompare(tag[:g.tagSize], sealed[length:]) == 0 {
+	m.decrypt(out, ciphertext)
+	tagInC(&m, &whole, len(data), len(ciphertext))
+	if subtle.ConstantTimeCompare(whole[:g.tagSize], tag) == 0 {
 		return errOpen
 	}
 	return nil
