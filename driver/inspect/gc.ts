@@ -13,10 +13,16 @@ import { UserError } from "../errors.ts";
 import { gcReaderBuild } from "../installation.ts";
 import { withoutVariant } from "../load/go-list.ts";
 import { additionName, type Package } from "../load/packages.ts";
-import { librarySettings } from "../toolchain/go-env.ts";
+import { type GoEnv, librarySettings } from "../toolchain/go-env.ts";
 import { oneLine } from "../toolchain/tools.ts";
 
 export const scriptIn = ({ files }: Package): string | undefined => files.find((name) => name.endsWith(".gs"));
+
+/** From Go 1.28, `go list -export` gives the archives that gc reads only without an experiment, which both must agree on. */
+function gcEnvironment({ arch, release, settings }: GoEnv): Record<string, string> {
+  const experiments = `${settings.GOEXPERIMENT ?? ""},nogolistexportnewformat`;
+  return { GOARCH: arch, GOOS: "linux", ...(release < 28 ? {} : { GOEXPERIMENT: experiments }) };
+}
 
 async function importConfiguration(context: BuildContext, { listed }: Package): Promise<string> {
   const { go, tools } = context;
@@ -33,7 +39,7 @@ async function importConfiguration(context: BuildContext, { listed }: Package): 
   const wanted = imports.some((path) => path.endsWith("]"))
     ? ["-test", "--", listed.ForTest ?? ""]
     : ["--", ...imports];
-  const result = await tools.run([go.command, "list", ...flags, ...wanted]);
+  const result = await tools.run([go.command, "list", ...flags, ...wanted], { env: gcEnvironment(go) });
   if (!result.ok)
     throw new UserError(`gc cannot compile the imports of ${listed.ImportPath}: ${oneLine(result.complaint)}`);
   const lines = result.stdout.split("\n").sort((a, b) => Number(a.includes(".test]=")) - Number(b.includes(".test]=")));
@@ -68,7 +74,7 @@ async function assemblyFlags({ go, tools, work }: BuildContext, { listed, path }
   ];
   const files = listed.SFiles.map((name) => join(listed.Dir ?? "", name));
   const command = [go.command, "tool", "asm", ...flags, "-o", output, ...files];
-  const result = await tools.run(command, { env: { GOARCH: go.arch, GOOS: "linux" } });
+  const result = await tools.run(command, { env: gcEnvironment(go) });
   if (!result.ok) throw new UserError(`gc cannot assemble ${listed.ImportPath}: ${oneLine(result.complaint)}`);
   return ["-symabis", output];
 }
@@ -97,7 +103,7 @@ async function runGc(context: BuildContext, pkg: Package, print: readonly string
     ...(pkg.cgo?.goFiles ?? []).map(([name, text]) => write(name, text)),
   ];
   const command = [context.go.command, "tool", "compile", ...print, ...words];
-  const result = await context.tools.run(command, { env: { GOARCH: context.go.arch, GOOS: "linux" } });
+  const result = await context.tools.run(command, { env: gcEnvironment(context.go) });
   if (!result.ok) {
     const errors = result.stdout.split("\n").filter((line) => /^\S+\.go:\d+/.test(line));
     throw new UserError(

@@ -31,7 +31,7 @@ test("the manual has every verb and flag of go help, and each flag is taken or r
 
   const isRefused = isIn(/are refused:.*?\.\s/s.exec(manual)[0]);
   const values = { "-buildmode": "exe", "-covermode": "set", "-p": "1", "-pgo": "off", "-mod": "mod", "-vet": "off" };
-  Object.assign(values, { "-ldflags": "-w", "-gcflags": "-N" });
+  Object.assign(values, { "-ldflags": "-w", "-gcflags": "-N", "-overlay": "", "-asmflags": "-trimpath=/a" });
   const wordOf = (flag) => `${flag}=${values[flag] ?? "true"}`;
   const cwd = moduleWith();
   for (const flag of flags.filter(isRefused))

@@ -75,7 +75,8 @@ test("the largest cause comes first, with its reason and its remedy", () => {
 });
 
 test("the account of a real library adds up to the counters of -benchmem", () => {
-  const found = measure(["--bench=.", "--benchtime=300x", "github.com/google/uuid"], { cwd: libraries });
+  // Over so many rounds, the 6 KB of a thread that the runtime happens to start do not show.
+  const found = measure(["--bench=.", "--benchtime=3000x", "github.com/google/uuid"], { cwd: libraries });
   assert.ok(found.filter(({ allocations }) => allocations >= 1).length >= 10);
   for (const { name, compiler, allocations, bytes, places } of found) {
     const gaps = [allocations - sumOf(places, "allocations"), (bytes - sumOf(places, "bytes")) / 100];

@@ -49,6 +49,13 @@ func main() { println(simd.BroadcastInt32s(int32(C.two())).Add(simd.BroadcastInt
   assert.match(funcval(["asm", "."], { cwd: moduleWith("1.28rc1", add), env }).stdout, /paddd/i);
 });
 
+test("gc compiles a package that has imports, for the comparison", () => {
+  const source = 'package p\n\nimport "unicode/utf8"\n\nfunc Width(r rune) int { return utf8.RuneLen(r) }\n';
+  const { status, stdout } = funcval(["diff", "--summary", "."], { cwd: moduleWith("1.28rc1", source), env });
+  assert.match(stdout, "gc is that of Go 1.28");
+  assert.is(status, 0);
+});
+
 test("simd/archsimd is refused by name", () => {
   const cwd = moduleWith("1.28rc1", 'package main\n\nimport _ "simd/archsimd"\n\nfunc main() {}\n');
   const { status, stderr } = funcval(["build"], { cwd, env });
