@@ -13,8 +13,10 @@ import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { build } from "esbuild";
+import { indexArrays } from "./index-arrays.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
+const indexing = indexArrays(root);
 const hashOf = (text) => createHash("sha256").update(text).digest("hex").slice(0, 32);
 
 async function bundle(entry, constants = {}, options = {}) {
@@ -29,6 +31,7 @@ async function bundle(entry, constants = {}, options = {}) {
     supported: { "dynamic-import": false },
     preserveSymlinks: true,
     define: Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)])),
+    plugins: [indexing.plugin],
     write: false,
     ...options,
   }).catch((error) => {
@@ -75,3 +78,4 @@ write("package.json", '{ "type": "commonjs" }\n');
 await writeProgram("worker.js", "compiler", compiler);
 await writeProgram("funcval.js", "command", await bundle("driver/main.ts", builds));
 write("api.js", await bundle("driver/api/index.ts", builds));
+indexing.close();
