@@ -1,8 +1,11 @@
-// The text of one translated function as it grows, with its labels, its literals and the rows of its tables.
+// One translated function as it grows: its lines, its literals and the rows of its tables.
 
+import { type FunctionText, FunctionWriter, labelPrefixOf } from "../backend/emit/function-text.ts";
+import { type Line, LineKind, noOperands, printLine } from "../backend/emit/lines.ts";
 import { printTables } from "../backend/emit/pc-table.ts";
 import type { Row } from "../backend/emit/printer.ts";
-import { asmSymbol, asmText, withOffset } from "../backend/emit/spelling.ts";
+import { asmSymbol, withOffset } from "../backend/emit/spelling.ts";
+import { specialMaps } from "../backend/frame/maps.ts";
 import type { Position } from "../middle/ssa/ir.ts";
 import type { Text } from "./file.ts";
 import type { Instruction, Memory, Operand, SymbolName } from "./operands.ts";
@@ -14,7 +17,33 @@ export interface AssembledFunc {
   readonly flags: number;
   readonly pos: Position;
   readonly references: readonly string[];
-  readonly assembly: string;
+  /** Its name in tracebacks. */
+  readonly shown: string;
+  /** The directives before it. */
+  readonly heading: string;
+  readonly lines: readonly Line[];
+  /** Each names one of the labels. */
+  readonly rows: readonly Row[];
+  /** The data that follows its code. */
+  readonly literals: string;
+}
+
+export const operandSeparator = ", ";
+
+export function printAssembled(fn: AssembledFunc, isRelocatable: boolean): FunctionText {
+  const { name, shown, flags, pos, rows } = fn;
+  const prefix = labelPrefixOf(name);
+  const out = new FunctionWriter(name, prefix, fn.heading, isRelocatable);
+  let row = 0;
+  for (const line of fn.lines) {
+    out.add(printLine(line, operandSeparator));
+    if (line.name !== rows.at(row)?.label) continue;
+    out.locate(line.pos.file, line.pos.line);
+    row++;
+  }
+  out.endCode();
+  out.add(fn.literals + printTables({ name: shown, flags, pos }, rows, specialMaps.unknown, prefix, isRelocatable));
+  return out.finish();
 }
 
 /** Gives the name in the executable. A call can only mean a function. */
@@ -26,7 +55,7 @@ export class Body {
   /** How far the stack pointer is below where it was at the entry. A wrapper counts from its frame pointer. */
   depth = 0;
   place: Place;
-  private readonly lines: string[] = [];
+  private readonly lines: Line[] = [];
   private readonly rows: Row[] = [];
   private readonly literals: string[] = [];
   private readonly references = new Set<string>();
@@ -36,11 +65,12 @@ export class Body {
 
   constructor(
     private readonly start: Place,
-    private readonly mark: string,
+    private readonly name: string,
     private readonly resolve: Resolver,
   ) {
     this.place = start;
-    this.prefix = `.L${mark}`;
+    this.prefix = labelPrefixOf(name);
+    this.define("0");
   }
 
   /** Calls `translate` for each instruction, with the labels between. */
@@ -64,9 +94,13 @@ export class Body {
     const last = rows.at(-1);
     if (last?.pos.line !== place.line || last.pos.file !== place.file || last.depth !== depth) {
       rows.push({ label: this.label(`p${rows.length}`), pos: positionAt(place), isFramed: true, depth });
-      this.lines.push(`${rows[rows.length - 1].label}:\n\t.loc ${asmText(place.file)} ${place.line}`);
+      this.define(`p${rows.length - 1}`);
     }
-    this.lines.push(operands.length === 0 ? `\t${name}` : `\t${name} ${operands.join(", ")}`);
+    this.add(LineKind.Instruction, name, operands);
+  }
+
+  private add(kind: LineKind, name: string, operands: readonly string[]): void {
+    this.lines.push({ kind, name, operands, pos: positionAt(this.place), isFramed: true });
   }
 
   label(name: string): string {
@@ -74,7 +108,7 @@ export class Body {
   }
 
   define(name: string): void {
-    this.lines.push(`${this.label(name)}:`);
+    this.add(LineKind.Label, this.label(name), noOperands);
   }
 
   /** The label or the symbol that a branch goes to, or null if it is computed. */
@@ -114,15 +148,9 @@ export class Body {
     return fail(this.place, message);
   }
 
-  /** `shown` is its name in tracebacks. */
-  finish(name: string, shown: string, flags: number, heading: string): AssembledFunc {
-    const { prefix, lines } = this;
-    const symbol = asmSymbol(name);
-    const pos = positionAt(this.start);
-    const assembly =
-      `\t.section .text.${this.mark},"ax",%progbits\n${heading}\t.globl ${symbol}\n\t.type ${symbol},%function\n${symbol}:\n` +
-      `${prefix}_0:\n${lines.join("\n")}\n${prefix}e:\n\t.size ${symbol},${prefix}e-${prefix}_0\n${this.literals.join("")}` +
-      printTables({ name: shown, flags, pos }, this.rows, { address: "0", data: "" }, prefix);
-    return { name, flags, pos, references: [...this.references], assembly };
+  finish(shown: string, flags: number, heading: string): AssembledFunc {
+    const { name, lines, rows } = this;
+    const [pos, references, literals] = [positionAt(this.start), [...this.references], this.literals.join("")];
+    return { name, flags, pos, references, shown, heading, lines, rows, literals };
   }
 }

@@ -30,8 +30,6 @@ export interface AssemblyInput {
   readonly predefined: readonly string[];
   /** The function of another package that has this symbol. */
   findFunction(symbol: string): FuncObj | null;
-  /** Makes a function's local labels unique in its file. */
-  readonly label: string;
 }
 
 export interface Assembly {
@@ -89,9 +87,9 @@ class Translation {
     }
     if (this.mistakes.length > 0) throw new CompileError(this.mistakes);
     for (const [name, fn] of this.calledInGo) {
-      const out = new Body(generated, this.input.label, () => name);
+      const out = new Body(generated, name + suffix, () => name);
       this.dialect.enterGo(crossingOf(this.input.arch, fn), name, out);
-      this.funcs.push(out.finish(name + suffix, name, bridgeFlags | FuncFlag.Shared, this.dialect.heading));
+      this.funcs.push(out.finish(name, bridgeFlags | FuncFlag.Shared, this.dialect.heading));
     }
     return { funcs: this.funcs, data: [...this.data.values()] };
   }
@@ -159,21 +157,21 @@ class Translation {
     const crossing = declared && crossingOf(input.arch, declared);
     const symbol = resolve(text.symbol, true);
     const shared = text.flags & TextFlag.DuplicatesAllowed ? FuncFlag.Shared : 0;
-    const out = new Body(text, input.label, resolve);
+    const out = new Body(text, symbol, resolve);
     dialect.translate(text, Math.max(crossing?.abi0Size ?? 0, text.argumentSize ?? 0), out);
     // A signal never preempts it, since only the lower halves of vectors would be saved.
     const flags = shared | FuncFlag.NoSplit;
     const shown = text.symbol.selector === "" ? text.symbol.name.replace(/^\./, `${this.prefix}.`) : name;
-    this.funcs.push(out.finish(symbol, shown, flags, dialect.heading));
+    this.funcs.push(out.finish(shown, flags, dialect.heading));
     if (crossing === null || symbol === name) return;
-    const bridge = new Body(text, input.label, resolve);
+    const bridge = new Body(text, name, resolve);
     const onlyJumpsToGo = text.instructions.length === 1 && !this.namedBy.get(name)?.some((to) => this.texts.has(to));
     const border =
       isStandard || onlyJumpsToGo
         ? { reaches: [], globals: [] }
         : { reaches: crossing.reaches, globals: this.globalsWithPointers(name) };
     dialect.enterAssembly(crossing, text, border, symbol, bridge);
-    this.funcs.push(bridge.finish(name, name, shared | bridgeFlags, dialect.heading));
+    this.funcs.push(bridge.finish(name, shared | bridgeFlags, dialect.heading));
   }
 
   /** The package's variables with pointers that a function names, or the assembly that it goes on to. */

@@ -1,7 +1,7 @@
 // Comparisons, and the instructions that read their flags.
 
 import type { Printer } from "../backend/emit/printer.ts";
-import { Role } from "../backend/machine.ts";
+import { type Print, Role } from "../backend/machine.ts";
 import {
   condition,
   constantCount,
@@ -45,38 +45,34 @@ function compare(s: Selector, { op, args }: Value, absorbs: boolean): Flags {
     // With the operands exchanged, "above" is false for unordered values.
     const relation =
       op === Op.FLt ? Relation.GtU : op === Op.FLe ? Relation.GeU : op === Op.FEq ? Relation.Eq : Relation.Ne;
-    const set = (out: Printer) => out.line(`ucomi${floatSuffix(args[0].type)} ${reg(x)},${reg(y)}`);
+    const set = (out: Printer) => out.emit(`ucomi${floatSuffix(args[0].type)}`, reg(x), reg(y));
     return { set, relation, hasParity: relation <= Relation.Ne };
   }
   const swapped = args[0].op === Op.Const || args[0].op === Op.Addr;
   const [a, b] = swapped ? [args[1], args[0]] : args;
   const relation = swapped ? mirror(relationOf(op)) : relationOf(op);
   const size = sizeOfTy(a.type);
-  const flags = (text: (out: Printer) => string): Flags => ({
-    set: (out) => out.line(text(out)),
-    relation,
-    hasParity: false,
-  });
+  const flags = (set: Print): Flags => ({ set, relation, hasParity: false });
   if (absorbs && isZero(b) && relation <= Relation.Ne && s.canAbsorb(a, Op.And)) {
     const tested = size >= 4 ? testedBit(s, a) : null;
     if (tested !== null) {
       const [word, bit] = [s.use(tested.word), s.use(variableCount(tested.shift))];
-      const set = (out: Printer) => out.line(`bt${suffixes[size]} ${reg(bit, size)},${reg(word, size)}`);
+      const set = (out: Printer) => out.emit(`bt${suffixes[size]}`, reg(bit, size), reg(word, size));
       return { set, relation: relation === Relation.Eq ? Relation.GeU : Relation.LtU, hasParity: false };
     }
     const x = s.use(a.args[0]);
     const mask = source(s, a.args[1], Role.Use, false);
-    return flags((out) => `test${suffixes[size]} ${mask.text(out, size)},${reg(x, size)}`);
+    return flags((out) => out.emit(`test${suffixes[size]}`, mask.text(out, size), reg(x, size)));
   }
   const constant = immediate(s, b);
   if (constant !== null && absorbs && s.canAbsorb(a, Op.Load)) {
     const memory = address(s, s.absorbLoad(a));
-    return flags(() => `cmp${suffixes[size]} ${constant},${memory()}`);
+    return flags((out) => out.emit(`cmp${suffixes[size]}`, constant, memory()));
   }
   const x = s.use(a);
-  if (isZero(b)) return flags(() => `test${suffixes[size]} ${reg(x, size)},${reg(x, size)}`);
+  if (isZero(b)) return flags((out) => out.emit(`test${suffixes[size]}`, reg(x, size), reg(x, size)));
   const y = source(s, b, Role.Use, absorbs, Role.Use);
-  return flags((out) => `cmp${suffixes[size]} ${y.text(out, size)},${reg(x, size)}`);
+  return flags((out) => out.emit(`cmp${suffixes[size]}`, y.text(out, size), reg(x, size)));
 }
 
 function test(s: Selector, boolean: Value, allowsParity: boolean): Flags {
@@ -87,7 +83,7 @@ function test(s: Selector, boolean: Value, allowsParity: boolean): Flags {
   }
   const x = s.use(value);
   return {
-    set: (out) => out.line(`testb ${reg(x, 1)},${reg(x, 1)}`),
+    set: (out) => out.emit("testb", reg(x, 1), reg(x, 1)),
     relation: negated ? Relation.Eq : Relation.Ne,
     hasParity: false,
   };
@@ -99,8 +95,8 @@ export function branch(s: Selector, boolean: Value): Branch {
     const relation = sense ? flags.relation : negate(flags.relation);
     flags.set(out);
     const skip = flags.hasParity && relation === Relation.Eq ? out.newLabel() : null;
-    if (flags.hasParity) out.line(`jp ${skip ?? label}`);
-    out.line(`j${codes[relation]} ${label}`);
+    if (flags.hasParity) out.emit("jp", skip ?? label);
+    out.emit(`j${codes[relation]}`, label);
     if (skip !== null) out.place(skip);
   };
 }
@@ -111,13 +107,13 @@ export function materialise(s: Selector, comparison: Value): void {
   const result = s.def(comparison);
   s.emit((out) => {
     flags.set(out);
-    out.line(`set${codes[flags.relation]} ${reg(result, 1)}`);
+    out.emit(`set${codes[flags.relation]}`, reg(result, 1));
     if (parity !== null) {
       const isEqual = flags.relation === Relation.Eq;
-      out.line(`set${isEqual ? "np" : "p"} ${reg(parity, 1)}`);
-      out.line(`${isEqual ? "andb" : "orb"} ${reg(parity, 1)},${reg(result, 1)}`);
+      out.emit(`set${isEqual ? "np" : "p"}`, reg(parity, 1));
+      out.emit(isEqual ? "andb" : "orb", reg(parity, 1), reg(result, 1));
     }
-    out.line(`movzbl ${reg(result, 1)},${reg(result, 4)}`);
+    out.emit("movzbl", reg(result, 1), reg(result, 4));
   });
 }
 
@@ -133,9 +129,9 @@ export function conditionalMove(s: Selector, value: Value): void {
     flags.set(out);
     const holdsYes = result.location === yes.location;
     if (!holdsYes && result.location !== no.location)
-      out.line(`mov${suffixes[size]} ${reg(no, size)},${reg(result, size)}`);
+      out.emit(`mov${suffixes[size]}`, reg(no, size), reg(result, size));
     const code = codes[holdsYes ? negate(flags.relation) : flags.relation];
-    out.line(`cmov${code} ${reg(holdsYes ? no : yes, size)},${reg(result, size)}`);
+    out.emit(`cmov${code}`, reg(holdsYes ? no : yes, size), reg(result, size));
   }).overwrites = true;
 }
 
@@ -143,18 +139,20 @@ export function inBounds(s: Selector, x: Value, y: Value, strict: boolean): [Bra
   const constant = immediate(s, x);
   const register = constant === null ? s.use(x) : null;
   const limit = register === null ? registerOrSlot(s, y, Role.Use) : source(s, y, Role.Use, true, Role.Use);
-  const index = () => (register === null ? constant : reg(register));
+  const index = () => (register === null ? `${constant}` : reg(register));
   const relation = strict ? Relation.LtU : Relation.LeU;
   const check: Branch = (out, sense, label) => {
-    out.line(register === null ? `cmpq ${constant},${limit.text(out, 8)}` : `cmpq ${limit.text(out, 8)},${index()}`);
+    if (register === null) out.emit("cmpq", index(), limit.text(out, 8));
+    else out.emit("cmpq", limit.text(out, 8), index());
     const holds = register === null ? mirror(relation) : relation;
-    out.line(`j${codes[sense ? holds : negate(holds)]} ${label}`);
+    out.emit(`j${codes[sense ? holds : negate(holds)]}`, label);
   };
   const pass: BoundsArguments = (out, kind) => {
-    out.line(`pushq ${limit.text(out, 8)}`);
-    if (index() !== "%rax") out.line(`movq ${index()},%rax`);
-    out.line("popq %rbx");
-    out.line(kind === 0 ? "xorl %ecx,%ecx" : `movl $${kind},%ecx`);
+    out.emit("pushq", limit.text(out, 8));
+    if (index() !== "%rax") out.emit("movq", index(), "%rax");
+    out.emit("popq", "%rbx");
+    if (kind === 0) out.emit("xorl", "%ecx", "%ecx");
+    else out.emit("movl", `$${kind}`, "%ecx");
   };
   return [check, pass];
 }

@@ -10,7 +10,7 @@ import { reg, type Source, source } from "./operands.ts";
 import { floatSuffix } from "./registers.ts";
 
 function copy(out: Printer, from: Operand, to: Operand): void {
-  if (from.location !== to.location) out.line(`movaps ${reg(from)},${reg(to)}`);
+  if (from.location !== to.location) out.emit("movaps", reg(from), reg(to));
 }
 
 export function floatBinary(s: Selector, value: Value, mnemonic: string): void {
@@ -26,7 +26,7 @@ export function floatBinary(s: Selector, value: Value, mnemonic: string): void {
   s.emit((out) => {
     const holdsSecond = y.operand?.location === result.location;
     if (!holdsSecond) copy(out, x, result);
-    out.line(`${mnemonic}${floatSuffix(value.type)} ${holdsSecond ? reg(x) : y.text(out, 8)},${reg(result)}`);
+    out.emit(`${mnemonic}${floatSuffix(value.type)}`, holdsSecond ? reg(x) : y.text(out, 8), reg(result));
   }).overwrites = true;
 }
 
@@ -38,10 +38,10 @@ export function floatMinimum(s: Selector, value: Value): void {
   const mnemonic = `min${floatSuffix(value.type)}`;
   s.emit((out) => {
     copy(out, y, other);
-    out.line(`${mnemonic} ${reg(x)},${reg(other)}`);
+    out.emit(mnemonic, reg(x), reg(other));
     copy(out, x, result);
-    out.line(`${mnemonic} ${reg(y)},${reg(result)}`);
-    out.line(`orps ${reg(other)},${reg(result)}`);
+    out.emit(mnemonic, reg(y), reg(result));
+    out.emit("orps", reg(other), reg(result));
   }).overwrites = true;
 }
 
@@ -52,17 +52,17 @@ export function changeSign(s: Selector, value: Value): void {
   const result = s.def(value);
   s.emit((out) => {
     copy(out, x, result);
-    out.line(`${value.op === Op.FNeg ? "xorps" : "andps"} ${reg(mask)},${reg(result)}`);
+    out.emit(value.op === Op.FNeg ? "xorps" : "andps", reg(mask), reg(result));
   }).overwrites = true;
 }
 
 /** These write only the low part of their result, so working in place spares a false dependency. */
-export function floatUnary(s: Selector, value: Value, mnemonic: string): void {
+export function floatUnary(s: Selector, value: Value, mnemonic: string, ...immediates: string[]): void {
   const x = s.use(value.args[0]);
   const result = s.def(value);
   s.emit((out) => {
     copy(out, x, result);
-    out.line(`${mnemonic}${mnemonic.endsWith(",") ? "" : " "}${reg(result)},${reg(result)}`);
+    out.emit(mnemonic, ...immediates, reg(result), reg(result));
   }).overwrites = true;
 }
 
@@ -73,23 +73,23 @@ export function integerToFloat(s: Selector, value: Value): void {
   const result = s.def(value);
   s.emit((out) => {
     const done = out.newLabel();
-    out.line(`xorps ${reg(result)},${reg(result)}`);
+    out.emit("xorps", reg(result), reg(result));
     if (halved !== null) {
       // Halves the number, keeping its lowest bit so that it rounds the same way, and doubles the result.
       const large = out.outOfLine(() => {
-        out.line(`movl ${reg(x, 4)},${reg(halved, 4)}`);
-        out.line(`andl $1,${reg(halved, 4)}`);
-        out.line(`addl ${reg(halved, 4)},${reg(halved, 4)}`);
-        out.line(`orq ${reg(x)},${reg(halved)}`);
-        out.line(`shrq $1,${reg(halved)}`);
-        out.line(`cvtsi2${suffix}q ${reg(halved)},${reg(result)}`);
-        out.line(`add${suffix} ${reg(result)},${reg(result)}`);
-        out.line(`jmp ${done}`);
+        out.emit("movl", reg(x, 4), reg(halved, 4));
+        out.emit("andl", "$1", reg(halved, 4));
+        out.emit("addl", reg(halved, 4), reg(halved, 4));
+        out.emit("orq", reg(x), reg(halved));
+        out.emit("shrq", "$1", reg(halved));
+        out.emit(`cvtsi2${suffix}q`, reg(halved), reg(result));
+        out.emit(`add${suffix}`, reg(result), reg(result));
+        out.emit("jmp", done);
       });
-      out.line(`testq ${reg(x)},${reg(x)}`);
-      out.line(`js ${large}`);
+      out.emit("testq", reg(x), reg(x));
+      out.emit("js", large);
     }
-    out.line(`cvtsi2${suffix}q ${reg(x)},${reg(result)}`);
+    out.emit(`cvtsi2${suffix}q`, reg(x), reg(result));
     out.place(done);
   });
 }
@@ -106,15 +106,15 @@ export function floatToInteger(s: Selector, value: Value): void {
       const half = `${out.constant(floatToBits(type, 2 ** 63))}(%rip)`;
       const large = out.outOfLine(() => {
         copy(out, x, reduced);
-        out.line(`sub${suffix} ${half},${reg(reduced)}`);
-        out.line(`cvtt${suffix}2si ${reg(reduced)},${reg(result)}`);
-        out.line(`btsq $63,${reg(result)}`);
-        out.line(`jmp ${done}`);
+        out.emit(`sub${suffix}`, half, reg(reduced));
+        out.emit(`cvtt${suffix}2si`, reg(reduced), reg(result));
+        out.emit("btsq", "$63", reg(result));
+        out.emit("jmp", done);
       });
-      out.line(`ucomi${suffix} ${half},${reg(x)}`);
-      out.line(`jae ${large}`);
+      out.emit(`ucomi${suffix}`, half, reg(x));
+      out.emit("jae", large);
     }
-    out.line(`cvtt${suffix}2si ${reg(x)},${reg(result, sizeOfTy(value.type))}`);
+    out.emit(`cvtt${suffix}2si`, reg(x), reg(result, sizeOfTy(value.type)));
     out.place(done);
   });
 }
@@ -123,7 +123,7 @@ export function bitcast(s: Selector, value: Value): void {
   const size = sizeOfTy(value.type);
   const x = s.use(value.args[0]);
   const result = s.def(value);
-  s.emit((out) => out.line(`${size === 4 ? "movd" : "movq"} ${reg(x, size)},${reg(result, size)}`));
+  s.emit((out) => out.emit(size === 4 ? "movd" : "movq", reg(x, size), reg(result, size)));
 }
 
 export function fusedMultiplyAdd(s: Selector, value: Value): void {
@@ -131,6 +131,6 @@ export function fusedMultiplyAdd(s: Selector, value: Value): void {
   const result = s.def(value);
   s.emit((out) => {
     copy(out, addend, result);
-    out.line(`vfmadd231sd ${reg(y)},${reg(x)},${reg(result)}`);
+    out.emit("vfmadd231sd", reg(y), reg(x), reg(result));
   }).overwrites = true;
 }

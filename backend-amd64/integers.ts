@@ -16,7 +16,7 @@ import { smallConstant } from "../backend/select/usage.ts";
 import type { Value } from "../middle/ssa/ir.ts";
 import { Op, sizeOfTy, subtracts, Ty } from "../middle/ssa/ops.ts";
 import { address, immediate, inRegister, locationName, reg, registerOrSlot, source } from "./operands.ts";
-import { R, suffixes, workingSize } from "./registers.ts";
+import { R, registerName, suffixes, workingSize } from "./registers.ts";
 
 export const binaryMnemonics: Partial<Record<Op, string>> = {
   [Op.Add]: "add",
@@ -30,7 +30,7 @@ export const binaryMnemonics: Partial<Record<Op, string>> = {
 
 function copy(out: Printer, from: Operand, to: Operand, size: number): void {
   if (from.location !== to.location)
-    out.line(`mov${suffixes[size]} ${locationName(out, from.location, size)},${reg(to, size)}`);
+    out.emit(`mov${suffixes[size]}`, locationName(out, from.location, size), reg(to, size));
 }
 
 /** The mnemonic that widens `from` bytes, and the size to name its destination by. */
@@ -46,13 +46,13 @@ export function extend(s: Selector, value: Value): void {
   const [arg] = value.args;
   const x = arg.op === Op.Const ? registerOrSlot(s, arg, Role.Use) : source(s, arg, Role.Use, true, Role.Use);
   const result = s.def(value);
-  s.emit((out) => out.line(`${mnemonic} ${x.text(out, from)},${reg(result, size)}`));
+  s.emit((out) => out.emit(mnemonic, x.text(out, from), reg(result, size)));
 }
 
 function loadEffectiveAddress(s: Selector, value: Value, text: () => string): void {
   const size = workingSize(value.type);
   const result = s.def(value);
-  s.emit((out) => out.line(`lea${suffixes[size]} ${text()},${reg(result, size)}`));
+  s.emit((out) => out.emit(`lea${suffixes[size]}`, text(), reg(result, size)));
 }
 
 /** Selects a sum or product that one `lea` or three-operand `imul` computes, if it is one. */
@@ -84,7 +84,7 @@ function selectThreeOperand(s: Selector, value: Value, a: Value, b: Value): bool
   }
   const size = workingSize(value.type);
   const result = s.def(value);
-  s.emit((out) => out.line(`imul${suffixes[size]} ${factor},${reg(x, size)},${reg(result, size)}`));
+  s.emit((out) => out.emit(`imul${suffixes[size]}`, factor, reg(x, size), reg(result, size)));
   return true;
 }
 
@@ -102,14 +102,13 @@ export function binary(s: Selector, value: Value): void {
   const offset = smallConstant(b);
   s.emit((out) => {
     const target = reg(result, size);
-    if (y.operand?.location === result.location)
-      return out.line(`${mnemonic}${suffixes[size]} ${reg(x, size)},${target}`);
+    if (y.operand?.location === result.location) return out.emit(`${mnemonic}${suffixes[size]}`, reg(x, size), target);
     if (mnemonic === "add" && x.location !== result.location) {
-      if (offset !== null) return out.line(`lea${suffixes[size]} ${offset}(${reg(x)}),${target}`);
-      if (inRegister(y)) return out.line(`lea${suffixes[size]} (${reg(x)},${y.text(out, 8)}),${target}`);
+      if (offset !== null) return out.emit(`lea${suffixes[size]}`, `${offset}(${reg(x)})`, target);
+      if (inRegister(y)) return out.emit(`lea${suffixes[size]}`, `(${reg(x)},${y.text(out, 8)})`, target);
     }
     copy(out, x, result, size);
-    out.line(`${mnemonic}${suffixes[size]} ${y.text(out, size)},${target}`);
+    out.emit(`${mnemonic}${suffixes[size]}`, y.text(out, size), target);
   }).overwrites = true;
 }
 
@@ -119,7 +118,7 @@ export function unary(s: Selector, value: Value, mnemonic: string): void {
   const result = s.def(value);
   s.emit((out) => {
     copy(out, x, result, size);
-    out.line(`${mnemonic}${suffixes[size]} ${reg(result, size)}`);
+    out.emit(`${mnemonic}${suffixes[size]}`, reg(result, size));
   }).overwrites = true;
 }
 
@@ -132,9 +131,9 @@ export function shift(s: Selector, value: Value, mnemonic: string): void {
   const result = s.def(value);
   s.emit((out) => {
     if (own < size && (value.op === Op.ShrS || (value.op === Op.ShrU && !hasClearUpperBits(value.args[0])))) {
-      out.line(`${extension(own, size, value.op === Op.ShrS)[0]} ${reg(x, own)},${reg(result, size)}`);
+      out.emit(extension(own, size, value.op === Op.ShrS)[0], reg(x, own), reg(result, size));
     } else copy(out, x, result, size);
-    out.line(`${mnemonic}${suffixes[size]} ${count === null ? "%cl" : `$${count}`},${reg(result, size)}`);
+    out.emit(`${mnemonic}${suffixes[size]}`, count === null ? "%cl" : `$${count}`, reg(result, size));
   }).overwrites = true;
 }
 
@@ -156,9 +155,10 @@ export function multiplyHigh(s: Selector, value: Value): void {
   const x = s.use(a).orSlot();
   s.def(value, R.DX);
   if (next !== undefined && areHalves(s, value, next)) s.def(next, R.AX);
-  s.emit((out) =>
-    out.line(`${value.op === Op.MulHighS ? "imulq" : "mulq"} ${locationName(out, x.location, 8)}`),
-  ).destroys = [setOf(R.AX, R.DX), 0];
+  s.emit((out) => out.emit(value.op === Op.MulHighS ? "imulq" : "mulq", locationName(out, x.location, 8))).destroys = [
+    setOf(R.AX, R.DX),
+    0,
+  ];
 }
 
 export function divide(s: Selector, value: Value): void {
@@ -172,22 +172,23 @@ export function divide(s: Selector, value: Value): void {
   s.emit((out) => {
     if (own < size) {
       const [widen] = extension(own, size, signed);
-      out.line(`${widen} ${reg(given, own)},${reg(divisor, size)}`);
-      out.line(`${widen} ${own === 1 ? "%al" : "%ax"},%eax`);
+      out.emit(widen, reg(given, own), reg(divisor, size));
+      out.emit(widen, own === 1 ? "%al" : "%ax", "%eax");
     }
     const done = out.newLabel();
     if (signed && own === size) {
       // The least integer over -1 would trap.
       const byMinusOne = out.outOfLine(() => {
-        out.line(size === 8 ? "negq %rax" : "negl %eax");
-        out.line("xorl %edx,%edx");
-        out.line(`jmp ${done}`);
+        out.emit(`neg${suffixes[size]}`, registerName(R.AX, size));
+        out.emit("xorl", "%edx", "%edx");
+        out.emit("jmp", done);
       });
-      out.line(`cmp${suffixes[size]} $-1,${reg(divisor, size)}`);
-      out.line(`je ${byMinusOne}`);
+      out.emit(`cmp${suffixes[size]}`, "$-1", reg(divisor, size));
+      out.emit("je", byMinusOne);
     }
-    out.line(signed ? (size === 8 ? "cqto" : "cltd") : "xorl %edx,%edx");
-    out.line(`${signed ? "idiv" : "div"}${suffixes[size]} ${reg(divisor, size)}`);
+    if (signed) out.emit(size === 8 ? "cqto" : "cltd");
+    else out.emit("xorl", "%edx", "%edx");
+    out.emit(`${signed ? "idiv" : "div"}${suffixes[size]}`, reg(divisor, size));
     out.place(done);
   }).destroys = [setOf(R.AX, R.DX), 0];
 }
@@ -199,9 +200,9 @@ export function countZeros(s: Selector, value: Value): void {
   const forZero = value.aux === 1 ? null : s.readConstant(Ty.I64, leading ? 127n : 64n, Role.LateUse);
   const result = s.def(value);
   s.emit((out) => {
-    out.line(`${leading ? "bsrq" : "bsfq"} ${reg(x)},${reg(result)}`);
-    if (forZero !== null) out.line(`cmove ${reg(forZero)},${reg(result)}`);
-    if (leading) out.line(`xorl $63,${reg(result, 4)}`);
+    out.emit(leading ? "bsrq" : "bsfq", reg(x), reg(result));
+    if (forZero !== null) out.emit("cmove", reg(forZero), reg(result));
+    if (leading) out.emit("xorl", "$63", reg(result, 4));
   }).overwrites = true;
 }
 
@@ -211,7 +212,7 @@ export function countOnes(s: Selector, value: Value): void {
   const result = s.def(value);
   s.emit((out) => {
     copy(out, x, result, 8);
-    out.line(`popcntq ${reg(result)},${reg(result)}`);
+    out.emit("popcntq", reg(result), reg(result));
   }).overwrites = true;
 }
 
@@ -224,12 +225,12 @@ export function withCarry(s: Selector, value: Value): void {
   const carry = step.carry && s.def(step.carry);
   const [plain, carrying] = value.aux === subtracts ? ["sub", "sbb"] : ["add", "adc"];
   s.emit((out) => {
-    if (carryIn !== null && !isCarryInFlags(out, value, /^\t(mov|lea|xchg)/)) out.line(`btl $0,${reg(carryIn, 4)}`);
+    if (carryIn !== null && !isCarryInFlags(out, value)) out.emit("btl", "$0", reg(carryIn, 4));
     copy(out, x, sum, 8);
-    out.line(`${carryIn === null ? plain : carrying}q ${y.text(out, 8)},${reg(sum)}`);
+    out.emit(`${carryIn === null ? plain : carrying}q`, y.text(out, 8), reg(sum));
     if (carry !== null) {
-      out.line(`setc ${reg(carry, 1)}`);
-      out.line(`movzbl ${reg(carry, 1)},${reg(carry, 4)}`);
+      out.emit("setc", reg(carry, 1));
+      out.emit("movzbl", reg(carry, 1), reg(carry, 4));
     }
     noteCarry(out, step.carry);
   }).overwrites = true;
@@ -240,5 +241,5 @@ export function divideWide(s: Selector, value: Value): void {
   s.use(value.args[1], R.AX);
   const divisor = s.lateUse(value.args[2]);
   s.def(value, R.AX);
-  s.emit((out) => out.line(`divq ${reg(divisor)}`)).destroys = [setOf(R.AX, R.DX), 0];
+  s.emit((out) => out.emit("divq", reg(divisor))).destroys = [setOf(R.AX, R.DX), 0];
 }

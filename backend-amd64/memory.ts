@@ -17,7 +17,7 @@ export function load(s: Selector, value: Value, from: Place): void {
     : extension(sizeOfTy(type), workingSize(type), false);
   const memory = address(s, from);
   const result = s.def(value);
-  s.emit((out) => out.line(`${mnemonic} ${memory()},${reg(result, size)}`));
+  s.emit((out) => out.emit(mnemonic, memory(), reg(result, size)));
 }
 
 /** For `*p = *p + x` and the like: x. */
@@ -45,7 +45,7 @@ export function store(s: Selector, to: Place, value: Value, type: Ty): void {
   const memory = address(s, to);
   const suffix = isFloatOrVector(type) && register !== null ? floatSuffix(type) : suffixes[size];
   const mnemonic = update === null ? "mov" : binaryMnemonics[value.op];
-  s.emit((out) => out.line(`${mnemonic}${suffix} ${register === null ? constant : reg(register, size)},${memory()}`));
+  s.emit((out) => out.emit(`${mnemonic}${suffix}`, register === null ? `${constant}` : reg(register, size), memory()));
 }
 
 const moveOfWidth = (width: number) => (width === 16 ? "movups" : `mov${suffixes[width]}`);
@@ -55,10 +55,8 @@ export function copy(s: Selector, to: Place, from: Place, size: number): void {
   const [target, origin] = [address(s, to), address(s, from)];
   const registers = offsets.map(() => s.temporary(width === 16 ? Bank.Float : Bank.Int));
   s.emit((out) => {
-    for (const [i, offset] of offsets.entries())
-      out.line(`${moveOfWidth(width)} ${origin(offset)},${reg(registers[i], width)}`);
-    for (const [i, offset] of offsets.entries())
-      out.line(`${moveOfWidth(width)} ${reg(registers[i], width)},${target(offset)}`);
+    for (const [i, offset] of offsets.entries()) out.emit(moveOfWidth(width), origin(offset), reg(registers[i], width));
+    for (const [i, offset] of offsets.entries()) out.emit(moveOfWidth(width), reg(registers[i], width), target(offset));
   });
 }
 
@@ -66,8 +64,8 @@ export function zero(s: Selector, to: Place, size: number): void {
   const { width, offsets } = cover(size);
   const target = address(s, to);
   s.emit((out) => {
-    if (width === 16) out.line("xorps %xmm15,%xmm15");
-    for (const offset of offsets) out.line(`${moveOfWidth(width)} ${width === 16 ? "%xmm15" : "$0"},${target(offset)}`);
+    if (width === 16) out.emit("xorps", "%xmm15", "%xmm15");
+    for (const offset of offsets) out.emit(moveOfWidth(width), width === 16 ? "%xmm15" : "$0", target(offset));
   });
 }
 
@@ -77,16 +75,16 @@ export function markCard(s: Selector, of: Place): void {
   const table = s.symbol("fv_cards");
   const base = s.code.isRelocatable ? s.temporary() : null;
   s.emit((out) => {
-    out.line(`leal ${memory()},${reg(card, 4)}`);
-    out.line(`shrl $${barrier.cardShift},${reg(card, 4)}`);
-    if (base !== null) out.line(`leaq ${table}(%rip),${reg(base)}`);
+    out.emit("leal", memory(), reg(card, 4));
+    out.emit("shrl", `$${barrier.cardShift}`, reg(card, 4));
+    if (base !== null) out.emit("leaq", `${table}(%rip)`, reg(base));
     const byte = base === null ? `${table}(${reg(card)})` : `(${reg(base)},${reg(card)})`;
-    out.line(`cmpb $0,${byte}`);
+    out.emit("cmpb", "$0", byte);
     out.detour(
-      (_, sense, label) => out.line(`${sense ? "jne" : "je"} ${label}`),
+      (_, sense, label) => out.emit(sense ? "jne" : "je", label),
       (back) => {
-        out.line(`call fv_dirty_card_${reg(card).slice(1)}`);
-        out.line(`jmp ${back}`);
+        out.emit("call", `fv_dirty_card_${reg(card).slice(1)}`);
+        out.emit("jmp", back);
       },
     );
   });
@@ -94,7 +92,7 @@ export function markCard(s: Selector, of: Place): void {
 
 export function nilCheck(s: Selector, pointer: Value): void {
   const register = s.use(pointer);
-  s.emit((out) => out.line(`testb %al,(${reg(register)})`));
+  s.emit((out) => out.emit("testb", "%al", `(${reg(register)})`));
 }
 
 export function atomic(s: Selector, value: Value): void {
@@ -108,8 +106,8 @@ export function atomic(s: Selector, value: Value): void {
     const replacement = s.use(args[2]);
     const result = s.def(value);
     s.emit((out) => {
-      out.line(`lock cmpxchg${suffix} ${reg(replacement, size)},${memory()}`);
-      out.line(`sete ${reg(result, 1)}`);
+      out.emit(`lock cmpxchg${suffix}`, reg(replacement, size), memory());
+      out.emit("sete", reg(result, 1));
     }).destroys = [setOf(R.AX), 0];
     return;
   }
@@ -118,19 +116,19 @@ export function atomic(s: Selector, value: Value): void {
     const [old, updated] = [s.def(value, R.AX), s.temporary()];
     s.emit((out) => {
       const retry = out.newLabel();
-      out.line(`mov${suffix} ${memory()},${reg(old, size)}`);
+      out.emit(`mov${suffix}`, memory(), reg(old, size));
       out.place(retry);
-      out.line(`mov${suffix} ${reg(old, size)},${reg(updated, size)}`);
-      out.line(`${op === Op.AtomicAnd ? "and" : "or"}${suffix} ${reg(x, size)},${reg(updated, size)}`);
-      out.line(`lock cmpxchg${suffix} ${reg(updated, size)},${memory()}`);
-      out.line(`jne ${retry}`);
+      out.emit(`mov${suffix}`, reg(old, size), reg(updated, size));
+      out.emit(`${op === Op.AtomicAnd ? "and" : "or"}${suffix}`, reg(x, size), reg(updated, size));
+      out.emit(`lock cmpxchg${suffix}`, reg(updated, size), memory());
+      out.emit("jne", retry);
     });
     return;
   }
   const result = op === Op.AtomicStore ? s.temporary() : s.def(value);
   s.emit((out) => {
-    out.line(`mov${suffix} ${reg(x, size)},${reg(result, size)}`);
-    out.line(`${op === Op.AtomicAdd ? "lock xadd" : "xchg"}${suffix} ${reg(result, size)},${memory()}`);
-    if (op === Op.AtomicAdd) out.line(`add${suffix} ${reg(x, size)},${reg(result, size)}`);
+    out.emit(`mov${suffix}`, reg(x, size), reg(result, size));
+    out.emit(`${op === Op.AtomicAdd ? "lock xadd" : "xchg"}${suffix}`, reg(result, size), memory());
+    if (op === Op.AtomicAdd) out.emit(`add${suffix}`, reg(x, size), reg(result, size));
   });
 }

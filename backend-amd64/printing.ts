@@ -15,57 +15,54 @@ const isFloatRegister = (location: Location) => location >= firstFloat && locati
 function move(out: Printer, { from, to, swaps }: Move): void {
   const [source, target] = [locationName(out, from, 8), locationName(out, to, 8)];
   if (from >= firstSlot && to >= firstSlot) {
-    out.line(`pushq ${source}`);
-    out.line(`popq ${target}`);
+    out.emit("pushq", source);
+    out.emit("popq", target);
   } else {
-    out.line(
-      `${swaps ? "xchgq" : isFloatRegister(from) && isFloatRegister(to) ? "movaps" : "movq"} ${source},${target}`,
-    );
+    out.emit(swaps ? "xchgq" : isFloatRegister(from) && isFloatRegister(to) ? "movaps" : "movq", source, target);
   }
 }
 
 function remakeConstant(out: Printer, bits: bigint, to: Location): void {
   const target = locationName(out, to, 8);
-  if (isFloatRegister(to))
-    out.line(bits === 0n ? `xorps ${target},${target}` : `movsd ${out.constant(bits)}(%rip),${target}`);
-  else if (bits === 0n) out.line(`xorl ${registerName(to, 4)},${registerName(to, 4)}`);
-  else if (bits > 0n && bits <= 0xffff_ffffn) out.line(`movl $${bits},${registerName(to, 4)}`);
-  else out.line(`${fitsImmediate(bits) ? "movq" : "movabsq"} $${bits},${target}`);
+  if (isFloatRegister(to) && bits === 0n) out.emit("xorps", target, target);
+  else if (isFloatRegister(to)) out.emit("movsd", `${out.constant(bits)}(%rip)`, target);
+  else if (bits === 0n) out.emit("xorl", registerName(to, 4), registerName(to, 4));
+  else if (bits > 0n && bits <= 0xffff_ffffn) out.emit("movl", `$${bits}`, registerName(to, 4));
+  else out.emit(fitsImmediate(bits) ? "movq" : "movabsq", `$${bits}`, target);
 }
 
 function remake(out: Printer, recipe: Recipe, to: Location): void {
   const target = locationName(out, to, 8);
   if (to >= firstSlot) {
-    if (recipe.kind === "constant" && fitsImmediate(recipe.bits)) return out.line(`movq $${recipe.bits},${target}`);
+    if (recipe.kind === "constant" && fitsImmediate(recipe.bits)) return out.emit("movq", `$${recipe.bits}`, target);
     // No register is free, so one is borrowed.
-    out.line("pushq %rax");
+    out.emit("pushq", "%rax");
     remake(
       out,
       recipe.kind === "frame" && recipe.base === "sp" ? { ...recipe, offset: recipe.offset + 8 } : recipe,
       R.AX,
     );
-    out.line(`movq %rax,${target}`);
-    return out.line("popq %rax");
+    out.emit("movq", "%rax", target);
+    return out.emit("popq", "%rax");
   }
   switch (recipe.kind) {
     case "constant":
       return remakeConstant(out, recipe.bits, to);
     case "symbol": {
       const symbol = withOffset(recipe.symbol, recipe.offset);
-      return out.line(
-        out.code.isRelocatable ? `leaq ${symbol}(%rip),${target}` : `movl $(${symbol}),${registerName(to, 4)}`,
-      );
+      if (out.code.isRelocatable) return out.emit("leaq", `${symbol}(%rip)`, target);
+      return out.emit("movl", `$(${symbol})`, registerName(to, 4));
     }
     case "frame":
-      return out.line(`leaq ${recipe.offset}(${frameRegisters[recipe.base]}),${target}`);
+      return out.emit("leaq", `${recipe.offset}(${frameRegisters[recipe.base]})`, target);
     case "goroutine":
-      return out.line(`movq %r14,${target}`);
+      return out.emit("movq", "%r14", target);
     case "parameter": {
       const own = sizeOfTy(recipe.type);
       const [mnemonic, size] = isFloatRegister(to)
         ? [`mov${floatSuffix(recipe.type)}`, 8]
         : extension(own, Math.max(own, 4), false);
-      return out.line(`${mnemonic} ${recipe.offset}(%rbp),${registerName(to, size)}`);
+      return out.emit(mnemonic, `${recipe.offset}(%rbp)`, registerName(to, size));
     }
   }
 }
@@ -74,44 +71,49 @@ const unsavedSize = ({ frame }: Printer) => frame.size - 8 * frame.saved.length;
 
 export const printing: Printing = {
   // As with gc. With less, the speed of a hot function changes by several percent with the size of those before it.
-  functionAlignment: ".p2align 5",
-  loopAlignment: ".p2align 4",
+  functionAlignment: 5,
+  loopAlignment: 4,
   shortFunction: Number.POSITIVE_INFINITY,
   move,
   moveVector: (out, { from, to }) =>
-    out.line(
-      `${Math.max(from, to) < firstSlot ? "movaps" : "movups"} ${locationName(out, from, 8)},${locationName(out, to, 8)}`,
+    out.emit(
+      Math.max(from, to) < firstSlot ? "movaps" : "movups",
+      locationName(out, from, 8),
+      locationName(out, to, 8),
     ),
   remake,
-  addConstant: (out, register, value) => out.line(`addq $${value},${registerName(register, 8)}`),
-  jump: (out, label) => out.line(`jmp ${label}`),
-  call: (out, symbol) => out.line(`call ${symbol}`),
-  callRegister: (out, code) => out.line(`call *${reg(code)}`),
-  callClosure: (out) => out.line("call *(%rdx)"),
-  trap: (out) => out.line("int3"),
+  addConstant: (out, register, value) => out.emit("addq", `$${value}`, registerName(register, 8)),
+  jump: (out, label) => out.emit("jmp", label),
+  call: (out, symbol) => out.emit("call", symbol),
+  callRegister: (out, code) => out.emit("call", `*${reg(code)}`),
+  callClosure: (out) => out.emit("call", "*(%rdx)"),
+  trap: (out) => out.emit("int3"),
   checkStack(out, retry) {
     const { isLarge, size } = out.frame;
     if (isLarge) {
-      out.line("pushq %rax");
-      out.line(`leaq ${-size}(%rsp),%rax`);
+      out.emit("pushq", "%rax");
+      out.emit("leaq", `${-size}(%rsp)`, "%rax");
     }
-    out.line(`cmpq ${runtimeStructs.g.stackLimit}(%r14),${isLarge ? "%rax" : "%rsp"}`);
-    if (isLarge) out.line("popq %rax");
-    out.line(`jbe ${out.outOfLine(() => out.growStack(retry))}`);
+    out.emit("cmpq", `${runtimeStructs.g.stackLimit}(%r14)`, isLarge ? "%rax" : "%rsp");
+    if (isLarge) out.emit("popq", "%rax");
+    out.emit(
+      "jbe",
+      out.outOfLine(() => out.growStack(retry)),
+    );
   },
   linkFrame(out) {
-    out.line("pushq %rbp");
-    out.line("movq %rsp,%rbp");
+    out.emit("pushq", "%rbp");
+    out.emit("movq", "%rsp", "%rbp");
   },
   frameRules: ["\t.cfi_def_cfa %rsp,8\n\t.cfi_restore %rbp\n", "\t.cfi_def_cfa %rbp,16\n\t.cfi_offset %rbp,-16\n"],
   extendFrame(out) {
-    for (const register of out.frame.saved) out.line(`pushq ${registerName(register, 8)}`);
-    if (unsavedSize(out) > 0) out.line(`subq $${unsavedSize(out)},%rsp`);
+    for (const register of out.frame.saved) out.emit("pushq", registerName(register, 8));
+    if (unsavedSize(out) > 0) out.emit("subq", `$${unsavedSize(out)}`, "%rsp");
   },
-  resetStack: (out) => out.line(`leaq ${-out.frame.size}(%rbp),%rsp`),
+  resetStack: (out) => out.emit("leaq", `${-out.frame.size}(%rbp)`, "%rsp"),
   removeFrame(out) {
-    if (unsavedSize(out) > 0) out.line(`addq $${unsavedSize(out)},%rsp`);
-    for (const register of out.frame.saved.toReversed()) out.line(`popq ${registerName(register, 8)}`);
-    out.line("popq %rbp");
+    if (unsavedSize(out) > 0) out.emit("addq", `$${unsavedSize(out)}`, "%rsp");
+    for (const register of out.frame.saved.toReversed()) out.emit("popq", registerName(register, 8));
+    out.emit("popq", "%rbp");
   },
 };

@@ -68,9 +68,9 @@ const rows: readonly (readonly [readonly Op[], Select])[] = [
   [[Op.FMin], floatMinimum],
   [[Op.FNeg, Op.FAbs], changeSign],
   [[Op.FSqrt], (s, value) => floatUnary(s, value, `sqrt${floatSuffix(value.type)}`)],
-  [[Op.FFloor], (s, value) => floatUnary(s, value, "roundsd $9,")],
-  [[Op.FCeil], (s, value) => floatUnary(s, value, "roundsd $10,")],
-  [[Op.FTrunc], (s, value) => floatUnary(s, value, "roundsd $11,")],
+  [[Op.FFloor], (s, value) => floatUnary(s, value, "roundsd", "$9")],
+  [[Op.FCeil], (s, value) => floatUnary(s, value, "roundsd", "$10")],
+  [[Op.FTrunc], (s, value) => floatUnary(s, value, "roundsd", "$11")],
   [[Op.OnesCount], countOnes],
   [[Op.FloatToFloat], (s, value) => floatUnary(s, value, value.type === Ty.F64 ? "cvtss2sd" : "cvtsd2ss")],
   [[Op.IntToFloat, Op.UintToFloat], integerToFloat],
@@ -96,21 +96,21 @@ export const selection: Selection = {
   jumpThroughTable(s, value, cases) {
     if (!s.code.isRelocatable) {
       const index = s.use(value);
-      return (out) => out.line(`jmp *${out.jumpTable(cases, 8)}(,${reg(index)},8)`);
+      return (out) => out.emit("jmp", `*${out.jumpTable(cases, 8)}(,${reg(index)},8)`);
     }
     const [index, table] = [s.lateUse(value), s.temporary()];
     return (out) => {
-      out.line(`leaq ${out.jumpTable(cases, 8)}(%rip),${reg(table)}`);
-      out.line(`jmp *(${reg(table)},${reg(index)},8)`);
+      out.emit("leaq", `${out.jumpTable(cases, 8)}(%rip)`, reg(table));
+      out.emit("jmp", `*(${reg(table)},${reg(index)},8)`);
     };
   },
   guard(s, deferFrame, resume) {
     const memory = address(s, s.place(deferFrame, 0), Role.LateUse);
     const pc = s.code.isRelocatable ? s.temporary() : null;
     s.emit((out) => {
-      if (pc !== null) out.line(`leaq ${out.labelOf(resume)}(%rip),${reg(pc)}`);
-      out.line(`movq %rbp,${memory(runtimeStructs.deferFrame.fp)}`);
-      out.line(`movq ${pc === null ? `$${out.labelOf(resume)}` : reg(pc)},${memory(runtimeStructs.deferFrame.pc)}`);
+      if (pc !== null) out.emit("leaq", `${out.labelOf(resume)}(%rip)`, reg(pc));
+      out.emit("movq", "%rbp", memory(runtimeStructs.deferFrame.fp));
+      out.emit("movq", pc === null ? `$${out.labelOf(resume)}` : reg(pc), memory(runtimeStructs.deferFrame.pc));
     });
   },
 };

@@ -18,30 +18,31 @@ export const laneLetters = " bwdqqsd";
 const doublings: Readonly<Record<number, string>> = { 1: "punpcklbw", 2: "punpcklwd", 4: "punpckldq", 8: "punpcklqdq" };
 
 function copy(out: Printer, from: Operand, to: Operand): void {
-  if (from.location !== to.location) out.line(`movaps ${reg(from)},${reg(to)}`);
+  if (from.location !== to.location) out.emit("movaps", reg(from), reg(to));
 }
 
 export const vectors: VectorPrinting = {
   spread(out, type, from, to) {
-    out.line(`${isFloatTy(type) ? "movaps" : "movq"} ${reg(from)},${reg(to)}`);
-    for (let size = sizeOfTy(type); size <= 8; size *= 2) out.line(`${doublings[size]} ${reg(to)},${reg(to)}`);
+    out.emit(isFloatTy(type) ? "movaps" : "movq", reg(from), reg(to));
+    for (let size = sizeOfTy(type); size <= 8; size *= 2) out.emit(doublings[size], reg(to), reg(to));
   },
   access(out, op, vector, array, index) {
     const memory = `(${reg(array)},${reg(index)},1)`;
-    out.line(op === Op.Load ? `movups ${memory},${reg(vector)}` : `movups ${reg(vector)},${memory}`);
+    if (op === Op.Load) out.emit("movups", memory, reg(vector));
+    else out.emit("movups", reg(vector), memory);
   },
   compute(out, type, { op, operand }, [x, y], to) {
     copy(out, x, to);
     const source = operand === 0 ? reg(y ?? to) : `$${operand}`;
-    out.line(`${mnemonics[op]?.replace("*", laneLetters[type])} ${source},${reg(to)}`);
+    out.emit(`${mnemonics[op]}`.replace("*", laneLetters[type]), source, reg(to));
   },
   slide(out, bytes, from, to) {
     copy(out, from, to);
-    out.line(`psrldq $${bytes},${reg(to)}`);
+    out.emit("psrldq", `$${bytes}`, reg(to));
   },
-  lowestWord: (out, from, to) => out.line(`movq ${reg(from)},${reg(to)}`),
+  lowestWord: (out, from, to) => out.emit("movq", reg(from), reg(to)),
   repeatUntil(out, index, end, top) {
-    out.line(`cmpq ${reg(end)},${reg(index)}`);
-    out.line(`jne ${top}`);
+    out.emit("cmpq", reg(end), reg(index));
+    out.emit("jne", top);
   },
 };

@@ -35,7 +35,7 @@ function compare(s: Selector, { op, args }: Value): Flags {
   if (isFloatComparison(op)) {
     const [x, y] = args.map((arg) => s.use(arg));
     return {
-      set: (out) => out.line(`fcmp ${reg(x, own)}, ${reg(y, own)}`),
+      set: (out) => out.emit("fcmp", reg(x, own), reg(y, own)),
       code: floatCodes[op - Op.FEq],
       againstZero: null,
     };
@@ -50,10 +50,10 @@ function compare(s: Selector, { op, args }: Value): Flags {
   const x = s.use(a);
   const y = bits !== null && isArithmeticImmediate(bits < 0n ? -bits : bits) ? null : s.use(b);
   const set = (out: Printer) => {
-    if (!isExtended) out.line(`${extension(own, signed)} w16, ${reg(x, size)}`);
+    if (!isExtended) out.emit(extension(own, signed), "w16", reg(x, size));
     const first = isExtended ? reg(x, size) : "w16";
-    if (y !== null) out.line(`cmp ${first}, ${reg(y, size)}${own < size ? `, ${extension(own, signed)}` : ""}`);
-    else if (bits !== null) out.line(bits < 0n ? `cmn ${first}, #${-bits}` : `cmp ${first}, #${bits}`);
+    if (y !== null) out.emit("cmp", first, reg(y, size), ...(own < size ? [extension(own, signed)] : []));
+    else if (bits !== null) out.emit(bits < 0n ? "cmn" : "cmp", first, `#${bits < 0n ? -bits : bits}`);
   };
   return {
     set,
@@ -70,7 +70,7 @@ function test(s: Selector, boolean: Value): Flags {
   }
   const x = s.use(value);
   return {
-    set: (out) => out.line(`tst ${reg(x, 4)}, #1`),
+    set: (out) => out.emit("tst", reg(x, 4), "#1"),
     code: negated ? Relation.Eq : Relation.Ne,
     againstZero: null,
   };
@@ -80,10 +80,9 @@ export function branch(s: Selector, boolean: Value): Branch {
   const flags = test(s, boolean);
   return (out, sense, label) => {
     const code = sense ? flags.code : flags.code ^ 1;
-    if (flags.againstZero !== null)
-      return out.line(`${code === Relation.Eq ? "cbz" : "cbnz"} ${flags.againstZero()}, ${label}`);
+    if (flags.againstZero !== null) return out.emit(code === Relation.Eq ? "cbz" : "cbnz", flags.againstZero(), label);
     flags.set(out);
-    out.line(`b.${codes[code]} ${label}`);
+    out.emit(`b.${codes[code]}`, label);
   };
 }
 
@@ -92,7 +91,7 @@ export function materialise(s: Selector, comparison: Value): void {
   const result = s.def(comparison);
   s.emit((out) => {
     flags.set(out);
-    out.line(`cset ${reg(result, 4)}, ${codes[flags.code]}`);
+    out.emit("cset", reg(result, 4), codes[flags.code]);
   });
 }
 
@@ -103,7 +102,7 @@ export function conditionalMove(s: Selector, value: Value): void {
   const size = workingSize(value.type);
   s.emit((out) => {
     flags.set(out);
-    out.line(`csel ${reg(result, size)}, ${yes(size)}, ${no(size)}, ${codes[flags.code]}`);
+    out.emit("csel", reg(result, size), yes(size), no(size), codes[flags.code]);
   });
 }
 
@@ -114,16 +113,17 @@ export function inBounds(s: Selector, x: Value, y: Value, strict: boolean): [Bra
   const relation = strict ? Relation.LtU : Relation.LeU;
   const check: Branch = (out, sense, label) => {
     const bound = limit === null ? `#${y.bits}` : reg(limit);
-    out.line(index === null ? `cmp ${bound}, #${x.bits}` : `cmp ${reg(index)}, ${bound}`);
-    out.line(`b.${codes[(index === null ? mirror(relation) : relation) ^ (sense ? 0 : 1)]} ${label}`);
+    if (index === null) out.emit("cmp", bound, `#${x.bits}`);
+    else out.emit("cmp", reg(index), bound);
+    out.emit(`b.${codes[(index === null ? mirror(relation) : relation) ^ (sense ? 0 : 1)]}`, label);
   };
   const pass: BoundsArguments = (out, kind) => {
     if (limit === null) moveConstant(out, "x16", y.bits);
-    else out.line(`mov x16, ${reg(limit)}`);
+    else out.emit("mov", "x16", reg(limit));
     if (index === null) moveConstant(out, "x0", x.bits);
-    else out.line(`mov x0, ${reg(index)}`);
-    out.line("mov x1, x16");
-    out.line(`mov x2, #${kind}`);
+    else out.emit("mov", "x0", reg(index));
+    out.emit("mov", "x1", "x16");
+    out.emit("mov", "x2", `#${kind}`);
   };
   return [check, pass];
 }

@@ -9,5 +9,5 @@ export function convert(s: Selector, value: Value, mnemonic: string): void {
   const [arg] = value.args;
   const x = s.use(arg);
   const result = s.def(value);
-  s.emit((out) => out.line(`${mnemonic} ${reg(result, sizeOfTy(value.type))}, ${reg(x, sizeOfTy(arg.type))}`));
+  s.emit((out) => out.emit(mnemonic, reg(result, sizeOfTy(value.type)), reg(x, sizeOfTy(arg.type))));
 }

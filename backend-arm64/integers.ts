@@ -21,14 +21,12 @@ export function plain(
   value: Value,
   mnemonic: string,
   args: readonly Value[] = value.args,
-  tail = "",
+  tail: readonly string[] = [],
 ): void {
   const size = workingSize(value.type);
   const operands = args.map((arg) => s.use(arg));
   const result = s.def(value);
-  s.emit((out) =>
-    out.line(`${mnemonic} ${[result, ...operands].map((operand) => reg(operand, size)).join(", ")}${tail}`),
-  );
+  s.emit((out) => out.emit(mnemonic, reg(result, size), ...operands.map((operand) => reg(operand, size)), ...tail));
 }
 
 function withShiftedOperand(s: Selector, value: Value, mnemonic: string, a: Value, b: Value): void {
@@ -36,14 +34,14 @@ function withShiftedOperand(s: Selector, value: Value, mnemonic: string, a: Valu
     s.usage.count(b) === 1 || value.op === Op.AddPtr
       ? scaled(s, b, 8 * workingSize(value.type) - 1)
       : { index: b, shift: 0 };
-  plain(s, value, mnemonic, [a, index], shift === 0 ? "" : `, lsl #${shift}`);
+  plain(s, value, mnemonic, [a, index], shift === 0 ? [] : [`lsl #${shift}`]);
 }
 
 export function addOrSubtract(s: Selector, value: Value): void {
   const isDifference = value.op === Op.Sub;
   let [a, b] = value.op === Op.Add ? constantLast(value) : value.args;
   if (b.op === Op.Const && isArithmeticImmediate(b.bits < 0n ? -b.bits : b.bits)) {
-    return plain(s, value, isDifference === b.bits < 0n ? "add" : "sub", [a], `, #${b.bits < 0n ? -b.bits : b.bits}`);
+    return plain(s, value, isDifference === b.bits < 0n ? "add" : "sub", [a], [`#${b.bits < 0n ? -b.bits : b.bits}`]);
   }
   if (value.op === Op.Add && (a.op === Op.Mul || a.op === Op.Shl)) [a, b] = [b, a];
   if (s.canAbsorb(b, Op.Mul)) plain(s, value, isDifference ? "msub" : "madd", [...b.args, a]);
@@ -54,7 +52,7 @@ export function logical(s: Selector, value: Value, mnemonic: string): void {
   const [a, b] = constantLast(value);
   const size = workingSize(value.type);
   if (b.op === Op.Const && isLogicalImmediate(b.bits, size)) {
-    plain(s, value, mnemonic, [a], `, #0x${BigInt.asUintN(8 * size, b.bits).toString(16)}`);
+    plain(s, value, mnemonic, [a], [`#0x${BigInt.asUintN(8 * size, b.bits).toString(16)}`]);
   } else if (value.op === Op.And && s.canAbsorb(b, Op.Not)) {
     plain(s, value, "bic", [a, b.args[0]]);
   } else withShiftedOperand(s, value, mnemonic, a, b);
@@ -71,12 +69,12 @@ export function shift(s: Selector, value: Value, mnemonic: string): void {
   s.emit((out) => {
     const extendsFirst =
       own < size && (value.op === Op.ShrS || (value.op === Op.ShrU && !hasClearUpperBits(value.args[0])));
-    if (extendsFirst) out.line(`${extension(own, value.op === Op.ShrS)} w16, ${reg(x, size)}`);
+    if (extendsFirst) out.emit(extension(own, value.op === Op.ShrS), "w16", reg(x, size));
     const negated = size === 8 ? "x16" : "w16";
-    if (rotates && count !== null) out.line(`neg ${negated}, ${reg(count, size)}`);
+    if (rotates && count !== null) out.emit("neg", negated, reg(count, size));
     const amount =
       count !== null ? (rotates ? negated : reg(count, size)) : `#${rotates ? -(known ?? 0) & (8 * size - 1) : known}`;
-    out.line(`${mnemonic} ${reg(result, size)}, ${extendsFirst ? "w16" : reg(x, size)}, ${amount}`);
+    out.emit(mnemonic, reg(result, size), extendsFirst ? "w16" : reg(x, size), amount);
   });
 }
 
@@ -88,14 +86,10 @@ export function divide(s: Selector, value: Value): void {
   const result = s.def(value);
   s.emit((out) => {
     if (own < size)
-      for (const [i, operand] of [x, y].entries())
-        out.line(`${extension(own, signed)} w${16 + i}, ${reg(operand, size)}`);
+      for (const [i, operand] of [x, y].entries()) out.emit(extension(own, signed), `w${16 + i}`, reg(operand, size));
     const quotient = value.op === Op.DivS || value.op === Op.DivU ? reg(result, size) : size === 8 ? "x16" : "w16";
-    out.line(
-      `${signed ? "sdiv" : "udiv"} ${quotient}, ${own < size ? "w16, w17" : `${reg(x, size)}, ${reg(y, size)}`}`,
-    );
-    if (quotient !== reg(result, size))
-      out.line(`msub ${reg(result, size)}, ${quotient}, ${reg(y, size)}, ${reg(x, size)}`);
+    out.emit(signed ? "sdiv" : "udiv", quotient, ...(own < size ? ["w16", "w17"] : [reg(x, size), reg(y, size)]));
+    if (quotient !== reg(result, size)) out.emit("msub", reg(result, size), quotient, reg(y, size), reg(x, size));
   });
 }
 
@@ -103,8 +97,8 @@ export function trailingZeros(s: Selector, value: Value): void {
   const x = s.use(value.args[0]);
   const result = s.def(value);
   s.emit((out) => {
-    out.line(`rbit x16, ${reg(x)}`);
-    out.line(`clz ${reg(result)}, x16`);
+    out.emit("rbit", "x16", reg(x));
+    out.emit("clz", reg(result), "x16");
   });
 }
 
@@ -114,7 +108,7 @@ export function extend(s: Selector, value: Value): void {
   const x = registerOrZero(s, value.args[0]);
   const result = s.def(value);
   const mnemonic = !signed && from === 4 ? "mov" : extension(from, signed);
-  s.emit((out) => out.line(`${mnemonic} ${reg(result, signed ? workingSize(value.type) : 4)}, ${x(4)}`));
+  s.emit((out) => out.emit(mnemonic, reg(result, signed ? workingSize(value.type) : 4), x(4)));
 }
 
 /** Only the vector unit counts bits. v31 is scratch. */
@@ -122,10 +116,10 @@ export function countOnes(s: Selector, value: Value): void {
   const x = s.use(value.args[0]);
   const result = s.def(value);
   s.emit((out) => {
-    out.line(`fmov d31, ${reg(x)}`);
-    out.line("cnt v31.8b, v31.8b");
-    out.line("addv b31, v31.8b");
-    out.line(`fmov ${reg(result, 4)}, s31`);
+    out.emit("fmov", "d31", reg(x));
+    out.emit("cnt", "v31.8b", "v31.8b");
+    out.emit("addv", "b31", "v31.8b");
+    out.emit("fmov", reg(result, 4), "s31");
   });
 }
 
@@ -139,10 +133,10 @@ export function withCarry(s: Selector, value: Value): void {
   const isSum = value.aux !== subtracts;
   const [first, later] = isSum ? ["adds", "adcs"] : ["subs", "sbcs"];
   s.emit((out) => {
-    if (carryIn !== null && !isCarryInFlags(out, value, /^\t(mov[zkn]?|(ld|st)u?r|mul|umulh) /))
-      out.line(isSum ? `cmp ${reg(carryIn)}, #1` : `cmp xzr, ${reg(carryIn)}`);
-    out.line(`${carryIn === null ? first : later} ${sum === null ? "xzr" : reg(sum)}, ${reg(x)}, ${reg(y)}`);
-    if (carry !== null) out.line(`cset ${reg(carry, 4)}, ${isSum ? "cs" : "cc"}`);
+    if (carryIn !== null && !isCarryInFlags(out, value))
+      out.emit("cmp", ...(isSum ? [reg(carryIn), "#1"] : ["xzr", reg(carryIn)]));
+    out.emit(carryIn === null ? first : later, sum === null ? "xzr" : reg(sum), reg(x), reg(y));
+    if (carry !== null) out.emit("cset", reg(carry, 4), isSum ? "cs" : "cc");
     noteCarry(out, step.carry);
   });
 }

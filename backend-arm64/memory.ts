@@ -36,7 +36,7 @@ export function zero(s: Selector, to: Place, size: number): void {
   const { width, offsets } = cover(size);
   const target = memory(s, to, width, false);
   s.emit((out) => {
-    if (width === 16) out.line("movi v31.2d, #0");
+    if (width === 16) out.emit("movi", "v31.2d", "#0");
     for (const offset of offsets) target(out, "st", width === 16 ? "q31" : width === 8 ? "xzr" : "wzr", offset);
   });
 }
@@ -49,15 +49,15 @@ export function markCard(s: Selector, { base, offset }: Place): void {
   const table = s.symbol("fv_cards");
   s.emit((out) => {
     if (offset !== 0) addOffset(out, "x16", reg(pointer), offset);
-    out.line(`lsr w16, ${offset === 0 ? reg(pointer, 4) : "w16"}, #${barrier.cardShift}`);
-    out.line(`adrp x17, ${table}`);
-    out.line("add x16, x17, x16");
-    out.line("ldrb w17, [x16]");
+    out.emit("lsr", "w16", offset === 0 ? reg(pointer, 4) : "w16", `#${barrier.cardShift}`);
+    out.emit("adrp", "x17", table);
+    out.emit("add", "x16", "x17", "x16");
+    out.emit("ldrb", "w17", "[x16]");
     out.detour(
-      (_, sense, label) => out.line(`${sense ? "cbnz" : "cbz"} w17, ${label}`),
+      (_, sense, label) => out.emit(sense ? "cbnz" : "cbz", "w17", label),
       (back) => {
-        out.line(`adr x17, ${back}`);
-        out.line("b fv_dirty_card");
+        out.emit("adr", "x17", back);
+        out.emit("b", "fv_dirty_card");
       },
     );
   });
@@ -65,7 +65,7 @@ export function markCard(s: Selector, { base, offset }: Place): void {
 
 export function nilCheck(s: Selector, pointer: Value): void {
   const register = s.use(pointer);
-  s.emit((out) => out.line(`ldrb wzr, [${reg(register)}]`));
+  s.emit((out) => out.emit("ldrb", "wzr", `[${reg(register)}]`));
 }
 
 const updates: Partial<Record<Op, string>> = { [Op.AtomicAdd]: "add", [Op.AtomicAnd]: "and", [Op.AtomicOr]: "orr" };
@@ -78,8 +78,8 @@ export function atomic(s: Selector, value: Value): void {
   const result = op === Op.AtomicStore ? pointer : s.def(value);
   s.emit((out) => {
     const address = `[${reg(pointer)}]`;
-    if (op === Op.AtomicLoad) return out.line(`ldar ${reg(result, size)}, ${address}`);
-    if (op === Op.AtomicStore) return out.line(`stlr ${reg(x, size)}, ${address}`);
+    if (op === Op.AtomicLoad) return out.emit("ldar", reg(result, size), address);
+    if (op === Op.AtomicStore) return out.emit("stlr", reg(x, size), address);
     const [retry, done] = [out.newLabel(), out.newLabel()];
     const old = reg(result, size);
     const updated =
@@ -93,14 +93,14 @@ export function atomic(s: Selector, value: Value): void {
               ? "x16"
               : "w16";
     out.place(retry);
-    out.line(`ldaxr ${old}, ${address}`);
+    out.emit("ldaxr", old, address);
     if (op === Op.AtomicCas) {
-      out.line(`cmp ${old}, ${reg(x, size)}`);
-      out.line(`b.ne ${done}`);
-    } else if (op !== Op.AtomicSwap) out.line(`${updates[op]} ${updated}, ${old}, ${reg(x, size)}`);
-    out.line(`stlxr w17, ${updated}, ${address}`);
-    out.line(`cbnz w17, ${retry}`);
+      out.emit("cmp", old, reg(x, size));
+      out.emit("b.ne", done);
+    } else if (op !== Op.AtomicSwap) out.emit(`${updates[op]}`, updated, old, reg(x, size));
+    out.emit("stlxr", "w17", updated, address);
+    out.emit("cbnz", "w17", retry);
     out.place(done);
-    if (op === Op.AtomicCas) out.line(`cset ${reg(result, 4)}, eq`);
+    if (op === Op.AtomicCas) out.emit("cset", reg(result, 4), "eq");
   });
 }

@@ -40,31 +40,31 @@ export function moveConstant(out: Printer, register: string, bits: bigint): void
   const count = (half: number) => halves.filter((other) => other === half).length;
   const filler = count(0xffff) > count(0) ? 0xffff : 0;
   if (count(filler) < halves.length - 1 && isLogicalImmediate(bits, size)) {
-    out.line(`mov ${register}, #0x${BigInt.asUintN(8 * size, bits).toString(16)}`);
+    out.emit("mov", register, `#0x${BigInt.asUintN(8 * size, bits).toString(16)}`);
     return;
   }
   const first = Math.max(
     halves.findIndex((half) => half !== filler),
     0,
   );
-  out.line(`${filler === 0 ? "movz" : "movn"} ${register}, #${halves[first] ^ filler}, lsl #${16 * first}`);
+  out.emit(filler === 0 ? "movz" : "movn", register, `#${halves[first] ^ filler}`, `lsl #${16 * first}`);
   for (let i = first + 1; i < halves.length; i++)
-    if (halves[i] !== filler) out.line(`movk ${register}, #${halves[i]}, lsl #${16 * i}`);
+    if (halves[i] !== filler) out.emit("movk", register, `#${halves[i]}`, `lsl #${16 * i}`);
 }
 
 export function addOffset(out: Printer, to: string, from: string, offset: number): void {
   if (isArithmeticImmediate(BigInt(Math.abs(offset)))) {
-    out.line(`${offset < 0 ? "sub" : "add"} ${to}, ${from}, #${Math.abs(offset)}`);
+    out.emit(offset < 0 ? "sub" : "add", to, from, `#${Math.abs(offset)}`);
   } else {
     const scratch = from === "x16" ? "x17" : "x16";
     moveConstant(out, scratch, BigInt(offset));
-    out.line(`add ${to}, ${from}, ${scratch}`);
+    out.emit("add", to, from, scratch);
   }
 }
 
 export function symbolAddress(out: Printer, to: string, symbol: string): void {
-  out.line(`adrp ${to}, ${symbol}`);
-  out.line(`add ${to}, ${to}, :lo12:${symbol}`);
+  out.emit("adrp", to, symbol);
+  out.emit("add", to, to, `:lo12:${symbol}`);
 }
 
 const accessSuffixes: Readonly<Record<number, string>> = { 1: "b", 2: "h" };
@@ -80,12 +80,12 @@ export function access(
 ): void {
   const suffix = accessSuffixes[size] ?? "";
   if (offset >= 0 && offset % size === 0 && offset / size < 4096) {
-    out.line(`${kind}r${suffix} ${register}, [${base}${offset === 0 ? "" : `, #${offset}`}]`);
+    out.emit(`${kind}r${suffix}`, register, `[${base}${offset === 0 ? "" : `, #${offset}`}]`);
   } else if (offset >= -256 && offset < 256) {
-    out.line(`${kind}ur${suffix} ${register}, [${base}, #${offset}]`);
+    out.emit(`${kind}ur${suffix}`, register, `[${base}, #${offset}]`);
   } else {
     moveConstant(out, "x16", BigInt(offset));
-    out.line(`${kind}r${suffix} ${register}, [${base}, x16]`);
+    out.emit(`${kind}r${suffix}`, register, `[${base}, x16]`);
   }
 }
 
@@ -111,8 +111,10 @@ export function memory(s: Selector, { base, offset }: Place, size: number, isSin
     const { index, shift } = 1 << found.shift === size ? found : { index: base.args[1], shift: 0 };
     const [pointer, scaledIndex] = [s.use(base.args[0]), s.use(index)];
     return (out, kind, register) =>
-      out.line(
-        `${kind}r${accessSuffixes[size] ?? ""} ${register}, [${reg(pointer)}, ${reg(scaledIndex)}${shift === 0 ? "" : `, lsl #${shift}`}]`,
+      out.emit(
+        `${kind}r${accessSuffixes[size] ?? ""}`,
+        register,
+        `[${reg(pointer)}, ${reg(scaledIndex)}${shift === 0 ? "" : `, lsl #${shift}`}]`,
       );
   }
   const pointer = s.use(base);

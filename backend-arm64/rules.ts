@@ -85,8 +85,8 @@ export const selection: Selection = {
     const isWide = s.code.isRelocatable;
     return (out) => {
       symbolAddress(out, "x16", out.jumpTable(cases, isWide ? 8 : 4));
-      out.line(isWide ? `ldr x16, [x16, ${reg(index)}, lsl #3]` : `ldr w16, [x16, ${reg(index)}, lsl #2]`);
-      out.line("br x16");
+      out.emit("ldr", isWide ? "x16" : "w16", `[x16, ${reg(index)}, lsl #${isWide ? 3 : 2}]`);
+      out.emit("br", "x16");
     };
   },
   guard(s, deferFrame, resume) {

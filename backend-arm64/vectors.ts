@@ -19,25 +19,24 @@ const lanes = (vector: Operand, size: number) => `${name(vector)}.${arrangements
 export const vectors: VectorPrinting = {
   spread(out, type, from, to) {
     const size = sizeOfTy(type);
-    out.line(
-      `dup ${lanes(to, size)}, ${isFloatTy(type) ? `${name(from)}.${arrangements[size][1]}[0]` : reg(from, size)}`,
-    );
+    out.emit("dup", lanes(to, size), isFloatTy(type) ? `${name(from)}.${arrangements[size][1]}[0]` : reg(from, size));
   },
   access: (out, op, vector, array, index) =>
-    out.line(`${op === Op.Load ? "ldr" : "str"} ${reg(vector, 16)}, [${reg(array)}, ${reg(index)}]`),
+    out.emit(op === Op.Load ? "ldr" : "str", reg(vector, 16), `[${reg(array)}, ${reg(index)}]`),
   compute(out, type, { op, operand }, inputs, to) {
     if (op === Op.FMulAdd) {
       const [sum, x, y, addend] = [to, ...inputs].map((vector) => lanes(vector, sizeOfTy(type)));
-      out.line(operand & negatesAddend ? `fneg ${sum}, ${addend}` : `mov ${lanes(to, 1)}, ${lanes(inputs[2], 1)}`);
-      return out.line(`${operand & negatesProduct ? "fmls" : "fmla"} ${sum}, ${x}, ${y}`);
+      if (operand & negatesAddend) out.emit("fneg", sum, addend);
+      else out.emit("mov", lanes(to, 1), lanes(inputs[2], 1));
+      return out.emit(operand & negatesProduct ? "fmls" : "fmla", sum, x, y);
     }
     const registers = [to, ...inputs].map((vector) => lanes(vector, op in bitwise ? 1 : sizeOfTy(type)));
-    out.line(`${bitwise[op] ?? mnemonics[op]} ${registers.join(", ")}${operand === 0 ? "" : `, #${operand}`}`);
+    out.emit(`${bitwise[op] ?? mnemonics[op]}`, ...registers, ...(operand === 0 ? [] : [`#${operand}`]));
   },
-  slide: (out, bytes, from, to) => out.line(`ext ${lanes(to, 1)}, ${lanes(from, 1)}, ${lanes(from, 1)}, #${bytes}`),
-  lowestWord: (out, from, to) => out.line(`fmov ${reg(to)}, ${reg(from)}`),
+  slide: (out, bytes, from, to) => out.emit("ext", lanes(to, 1), lanes(from, 1), lanes(from, 1), `#${bytes}`),
+  lowestWord: (out, from, to) => out.emit("fmov", reg(to), reg(from)),
   repeatUntil(out, index, end, top) {
-    out.line(`cmp ${reg(index)}, ${reg(end)}`);
-    out.line(`b.ne ${top}`);
+    out.emit("cmp", reg(index), reg(end));
+    out.emit("b.ne", top);
   },
 };

@@ -1,11 +1,13 @@
 // Takes one function from SSA to assembly.
 
-import type { Func, Position } from "../middle/ssa/ir.ts";
-import { annotate } from "./emit/dwarf.ts";
+import type { Func } from "../middle/ssa/ir.ts";
+import { writeCode } from "./emit/dwarf.ts";
 import { describeFunction } from "./emit/dwarf-variables.ts";
+import { type FunctionText, FunctionWriter, labelPrefixOf } from "./emit/function-text.ts";
+import type { Line } from "./emit/lines.ts";
 import { printTables } from "./emit/pc-table.ts";
-import { Printer } from "./emit/printer.ts";
-import { asmSymbol } from "./emit/spelling.ts";
+import { Printer, type Table } from "./emit/printer.ts";
+import { constantSection } from "./emit/relocatable.ts";
 import { Frame } from "./frame/frame.ts";
 import { mapFrame } from "./frame/maps.ts";
 import { wrapFrame } from "./frame/regions.ts";
@@ -15,8 +17,6 @@ import { selectInstructions } from "./select/cover.ts";
 import type { Target } from "./target.ts";
 
 export interface CompileOptions {
-  /** Makes the function's local labels unique in its file. */
-  readonly label: string;
   /** Whether to check the register allocation. */
   readonly check: boolean;
   /** Whether the code may be loaded at any address. */
@@ -25,49 +25,45 @@ export interface CompileOptions {
 
 export interface CompiledFunc {
   readonly name: string;
-  readonly assembly: string;
-  /** The labels and instructions alone, with the position of each. */
-  readonly lines: readonly string[];
-  readonly positions: readonly Position[];
+  readonly text: FunctionText;
+  readonly lines: readonly Line[];
   readonly frameSize: number;
   readonly references: readonly string[];
   readonly methodKeys: readonly string[];
 }
 
-export function compileFunc(fn: Func, target: Target, options: CompileOptions): CompiledFunc {
-  const { code, locals, references, methodKeys } = selectInstructions(fn, target, options.isRelocatable);
-  allocateRegisters(code, target.registers);
-  if (options.check) checkAllocation(fn.name, code, target.registers);
-  wrapFrame(code, target.registers);
+const printTable = ({ label, entrySize, entries, hasAddresses }: Table, isRelocatable: boolean): string =>
+  `${constantSection(hasAddresses ? entrySize : null, isRelocatable)}\t.balign ${entrySize}\n` +
+  `${label}:\n\t${entrySize === 4 ? ".long" : ".quad"} ${entries.join()}\n`;
+
+export function compileFunc(fn: Func, target: Target, { check, isRelocatable = false }: CompileOptions): CompiledFunc {
+  const { registers, printing } = target;
+  const { code, locals, references, methodKeys } = selectInstructions(fn, target, isRelocatable);
+  allocateRegisters(code, registers);
+  if (check) checkAllocation(fn.name, code, registers);
+  wrapFrame(code, registers);
   const frame = new Frame(fn, code);
-  const prefix = `.L${options.label}`;
+  const prefix = labelPrefixOf(fn.name);
   const print = (isLong: boolean) => {
-    const printer = new Printer(fn, code, frame, target.printing, prefix, isLong);
+    const printer = new Printer(fn, code, frame, target, prefix, isLong);
     printer.printFunction();
     return printer;
   };
-  // Only printing tells the length: one instruction may come with any number of moves and constants.
+  // Only the lines tell the length: one instruction may come with any number of moves and constants.
   const short = print(false);
-  const out = short.lines.length > target.printing.shortFunction ? print(true) : short;
-  const name = asmSymbol(fn.name);
-  const { text: entry, labels } = describeFunction(fn, out, locals, prefix);
-  // In a shared section, the length that GNU as gives a jump can depend on the functions before it.
-  const assembly =
-    `\t.section .text.${options.label},"ax",%progbits\n\t${target.printing.functionAlignment}\n\t.globl ${name}\n\t.type ${name},%function\n${name}:\n` +
-    `${annotate(out, target.printing, labels, fn.debugging?.bodyStart)}${prefix}e:\n\t.size ${name},${prefix}e-${prefix}_0\n` +
-    entry +
-    (out.data.length === 0 ? "" : `\t.section .rodata\n${out.data.join("\n")}\n`) +
-    printTables(
-      fn,
-      out.rows,
-      mapFrame(fn, code, frame, target.registers, out.returns, `${prefix}_0`, `${prefix}m`),
-      prefix,
-    );
+  const printer = short.lines.length > printing.shortFunction ? print(true) : short;
+
+  const out = new FunctionWriter(fn.name, prefix, `\t.p2align ${printing.functionAlignment}\n`, isRelocatable);
+  const { text: entry, labels } = describeFunction(fn, printer, locals, prefix);
+  writeCode(out, printer, printing, labels, fn.debugging?.bodyStart);
+  out.add(entry);
+  for (const table of printer.tables) out.add(printTable(table, isRelocatable));
+  const frameMap = mapFrame(fn, code, frame, registers, printer.returns, `${prefix}_0`, `${prefix}m`);
+  out.add(printTables(fn, printer.rows, frameMap, prefix, isRelocatable));
   return {
     name: fn.name,
-    assembly,
-    lines: out.lines,
-    positions: out.positions,
+    text: out.finish(),
+    lines: printer.lines,
     frameSize: frame.size,
     references: [...references, ...(frame.checksStack ? ["fv_morestack"] : []), ...(fn.debugging?.entries ?? [])],
     methodKeys: [...methodKeys],

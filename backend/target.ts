@@ -4,6 +4,7 @@
 import type { Value } from "../middle/ssa/ir.ts";
 import type { Ty } from "../middle/ssa/ops.ts";
 import type { Arch } from "../middle/ssa/signature.ts";
+import type { InstructionTable } from "./emit/lines.ts";
 import type { Printer } from "./emit/printer.ts";
 import type { Location, MachineBlock, Move, Operand, Print, Recipe, RegisterSet, RegisterSets } from "./machine.ts";
 import type { Place, Selector } from "./select/selector.ts";
@@ -56,9 +57,9 @@ export interface Selection {
 }
 
 export interface Printing {
-  /** Directives that come before a function's entry, and before the top of a loop. */
-  readonly functionAlignment: string;
-  readonly loopAlignment: string;
+  /** The powers of two that a function's entry, and the top of a loop, are aligned to. */
+  readonly functionAlignment: number;
+  readonly loopAlignment: number;
   /** Up to this many lines of assembly, every branch of a function reaches every label in it. */
   readonly shortFunction: number;
   move(out: Printer, move: Move): void;
@@ -86,6 +87,7 @@ export interface Printing {
 export interface Target {
   readonly arch: Arch;
   readonly registers: RegisterFile;
+  readonly instructions: InstructionTable;
   readonly selection: Selection;
   readonly printing: Printing;
   readonly vectors: VectorPrinting;

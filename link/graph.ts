@@ -2,8 +2,8 @@
 // to. It is arrays of integers, which the cache keeps as they are.
 
 import type { DataSymbol } from "../middle/metadata/data.ts";
+import { hashName, hashWords } from "../middle/metadata/name-hash.ts";
 import { FuncFlag, type Position } from "../middle/ssa/ir.ts";
-import { hashName, hashWords } from "./names.ts";
 
 export enum SymbolFlag {
   Function = 1,

@@ -1,8 +1,8 @@
 // Shares the live symbols out among assembly files, one for each package. A shared symbol goes with the first package
 // that refers to it, whichever compiled it, so the files depend only on the program and most outlast an edit.
 
+import { hashWords } from "../middle/metadata/name-hash.ts";
 import { EdgeKind, edgeKindBits, edgeKindMask, type LinkShard, methodEdgeWords, SymbolFlag } from "./graph.ts";
-import { hashWords } from "./names.ts";
 import type { Part, Reach } from "./reachability.ts";
 
 /** Some of one shard's symbols. */

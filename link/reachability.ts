@@ -2,8 +2,9 @@
 // a descriptor names all of its methods, and only we know that no interface call or reflection will ask for one.
 
 import type { Item } from "../middle/metadata/items.ts";
+import { hashWords } from "../middle/metadata/name-hash.ts";
 import { EdgeKind, edgeKindBits, edgeKindMask, type LinkShard, methodEdgeWords, SymbolFlag } from "./graph.ts";
-import { hashWords, NameTable } from "./names.ts";
+import { NameTable } from "./names.ts";
 
 /** A program that cannot be linked, which `//go:linkname` makes possible. */
 export class LinkError extends Error {}

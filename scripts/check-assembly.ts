@@ -10,8 +10,7 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSy
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { type AssemblyInput, translateAssembly } from "../assembler/package.ts";
-import { labelMark } from "../driver/compile/shard.ts";
-import { linesOf, mistakesIn, withoutPlaces } from "../driver/link/check-assembly.ts";
+import { mistakesIn, type TrialLine, trialOf, trialText } from "../driver/link/check-assembly.ts";
 import { predefinedMacros } from "../driver/load/assembly.ts";
 import type { Listed } from "../driver/load/go-list.ts";
 import { type Arch, architectures } from "../driver/toolchain/architectures.ts";
@@ -53,19 +52,19 @@ function inputFor({ ImportPath: path, Dir = "", GoFiles = [], ImportMap = {} }: 
   const findHeader = (name: string) =>
     [resolve(Dir, name), join(goroot, "pkg/include", name)].filter(existsSync).map(textOf)[0] ?? null;
   const predefined = [...predefinedMacros({ arch, settings: { GOAMD64: "v1" } }), "GOEXPERIMENT_regabiargs"];
-  return { arch, pkg, findHeader, predefined, findFunction: () => null, label: labelMark };
+  return { arch, pkg, findHeader, predefined, findFunction: () => null };
 }
 
 const compilers = [[`${triple}-gcc`], ["clang", `--target=${triple}`]];
 
-function assemble(lines: readonly string[], [command, ...options]: readonly string[]) {
-  writeFileSync(join(cwd, "ours.s"), withoutPlaces(lines).replace(/\.section \.text\..*/g, ".text"));
+function assemble(lines: readonly TrialLine[], [command, ...options]: readonly string[]) {
+  writeFileSync(join(cwd, "ours.s"), trialText(lines));
   const { status, stderr } = run(command, ...options, "-c", "ours.s");
   const mistakes = mistakesIn(stderr, lines);
   return status === 0 || mistakes.length > 0 ? mistakes : [{ file: command, line: 0, column: 0, message: stderr }];
 }
 
-function mistakesOf(translate: () => readonly string[]): string[] {
+function mistakesOf(translate: () => readonly TrialLine[]): string[] {
   try {
     const lines = translate();
     return compilers.flatMap((compiler) => assemble(lines, compiler)).map(formatDiagnostic);
@@ -88,7 +87,7 @@ const inputs = listing
     paths: (listed.SFiles ?? []).map((name) => join(listed.Dir ?? "", name)),
   }));
 const failures = inputs.flatMap(({ input, paths }) =>
-  paths.map((path) => mistakesOf(() => linesOf(translateAssembly({ ...input, files: [textOf(path)] }).funcs))),
+  paths.map((path) => mistakesOf(() => trialOf(translateAssembly({ ...input, files: [textOf(path)] }).funcs))),
 );
 for (const line of new Set(failures.flat())) console.log(line);
 const translated = failures.filter(({ length }) => length === 0).length;
@@ -144,8 +143,8 @@ const ours = samples.flatMap(({ text }, at) => {
     throw error;
   }
 });
-const refused = new Set(assemble(linesOf(ours), compilers[0]).map(({ file }) => `f${file}`));
-assemble(linesOf(ours.filter(({ name }) => !refused.has(name))), compilers[0]);
+const refused = new Set(assemble(trialOf(ours), compilers[0]).map(({ file }) => `f${file}`));
+assemble(trialOf(ours.filter(({ name }) => !refused.has(name))), compilers[0]);
 const bytesOf = (encoding: string) => encoding.replace(/../g, "0x$&,").slice(0, -1);
 const directive = (encoding: string) =>
   arch === "amd64"

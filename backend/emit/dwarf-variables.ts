@@ -4,6 +4,7 @@ import { type DwarfEntry, dwarfCode, dwarfOperations } from "../../abi/dwarf.ts"
 import type { DebugVariable, Func, Position } from "../../middle/ssa/ir.ts";
 import { Op } from "../../middle/ssa/ops.ts";
 import { type Locals, linkSize } from "../frame/frame.ts";
+import { LineKind } from "./lines.ts";
 import type { Printer } from "./printer.ts";
 import { asmSymbol, asmText } from "./spelling.ts";
 
@@ -58,7 +59,7 @@ function scopeAt(scopes: readonly Scope[], line: number): Scope {
   return scope;
 }
 
-function findBounds(scopes: readonly Scope[], { lines, positions }: Printer, prefix: string): Map<number, string> {
+function findBounds(scopes: readonly Scope[], { lines }: Printer, prefix: string): Map<number, string> {
   const labels = new Map<number, string>();
   let current = scopes[0];
   const cross = (next: Scope, label: string) => {
@@ -71,7 +72,7 @@ function findBounds(scopes: readonly Scope[], { lines, positions }: Printer, pre
     current = next;
   };
   for (const [index, line] of lines.entries()) {
-    const next = line[0] === "\t" ? scopeAt(scopes, outermost(positions[index]).line) : current;
+    const next = line.kind === LineKind.Label ? current : scopeAt(scopes, outermost(line.pos).line);
     if (next === current) continue;
     labels.set(index, `${prefix}v${index}`);
     cross(next, `${prefix}v${index}`);

@@ -5,12 +5,13 @@ import { originalName } from "../../middle/analysis/calls.ts";
 import { type Func, FuncFlag, type InlineSite } from "../../middle/ssa/ir.ts";
 import type { FrameMap } from "../frame/maps.ts";
 import type { Row } from "./printer.ts";
+import { constantSection, listShortAddresses, shortAddress, tableSection } from "./relocatable.ts";
 import { asmText } from "./spelling.ts";
 
 const { scopeIsWrapper, scopeIsNoSplit, scopeIsRuntime, scopeHasNoFrame, scopeIsAssembly, scopeLineUnit } =
   runtimeConstants;
 
-const groupSize = runtimeStructs.rowGroup.end;
+const { functionRecord, rowGroup, scope: inScope } = runtimeStructs;
 /** A search reads through one group. */
 const rowsInGroup = 24;
 
@@ -23,60 +24,123 @@ const scopeFlagsOf = ({ flags }: Described): number =>
 
 const zigzag = (step: number): number => (step < 0 ? -2 * step - 1 : 2 * step);
 
-/** The index of all groups but the first, and then the groups. */
-function rowLines(rows: readonly Row[], firstLine: number, prefix: string, scopeOf: (row: Row) => number): string[] {
-  const [index, groups]: string[][] = [[], []];
-  for (let start = 0; start === 0 || start < rows.length; start += rowsInGroup) {
-    const group = rows.slice(start, start + rowsInGroup);
-    let [address, line, scope] = [start === 0 ? `${prefix}_0` : group[0].label, firstLine, 0];
-    if (start > 0) index.push(`\t.long ${address},${prefix}r${start}`);
-    let numbers = `${group.length}`;
-    for (const row of group) {
-      const [step, own] = [2 * zigzag(row.pos.line - line), scopeOf(row)];
-      numbers += `,${row.label}-${address},${own === scope ? step : `${step + 1},${own}`}`;
-      [address, line, scope] = [row.label, row.pos.line, own];
-    }
-    groups.push(`${prefix}r${start}:\t.uleb128 ${numbers}`);
-  }
-  return [...index, ...groups];
+/** A function, or a call that was inlined into it, within one file. */
+interface Scope {
+  readonly number: number;
+  readonly name: string;
+  readonly file: string;
+  readonly flags: number;
+  readonly caller: Scope | null;
+  /** Of the call. In assembly, the depth of the stack. */
+  readonly line: number;
 }
 
-export function printTables(fn: Described, rows: readonly Row[], frameMap: FrameMap, prefix: string): string {
-  const strings = new Map<string, string>();
-  const text = (value: string): string => {
-    const label = strings.get(value) ?? `${prefix}t${strings.size}`;
-    strings.set(value, label);
-    return label;
-  };
-  const records = new Map<string, number>();
-  const inlined = new Set<number>();
-  const scopeOf = (site: InlineSite | null, file: string, hasFrame: boolean, depth?: number): number => {
-    const own = scopeFlagsOf(fn) | (hasFrame ? 0 : scopeHasNoFrame) | (depth === undefined ? 0 : scopeIsAssembly);
+class Scopes {
+  readonly all: Scope[] = [];
+  /** By a hash of their callers and lines. */
+  private readonly buckets = new Map<number, Scope[]>();
+
+  constructor(private readonly fn: Described) {}
+
+  find(site: InlineSite | null, file: string, hasFrame: boolean, depth: number | undefined): Scope {
+    const caller = site && this.find(site.call.inlined, site.call.file, hasFrame, undefined);
+    const name = site?.callee ?? this.fn.name;
+    const line = site?.call.line ?? depth ?? 0;
     const flags =
-      site === null ? own : (site.wrapper ? scopeIsWrapper : 0) + (site.firstLine % 2 ** 24) * scopeLineUnit;
-    const caller =
       site === null
-        ? `0,${depth ?? 0}`
-        : `${prefix}s${scopeOf(site.call.inlined, site.call.file, hasFrame)},${site.call.line}`;
-    const record = `${text(originalName(site?.callee ?? fn.name))},${text(file)},${flags},${caller}`;
-    const number = records.get(record) ?? records.size;
-    records.set(record, number);
-    if (site !== null) inlined.add(number);
-    return number;
-  };
-  scopeOf(null, fn.pos.file, rows[0]?.isFramed ?? true);
-  const table = rowLines(rows, fn.pos.line, prefix, ({ pos, isFramed, depth }) =>
-    scopeOf(pos.inlined, pos.file, isFramed, depth),
+        ? scopeFlagsOf(this.fn) | (hasFrame ? 0 : scopeHasNoFrame) | (depth === undefined ? 0 : scopeIsAssembly)
+        : (site.wrapper ? scopeIsWrapper : 0) + (site.firstLine % 2 ** 24) * scopeLineUnit;
+    const key = (line + 4099 * (caller?.number ?? -1)) | 0;
+    const bucket = this.buckets.get(key) ?? [];
+    if (bucket.length === 0) this.buckets.set(key, bucket);
+    for (const known of bucket) {
+      const isSameCall = known.caller === caller && known.line === line && known.flags === flags;
+      if (isSameCall && known.file === file && (known.name === name || known.name === originalName(name))) return known;
+    }
+    const scope = { number: this.all.length, name: originalName(name), file, flags, caller, line };
+    this.all.push(scope);
+    bucket.push(scope);
+    return scope;
+  }
+}
+
+/** The index of all groups but the first, and then the groups. */
+function printRows(rows: readonly Row[], firstLine: number, prefix: string, scopes: Scopes, isRelocatable: boolean) {
+  let [index, groups] = ["", ""];
+  for (let start = 0; start === 0 || start < rows.length; start += rowsInGroup) {
+    const end = Math.min(start + rowsInGroup, rows.length);
+    let [address, line, scope] = [start === 0 ? `${prefix}_0` : rows[start].label, firstLine, 0];
+    const label = `${prefix}r${start}`;
+    if (start > 0) index += `\t.long ${shortAddress(address, isRelocatable)},${shortAddress(label, isRelocatable)}\n`;
+    groups += `${label}:\t.uleb128 ${end - start}`;
+    for (let at = start; at < end; at++) {
+      const { label: own, pos, isFramed, depth } = rows[at];
+      const [step, { number }] = [2 * zigzag(pos.line - line), scopes.find(pos.inlined, pos.file, isFramed, depth)];
+      groups += `,${own}-${address},${number === scope ? step : `${step + 1},${number}`}`;
+      [address, line, scope] = [own, pos.line, number];
+    }
+    groups += "\n";
+  }
+  return index + groups;
+}
+
+/** For the runtime to mend. The scopes and the index of the rows are adjacent. */
+function listAddresses(scopes: readonly Scope[], groupCount: number, hasMap: boolean, prefix: string): string {
+  const { entry, limit, scopeAddress, groupAddress, frameMap } = functionRecord;
+  const inScopes = scopes.flatMap(({ number, caller }) =>
+    [inScope.name, inScope.file, ...(caller === null ? [] : [inScope.callerAddress])].map(
+      (offset) => number * inScope.end + offset,
+    ),
+  );
+  const inIndex = Array.from(
+    { length: (groupCount * rowGroup.end) / 4 },
+    (_, word) => scopes.length * inScope.end + 4 * word,
   );
   return (
-    `\t.section fv_funcs,"a"\n\t.balign 4\n\t.long ${prefix}_0,${prefix}e,${prefix}s0,${fn.pos.line},${prefix}r,(${prefix}r0-${prefix}r)/${groupSize},${frameMap.address}\n` +
-    `\t.section .rodata\n\t.balign 4\n${frameMap.data}\t.balign 4\n` +
-    [...records].map(([record, at]) => `${prefix}s${at}:\t.long ${record}\n`).join("") +
-    `${prefix}r:\n${table.join("\n")}\n` +
-    (inlined.size === 0
+    listShortAddresses(`${prefix}f`, [entry, limit, scopeAddress, groupAddress, ...(hasMap ? [frameMap] : [])]) +
+    listShortAddresses(`${prefix}s0`, [...inScopes, ...inIndex])
+  );
+}
+
+export function printTables(
+  fn: Described,
+  rows: readonly Row[],
+  frameMap: FrameMap,
+  prefix: string,
+  isRelocatable: boolean,
+): string {
+  const scopes = new Scopes(fn);
+  scopes.find(null, fn.pos.file, rows[0]?.isFramed ?? true, undefined);
+  const table = printRows(rows, fn.pos.line, prefix, scopes, isRelocatable);
+  const groupCount = Math.max(Math.ceil(rows.length / rowsInGroup) - 1, 0);
+
+  const at = (suffix: string): string => shortAddress(prefix + suffix, isRelocatable);
+  const numbers = new Map<string, number>();
+  let strings = '\t.section .rodata.str1.1,"aMS",%progbits,1\n';
+  const text = (value: string): string => {
+    if (!numbers.has(value)) {
+      strings += `${prefix}t${numbers.size}:\t.asciz ${asmText(value)}\n`;
+      numbers.set(value, numbers.size);
+    }
+    return at(`t${numbers.get(value)}`);
+  };
+  let [records, inlined] = ["", 0];
+  for (const { name, file, flags, caller, line } of scopes.all) {
+    const above = caller === null ? 0 : at(`s0+${caller.number * inScope.end}`);
+    records += `\t.long ${text(name)},${text(file)},${flags},${above},${line}\n`;
+    if (caller !== null) inlined++;
+  }
+  const hasMap = typeof frameMap !== "number";
+  return (
+    `${tableSection("fv_funcs", isRelocatable)}\t.balign 4\n${isRelocatable ? `${prefix}f:` : ""}` +
+    `\t.long ${at("_0")},${at("e")},${at("s0")},${fn.pos.line},${at("r")},${groupCount},` +
+    `${hasMap ? shortAddress(frameMap.label, isRelocatable) : frameMap}\n` +
+    `${constantSection(4, isRelocatable)}\t.balign 4\n${hasMap ? `${frameMap.data}\t.balign 4\n` : ""}` +
+    `${prefix}s0:${records}${prefix}r:\n${table}` +
+    (inlined === 0
       ? ""
-      : `\t.section ${inlineTrees.section},"a"\n\t.balign 4\n\t.zero ${inlined.size * inlineTrees.entrySize}\n`) +
-    '\t.section .rodata.str1.1,"aMS",%progbits,1\n' +
-    [...strings].map(([value, label]) => `${label}:\t.asciz ${asmText(value)}\n`).join("")
+      : `\t.section ${inlineTrees.section},"a"\n\t.balign 4\n\t.zero ${inlined * inlineTrees.entrySize}\n`) +
+    strings +
+    (isRelocatable ? listAddresses(scopes.all, groupCount, hasMap, prefix) : "")
   );
 }

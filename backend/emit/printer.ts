@@ -1,13 +1,13 @@
-// Prints an allocated function as assembly: its prologue, blocks and out-of-line stubs. The targets' hooks write
-// through it.
+// Turns an allocated function into lines: its prologue, blocks and out-of-line stubs. The targets' hooks write through it.
 
 import type { Func, Position } from "../../middle/ssa/ir.ts";
 import { Ty } from "../../middle/ssa/ops.ts";
 import type { Frame } from "../frame/frame.ts";
 import { firstSlot, type Inst, type MachineBlock, type MachineFunc, Move, type Recipe, remade } from "../machine.ts";
-import type { Branch, Printing } from "../target.ts";
+import type { Branch, Printing, Target } from "../target.ts";
 import { type BlockOrder, destinationOf, orderBlocks } from "./block-order.ts";
 import { dispatchCopies } from "./dispatch.ts";
+import { type InstructionTable, type Line, LineKind, noOperands } from "./lines.ts";
 
 export interface Row {
   readonly label: string;
@@ -17,18 +17,22 @@ export interface Row {
   readonly depth?: number;
 }
 
+/** Read-only data that the code refers to: numbers, or the labels of a table of jumps. */
+export interface Table {
+  readonly label: string;
+  readonly entrySize: 4 | 8;
+  readonly entries: readonly string[];
+  readonly hasAddresses: boolean;
+}
+
 export class Printer {
-  /** Instructions start with a tab. */
-  readonly lines: string[] = [];
-  /** For each line. */
-  readonly positions: Position[] = [];
-  /** Read-only data that the code refers to. */
-  readonly data: string[] = [];
+  readonly lines: Line[] = [];
+  readonly tables: Table[] = [];
+  readonly instructions: InstructionTable;
+  private readonly printing: Printing;
   readonly rows: Row[] = [];
   /** The label of the return address of each call of Go. */
   readonly returns = new Map<Inst, string>();
-  /** For each line: whether the frame pointer is the function's own there. */
-  readonly framed: boolean[] = [];
   private isFramed = false;
   private readonly stubs: { readonly pos: Position; readonly isFramed: boolean; readonly print: () => void }[] = [];
   private readonly constants = new Map<bigint, string>();
@@ -43,25 +47,29 @@ export class Printer {
     private readonly fn: Func,
     readonly code: MachineFunc,
     readonly frame: Frame,
-    private readonly printing: Printing,
+    target: Target,
     private readonly prefix: string,
     /** A conditional branch may not reach its label, and so goes round a jump. */
     private readonly isLong: boolean,
   ) {
+    this.instructions = target.instructions;
+    this.printing = target.printing;
     this.pos = fn.pos;
     this.labelCount = code.blocks.length;
     this.order = orderBlocks(code.blocks);
     this.copies = dispatchCopies(this.order.blocks);
   }
 
-  line(text: string): void {
-    this.add(`\t${text}`);
+  emit(mnemonic: string, ...operands: string[]): void {
+    this.add(LineKind.Instruction, mnemonic, operands);
   }
 
-  private add(line: string): void {
-    this.lines.push(line);
-    this.positions.push(this.pos);
-    this.framed.push(this.isFramed);
+  alignLoop(): void {
+    this.add(LineKind.Padding, ".p2align", [`${this.printing.loopAlignment}`]);
+  }
+
+  private add(kind: LineKind, name: string, operands: readonly string[]): void {
+    this.lines.push({ kind, name, operands, pos: this.pos, isFramed: this.isFramed });
   }
 
   newLabel(): string {
@@ -69,7 +77,7 @@ export class Printer {
   }
 
   place(label: string): void {
-    this.add(`${label}:`);
+    this.add(LineKind.Label, label, noOperands);
   }
 
   labelOf(block: MachineBlock): string {
@@ -78,7 +86,7 @@ export class Printer {
 
   /** The label of eight bytes. */
   constant(bits: bigint): string {
-    const label = this.constants.get(bits) ?? this.table([BigInt.asUintN(64, bits).toString()], 8);
+    const label = this.constants.get(bits) ?? this.table([BigInt.asUintN(64, bits).toString()], 8, false);
     this.constants.set(bits, label);
     return label;
   }
@@ -90,14 +98,15 @@ export class Printer {
       this.table(
         cases.map((block) => this.labelOf(block)),
         size,
+        true,
       );
     this.jumpTables.set(cases, label);
     return label;
   }
 
-  table(entries: readonly string[], size: 4 | 8): string {
+  private table(entries: readonly string[], entrySize: 4 | 8, hasAddresses: boolean): string {
     const label = this.newLabel();
-    this.data.push(`\t.balign ${size}\n${label}:\n\t${size === 4 ? ".long" : ".quad"} ${entries.join(",")}`);
+    this.tables.push({ label, entrySize, entries, hasAddresses });
     return label;
   }
 
@@ -164,7 +173,8 @@ export class Printer {
 
   /** For an instruction that came to nothing. */
   private dropRow(): void {
-    for (const list of [this.rows, this.lines, this.positions, this.framed]) list.pop();
+    this.rows.pop();
+    this.lines.pop();
   }
 
   private markReturn(call: Inst): void {
@@ -244,7 +254,7 @@ export class Printer {
     const { blocks, loopTops } = this.order;
     blocks.forEach((block, i) => {
       this.isFramed = frame.exists && block.startsFramed;
-      if (loopTops.has(block)) this.line(printing.loopAlignment);
+      if (loopTops.has(block)) this.alignLoop();
       if (i > 0) this.place(`${this.prefix}_${block.index}`);
       const run = [block, ...(this.copies.get(block) ?? [])];
       for (const [k, part] of run.entries()) this.printBlock(part, run[k + 1] ?? blocks[i + 1] ?? null);
@@ -263,8 +273,7 @@ export class Printer {
     this.pos = this.fn.pos;
     this.addRow();
     this.printing.call(this, "fv_morestack");
-    this.line(`.long ${this.frame.size}`);
-    this.line(`.long ${this.frame.argumentSize}`);
+    for (const size of [this.frame.size, this.frame.argumentSize]) this.add(LineKind.Data, ".long", [`${size}`]);
     this.printing.jump(this, retry);
   }
 }

@@ -1,49 +1,31 @@
-// Makes an assembly file's data fit to load at any address. The loader mends 8-byte addresses, if it may write them.
+// How data holds addresses. Where it may be loaded at any address, the loader mends 8-byte ones, if it may write them.
 // No relocation gives a 4-byte distance from the start of the image, so such a word is assembled as a distance from
 // itself, and is listed in section fv_offsets for the runtime to mend. docs/runtime-interface.md has the format.
 
-const sectionLine = /^(?=\t\.(?:section |data$|bss$|text$))/m;
-const readOnlySection = /^\t\.section (\.rodata|fv_funcs,"a"|fv_roots,"a")\n/;
-const wordsLine = /^((?:\.L\w+:)?\t\.long )(.*)$/;
-const operand = /(?:"[^"]*"|[^,])+/g;
 const wordsInRun = 32;
 
-const isAddress = (text: string): boolean => !/^[-(\d]/.test(text);
-
-/** Adjacent words, and which of them are addresses. */
-interface Run {
-  readonly label: string;
-  words: number;
-  mask: number;
+/** The section for constants whose narrowest address has so many bytes, or which have none. */
+export function constantSection(addressSize: 4 | 8 | null, isRelocatable: boolean): string {
+  if (!isRelocatable || addressSize === null) return "\t.section .rodata\n";
+  return addressSize === 4 ? "\t.data\n" : '\t.section .data.rel.ro,"aw"\n';
 }
 
-function withDistances(body: string, runs: Run[]): string {
-  let run: Run | null = null;
-  const lines = body.split("\n").map((line) => {
-    const [, directive, operands] = wordsLine.exec(line) ?? [];
-    const words = operands?.match(operand) ?? [];
-    if (run !== null && (words.length === 0 || run.words + words.length > wordsInRun)) run = null;
-    if (run === null && !words.some(isAddress)) return line;
-    const start = run === null ? `.Loffsets${runs.length}:\n` : "";
-    run ??= runs[runs.push({ label: `.Loffsets${runs.length}`, words: 0, mask: 0 }) - 1];
-    for (const word of words) run.mask |= Number(isAddress(word)) << run.words++;
-    return `${start}${directive}${words.map((word) => (isAddress(word) ? `${word}-.` : word))}`;
-  });
-  return lines.join("\n");
-}
+/** One of the runtime's own tables, which hold addresses. */
+export const tableSection = (name: string, isRelocatable: boolean): string =>
+  `\t.section ${name},"${isRelocatable ? "aw" : "a"}"\n`;
 
-export function makeRelocatable(assembly: string): string {
-  const runs: Run[] = [];
-  const sections = assembly.split(sectionLine).map((text) => {
-    const [heading, name] = readOnlySection.exec(text) ?? [];
-    if (heading === undefined) return text;
-    const earlierRuns = runs.length;
-    const body = withDistances(text.slice(heading.length), runs);
-    if (name !== ".rodata") return heading.replace('"a"', '"aw"') + body;
-    if (runs.length > earlierRuns) return `\t.data\n${body}`;
-    return /^\t\.quad [^-\d]/m.test(body) ? `\t.section .data.rel.ro,"aw"\n${body}` : text;
-  });
-  const offsets = runs.map(({ label, mask }) => `\t.long ${label}-.,${mask}\n`).join("");
-  const hidden = sections.join("").replace(/^\t\.globl (.*)\n/gm, "$&\t.hidden $1\n");
-  return `${hidden}\t.section fv_offsets,"a"\n\t.balign 4\n${offsets}`;
+/** An operand of `.long`. */
+export const shortAddress = (target: string, isRelocatable: boolean): string =>
+  isRelocatable ? `${target}-.` : target;
+
+/** Lists the short addresses that lie at these ascending offsets from a label. */
+export function listShortAddresses(label: string, offsets: readonly number[]): string {
+  const runs: { readonly start: number; mask: number }[] = [];
+  for (const offset of offsets) {
+    const word = (offset - (runs.at(-1)?.start ?? Number.NaN)) / 4;
+    if (Number.isInteger(word) && word < wordsInRun) runs[runs.length - 1].mask |= 1 << word;
+    else runs.push({ start: offset, mask: 1 });
+  }
+  const records = runs.map(({ start, mask }) => `\t.long ${label}+${start}-.,${mask}\n`);
+  return runs.length === 0 ? "" : `\t.section fv_offsets,"a"\n\t.balign 4\n${records.join("")}`;
 }

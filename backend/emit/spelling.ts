@@ -25,6 +25,3 @@ export function asmBytes(bytes: string): string {
 }
 
 export const asmText = (text: string): string => asmBytes(Buffer.from(text).toString("latin1"));
-
-/** Ends every assembly file: the stack is not executable. */
-export const fileTrailer = '\t.section .note.GNU-stack,"",%progbits\n';

@@ -17,16 +17,12 @@ import {
 import type { RegisterFile } from "../target.ts";
 import { type Frame, outgoingLocal } from "./frame.ts";
 
-/** In place of a map's address. */
-const specialMaps = { unknown: "0", empty: "1" };
 /** Past this many words for all blocks and calls, the frame is left without a map, and is scanned whole. */
 const mostWords = 1 << 17;
 
-export interface FrameMap {
-  /** For the function's record. */
-  readonly address: string;
-  readonly data: string;
-}
+/** A map at a label, or the number that stands in place of its address. */
+export type FrameMap = { readonly label: string; readonly data: string } | number;
+export const specialMaps = { unknown: 0, empty: 1 };
 
 /** One bit for each callee-saved register of the target, then each spill slot, then each local. */
 class Needs {
@@ -138,10 +134,10 @@ export function mapFrame(
   entry: string,
   label: string,
 ): FrameMap {
-  if (frame.size === 0) return { address: specialMaps.empty, data: "" };
+  if (frame.size === 0) return specialMaps.empty;
   const calleeSaved = registersIn(file.calleeSaved, Bank.Int);
   if (calls.size === 0 || Needs.wordsFor(code, calleeSaved) * (calls.size + code.blocks.length) > mostWords) {
-    return { address: specialMaps.unknown, data: "" };
+    return specialMaps.unknown;
   }
   const needs = new Needs(code, calleeSaved);
   const atCalls = needs.solve();
@@ -165,5 +161,5 @@ export function mapFrame(
     data += bytes === lastBytes ? `${step}\n` : `${step}+1\n\t.byte ${bytes}\n`;
     [lastAddress, lastBytes] = [address, bytes];
   }
-  return { address: label, data };
+  return { label, data };
 }

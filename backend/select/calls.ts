@@ -23,7 +23,7 @@ export function selectReturn(s: Selector, values: readonly Value[]): void {
   passInRegisters(s, results, values);
   s.emit((out) => {
     out.removeFrame();
-    out.line("ret");
+    out.emit("ret");
   });
 }
 

@@ -3,6 +3,7 @@
 
 import type { Value } from "../../middle/ssa/ir.ts";
 import { Op } from "../../middle/ssa/ops.ts";
+import { InstructionTrait, LineKind } from "../emit/lines.ts";
 import type { Printer } from "../emit/printer.ts";
 import type { Selector } from "./selector.ts";
 
@@ -30,9 +31,11 @@ const latest = new WeakMap<Printer, { readonly carry: Value | null; readonly lin
 export const noteCarry = (out: Printer, carry: Value | null): void =>
   void latest.set(out, { carry, line: out.lines.length });
 
-/** `harmless` matches the lines that leave the flags alone. Within a block, nothing jumps to a label. */
-export function isCarryInFlags(out: Printer, { aux, block, args }: Value, harmless: RegExp): boolean {
+/** Within a block, nothing jumps to a label. */
+export function isCarryInFlags(out: Printer, { aux, block, args }: Value): boolean {
   const { carry, line } = latest.get(out) ?? {};
   if (carry !== args[2] || carry.aux !== aux || carry.block !== block) return false;
-  return out.lines.slice(line).every((text) => text.endsWith(":") || harmless.test(text));
+  return out.lines
+    .slice(line)
+    .every((later) => later.kind === LineKind.Label || out.instructions.has(later, InstructionTrait.KeepsFlags));
 }

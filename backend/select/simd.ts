@@ -38,9 +38,19 @@ export function selectSimd(s: Selector, value: Value): void {
   s.emit((out) => {
     const { x, z } = operands;
     if (!has("x") && x.location !== z.location) printing.moveVector(out, new Move(x.value, x.location, z.location));
-    const spelt = lines.replaceAll(/\{(\w)(\d*)\}/g, (_, letter: string, size: string) =>
-      simd.registerName(operands[letter].location, size === "" ? null : Number(size)),
-    );
-    for (const line of spelt.split("; ")) out.line(line);
+    const spell = (operand: string) =>
+      operand.replace(/\{(\w)(\d*)\}/, (_, letter: string, size: string) =>
+        simd.registerName(operands[letter].location, size === "" ? null : Number(size)),
+      );
+    for (const line of lines.split("; ")) {
+      const [mnemonic] = line.split(" ", 1);
+      out.emit(
+        mnemonic,
+        ...line
+          .slice(mnemonic.length + 1)
+          .split(/, ?/)
+          .map(spell),
+      );
+    }
   }).overwrites = !has("x");
 }

@@ -51,7 +51,7 @@ export function selectVector(s: Selector, value: Value): void {
     for (const [i, { op, operand }] of steps.entries())
       if (op === Op.Copy) vectors.spread(out, type, operands[operand], results[i]);
     const top = out.newLabel();
-    out.line(printing.loopAlignment);
+    out.alignLoop();
     out.place(top);
     for (let done = 0; done < bytesPerRound; done += vectorBytes) printSteps(out);
     vectors.repeatUntil(out, index, operands[0], top);

@@ -1,5 +1,7 @@
 // Brings the cache up to date for one build. Every package is checked, and then items are compiled as they are wanted.
 
+import { printLine } from "../../backend/emit/lines.ts";
+import { instructionTables } from "../../inspect/listing/encode.ts";
 import { decisionsOnly, type PackageRecord, type RecordRequest } from "../../inspect/record/facts.ts";
 import { Forecast, type Habits, type Packages } from "../../link/forecast.ts";
 import { type Item, initName, nameOf, pathOf } from "../../middle/metadata/items.ts";
@@ -169,8 +171,9 @@ export class Compilation {
       this.context.observations.spoil();
       const { printRemarks } = await import("../../inspect/remarks.ts");
       const record = await this.recordOf(pkg, request);
+      const { separator } = instructionTables[this.context.go.arch];
       const listings = record.funcs.map(({ name, code }) =>
-        code === null ? "" : `${name}:\n${code.lines.join("\n")}\n`,
+        code === null ? "" : `${name}:\n${code.lines.map((line) => printLine(line, separator)).join("")}`,
       );
       const text =
         (pkg.flags.remarks > 0 ? printRemarks(record, pkg.flags.remarks, shortPath) : "") + listings.join("");

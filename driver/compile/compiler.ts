@@ -2,6 +2,7 @@
 
 import { join } from "node:path";
 import { serialize } from "node:v8";
+import { printAssembled } from "../../assembler/body.ts";
 import { mergeVariables } from "../../assembler/package.ts";
 import { compileFunc } from "../../backend/compile.ts";
 import { amd64 } from "../../backend-amd64/target.ts";
@@ -22,7 +23,7 @@ import { Catalogue, type Member, type View } from "./catalogue.ts";
 import { FrontEnd } from "./front-end.ts";
 import type { Job, Message, Outcome, Settings, ShardRecord } from "./job.ts";
 import { answersTo, Questioner } from "./reuse.ts";
-import { labelMark, Shard, ShardWriter } from "./shard.ts";
+import { Shard, ShardWriter } from "./shard.ts";
 
 const targets = { amd64, arm64 };
 
@@ -141,19 +142,15 @@ export class Compiler {
       keepsAll: false,
       emit(fn, exported) {
         watch.enter("back end");
-        const { assembly, references, methodKeys } = compileFunc(fn, targets[arch], {
-          label: labelMark,
-          check: verify,
-          isRelocatable,
-        });
-        out.addFunction({ name: fn.name, flags: fn.flags, pos: fn.pos, references, methodKeys }, assembly, exported);
+        const { text, references, methodKeys } = compileFunc(fn, targets[arch], { check: verify, isRelocatable });
+        out.addFunction({ name: fn.name, flags: fn.flags, pos: fn.pos, references, methodKeys }, text, exported);
         watch.enter("optimiser");
       },
     });
     watch.enter("saving");
     const translated = lowered.items.includes(itemOf(member.path, initName)) ? member.entry.readAssembly() : null;
     for (const fn of translated?.funcs ?? [])
-      out.addFunction({ ...fn, methodKeys: [] }, fn.assembly, { summary: "", body: "" });
+      out.addFunction({ ...fn, methodKeys: [] }, printAssembled(fn, isRelocatable), { summary: "", body: "" });
     const allData = translated === null ? data : mergeVariables(data, translated);
     const reliance = basis === null ? null : (questioner?.relianceOn(basis, lowered.needs) ?? null);
     const fileOf = (digest: string) => join(this.shardDirectory, `${digest}.code`);
@@ -177,7 +174,6 @@ export class Compiler {
     const lowered = lowerItems(session, this.frontEnd.sourceOf(member), items, { arch, dependencies, closures });
     const recorder = new Recorder(request, session.fileSet, checked, lowered, closures);
     this.ensure(lowered.needs, dependencies);
-    let count = 0;
     optimiseUnit(lowered, {
       arch,
       dependencies,
@@ -186,9 +182,7 @@ export class Compiler {
       observe: recorder.observe,
       observeFailures: recorder.observeFailures,
       emit(fn, exported, decisions) {
-        const code = request.code
-          ? compileFunc(fn, targets[arch], { label: `f${count++}`, check: verify, isRelocatable })
-          : null;
+        const code = request.code ? compileFunc(fn, targets[arch], { check: verify, isRelocatable }) : null;
         recorder.add(fn, exported, decisions, code);
       },
     });

@@ -19,7 +19,6 @@ import type { Job, Settings } from "./job.ts";
 import { outlinePackage } from "./outline.ts";
 import { type Declarations, encodePackage, PackageEntry } from "./package-entry.ts";
 import { basisOf, canBeSpared } from "./reuse.ts";
-import { labelMark } from "./shard.ts";
 
 /** A session keeps alive much of what it has read, so after this many bytes of source a new one starts. */
 const sessionBytes = 3 << 20;
@@ -133,7 +132,6 @@ export class FrontEnd {
       findHeader,
       predefined,
       findFunction,
-      label: labelMark,
     });
     // What the compiler supplies needs no bridge.
     const supplied = new Set([...pkg.functions.keys()].filter(isIntrinsic).map(declaredSymbol));

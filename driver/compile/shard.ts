@@ -1,17 +1,16 @@
 // The code of some items of one package, as one file of the cache. A package gains a shard whenever a build wants items
-// that it lacks. Each symbol has three texts: its assembly (or a data symbol as JSON), its summary and its body.
+// that it lacks. Each symbol has four texts: its assembly (or a data symbol as JSON), the gaps in that, its summary and its
+// body.
 
+import type { FunctionText } from "../../backend/emit/function-text.ts";
 import { buildGraph, type LinkFunc, type LinkShard, type SymbolGraph } from "../../link/graph.ts";
-import { hashName, hashWords } from "../../link/names.ts";
 import type { DataSymbol } from "../../middle/metadata/data.ts";
 import type { Item } from "../../middle/metadata/items.ts";
 import type { Pull } from "../../middle/metadata/linknames.ts";
+import { hashName, hashWords } from "../../middle/metadata/name-hash.ts";
 import type { FuncExport } from "../../middle/unit.ts";
 import { SectionReader, SectionWriter, type Span } from "../cache/sections.ts";
 import type { Reliance } from "./reuse.ts";
-
-/** Stands in a function's local labels for what will make them unique in its file. */
-export const labelMark = "\x01";
 
 interface Header {
   readonly pulls: readonly Pull[];
@@ -24,10 +23,11 @@ interface Header {
 
 enum Text {
   Definition,
+  Gaps,
   Summary,
   Body,
 }
-const textsPerSymbol = 3;
+const textsPerSymbol = 4;
 
 /** Takes each function as it is finished, so that only its bytes are kept. */
 export class ShardWriter {
@@ -35,9 +35,9 @@ export class ShardWriter {
   private readonly funcs: LinkFunc[] = [];
   private readonly offsets = [0];
 
-  addFunction(fn: LinkFunc, assembly: string, { summary, body }: FuncExport): void {
+  addFunction(fn: LinkFunc, { bytes, sources, gaps }: FunctionText, { summary, body }: FuncExport): void {
     this.funcs.push(fn);
-    this.addTexts(assembly, summary, body);
+    this.addTexts(bytes, JSON.stringify([sources, gaps]), summary, body);
   }
 
   finish(
@@ -48,7 +48,7 @@ export class ShardWriter {
     reliance: Reliance | null,
   ): Buffer {
     const { out } = this;
-    for (const symbol of data) this.addTexts(JSON.stringify(symbol), "", "");
+    for (const symbol of data) this.addTexts(JSON.stringify(symbol), "", "", "");
     const { graph, names } = buildGraph(this.funcs, data, prefix);
     return out.finish({
       pulls,
@@ -66,7 +66,7 @@ export class ShardWriter {
     } satisfies Header);
   }
 
-  private addTexts(...texts: string[]): void {
+  private addTexts(...texts: (string | Uint8Array)[]): void {
     for (const text of texts) this.offsets.push(this.out.add(text)[1]);
   }
 }
@@ -111,8 +111,9 @@ export class Shard extends SectionReader<Header> implements LinkShard {
     return this.json(this.header.reliance);
   }
 
-  readAssembly(symbol: number, label: string): string {
-    return this.readText(symbol, Text.Definition).replaceAll(labelMark, label);
+  readFunction(symbol: number): FunctionText {
+    const [sources, gaps] = JSON.parse(this.readText(symbol, Text.Gaps));
+    return { bytes: this.readBytes(symbol, Text.Definition), sources, gaps };
   }
 
   readData(symbol: number): DataSymbol {
@@ -144,8 +145,12 @@ export class Shard extends SectionReader<Header> implements LinkShard {
   }
 
   private readText(symbol: number, text: Text): string {
+    return this.readBytes(symbol, text).toString();
+  }
+
+  private readBytes(symbol: number, text: Text): Buffer {
     this.offsets ??= this.integers(this.header.offsets);
     const at = symbol * textsPerSymbol + text;
-    return this.read([this.offsets[at], this.offsets[at + 1]]).toString();
+    return this.read([this.offsets[at], this.offsets[at + 1]]);
   }
 }

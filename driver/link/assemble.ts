@@ -15,7 +15,7 @@ export interface AssemblyUnit {
   readonly name: string;
   /** Determines the text. */
   readonly key: string;
-  print(): string;
+  print(): Uint8Array;
   /** The files that the text has the assembler read. */
   readonly includes?: readonly string[];
 }

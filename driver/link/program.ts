@@ -2,18 +2,16 @@
 
 import { commonEntryPoints } from "../../abi/entry-points.ts";
 import { type DataContext, printData } from "../../backend/emit/data.ts";
-import { withDebugUnit } from "../../backend/emit/dwarf.ts";
-import { makeRelocatable } from "../../backend/emit/relocatable.ts";
-import { asmText, fileTrailer } from "../../backend/emit/spelling.ts";
+import { AssemblyWriter } from "../../backend/emit/file.ts";
 import { goNoteAssembly } from "../../link/build-id.ts";
 import { orderInitialisers } from "../../link/init-order.ts";
 import { checkLinknames } from "../../link/linknames.ts";
-import { hashWords } from "../../link/names.ts";
 import { inFileOrder, type Portion, placeSymbols } from "../../link/placement.ts";
 import { LinkError, Reach, type Roots } from "../../link/reachability.ts";
 import { startTables, stringLayout, tableNames, typelinkTable } from "../../link/tables.ts";
 import type { DataSymbol } from "../../middle/metadata/data.ts";
 import { initName, itemOf } from "../../middle/metadata/items.ts";
+import { hashWords } from "../../middle/metadata/name-hash.ts";
 import { initSymbol, symbolPrefix, utf8 } from "../../middle/metadata/names.ts";
 import { hashOf } from "../cache/cache.ts";
 import type { Compilation } from "../compile/compilation.ts";
@@ -129,7 +127,9 @@ export class Program {
     const { packages } = this;
     const placement = placeSymbols(reach, packages.length);
     const paths = new Map(packages.flatMap(({ embeddedPaths }) => [...embeddedPaths]));
+    const { isRelocatable } = this.context.buildMode;
     const context: DataContext = {
+      isRelocatable,
       isLinked: (symbol) => reach.has(symbol),
       pathOf: (digest) => paths.get(digest) ?? "",
     };
@@ -140,13 +140,9 @@ export class Program {
         init: reach.definitionOf(initSymbol(pkg)) && initSymbol(pkg),
       })),
     );
-    const dataFile = (name: string, symbols: readonly DataSymbol[]) =>
-      assemblyFile(
-        name,
-        symbols.map((symbol) => printData(symbol, context)),
-      );
+    const printAll = (symbols: readonly DataSymbol[]) => symbols.map((symbol) => printData(symbol, context)).join("");
     const note = this.context.buildMode.name === "c-archive" ? "" : goNoteAssembly(this.context.linkerFlags);
-    const start = `${dataFile("tables", startTables(initialisers, strings))}${buildInfoSection(strings)}\n${note}`;
+    const start = `${printAll(startTables(initialisers, strings))}${buildInfoSection(strings)}\n${note}`;
     const descriptors = () =>
       placement.typelinks.flatMap(({ shard, indexes }) => indexes.map((index) => shard.readData(index)));
     const typeHashes = placement.typelinks.flatMap(({ shard, indexes }) =>
@@ -155,28 +151,25 @@ export class Program {
     const units: AssemblyUnit[] = [
       ...packages.flatMap(({ path }, at) => unitOf(path, placement.packages[at], context)),
       ...unitOf("embedded files", placement.files, context).map((unit) => ({ ...unit, includes: [...paths.values()] })),
-      { name: "tables", key: hashOf(start), print: () => start },
+      { name: "tables", key: hashOf(start), print: () => dataFile("tables", start) },
       {
         name: "types",
         // A type's string follows from its symbol and the names of the packages.
         key: hashOf("types", bytesOf(typeHashes), packages.map(({ listed }) => listed.Name).join()),
-        print: () => dataFile("types", typelinkTable(descriptors())),
+        print: () => dataFile("types", printAll(typelinkTable(descriptors()))),
       },
     ];
-    if (!this.context.buildMode.isRelocatable) return units;
-    return units.map((unit) => ({
-      ...unit,
-      key: `relocatable ${unit.key}`,
-      print: () => makeRelocatable(unit.print()),
-    }));
+    return isRelocatable ? units.map((unit) => ({ ...unit, key: `relocatable ${unit.key}` })) : units;
   }
 }
 
 const bytesOf = (numbers: readonly number[]): Uint8Array => new Uint8Array(Int32Array.from(numbers).buffer);
 
-/** Without a name of its own, the linker would put that of the object in the symbol table. */
-const assemblyFile = (name: string, chunks: readonly string[]): string =>
-  `\t.file ${asmText(name)}\n${chunks.join("\n")}\n${fileTrailer}\n`;
+function dataFile(name: string, text: string): Buffer {
+  const out = new AssemblyWriter(name, false);
+  out.add(text);
+  return out.finish();
+}
 
 function unitOf(name: string, portions: readonly Portion<Shard>[], context: DataContext): AssemblyUnit[] {
   if (portions.length === 0) return [];
@@ -185,12 +178,15 @@ function unitOf(name: string, portions: readonly Portion<Shard>[], context: Data
     bytesOf(indexes),
     Uint8Array.from(linkedMethods),
   ]);
-  const print = (): string => {
-    const texts = inFileOrder(portions).map(({ shard, index, rank }, at) =>
-      rank < 0 ? printData(shard.readData(index), context) : shard.readAssembly(index, `f${at}`),
-    );
+  const print = (): Buffer => {
+    const symbols = inFileOrder(portions);
+    const out = new AssemblyWriter(name, symbols[0].rank >= 0);
+    for (const { shard, index, rank } of symbols) {
+      if (rank < 0) out.add(printData(shard.readData(index), context));
+      else out.addFunction(shard.readFunction(index));
+    }
     for (const { shard } of portions) shard.forget();
-    return withDebugUnit(name, assemblyFile(name, texts));
+    return out.finish();
   };
   return [{ name, key: hashOf(name, ...parts), print }];
 }

@@ -1,5 +1,6 @@
 // One function as either compiler made it, in one form: instructions in gc's syntax, and the same measures.
 
+import { LineKind } from "../../backend/emit/lines.ts";
 import type { Arch } from "../../middle/ssa/signature.ts";
 import type { Condition } from "../account/causes.ts";
 import type { AllocatingPlace } from "../account/search.ts";
@@ -84,20 +85,19 @@ export function gcSide(fn: GcFunction): Side {
 /** Like gc's figure, it includes the saved frame pointer and, on arm64, the return address. */
 function frameOf({ code }: FuncFacts, arch: Arch): number {
   if (code === null) return 0;
-  const firstBlock = code.lines.findIndex((line, index) => index > 0 && !line.startsWith("\t"));
-  const prologue = code.lines.slice(0, firstBlock < 0 ? undefined : firstBlock);
-  const isLinked = code.frameSize > 0 || prologue.some((line) => /^\t(pushq %rbp|stp x29, x30)/.test(line));
+  const firstBlock = code.lines.findIndex((line, index) => index > 0 && line.kind === LineKind.Label);
+  const isLinked = code.frameSize > 0 || code.lines[firstBlock < 0 ? code.lines.length - 1 : firstBlock].isFramed;
   return isLinked ? code.frameSize + (arch === "amd64" ? 8 : 16) : 0;
 }
 
 export function ourSide(fn: FuncFacts, listing: Listing, arch: Arch): Side {
   const targets = new Map<string, string>();
   const located: Located[] = [];
-  for (const { kind, text, pos } of listing.lines) {
+  for (const { kind, text, pos, code } of listing.lines) {
     const label = `${located.length}`;
     if (kind === "label") targets.set(gcLabel(text), label);
     if (kind !== "instruction") continue;
-    const instruction = toGcSyntax[arch](text);
+    const instruction = toGcSyntax[arch](code);
     const previous = located.at(-1);
     // gc prints the two instructions that make an address as one.
     if (previous?.op === "ADRP" && instruction.op === "ADD" && instruction.operands[0].startsWith("$lo12:")) {

@@ -1,6 +1,9 @@
 // Gives each line of a function its offset and bytes, as the assembler will. A function starts at an address that is
 // aligned at least as strictly as anything in it. On amd64 every branch starts short, and grows until all reach.
 
+import { type Line as CodeLine, InstructionTrait, LineKind, textOf } from "../../backend/emit/lines.ts";
+import { instructions as amd64 } from "../../backend-amd64/instructions.ts";
+import { instructions as arm64 } from "../../backend-arm64/instructions.ts";
 import { alignUp } from "../../middle/ssa/signature.ts";
 import type { Code, Place } from "../record/facts.ts";
 import type { Encoder, Relocation } from "./keystone.ts";
@@ -9,6 +12,7 @@ export interface Line {
   readonly kind: "label" | "instruction" | "data" | "padding";
   /** In GNU syntax. A label has no colon. */
   readonly text: string;
+  readonly code: CodeLine;
   readonly pos: Place;
   offset: number;
   size: number;
@@ -23,27 +27,16 @@ export interface Listing {
 }
 
 interface Branch {
+  /** Its text up to the target. */
   readonly head: string;
   readonly target: Line;
 }
 
 const shortBranch = 2;
 const noBytes = new Uint8Array(0);
-const branchToLabel = /^(j\w+ |b(?:\.\w+)? |(?:cbn?z|tbn?z|adr) .*, )(\.L\w+)$/;
-const dataSizes: Readonly<Record<string, number>> = { ".byte": 1, ".inst": 4, ".long": 4, ".quad": 8 };
-
-function dataBytes(text: string): Uint8Array {
-  const [directive, ...values] = text.split(/[\s,]+/);
-  const size = dataSizes[directive];
-  if (size === undefined) throw new Error(`cannot list the directive "${text}"`);
-  return Buffer.concat(values.map((value) => new Uint8Array(BigUint64Array.of(BigInt(value)).buffer, 0, size)));
-}
-
-function paddingAt(offset: number, directive: string): number {
-  const [power, , most] = directive.slice(".p2align".length).split(",");
-  const size = alignUp(offset, 2 ** Number(power)) - offset;
-  return most !== undefined && size > Number(most) ? 0 : size;
-}
+export const instructionTables = { amd64, arm64 };
+/** By `LineKind`. */
+const kinds = ["instruction", "label", "padding", "data"] as const;
 
 /**
  * One pass over the function, which says whether anything moved. `grow` may enlarge a line, and is told how far this
@@ -56,7 +49,7 @@ function layOut(lines: readonly Line[], grow: (line: Line, movedBy: number) => v
     const movedBy = offset - line.offset;
     const { size } = line;
     line.offset = offset;
-    if (line.kind === "padding") line.size = paddingAt(offset, line.text);
+    if (line.kind === "padding") line.size = alignUp(offset, 2 ** Number(line.code.operands[0])) - offset;
     else grow(line, movedBy);
     moved ||= movedBy !== 0 || size !== line.size;
     offset += line.size;
@@ -90,11 +83,11 @@ function relax(lines: readonly Line[], branches: ReadonlyMap<Line, Branch>, enco
 
 function branchBytes(line: Line, { head, target }: Branch, encoder: Encoder): Uint8Array {
   const distance = target.offset - line.offset;
-  if (head.startsWith("adr ")) {
+  if (line.code.name === "adr") {
     // Keystone takes no address here. The distance is a multiple of 4, so only its high field is set.
     const word = Buffer.alloc(4);
     word.writeInt32LE(
-      0x1000_0000 | (((distance >> 2) & 0x7ffff) << 5) | Number.parseInt(head.slice("adr x".length), 10),
+      0x1000_0000 | (((distance >> 2) & 0x7ffff) << 5) | Number.parseInt(line.code.operands[0].slice("x".length), 10),
     );
     return word;
   }
@@ -107,20 +100,21 @@ function branchBytes(line: Line, { head, target }: Branch, encoder: Encoder): Ui
 }
 
 export function encodeFunction(code: Code, encoder: Encoder): Listing {
-  const lines = code.lines.map((written, index): Line => {
-    const isLabel = !written.startsWith("\t");
-    const text = isLabel ? written.slice(0, -1) : written.slice(1);
-    const kind = isLabel ? "label" : text.startsWith(".p2align") ? "padding" : text[0] === "." ? "data" : "instruction";
-    return { kind, text, pos: code.positions[index], offset: 0, size: 0, bytes: noBytes, relocations: [] };
+  const table = instructionTables[encoder.arch];
+  const lines = code.lines.map((line): Line => {
+    const [kind, text] = [kinds[line.kind], textOf(line, table.separator)];
+    return { kind, text, code: line, pos: line.pos, offset: 0, size: 0, bytes: noBytes, relocations: [] };
   });
   const labels = new Map(lines.filter(({ kind }) => kind === "label").map((line) => [line.text, line]));
   const branches = new Map<Line, Branch>();
   for (const line of lines) {
-    const [, head, label] = (line.kind === "instruction" && branchToLabel.exec(line.text)) || [];
-    const target = labels.get(label ?? "");
-    if (head !== undefined && target !== undefined) branches.set(line, { head, target });
-    else if (line.kind === "instruction") Object.assign(line, encoder.encode(line.text));
-    else if (line.kind === "data") line.bytes = dataBytes(line.text);
+    const { operands } = line.code;
+    const target = table.has(line.code, InstructionTrait.Relative) ? labels.get(operands.at(-1) ?? "") : undefined;
+    if (target !== undefined) {
+      const head = textOf({ ...line.code, operands: operands.with(-1, "") }, table.separator);
+      branches.set(line, { head, target });
+    } else if (line.code.kind === LineKind.Instruction) Object.assign(line, encoder.encode(line.text));
+    else if (line.code.kind === LineKind.Data) line.bytes = new Uint8Array(Uint32Array.from(operands, Number).buffer);
     line.size = target === undefined ? line.bytes.length : encoder.arch === "amd64" ? shortBranch : 4;
   }
   layOut(lines, () => {});
@@ -128,8 +122,10 @@ export function encodeFunction(code: Code, encoder: Encoder): Listing {
   for (const [line, branch] of branches) line.bytes = branchBytes(line, branch, encoder);
 
   // Most labels are only for the table of lines. One that no branch names may still be in a table of jumps.
-  const mentioned = new Set(lines.flatMap(({ kind, text }) => (kind === "label" ? [] : (text.match(/\.L\w+/g) ?? []))));
-  const hasTable = lines.some(({ text }) => /^(jmp \*|br )/.test(text));
+  const mentioned = new Set(
+    code.lines.flatMap(({ operands }) => operands.flatMap((text) => text.match(/\.L\w+/) ?? [])),
+  );
+  const hasTable = lines.some((line) => table.has(line.code, InstructionTrait.Jumps) && !branches.has(line));
   return {
     lines: lines.filter(({ kind, text, size }) => (kind === "label" ? hasTable || mentioned.has(text) : size > 0)),
     size: lines.reduce((sum, { size }) => sum + size, 0),

@@ -1,6 +1,7 @@
 // Respells our AT&T instructions as gc would print them. Both put the destination last, except in a comparison.
 
-import { gcSymbol, type Instruction, splitOperands } from "./instruction.ts";
+import type { Line } from "../../backend/emit/lines.ts";
+import { gcSymbol, type Instruction } from "./instruction.ts";
 
 const conditions: Readonly<Record<string, string>> = {
   ...{ e: "EQ", ne: "NE", l: "LT", le: "LE", g: "GT", ge: "GE", b: "CS", be: "LS", a: "HI", ae: "CC" },
@@ -44,9 +45,8 @@ function mnemonic(name: string, operands: readonly string[]): string {
   return name.replace(/^mov([sz])([bwl][wlq])$/, "mov$2$1x").toUpperCase();
 }
 
-export function amd64ToGc(text: string): Instruction {
-  const [, prefix, name, rest] = /^(?:(lock|rep) )?(\S+) ?(.*)$/.exec(text) ?? [];
-  const written = splitOperands(rest);
+export function amd64ToGc({ name: words, operands: written }: Pick<Line, "name" | "operands">): Instruction {
+  const [name, prefix] = words.split(" ").reverse();
   const operands = written.map(operand);
   const op = (prefix === undefined ? "" : `${prefix.toUpperCase()}; `) + mnemonic(name, written);
   return { op, operands: /^cmp[bwlq]$/.test(name) ? operands.reverse() : operands };

@@ -1,5 +1,6 @@
 // Respells our GNU arm64 instructions as gc would print them: the operands reversed, and the width in the mnemonic.
 
+import type { Line } from "../../backend/emit/lines.ts";
 import { gcSymbol, type Instruction, splitOperands } from "./instruction.ts";
 
 const isRegister = (text: string): boolean => /^([xwbhsdqv]\d+(\.\w+)?|[xw]zr|w?sp)$/.test(text);
@@ -69,9 +70,7 @@ function access(name: string, written: readonly string[]): Instruction {
   return { op: op + indexing, operands: isLoad ? [address, last] : [last, address, ...status] };
 }
 
-export function arm64ToGc(text: string): Instruction {
-  const [, name, rest] = /^(\S+) ?(.*)$/.exec(text) ?? [];
-  const written = splitOperands(rest);
+export function arm64ToGc({ name, operands: written }: Pick<Line, "name" | "operands">): Instruction {
   if (written.some((part) => part.startsWith("["))) return access(name, written);
   const operands = respell(written);
   const [first = "", second = ""] = written;

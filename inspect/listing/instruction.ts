@@ -1,5 +1,7 @@
 // An instruction in gc's syntax, in which both compilers' listings are compared.
 
+import type { Line } from "../../backend/emit/lines.ts";
+
 export interface Instruction {
   readonly op: string;
   /** Sources first. */
@@ -24,8 +26,13 @@ export function splitOperands(text: string, separator = ","): string[] {
   return text.trim() === "" ? [] : [...operands, text.slice(start).trim()];
 }
 
-/** `.Lf3_7` is `L7`: the number of the function matters only in a whole file. */
-export const gcLabel = (label: string): string => label.replace(/^\.L\w*_/, "L");
+/** Drops what makes a function's labels unique, which matters only in a whole file. */
+export function withShortLabels(lines: readonly Line[], prefix: string): Line[] {
+  const shorten = (text: string) => text.replace(`${prefix}_`, ".L");
+  return lines.map((line) => ({ ...line, name: shorten(line.name), operands: line.operands.map(shorten) }));
+}
+
+export const gcLabel = (label: string): string => label.slice(".".length);
 
 /** A label, or a symbol with its offset. */
 export function gcSymbol(text: string): string {

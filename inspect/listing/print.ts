@@ -16,12 +16,12 @@ export interface Spelling {
   readonly syntax: "gnu" | "gc";
 }
 
-function lineText({ kind, text }: Line, { arch, syntax }: Spelling): string {
+function lineText({ kind, text, code }: Line, { arch, syntax }: Spelling): string {
   if (syntax === "gnu") return text;
   if (kind === "label") return gcLabel(text);
-  if (kind === "padding") return `PCALIGN $${2 ** Number.parseInt(text.slice(".p2align".length), 10)}`;
-  if (kind === "data") return text.replace(/^\.(long|inst) /, arch === "amd64" ? "LONG $" : "WORD $");
-  return instructionText(toGcSyntax[arch](text));
+  if (kind === "padding") return `PCALIGN $${2 ** Number(code.operands[0])}`;
+  if (kind === "data") return `${arch === "amd64" ? "LONG" : "WORD"} $${code.operands[0]}`;
+  return instructionText(toGcSyntax[arch](code));
 }
 
 const hexOf = (bytes: Uint8Array): string => Buffer.from(bytes).toString("hex");

@@ -1,6 +1,9 @@
 // The listing of a function that was written in Go's assembly, as the system assembler gets it.
 
-import type { AssembledFunc } from "../../assembler/body.ts";
+import { type AssembledFunc, operandSeparator } from "../../assembler/body.ts";
+import { labelPrefixOf } from "../../backend/emit/function-text.ts";
+import { LineKind, textOf } from "../../backend/emit/lines.ts";
+import { withShortLabels } from "./instruction.ts";
 
 export interface TranslatedListing {
   readonly name: string;
@@ -9,17 +12,17 @@ export interface TranslatedListing {
   readonly lines: readonly { readonly line: number | null; readonly text: string }[];
 }
 
-export function translatedListing({ name, pos, assembly }: AssembledFunc): TranslatedListing {
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: it marks the function's own labels.
-  const text = assembly.replace(/\.L\x01_?/g, ".L");
-  const body = text.slice(text.indexOf(".L0:\n") + 5, text.indexOf("\n.Le:")).split("\n");
-  let line = pos.line;
-  const lines = body.flatMap((each): TranslatedListing["lines"] => {
-    if (each.startsWith("\t.loc ")) line = Number(each.slice(each.lastIndexOf(" ")));
-    if (/^(\t\.loc |\.Lp\d)/.test(each)) return [];
-    return [{ line: each[0] === "\t" ? line : null, text: each.trim() }];
-  });
-  return { name, file: pos.file, lines };
+export function translatedListing({ name, pos, lines, rows }: AssembledFunc): TranslatedListing {
+  const forTables = new Set(rows.map(({ label }) => label));
+  const listed = withShortLabels(
+    lines.filter((line, at) => at > 0 && !forTables.has(line.name)),
+    labelPrefixOf(name),
+  ).map((line) =>
+    line.kind === LineKind.Label
+      ? { line: null, text: `${line.name}:` }
+      : { line: line.pos.line, text: textOf(line, operandSeparator) },
+  );
+  return { name, file: pos.file, lines: listed };
 }
 
 export const printTranslated = (

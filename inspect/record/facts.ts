@@ -1,6 +1,7 @@
 // What is kept of one package's compilation for inspection. It is plain data, which outlives the compiler's own
 // structures and is cached. Everything else in inspect/ reads only this.
 
+import type { Line } from "../../backend/emit/lines.ts";
 import type { Position as Place } from "../../frontend/syntax/source.ts";
 import type { Access, ClosurePlan } from "../../middle/closures/rewrite.ts";
 import type { Step } from "../../middle/escape/record.ts";
@@ -112,9 +113,7 @@ export interface LeakFacts {
 }
 
 export interface Code {
-  /** Labels and instructions in GNU syntax, with a position for each. */
-  readonly lines: readonly string[];
-  readonly positions: readonly Position[];
+  readonly lines: readonly Line[];
   readonly frameSize: number;
 }
 

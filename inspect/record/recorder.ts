@@ -2,6 +2,7 @@
 // It changes nothing, so the code that it describes is the code of an ordinary build.
 
 import type { CompiledFunc } from "../../backend/compile.ts";
+import { labelPrefixOf } from "../../backend/emit/function-text.ts";
 import type { CheckedPackage } from "../../frontend/session.ts";
 import type { FileSet } from "../../frontend/syntax/source.ts";
 import { under } from "../../frontend/types/index.ts";
@@ -19,6 +20,7 @@ import { Op } from "../../middle/ssa/ops.ts";
 import { printFunc } from "../../middle/ssa/print.ts";
 import type { FuncExport, Unit } from "../../middle/unit.ts";
 import { isAllocator } from "../allocators.ts";
+import { withShortLabels } from "../listing/instruction.ts";
 import { callsAmong, deferredCalls, guardsIn, linesOnlyIn, methodCalls, ordinaryValues } from "./calls.ts";
 import { literalsOf, wrappersIn } from "./closures.ts";
 import { expressionNamer } from "./expression-names.ts";
@@ -171,7 +173,10 @@ export class Recorder {
       contextLeak: plainSteps(contextChain),
       calls: [...calls, ...(this.deferred.get(fn) ?? [])],
       methodCalls: this.methodCalls.get(fn) ?? [],
-      code: compiled && { lines: compiled.lines, positions: compiled.positions, frameSize: compiled.frameSize },
+      code: compiled && {
+        lines: withShortLabels(compiled.lines, labelPrefixOf(fn.name)),
+        frameSize: compiled.frameSize,
+      },
       ssa: this.ssa.get(fn) ?? null,
     };
   }

@@ -1,6 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { hashName, hashWords, NameTable } from "../../link/names.ts";
+import { NameTable } from "../../link/names.ts";
+import { hashName, hashWords } from "../../middle/metadata/name-hash.ts";
 
 test("names whose 64 bits collide get different numbers, also after the table has grown", () => {
   const hashes = new Int32Array(2 * hashWords);

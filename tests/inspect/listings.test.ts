@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { parseGcListing } from "../../inspect/diff/gc-listing.ts";
-import { instructionText } from "../../inspect/listing/instruction.ts";
+import { instructionText, splitOperands } from "../../inspect/listing/instruction.ts";
 import { toGcSyntax } from "../../inspect/listing/print.ts";
 import { arches, folderWith, funcval, root } from "../support/funcval.ts";
 import { checkListings, functionsIn, json, moduleOf, output, programs } from "./support.ts";
@@ -66,7 +66,10 @@ test("our instructions in gc's syntax", () => {
     ["arm64", "csel x4, x3, xzr, ne", "CSEL NE, R3, ZR, R4"],
     ["arm64", "sub w0, w1, w2, asr #31", "SUBW R2->31, R1, R0"],
   ];
-  for (const [arch, gnu, gc] of rows) assert.is(instructionText(toGcSyntax[arch](gnu)), gc);
+  for (const [arch, gnu, gc] of rows) {
+    const [, name, operands] = /^((?:lock )?\S+) (.*)/.exec(gnu);
+    assert.is(instructionText(toGcSyntax[arch]({ name, operands: splitOperands(operands) })), gc);
+  }
   assert.match(
     output(["asm", "--syntax=gc", "--func=counter.func1", "counter.go"], { env: { GOARCH: "amd64" } }),
     "8(DX)",

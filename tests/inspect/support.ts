@@ -38,7 +38,7 @@ function assemble(listing, arch, cwd) {
     .split(/^[^\t.].*:\n/m)
     .slice(1);
   const text = functions.map((body, n) => {
-    const own = body.replace(/\.Lf\d+_/g, `.L${n}_`);
+    const own = body.replace(/\.L(?=\d)/g, `.L${n}_`);
     return `\t.section .text.f${n},"ax"\n\t.p2align 4\n\t.type f${n},%function\nf${n}:\n${own}\t.size f${n},.-f${n}\n`;
   });
   writeFileSync(join(cwd, "all.txt"), text.join(""));

@@ -39,7 +39,7 @@ function compile(bytes) {
   const items = wholeItems(summarise(checked, () => false)).map((name) => itemOf("main", name));
   const input = { pkg: checked.pkg, embeds: [], initialisation: () => checked.initialisation };
   const unit = lowerItems(session, input, items, { arch: "amd64", dependencies });
-  const emit = (fn) => compileFunc(fn, amd64, { label: "f", check: true });
+  const emit = (fn) => compileFunc(fn, amd64, { check: true });
   optimiseUnit(unit, { arch: "amd64", dependencies, verify: true, keepsAll: true, emit });
 }
 
