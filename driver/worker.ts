@@ -7,7 +7,7 @@ import type { Message } from "./compile/job.ts";
 let compiler: Compiler | null = null;
 
 parentPort?.on("message", (message: Message) => {
-  const [first] = message.news;
+  const [first] = message.updates;
   if (first?.kind === "settings") {
     compiler?.close();
     compiler = new Compiler(first.settings, first.shardDirectory);

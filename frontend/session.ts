@@ -40,13 +40,15 @@ const firstVersionedFile = 21;
 
 export class Session {
   readonly fileSet: FileSet;
-  private readonly imports = new Map<string, Namespace>([["unsafe", unsafePackage]]);
+  private readonly imports = new Map<unknown, Namespace>();
   private readonly minors = new Map<SourceFile, number>();
 
   constructor(
     private readonly readExportData: (path: string) => ExportData | null,
     /** The N of the Go 1.N whose compiler to agree with. A file's language version may be older. */
     readonly release = everyRelease,
+    /** Where a path means different packages at different times, this tells them apart. */
+    private readonly identify: (path: string) => unknown = (path) => path,
   ) {
     this.fileSet = new FileSet(release);
   }
@@ -114,12 +116,12 @@ export class Session {
   }
 
   private load(path: string): Namespace | null {
-    const known = this.imports.get(path);
+    const known = path === "unsafe" ? unsafePackage : this.imports.get(this.identify(path));
     if (known !== undefined) return known;
     const data = this.readExportData(path);
     if (data === null) return null;
     const pkg = ImportedPackage.open(path, data, this.fileSet, (other) => this.load(other));
-    this.imports.set(path, pkg);
+    this.imports.set(this.identify(path), pkg);
     return pkg;
   }
 

@@ -15,8 +15,8 @@ export interface Packages<P> {
   declarerOf(symbol: string, from: P): Item | null;
 }
 
-/** What the code that is already compiled is known to do. */
-export interface Habits {
+/** Which methods the code that is already linked may call. */
+export interface LinkedMethods {
   readonly reflects: boolean;
   isCalled(key: string): boolean;
 }
@@ -36,7 +36,7 @@ interface Indexed {
 export class Forecast<P> {
   readonly demand = new Map<P, Item[]>();
   /** The packages whose code each one's will ask about. */
-  readonly reliance = new Map<P, Set<P>>();
+  readonly dependencies = new Map<P, Set<P>>();
   private readonly indexed = new Map<P, Indexed>();
   private readonly seen = new Map<P, Set<string>>();
   private readonly whole = new Set<P>();
@@ -48,9 +48,9 @@ export class Forecast<P> {
 
   constructor(
     private readonly packages: Packages<P>,
-    private readonly habits: Habits | null,
+    private readonly linked: LinkedMethods | null,
   ) {
-    this.reflects = habits?.reflects ?? false;
+    this.reflects = linked?.reflects ?? false;
   }
 
   /** All its functions, and the whole table of each of its types that needs a descriptor. */
@@ -91,7 +91,7 @@ export class Forecast<P> {
     const pkg = item === null ? null : this.packages.resolve(pathOf(item), from);
     if (item === null || pkg === null) return;
     if (kind === Edge.Type) return this.describe(pkg, nameOf(item));
-    this.reliance.get(from)?.add(pkg) ?? this.reliance.set(from, new Set([pkg]));
+    this.dependencies.get(from)?.add(pkg) ?? this.dependencies.set(from, new Set([pkg]));
     this.add(pkg, nameOf(item));
   }
 
@@ -102,7 +102,7 @@ export class Forecast<P> {
     this.work.push([pkg, edges]);
     for (const method of methods) {
       const [item, member, key, exported] = method;
-      const isCalled = this.called.has(key) || this.called.has(member) || this.habits?.isCalled(key);
+      const isCalled = this.called.has(key) || this.called.has(member) || this.linked?.isCalled(key);
       if (isCalled || this.whole.has(pkg) || (exported && this.reflects)) this.add(pkg, item);
       else this.waiting.get(member)?.push([pkg, method]) ?? this.waiting.set(member, [[pkg, method]]);
     }

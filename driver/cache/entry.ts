@@ -17,8 +17,7 @@ const lengthSize = 8;
 /** An entry is not as it was written, or has been removed since it was looked for. */
 export class DamagedEntry extends Error {}
 
-/** BLAKE2 takes half of SHA-256's time on a processor without instructions for that. */
-const digestOf = (bytes: Uint8Array): Buffer => createHash("blake2b512").update(bytes).digest().subarray(0, digestSize);
+const digestOf = (bytes: Uint8Array): Buffer => createHash("sha256").update(bytes).digest().subarray(0, digestSize);
 
 /** `path` may depend on the digest of the contents, which is also the result. */
 export function writeEntry(path: string | ((digest: string) => string), contents: string | Uint8Array): string {

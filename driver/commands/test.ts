@@ -1,23 +1,21 @@
 // funcval test. `go list -test` writes each package's main function and says which packages must be compiled again
-// with its test files. Those share import paths with their originals, so each test binary is a build of its own. Tests
-// run while the next binary is built, and are reported in order.
+// with its test files. Tests run while the next binaries are built, and are reported in order.
 
 import { existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { LinkError } from "../../link/reachability.ts";
 import { writeAtomically } from "../cache/files.ts";
 import { WorkerPool } from "../compile/pool.ts";
 import { type BuildContext, withBuildContext } from "../context.ts";
 import { SourceErrors, UsageError, UserError } from "../errors.ts";
 import { refuseLibrary } from "../flags/build-mode.ts";
-import { prepareLinker } from "../link/link.ts";
 import { coverModeOf, emptyProfileOf, type GeneratedFile, isCovered, statementListOf } from "../load/coverage.ts";
 import type { Listed } from "../load/go-list.ts";
-import { loadPackages } from "../load/packages.ts";
 import { listOrRecall } from "../load/remembered-listing.ts";
 import { installExecutable } from "../output.ts";
 import { buildEventsOf } from "../report/events.ts";
-import { buildTestBinary, testBinaryStrings } from "../testing/binaries.ts";
+import { buildTestBinary } from "../testing/binaries.ts";
+import { type TestBinary, TestBuilds } from "../testing/builds.ts";
 import { executeTests, type Report, recalledText, reportOfSkipped } from "../testing/execute.ts";
 import { asksForProfile, type TestFlags } from "../testing/flags.ts";
 import { RememberedResult } from "../testing/results.ts";
@@ -25,7 +23,7 @@ import { type Complaints, parseChecks, vet } from "../testing/vet.ts";
 import { hostArch } from "../toolchain/architectures.ts";
 import { fallsBack } from "../toolchain/fallback.ts";
 import { buildHostTool } from "../toolchain/host-tools.ts";
-import { emulatorFor, isDynamic, toolchainFirst, wrapperOf } from "./run.ts";
+import { emulatorFor, toolchainFirst, wrapperOf } from "./run.ts";
 
 export async function test(patterns: readonly string[], given: TestFlags): Promise<void> {
   const flags = given.coverprofile === undefined ? given : { ...given, cover: true };
@@ -108,9 +106,11 @@ class Tests {
     const running = new Set<Promise<unknown>>();
     let passed = Promise.resolve(true);
     if (named.length > 1) WorkerPool.keepAThread();
+    const builds = new TestBuilds(context, this.patterns, flags, named);
     try {
+      if (this.isLive) await builds.together;
       for (const [place, listed] of named.entries()) {
-        const report = Promise.resolve((await this.build(listed, place))());
+        const report = Promise.resolve((await this.build(builds, listed, place))());
         const ended: Promise<unknown> = report.catch(() => {}).then(() => running.delete(ended));
         running.add(ended);
         passed = passed.then(async (before) => {
@@ -122,6 +122,7 @@ class Tests {
         else if (running.size >= context.parallelism) await Promise.race(running);
       }
     } finally {
+      await builds.together.catch(() => {});
       WorkerPool.releaseThread();
       await passed;
     }
@@ -144,36 +145,26 @@ class Tests {
     };
   }
 
-  private async build(listed: Listed, place: number): Promise<Run> {
+  private async build(builds: TestBuilds, listed: Listed, place: number): Promise<Run> {
     const path = listed.ImportPath;
     const patterns = path === "command-line-arguments" ? this.patterns : [path];
     try {
-      return await withBuildContext(this.flags, async (context): Promise<Run> => {
-        const workspace = await loadPackages(context, patterns, path);
-        const [program] = workspace.named;
-        const strings = new Map(testBinaryStrings);
-        if (this.flags.fuzz !== undefined) strings.set("internal/fuzz.hasCounters", "1");
-        const built =
-          program && (await (await prepareLinker(context, workspace)).link(program, `${basename(path)}.test`, strings));
-        this.context.observations.absorb(context.observations);
-        const complaint = (await this.complaints)?.(path);
-        if (complaint)
-          return this.failed(path, new Error(program === undefined ? complaint : `# [${path}]\n${complaint}`));
-        return program === undefined
-          ? this.withoutTests(listed, place)
-          : this.deliver(listed, place, built, isDynamic(context, program));
-      });
+      const binary = await builds.binaryOf(listed, patterns);
+      const complaint = (await this.complaints)?.(path);
+      if (complaint) return this.failed(path, new Error(binary === null ? complaint : `# [${path}]\n${complaint}`));
+      return binary === null ? await this.withoutTests(listed, place) : this.deliver(listed, place, binary);
     } catch (error) {
       if (fallsBack(error)) {
         this.context.observations.spoil();
-        return this.deliver(listed, place, await buildTestBinary(this.context, { listed, patterns }, "gc"), true);
+        const built = await buildTestBinary(this.context, { listed, patterns }, "gc");
+        return this.deliver(listed, place, { path: built, isDynamic: true });
       }
       if (!(error instanceof SourceErrors || error instanceof LinkError)) throw error;
       return this.failed(path, error);
     }
   }
 
-  private deliver(listed: Listed, place: number, built: string, isDynamic: boolean): Run {
+  private deliver(listed: Listed, place: number, { path: built, isDynamic }: TestBinary): Run {
     const { context, flags } = this;
     const name = `${basename(listed.ImportPath)}.test`;
     const keeps = flags.c || asksForProfile(flags);
@@ -181,9 +172,7 @@ class Tests {
     if (output !== null && !context.given.n) installExecutable(built, resolve(output));
     if (flags.c || context.given.n) return () => ({ isPass: true, text: "" });
     const through = flags.exec === undefined ? emulatorFor(context, isDynamic) : wrapperOf(flags.exec);
-    const folder = mkdtempSync(join(context.work.path, "test-"));
-    installExecutable(built, join(folder, name), context.work.kept);
-    return () => this.execute(listed, place, through, folder, name);
+    return () => this.execute(listed, place, through, built);
   }
 
   private failed(path: string, error: Error): Run {
@@ -204,9 +193,10 @@ class Tests {
     return () => reportOfSkipped(listed.ImportPath, outcome, flags.json ?? false);
   }
 
-  private async execute(listed: Listed, place: number, through: readonly string[], folder: string, name: string) {
+  private async execute(listed: Listed, place: number, through: readonly string[], executable: string) {
     const { context, flags, converter, statements, isVerbose, isLive } = this;
-    const [executable, profile] = [join(folder, name), join(folder, "profile")];
+    const folder = dirname(executable);
+    const profile = join(folder, "profile");
     const root = listed.Module?.Dir ?? (listed.Standard ? context.go.settings.GOROOT : null);
     const mayRemember =
       flags.edgeprofile === undefined &&

@@ -6,6 +6,7 @@ import { NameTable } from "../../link/names.ts";
 import type { Item } from "../../middle/metadata/items.ts";
 import type { Dependencies } from "../../middle/unit.ts";
 import { Entry } from "../cache/entry.ts";
+import { PathIndex, withImports } from "../load/graph.ts";
 import type { PackageFacts } from "./job.ts";
 import { findDeclarer, PackageEntry } from "./package-entry.ts";
 import type { Shard } from "./shard.ts";
@@ -32,14 +33,7 @@ export class Member {
 
   /** Itself and all that it imports, each after its imports. */
   cone(): Member[] {
-    const found = new Set<Member>();
-    const visit = (member: Member): void => {
-      if (found.has(member)) return;
-      member.imports.forEach(visit);
-      found.add(member);
-    };
-    visit(this);
-    return [...found];
+    return withImports<Member>([this]);
   }
 
   has(item: Item): boolean {
@@ -56,8 +50,7 @@ export interface View extends Dependencies {
 
 export class Catalogue {
   readonly members: Member[] = [];
-  /** Programs all have one path, and nothing imports them. */
-  readonly byPath = new Map<string, Member>();
+  readonly paths = new PathIndex<Member>();
   private readonly names = new NameTable(1 << 14);
   /** By a name's number: its latest definition, as an index of the next two lists, plus one. */
   private readonly latest: number[] = [];
@@ -89,7 +82,7 @@ export class Catalogue {
       this,
     );
     members.push(member);
-    if (facts.path !== "main") this.byPath.set(facts.path, member);
+    this.paths.add(member);
   }
 
   addShard(member: Member, shard: Shard): void {
@@ -103,7 +96,7 @@ export class Catalogue {
 
   /** Compiled code calls the runtime whether or not its package imports it. The runtime's own imports cannot see it. */
   visibleTo(member: Member): Member[] {
-    const runtime = this.byPath.get("runtime")?.cone() ?? [];
+    const runtime = this.paths.find("runtime")?.cone() ?? [];
     return runtime.includes(member) ? member.cone() : [...new Set([...runtime, ...member.cone()])];
   }
 
@@ -112,7 +105,7 @@ export class Catalogue {
     const visible = new Set(this.visibleTo(own));
     if (isFresh) visible.delete(own);
     const used = new Set<Shard>();
-    const memberAt = (path: string) => (path === own.path ? own : this.byPath.get(path));
+    const memberAt = (path: string) => this.paths.find(path, own);
     const ask = <T>(symbol: string, read: (shard: Shard, index: number) => T): T | null => {
       this.index();
       const { definitions } = this;

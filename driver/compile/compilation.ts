@@ -3,13 +3,14 @@
 import { printLine } from "../../backend/emit/lines.ts";
 import { instructionTables } from "../../inspect/listing/encode.ts";
 import { decisionsOnly, type PackageRecord, type RecordRequest } from "../../inspect/record/facts.ts";
-import { Forecast, type Habits, type Packages } from "../../link/forecast.ts";
+import { Forecast, type LinkedMethods, type Packages } from "../../link/forecast.ts";
 import { type Item, initName, nameOf, pathOf } from "../../middle/metadata/items.ts";
 import { DamagedEntry } from "../cache/entry.ts";
 import type { BuildContext } from "../context.ts";
-import { type Package, type Workspace, withImports } from "../load/packages.ts";
+import { PathIndex, withImports } from "../load/graph.ts";
+import type { Package, Workspace } from "../load/packages.ts";
 import { shortPath } from "../report/diagnostics.ts";
-import type { Job, News, Outcome } from "./job.ts";
+import type { Job, Outcome, Update } from "./job.ts";
 import { findDeclarer } from "./package-entry.ts";
 import { runJobs } from "./schedule.ts";
 import { factsOf, Store } from "./store.ts";
@@ -20,13 +21,12 @@ const mostShards = 5;
 /** What to record of which packages. */
 export type Requests = ReadonlyMap<Package, RecordRequest>;
 
-export interface Wish {
+export interface Request {
   /** Packages that are wanted whole. */
   readonly whole?: readonly Package[];
-  readonly items?: readonly Item[];
-  /** The one that `items` mean by "main". */
-  readonly program?: Package;
-  readonly habits?: Habits;
+  /** Each with the program that wants it, which tells what its path means. */
+  readonly items?: readonly (readonly [program: Package, item: Item])[];
+  readonly linked?: LinkedMethods;
 }
 
 export class Compilation {
@@ -34,10 +34,12 @@ export class Compilation {
   /** The runtime's imports and the runtime come first, and each after its own imports. */
   readonly packages: readonly Package[];
   private readonly numbers: ReadonlyMap<Package, number>;
-  private readonly byPath: ReadonlyMap<string, Package>;
-  private readonly news: News[];
+  private readonly paths = new PathIndex<Package>();
+  private readonly updates: Update[];
   private readonly reported = new Set<number>();
   private hasFoundShards = false;
+  /** Programs that are linked side by side take turns to ask, so that no item is compiled twice. */
+  private supplying = Promise.resolve(false);
 
   constructor(
     private readonly context: BuildContext,
@@ -50,11 +52,11 @@ export class Compilation {
     this.store = new Store(cache, context.shared, settings, runtime);
     this.packages = withImports([runtime, ...named]);
     this.numbers = new Map(this.packages.map((pkg, number) => [pkg, number]));
-    this.byPath = new Map(this.packages.filter(({ path }) => path !== "main").map((pkg) => [pkg.path, pkg]));
-    this.news = [{ kind: "settings", settings, shardDirectory: cache.destination }];
+    this.updates = [{ kind: "settings", settings, shardDirectory: cache.destination }];
     for (const pkg of this.packages) {
+      this.paths.add(pkg);
       const imports = pkg.imports.map((other) => this.numberOf(other));
-      this.news.push({ kind: "package", facts: factsOf(pkg), imports, file: this.store.fileOf(pkg) });
+      this.updates.push({ kind: "package", facts: factsOf(pkg), imports, file: this.store.fileOf(pkg) });
     }
   }
 
@@ -87,10 +89,18 @@ export class Compilation {
     );
   }
 
-  /** Compiles what is wished for, and what that seems to need. Tells whether anything was lacking. */
-  async supply(wish: Wish, skipped: readonly Package[] = []): Promise<boolean> {
+  /** Compiles what is requested, and what that seems to need. Returns false if all of it had been compiled already. */
+  supply(request: Request, skipped: readonly Package[] = []): Promise<boolean> {
+    const supplied = this.supplying.then(() => this.compile(request, skipped));
+    this.supplying = supplied.catch(() => false);
+    return supplied;
+  }
+
+  private async compile(request: Request, skipped: readonly Package[]): Promise<boolean> {
     const { context, store } = this;
-    const { demand, reliance } = await context.timings.measure("finding what is reached", () => this.forecast(wish));
+    const { demand, dependencies } = await context.timings.measure("finding what is reached", () =>
+      this.forecast(request),
+    );
     for (const pkg of skipped) demand.delete(pkg);
     const earlier = new Map([...demand.keys()].map((pkg) => [pkg, store.earlierShardsOf(pkg)]));
     await context.timings.measure("compiling", () =>
@@ -99,7 +109,7 @@ export class Compilation {
         packages: this.packages.filter((pkg) => demand.has(pkg)),
         // An earlier shard may have used any import's.
         awaited: (pkg) =>
-          [...(reliance.get(pkg) ?? []), ...(earlier.get(pkg)?.length === 0 ? [] : pkg.imports)].filter(
+          [...(dependencies.get(pkg) ?? []), ...(earlier.get(pkg)?.length === 0 ? [] : pkg.imports)].filter(
             (other) => this.numberOf(other) < this.numberOf(pkg),
           ),
         weightOf: (pkg) => demand.get(pkg)?.length ?? 0,
@@ -127,7 +137,7 @@ export class Compilation {
   }
 
   resolve(path: string, from?: Package): Package | null {
-    return path === from?.path ? from : (this.byPath.get(path) ?? null);
+    return this.paths.find(path, from) ?? null;
   }
 
   async record(requests: Requests): Promise<void> {
@@ -181,7 +191,7 @@ export class Compilation {
     }
   }
 
-  private forecast({ whole = [], items = [], program, habits }: Wish): Forecast<Package> {
+  private forecast({ whole = [], items = [], linked }: Request): Forecast<Package> {
     this.findShards();
     const { store } = this;
     const packages: Packages<Package> = {
@@ -195,9 +205,9 @@ export class Compilation {
           : store.shardsOf(pkg).some((shard) => shard.items.has(item)),
       declarerOf: (symbol, from) => this.declarerOf(symbol, withImports([this.runtime, from])),
     };
-    const forecast = new Forecast(packages, habits ?? null);
+    const forecast = new Forecast(packages, linked ?? null);
     for (const pkg of whole) forecast.addWhole(pkg);
-    for (const item of items) {
+    for (const [program, item] of items) {
       const pkg = this.resolve(pathOf(item), program);
       if (pkg !== null) forecast.add(pkg, nameOf(item));
     }
@@ -212,7 +222,7 @@ export class Compilation {
 
   private async run(job: Job): Promise<Outcome> {
     const { pool, tools, timings, given } = this.context;
-    const outcome = await pool.run(this.news, job);
+    const outcome = await pool.run(this.updates, job);
     if (outcome.kind !== "done") return outcome;
     for (const [number, record] of outcome.shards) {
       this.store.addShard(this.packages[number], record);
@@ -230,7 +240,7 @@ export class Compilation {
   }
 
   private announce(pkg: Package, digest: string): void {
-    this.news.push({ kind: "shard", pkg: this.numberOf(pkg), digest, file: this.store.shardFile(digest) });
+    this.updates.push({ kind: "shard", pkg: this.numberOf(pkg), digest, file: this.store.shardFile(digest) });
   }
 
   private numberOf(pkg: Package): number {

@@ -48,12 +48,12 @@ export class Compiler {
     this.frontEnd = new FrontEnd(this.catalogue, settings);
   }
 
-  run({ news, job }: Message): Outcome {
+  run({ updates, job }: Message): Outcome {
     const { catalogue } = this;
     [this.watch, this.worked, this.shards] = [new Stopwatch(), [], []];
     try {
       this.watch.enter("reading imports");
-      for (const item of news) {
+      for (const item of updates) {
         if (item.kind === "package") catalogue.addPackage(item.facts, item.imports, item.file);
         if (item.kind !== "shard" || catalogue.members[item.pkg].shards.has(item.digest)) continue;
         catalogue.addShard(catalogue.members[item.pkg], new Shard(this.catalogue.open(item.file)));
@@ -107,11 +107,11 @@ export class Compiler {
   /** Adopts a shard, if nothing that it relied on has changed. */
   private reuse(member: Member, file: string): void {
     const shard = new Shard(this.catalogue.open(file));
-    const reliance = shard.readReliance();
-    if (reliance === null || reliance.basis !== member.entry.basis) return;
+    const inputs = shard.readInputs();
+    if (inputs === null || inputs.basis !== member.entry.basis) return;
     const view = this.catalogue.viewOf(member, false);
-    this.ensure(reliance.needs, view);
-    if (answersTo(reliance.questions, view) === reliance.answers) this.adopt(member, shard, view);
+    this.ensure(inputs.needs, view);
+    if (answersTo(inputs.questions, view) === inputs.answers) this.adopt(member, shard, view);
   }
 
   private adopt(member: Member, shard: Shard, { used }: View): void {
@@ -152,12 +152,9 @@ export class Compiler {
     for (const fn of translated?.funcs ?? [])
       out.addFunction({ ...fn, methodKeys: [] }, printAssembled(fn, isRelocatable), { summary: "", body: "" });
     const allData = translated === null ? data : mergeVariables(data, translated);
-    const reliance = basis === null ? null : (questioner?.relianceOn(basis, lowered.needs) ?? null);
+    const inputs = basis === null ? null : (questioner?.inputsWith(basis, lowered.needs) ?? null);
     const fileOf = (digest: string) => join(this.shardDirectory, `${digest}.code`);
-    const digest = writeEntry(
-      fileOf,
-      out.finish(symbolPrefix(member), allData, lowered.items, lowered.pulls, reliance),
-    );
+    const digest = writeEntry(fileOf, out.finish(symbolPrefix(member), allData, lowered.items, lowered.pulls, inputs));
     this.adopt(member, new Shard(this.catalogue.open(fileOf(digest))), view);
     this.worked.push(member.number);
   }

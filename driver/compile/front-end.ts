@@ -44,6 +44,8 @@ function declarationsOf({ pkg, initialisation }: CheckedPackage): Declarations {
 
 export class FrontEnd {
   session: Session;
+  /** The package at hand, which tells what a path means. */
+  private subject: Member | undefined;
   private bytesRead = 0;
   /** After an edit, a package's items are usually wanted right after it is checked. */
   private last: { readonly member: Member; readonly checked: CheckedPackage } | null = null;
@@ -86,11 +88,13 @@ export class FrontEnd {
   }
 
   checkedOf(member: Member): CheckedPackage {
+    this.subject = member;
     return this.last?.member === member ? this.last.checked : this.check(member, member.entry.readExportData().files);
   }
 
   /** Nothing imports a program, and a script has no Go to read declarations from. Those are checked again. */
   sourceOf(member: Member): Source {
+    this.subject = member;
     const { embeds } = member.facts;
     if (this.last?.member === member || member.path === "main") {
       const { pkg, initialisation } = this.checkedOf(member);
@@ -103,7 +107,7 @@ export class FrontEnd {
   }
 
   private check(member: Member, files: readonly NamedSource[]): CheckedPackage {
-    this.last = null;
+    [this.subject, this.last] = [member, null];
     for (const { bytes } of files) this.bytesRead += bytes.length;
     this.last = { member, checked: this.session.check({ ...member.facts, files }) };
     return this.last.checked;
@@ -151,9 +155,11 @@ export class FrontEnd {
   }
 
   private newSession(): Session {
+    const find = (path: string) => this.catalogue.paths.find(path, this.subject);
     return new Session(
-      (path) => this.catalogue.byPath.get(path)?.entry.readExportData() ?? null,
+      (path) => find(path)?.entry.readExportData() ?? null,
       this.settings.release,
+      (path) => find(path) ?? path,
     );
   }
 }

@@ -32,8 +32,8 @@ export interface PackageFacts {
   readonly profile?: PackageProfile;
 }
 
-/** What a thread must be told before its next job. Packages are numbered in the order of this news. */
-export type News =
+/** What a thread must be told before its next job. Packages are numbered in the order of their updates. */
+export type Update =
   | { readonly kind: "settings"; readonly settings: Settings; readonly shardDirectory: string }
   | {
       readonly kind: "package";
@@ -61,7 +61,7 @@ export type Job = { readonly pkg: number } & (
 );
 
 export interface Message {
-  readonly news: readonly News[];
+  readonly updates: readonly Update[];
   readonly job: Job;
 }
 

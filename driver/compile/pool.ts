@@ -6,13 +6,16 @@ import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { messageOf, traceOf } from "../errors.ts";
 import { workerFile } from "../installation.ts";
-import type { Job, News, Outcome } from "./job.ts";
+import type { Job, Outcome, Update } from "./job.ts";
 
 const resourceLimits = {
   stackSizeMb: 256,
   maxYoungGenerationSizeMb: 48,
   maxOldGenerationSizeMb: Math.max(2048, Math.floor(totalmem() / 2 ** 21)),
 };
+
+/** Those of V8's optimiser that cost a build more than they give it. */
+const costlyPhases = ["loop-peeling", "load-elimination", "store-elimination", "move-optimization"];
 
 /**
  * V8 optimises on other threads, and takes them to be free. In a build they are not, and each worker has the compiler
@@ -24,7 +27,10 @@ const thriftyFlags = [
   "--heap-growing-percent=150",
   // Only this budget may change while V8 is optimising. A change of the limit for one function fails its checks.
   "--max-inlined-bytecode-size-cumulative=100",
-  ...(process.versions.node.startsWith("20.") ? ["--interrupt-budget=300000"] : []),
+  ...(process.versions.node.startsWith("20.")
+    ? ["--interrupt-budget=300000", ...costlyPhases.map((name) => `--no-turbo-${name}`)]
+    : []),
+  ...(process.env.VF?.split(" ") ?? []),
 ];
 /** Other flags make V8 refuse saved bytecode, so they are set only once a build has proved long. */
 const jobsOfAShortBuild = 8;
@@ -35,8 +41,8 @@ class Thread {
   /** Set once the thread has died, of a lack of memory for example. */
   private death: Outcome | null = null;
 
-  /** The news that it has been told, and how much of it. */
-  private heard: { readonly news: readonly News[]; readonly count: number } | null = null;
+  /** The list of updates that it is following, and how many it has been sent. */
+  private heard: { readonly updates: readonly Update[]; readonly count: number } | null = null;
 
   constructor() {
     this.worker.on("message", (outcome: Outcome) => this.answer(outcome));
@@ -46,10 +52,10 @@ class Thread {
     });
   }
 
-  run(news: readonly News[], job: Job): Promise<Outcome> {
+  run(updates: readonly Update[], job: Job): Promise<Outcome> {
     if (this.death !== null) return Promise.resolve(this.death);
-    this.worker.postMessage({ news: news.slice(this.heard?.news === news ? this.heard.count : 0), job });
-    this.heard = { news, count: news.length };
+    this.worker.postMessage({ updates: updates.slice(this.heard?.updates === updates ? this.heard.count : 0), job });
+    this.heard = { updates, count: updates.length };
     return new Promise((resolve) => {
       this.answer = resolve;
     });
@@ -83,11 +89,11 @@ export class WorkerPool {
   private readonly idle = [...this.threads];
   private jobs = 0;
 
-  /** `news` is all that there has been. It starts with the settings, and a thread that hears those starts afresh. */
-  async run(news: readonly News[], job: Job): Promise<Outcome> {
+  /** `updates` are all that there have been. They start with the settings, and a thread that hears those starts afresh. */
+  async run(updates: readonly Update[], job: Job): Promise<Outcome> {
     if (this.jobs++ === jobsOfAShortBuild) for (const flag of thriftyFlags) setFlagsFromString(flag);
     const thread = this.idle.pop() ?? this.startThread();
-    const outcome = await thread.run(news, job);
+    const outcome = await thread.run(updates, job);
     this.idle.push(thread);
     return outcome;
   }

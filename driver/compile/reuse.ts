@@ -12,7 +12,7 @@ import { declarationsReached, wordsIn } from "./outline.ts";
 
 type Question = readonly [kind: keyof Dependencies, subject: string, from?: string];
 
-export interface Reliance {
+export interface ShardInputs {
   readonly basis: string;
   readonly needs: readonly Item[];
   readonly questions: readonly Question[];
@@ -67,7 +67,7 @@ export class Questioner implements Dependencies {
     return this.dependencies.profileOf(path);
   }
 
-  relianceOn(basis: string, needs: readonly Item[]): Reliance {
+  inputsWith(basis: string, needs: readonly Item[]): ShardInputs {
     const questions = [...this.asked.values()];
     return { basis, needs, questions, answers: answersTo(questions, this.dependencies) };
   }
@@ -95,7 +95,7 @@ export function basisOf(catalogue: Catalogue, member: Member, files: readonly Na
   const words = files.flatMap(({ bytes }) => wordsIn(Buffer.from(bytes).toString()));
   const imports = member.imports.map(({ path }) => path);
   const outlineOf = (other?: Member) => (other === undefined || other.facts.standard ? null : other.entry.outline);
-  const declarations = declarationsReached(words, imports, (path) => outlineOf(catalogue.byPath.get(path)));
+  const declarations = declarationsReached(words, imports, (path) => outlineOf(catalogue.paths.find(path, member)));
   const others = member.cone().filter((other) => other !== member);
   // The file of a standard package's entry is named by its key.
   const packages = others.map((other) => [

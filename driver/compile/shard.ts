@@ -10,7 +10,7 @@ import type { Pull } from "../../middle/metadata/linknames.ts";
 import { hashName, hashWords } from "../../middle/metadata/name-hash.ts";
 import type { FuncExport } from "../../middle/unit.ts";
 import { SectionReader, SectionWriter, type Span } from "../cache/sections.ts";
-import type { Reliance } from "./reuse.ts";
+import type { ShardInputs } from "./reuse.ts";
 
 interface Header {
   readonly pulls: readonly Pull[];
@@ -18,7 +18,7 @@ interface Header {
   readonly names: Span;
   readonly items: Span;
   readonly offsets: Span;
-  readonly reliance: Span;
+  readonly inputs: Span;
 }
 
 enum Text {
@@ -45,7 +45,7 @@ export class ShardWriter {
     data: readonly DataSymbol[],
     items: readonly Item[],
     pulls: readonly Pull[],
-    reliance: Reliance | null,
+    inputs: ShardInputs | null,
   ): Buffer {
     const { out } = this;
     for (const symbol of data) this.addTexts(JSON.stringify(symbol), "", "", "");
@@ -62,7 +62,7 @@ export class ShardWriter {
       },
       items: out.json(items),
       names: out.json(names),
-      reliance: out.json(reliance),
+      inputs: out.json(inputs),
     } satisfies Header);
   }
 
@@ -107,8 +107,8 @@ export class Shard extends SectionReader<Header> implements LinkShard {
     return this.knownNames[index];
   }
 
-  readReliance(): Reliance | null {
-    return this.json(this.header.reliance);
+  readInputs(): ShardInputs | null {
+    return this.json(this.header.inputs);
   }
 
   readFunction(symbol: number): FunctionText {

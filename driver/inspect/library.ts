@@ -5,7 +5,8 @@ import { lineKey } from "../../inspect/account/gc-remarks.ts";
 import type { Library } from "../../inspect/explain/chains.ts";
 import { type ClosureFacts, decisionsOnly, type FuncFacts, type PackageRecord } from "../../inspect/record/facts.ts";
 import { pathOf } from "../../middle/metadata/items.ts";
-import { type Package, withImports } from "../load/packages.ts";
+import { withImports } from "../load/graph.ts";
+import type { Package } from "../load/packages.ts";
 import type { Subject } from "./inspection.ts";
 
 export class ProgramLibrary implements Library {

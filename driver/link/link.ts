@@ -9,7 +9,8 @@ import { writeEntry } from "../cache/entry.ts";
 import { type Compilation, checkPackages } from "../compile/compilation.ts";
 import { type BuildContext, linkContextFor } from "../context.ts";
 import { linkerBuild, runtimeGoDirectory } from "../installation.ts";
-import { isHosted, isProgram, type Package, type Workspace, withImports } from "../load/packages.ts";
+import { withImports } from "../load/graph.ts";
+import { isHosted, isProgram, type Package, type Workspace } from "../load/packages.ts";
 import { installExecutable } from "../output.ts";
 import { type CCompiler, findCCompiler } from "../toolchain/c-compiler.ts";
 import { inTurns } from "../toolchain/tools.ts";
@@ -51,6 +52,7 @@ export async function prepareLinker(context: BuildContext, workspace: Workspace)
 
 export class Linker {
   private readonly roots: string;
+  private readonly foreseen = new Set<Package>();
 
   constructor(
     private readonly context: BuildContext,
@@ -94,6 +96,23 @@ export class Linker {
     return true;
   }
 
+  /** Compiles what the programs seem to need. For several at once, that takes fewer and larger jobs. */
+  async compileForeseen(programs: readonly Package[]): Promise<void> {
+    const { context, compilation, foreseen } = this;
+    const requests = programs
+      .filter((program) => !foreseen.has(program))
+      .map(
+        (program) =>
+          new Program(linkContextFor(context, program.listed), compilation, program, parseRoots(this.roots)).foreseen,
+      );
+    if (requests.length === 0) return;
+    await compilation.supply({
+      whole: requests.flatMap(({ whole }) => whole),
+      items: requests.flatMap(({ items }) => items),
+    });
+    for (const program of programs) foreseen.add(program);
+  }
+
   private packagesOf(program: Package): Package[] {
     return withImports([this.compilation.runtime, program]);
   }
@@ -103,7 +122,7 @@ export class Linker {
     const { strings: settings, ...switches } = context.linkerFlags;
     const packages = this.packagesOf(program);
     // The key must wait for the C, which may take long.
-    if (isHosted(packages)) await new Program(context, compilation, program, parseRoots(this.roots)).compileForeseen();
+    if (isHosted(packages)) await this.compileForeseen([program]);
     const foreign = await foreignOf(context, packages);
     const inputs = [
       foreign.identity,
@@ -128,12 +147,13 @@ export class Linker {
     const foreign = await foreignOf(context, packages);
     const own = native.objectsOf(packages);
     const linked = new Program(context, this.compilation, program, parseRoots(this.roots));
-    await linked.compileForeseen();
+    await this.compileForeseen([program]);
     await native.built;
     const settings = new Map([...strings, ...linkerFlags.strings]);
     const units = await linked.assembly({ ...symbolsOf([...own, ...foreign.objects]), foreign, settings });
     context.progress.show(`linking ${name}`);
-    if (this.compilation.packages.at(-1) === program) context.pool.close();
+    // The threads' memory is better used by the assembler, unless another program may need them.
+    if (!this.compilation.packages.some((pkg) => pkg !== program && pkg.path === "main")) context.pool.close();
     const folder = mkdtempSync(join(context.work.path, "link-"));
     const objects = await timings.measure("assembling", () => assemble(context, cc, units, folder));
     const executable = this.placeFor(name);

@@ -14,11 +14,12 @@ import { initName, itemOf } from "../../middle/metadata/items.ts";
 import { hashWords } from "../../middle/metadata/name-hash.ts";
 import { initSymbol, symbolPrefix, utf8 } from "../../middle/metadata/names.ts";
 import { hashOf } from "../cache/cache.ts";
-import type { Compilation } from "../compile/compilation.ts";
+import type { Compilation, Request } from "../compile/compilation.ts";
 import type { Shard } from "../compile/shard.ts";
 import type { LinkContext } from "../context.ts";
 import { UserError } from "../errors.ts";
-import { type Package, withImports } from "../load/packages.ts";
+import { withImports } from "../load/graph.ts";
+import type { Package } from "../load/packages.ts";
 import type { AssemblyUnit } from "./assemble.ts";
 import { buildInfoSection, linkStrings } from "./build-info.ts";
 import type { Foreign } from "./foreign.ts";
@@ -55,7 +56,8 @@ export class Program {
     this.packages = [...all.filter((pkg) => pkg.listed.Standard), ...all.filter((pkg) => !pkg.listed.Standard)];
   }
 
-  async compileForeseen(): Promise<void> {
+  /** What it is sure to need. */
+  get foreseen(): Required<Pick<Request, "whole" | "items">> {
     const { compilation, packages, program } = this;
     if (compilation.declarerOf("main.main", [program, ...packages]) === null) {
       throw new UserError(`package ${program.listed.ImportPath}: function main is undeclared in the main package`);
@@ -64,7 +66,7 @@ export class Program {
     const isFirst = !compilation.store.recordsOf(compilation.runtime).some(({ hasInit }) => hasInit);
     const entries = isFirst ? [...this.roots.always, ...commonEntryPoints.map((name) => `runtime.${name}`)] : [];
     const items = [...packages.map(({ path }) => itemOf(path, initName)), ...this.declarersOf(entries)];
-    await compilation.supply({ whole: [program], items, program });
+    return { whole: [program], items: items.map((item) => [program, item]) };
   }
 
   async assembly({ defined, wanted: used, foreign, settings }: ProgramInput): Promise<AssemblyUnit[]> {
@@ -85,7 +87,9 @@ export class Program {
       const reach = await timings.measure("finding what is reached", () => new Reach(input));
       const missing = reach.missing.filter(({ name }) => !linkerSymbol.test(name));
       const wanted = missing.flatMap(({ name, item }) => item ?? this.declarersOf([name]));
-      if (wanted.length > 0 && (await compilation.supply({ items: wanted, program, habits: reach }))) continue;
+      if (wanted.length > 0) await compilation.supply({ items: wanted.map((item) => [program, item]), linked: reach });
+      // Another program's request may have had them compiled.
+      if (wanted.length > 0 && shards().flatMap((pkg) => pkg.shards).length > reach.parts.length) continue;
       this.checkLinknames(reach, (symbol) => native.has(symbol) || isElsewhere(symbol));
       for (const { name, from } of missing.filter(({ name }) => !isElsewhere(name)))
         throw new LinkError(`${from ?? "the runtime"} refers to ${name}, which is not defined`);

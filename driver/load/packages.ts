@@ -19,7 +19,7 @@ import { findEmbeds } from "./embeds.ts";
 import { type Listed, type Listing, listStandard, withoutVariant } from "./go-list.ts";
 import { instrumentsOf } from "./instruments.ts";
 import { reselectFiles } from "./patches.ts";
-import { withProfiles } from "./profiles.ts";
+import { profileFileFor, withProfiles } from "./profiles.ts";
 import {
   describeListError,
   refuseAssemblyArguments,
@@ -102,7 +102,7 @@ export async function loadPackages(
   if (warnings !== "" || patterns.some((pattern) => namesScript(pattern, context.cwd))) context.observations.spoil();
   if (warnings !== "") console.error(warnings.replaceAll(/^go: /gm, "funcval: "));
 
-  const loader = new Loader(context, packages, testMain, addition);
+  const loader = new Loader(context, byImportPath(packages), testMain, addition);
   const load = (path: string) => context.timings.measure("reading sources", () => loader.load(path));
   const named: Package[] = [];
   for (const listed of packages) {
@@ -116,6 +116,35 @@ export async function loadPackages(
   const owner = packages.find(({ ImportPath }) => ImportPath === tested);
   return withProfiles(context, { named, loadRuntime: () => load("runtime") }, owner);
 }
+
+/**
+ * The main packages of several packages' tests, in one graph. A package is left out if it has no tests, or if it needs a
+ * build of its own: the runtime may import a standard one, and a profile or coverage differs with the package under test.
+ */
+export async function loadTests(context: BuildContext, patterns: readonly string[]): Promise<Workspace> {
+  const { packages, warnings } = await context.timings.measure("listing packages", () =>
+    list({ ...context, listFlags: [...context.listFlags, "-test"] }, patterns),
+  );
+  const [listings, loaded] = [byImportPath(packages), new Map<string, Package>()];
+  const isSound = (listed: Listed): boolean =>
+    listed.Error === undefined && (listed.Imports ?? []).every((path) => !listings.has(path) || sound.has(path));
+  // A package is listed after its imports.
+  const sound = new Set<string>();
+  for (const listed of packages) if (isSound(listed)) sound.add(listed.ImportPath);
+  const load = (path: string, testMain: string | null) =>
+    context.timings.measure("reading sources", () =>
+      new Loader(context, listings, testMain, () => null, loaded).load(path),
+    );
+  const named: Package[] = [];
+  for (const listed of warnings === "" && coverModeOf(context) === null ? packages : []) {
+    const testMain = `${listed.ImportPath}.test`;
+    if (listed.DepOnly || listed.Standard || !sound.has(testMain) || profileFileFor(context, listed) !== null) continue;
+    named.push(await load(testMain, testMain));
+  }
+  return { named, loadRuntime: () => load("runtime", null) };
+}
+
+const byImportPath = (packages: readonly Listed[]) => new Map(packages.map((listed) => [listed.ImportPath, listed]));
 
 function list(context: LoadContext, patterns: readonly string[]): Promise<Listing> {
   refuseAssemblyArguments(patterns, context.cwd);
@@ -150,17 +179,13 @@ function trimmedPath({ ImportPath, Module }: Listed, file: string): string {
 }
 
 class Loader {
-  private readonly listings: Map<string, Listed>;
-  private readonly loaded = new Map<string, Package>();
-
   constructor(
     private readonly context: BuildContext,
-    listings: readonly Listed[],
+    private readonly listings: Map<string, Listed>,
     private readonly testMain: string | null,
     private readonly addition: Addition,
-  ) {
-    this.listings = new Map(listings.map((listed) => [listed.ImportPath, listed]));
-  }
+    private readonly loaded = new Map<string, Package>(),
+  ) {}
 
   async load(wanted: string): Promise<Package> {
     // Our runtime has other imports than `go list` thinks, and they too must be the ones under test.
@@ -291,16 +316,4 @@ class Loader {
     const key = hashOf("imports", linkerBuild, sourceHash);
     return this.context.cache.remember(key, () => outline(readSources()).imports);
   }
-}
-
-/** The packages and all that they import, each after its imports. The order depends on nothing else. */
-export function withImports(roots: readonly Package[]): Package[] {
-  const ordered = new Set<Package>();
-  const visit = (pkg: Package): void => {
-    if (ordered.has(pkg)) return;
-    pkg.imports.forEach(visit);
-    ordered.add(pkg);
-  };
-  roots.forEach(visit);
-  return [...ordered];
 }

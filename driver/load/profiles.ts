@@ -9,10 +9,11 @@ import { messageOf, UserError } from "../errors.ts";
 import { shortPath } from "../report/diagnostics.ts";
 import { isEdgeProfile, readEdges } from "./edge-profile.ts";
 import type { Listed } from "./go-list.ts";
-import { type Workspace, withImports } from "./packages.ts";
+import { withImports } from "./graph.ts";
+import type { Workspace } from "./packages.ts";
 import { readProfile } from "./pprof.ts";
 
-function profileFileFor({ given, cwd, observations }: BuildContext, { Name, Dir }: Listed): string | null {
+export function profileFileFor({ given, cwd, observations }: BuildContext, { Name, Dir }: Listed): string | null {
   const { pgo = "auto" } = given;
   if (pgo !== "auto") return pgo === "off" || pgo === "" ? null : resolve(cwd, pgo);
   const file = Name === "main" && Dir !== undefined ? join(Dir, "default.pgo") : null;

@@ -27,7 +27,8 @@ export async function vet(
   patterns: readonly string[],
   checks: readonly string[],
 ): Promise<Complaints> {
-  const flags = ["-json", ...context.listFlags, `-tags=${context.tags}`, ...checks];
+  // vet has gc compile each package, and reads only its types.
+  const flags = ["-json", "-gcflags=all=-l -dwarf=false", ...context.listFlags, `-tags=${context.tags}`, ...checks];
   const { ok, stdout, complaint } = await context.tools.run([context.go.command, "vet", ...flags, ...patterns]);
   const lines = new Map<string, string[]>();
   for (const [text] of stdout.matchAll(/^\{\n.*?^\}$/gms)) {
