@@ -28,6 +28,8 @@ export interface CompiledFunc {
   readonly text: FunctionText;
   readonly lines: readonly Line[];
   readonly frameSize: number;
+  /** Whether it saves the frame pointer at its entry. */
+  readonly startsFramed: boolean;
   readonly references: readonly string[];
   readonly methodKeys: readonly string[];
 }
@@ -65,6 +67,7 @@ export function compileFunc(fn: Func, target: Target, { check, isRelocatable = f
     text: out.finish(),
     lines: printer.lines,
     frameSize: frame.size,
+    startsFramed: frame.exists && code.blocks[0].startsFramed,
     references: [...references, ...(frame.checksStack ? ["fv_morestack"] : []), ...(fn.debugging?.entries ?? [])],
     methodKeys: [...methodKeys],
   };

@@ -52,8 +52,9 @@ function pathsToGoals(blocks: Path): Map<MachineBlock, Path> {
 
 /** The blocks to print again after a block, in place of its jump. `blocks` are in the order of printing. */
 export function dispatchCopies(blocks: Path): ReadonlyMap<MachineBlock, Path> {
-  const paths = pathsToGoals(blocks);
   const copies = new Map<MachineBlock, Path>();
+  if (blocks.length === 1) return copies;
+  const paths = pathsToGoals(blocks);
   blocks.forEach((block, i) => {
     if (block.exit !== Exit.Jump) return;
     const to = destinationOf(block.succs[0]);

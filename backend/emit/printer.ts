@@ -166,21 +166,16 @@ export class Printer {
     const last = this.rows.at(-1);
     const isSameLine = last?.pos.line === pos.line && last.pos.inlined === pos.inlined && last.pos.file === pos.file;
     if (isSameLine && last.isFramed === isFramed) return;
-    const label = this.newLabel();
-    this.place(label);
-    this.rows.push({ label, pos, isFramed });
+    this.rows.push({ label: this.labelHere(), pos, isFramed });
   }
 
-  /** For an instruction that came to nothing. */
-  private dropRow(): void {
-    this.rows.pop();
-    this.lines.pop();
-  }
-
-  private markReturn(call: Inst): void {
+  /** The assembler makes a symbol of each label, so one that is here already is used again. */
+  private labelHere(): string {
+    const last = this.lines[this.lines.length - 1];
+    if (last.kind === LineKind.Label) return last.name;
     const label = this.newLabel();
     this.place(label);
-    this.returns.set(call, label);
+    return label;
   }
 
   private moves(moves: readonly Move[] | null): void {
@@ -240,9 +235,14 @@ export class Printer {
       this.moves(inst.before);
       const [lineCount, rowCount] = [this.lines.length, this.rows.length];
       this.addRow();
+      const start = this.lines.length;
       inst.print(this);
-      if (this.rows.length > rowCount && this.lines.length === lineCount + 1) this.dropRow();
-      if (inst.maySuspend && this.frame.size > 0) this.markReturn(inst);
+      if (this.lines.length === start && this.rows.length > rowCount) {
+        // It came to nothing.
+        this.rows.pop();
+        if (start > lineCount) this.lines.pop();
+      }
+      if (inst.maySuspend && this.frame.size > 0) this.returns.set(inst, this.labelHere());
       this.moves(inst.after);
     }
   }

@@ -24,4 +24,5 @@ export function asmBytes(bytes: string): string {
   return `"${bytes.replace(/[^ -~]|["\\]/g, (byte) => octalEscapes[byte.charCodeAt(0)])}"`;
 }
 
-export const asmText = (text: string): string => asmBytes(Buffer.from(text).toString("latin1"));
+export const asmText = (text: string): string =>
+  /[^ -~]|["\\]/.test(text) ? asmBytes(Buffer.from(text).toString("latin1")) : `"${text}"`;

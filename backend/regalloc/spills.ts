@@ -34,10 +34,13 @@ interface Spilled {
 
 export class Spills {
   private readonly definitions: (Definition | null)[];
-  private readonly spilled = new Map<Virtual, Spilled>();
+  /** By virtual, and in the order of their first stores. */
+  private readonly records: (Spilled | null)[];
+  private readonly spilled: Virtual[] = [];
 
   constructor(private readonly code: MachineFunc) {
     this.definitions = new Array<Definition | null>(code.virtualCount).fill(null);
+    this.records = new Array<Spilled | null>(code.virtualCount).fill(null);
   }
 
   defineAt(value: Virtual, block: MachineBlock, inst: Inst | null, register: Location): void {
@@ -59,16 +62,17 @@ export class Spills {
   }
 
   slotOf(value: Virtual): Location {
-    return this.spilled.get(value)?.slot ?? nowhere;
+    return this.records[value]?.slot ?? nowhere;
   }
 
   /** Whether `placeStores` put its store at its definition. */
   isStoredAtOnce(value: Virtual): boolean {
-    return this.spilled.get(value)?.isStoredAtOnce ?? false;
+    return this.records[value]?.isStoredAtOnce ?? false;
   }
 
   placeStores(): void {
-    for (const [value, record] of this.spilled) {
+    for (const value of this.spilled) {
+      const record = this.recordOf(value);
       const { stores, cost } = record;
       const definition = this.definitions[value];
       if (definition === null || cost < definition.block.frequency * 0.99) continue;
@@ -82,33 +86,38 @@ export class Spills {
   }
 
   assignSlots(liveness: Liveness, preferences: Preferences): void {
-    if (this.spilled.size === 0) return;
+    if (this.spilled.length === 0) return;
     const pools = [new SlotPool(this.code, 1), new SlotPool(this.code, 2)];
     const poolOf = (value: Virtual) => pools[this.code.vectors.has(value) ? 1 : 0];
     const webs = new Set<Virtual>();
     for (const block of this.code.blocks) for (const phi of block.phis) webs.add(preferences.webOf(phi.value));
     const define = (value: Virtual): void => {
-      const record = this.spilled.get(value);
-      if (record === undefined) return;
+      const record = this.records[value];
+      if (record === null) return;
       const web = preferences.webOf(value);
       record.slot = webs.has(web) ? poolOf(value).takeForWeb(web) : poolOf(value).take();
     };
     for (const block of this.code.blocks) {
       const { values } = liveness.liveIn[block.index];
       for (const pool of pools) pool.reset();
-      for (const value of values) if (!liveness.isPhiOf(value, block)) poolOf(value).hold(this.slotOf(value));
+      for (const value of values)
+        if (this.records[value] !== null && !liveness.isPhiOf(value, block)) poolOf(value).hold(this.slotOf(value));
       for (const value of values) if (liveness.isPhiOf(value, block)) define(value);
       for (const { operands } of block.insts) {
         for (const { value, isUse, nextUse } of operands)
-          if (isUse && nextUse === never) poolOf(value).release(this.slotOf(value));
+          if (isUse && nextUse === never && this.records[value] !== null) poolOf(value).release(this.slotOf(value));
         for (const { value, isUse } of operands) if (!isUse) define(value);
       }
     }
   }
 
   private recordOf(value: Virtual): Spilled {
-    const record = this.spilled.get(value) ?? { stores: [], cost: 0, slot: nowhere, isStoredAtOnce: false };
-    this.spilled.set(value, record);
+    let record = this.records[value];
+    if (record === null) {
+      record = { stores: [], cost: 0, slot: nowhere, isStoredAtOnce: false };
+      this.records[value] = record;
+      this.spilled.push(value);
+    }
     return record;
   }
 }
@@ -129,7 +138,7 @@ class SlotPool {
   ) {}
 
   reset(): void {
-    this.held.clear();
+    if (this.held.size > 0) this.held.clear();
     this.cursor = 0;
     this.released = [];
   }

@@ -16,8 +16,8 @@ export function buildBlocks(fn: Func): MachineBlock[] {
     return [only];
   }
   splitEdgesIntoMerges(fn);
-  const dominators = new Dominators(fn);
-  const loops = new Loops(fn, dominators);
+  const dominators = Dominators.of(fn);
+  const loops = Loops.of(fn);
   const blocks = groupLoops(dominators.order, loops).map((block, index) => new MachineBlock(index, block));
   const byId = new Array<MachineBlock>(fn.blockCount);
   for (const block of blocks) byId[block.source.id] = block;
@@ -48,7 +48,7 @@ function splitEdgesIntoMerges(fn: Func): void {
 }
 
 /** Keeps reverse postorder, except that each loop's blocks all come at the place of its header. */
-function groupLoops(order: Block[], loops: Loops): Block[] {
+function groupLoops(order: readonly Block[], loops: Loops): readonly Block[] {
   if (loops.all.length === 0) return order;
   const members = new Map<Loop | null, Block[]>([[null, []]]);
   for (const block of order) {

@@ -83,7 +83,7 @@ export class Selector {
   drainInto(list: Inst[]): void {
     const last = this.emitted.at(-1);
     if (last !== undefined && this.localsUsed.length > 0) last.localsUsed = [...last.localsUsed, ...this.localsUsed];
-    this.localsUsed.length = 0;
+    if (this.localsUsed.length > 0) this.localsUsed.length = 0;
     for (let inst = this.emitted.pop(); inst !== undefined; inst = this.emitted.pop()) list.push(inst);
   }
 

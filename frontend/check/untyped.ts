@@ -26,6 +26,10 @@ import { type Scope, say } from "./scope.ts";
 const integerPrecision = 512;
 const longestString = 2 ** 27;
 
+/** By the size in bytes: the least and the greatest. */
+const unsignedRanges = Array.from({ length: 9 }, (_, size) => [0n, (1n << BigInt(8 * size)) - 1n]);
+const signedRanges = unsignedRanges.map(([, most]) => [-(most >> 1n) - 1n, most >> 1n]);
+
 export function isComparison(op: BinaryOp): boolean {
   return op === "==" || op === "!=" || op === "<" || op === "<=" || op === ">" || op === ">=";
 }
@@ -46,13 +50,13 @@ export function represent(value: Constant, type: BasicType): Constant | null {
   if (basicHas(type, Class.Integer)) {
     const integer = toInt(value);
     if (integer === null) return null;
-    const wrap = basicHas(type, Class.Signed) ? BigInt.asIntN : BigInt.asUintN;
-    if (size !== null && wrap(size * 8, integer) !== integer) return null;
+    const ranges = basicHas(type, Class.Signed) ? signedRanges : unsignedRanges;
+    if (size !== null && (integer < ranges[size][0] || integer > ranges[size][1])) return null;
     return value.kind === "int" ? value : makeInt(integer);
   }
   if (basicHas(type, Class.Float)) return roundFloat(value, size);
   if (!basicHas(type, Class.Complex)) return null;
-  const [re, im] = [real(value), imag(value)].map((part) => roundFloat(part, size && size / 2));
+  const [re, im] = [roundFloat(real(value), size && size / 2), roundFloat(imag(value), size && size / 2)];
   return re === null || im === null ? null : makeComplex(re, im);
 }
 
@@ -109,6 +113,8 @@ function fits(x: Operand, type: Type): boolean {
   return basicHas(underlying, x.type.basic === BasicKind.UntypedBool ? Class.Boolean : Class.Numeric);
 }
 
+const fitsAll = (x: Operand, type: Type): boolean => everyType(type, (member) => fits(x, member));
+
 /** Converts an untyped operand implicitly. Null, with nothing reported, if it cannot be. */
 export function adopt(c: Scope, x: Operand, target: Type): Operand | null {
   if (x.isInvalid || !isUntyped(x.type) || isInvalid(target)) return x;
@@ -116,7 +122,7 @@ export function adopt(c: Scope, x: Operand, target: Type): Operand | null {
   let type: Type | null = target;
   if (isUntyped(target)) type = joinUntyped(x.type, target);
   else if (asInterface(target) !== null) type = defaultType(x.type);
-  if (type === null || !everyType(type, (member) => fits(x, member))) return null;
+  if (type === null || !(type.kind === "typeParam" ? fitsAll(x, type) : fits(x, type))) return null;
   settle(c, x.expr, type);
   if (x.value === null || type.kind === "typeParam") return new Operand(Mode.Value, x.expr, type);
   return constant(x.expr, type, representIn(x.value, type) ?? x.value);

@@ -8,10 +8,24 @@ import { type Constant, makeComplex, makeFloat, makeInt, makeString, unknown } f
 /** gc's limit on the characters of a number. */
 const longestNumber = 10_000;
 
+/** Tables in the source have a great many of these, and few different ones. */
+const shortIntegers = new Map<string, Constant>();
+const longestShortInteger = "0xffff".length;
+
 /** Unknown for a number that is too long or too large to work with. */
 export function fromLiteral(literal: BasicLit["literal"], text: string): Constant {
   if (literal === "string") return makeString(stringValue(text));
   if (literal === "rune") return makeInt(BigInt(runeValue(text.slice(1, -1))));
+  if (literal !== "int" || text.length > longestShortInteger) return numberValue(literal, text);
+  let value = shortIntegers.get(text);
+  if (value === undefined) {
+    value = numberValue(literal, text);
+    shortIntegers.set(text, value);
+  }
+  return value;
+}
+
+function numberValue(literal: BasicLit["literal"], text: string): Constant {
   if (text.length > longestNumber) return unknown;
   const number = text.replaceAll("_", "").toLowerCase();
   if (literal === "int") return makeInt(BigInt(/^0\d/.test(number) ? `0o${number}` : number));
@@ -38,6 +52,7 @@ function runeValue(body: string): number {
 }
 
 function stringValue(text: string): string {
+  if (!/[^ -[\]-~]/.test(text)) return text.slice(1, -1);
   const bytes = utf8Bytes(text.slice(1, -1));
   if (text.startsWith("`")) return bytes.replaceAll("\r", "");
   return bytes.replace(escapePattern, (_, body: string) =>

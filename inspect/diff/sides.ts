@@ -1,6 +1,5 @@
 // One function as either compiler made it, in one form: instructions in gc's syntax, and the same measures.
 
-import { LineKind } from "../../backend/emit/lines.ts";
 import type { Arch } from "../../middle/ssa/signature.ts";
 import type { Condition } from "../account/causes.ts";
 import type { AllocatingPlace } from "../account/search.ts";
@@ -85,9 +84,7 @@ export function gcSide(fn: GcFunction): Side {
 /** Like gc's figure, it includes the saved frame pointer and, on arm64, the return address. */
 function frameOf({ code }: FuncFacts, arch: Arch): number {
   if (code === null) return 0;
-  const firstBlock = code.lines.findIndex((line, index) => index > 0 && line.kind === LineKind.Label);
-  const isLinked = code.frameSize > 0 || code.lines[firstBlock < 0 ? code.lines.length - 1 : firstBlock].isFramed;
-  return isLinked ? code.frameSize + (arch === "amd64" ? 8 : 16) : 0;
+  return code.frameSize > 0 || code.startsFramed ? code.frameSize + (arch === "amd64" ? 8 : 16) : 0;
 }
 
 export function ourSide(fn: FuncFacts, listing: Listing, arch: Arch): Side {

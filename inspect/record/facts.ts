@@ -115,6 +115,7 @@ export interface LeakFacts {
 export interface Code {
   readonly lines: readonly Line[];
   readonly frameSize: number;
+  readonly startsFramed: boolean;
 }
 
 export interface FuncFacts {

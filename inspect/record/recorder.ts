@@ -176,6 +176,7 @@ export class Recorder {
       code: compiled && {
         lines: withShortLabels(compiled.lines, labelPrefixOf(fn.name)),
         frameSize: compiled.frameSize,
+        startsFramed: compiled.startsFramed,
       },
       ssa: this.ssa.get(fn) ?? null,
     };

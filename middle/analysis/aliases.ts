@@ -76,14 +76,17 @@ export class Aliases {
     return !(isLocal(a.root) ? isLocal(b.root) || isForeign(b.root) : isLocal(b.root) && isForeign(a.root));
   }
 
-  /** Gives a test for the regions that the value may change, or null if it writes nothing. */
-  clobbers(value: Value): ((region: Region) => boolean) | null {
-    if (value.op === Op.Alloc) return (region) => region.root === value;
-    if (!hasTrait(value.op, Trait.Writes) || comparesBytes(value)) return null;
-    if (!isPlainWrite(value)) return (region) => !this.isPrivate(region.root);
-    const written = regionOf(value);
+  /** For a value that `mayWrite`. `written` is what `writtenBy` gives for it. */
+  changes(value: Value, written: Region | null, region: Region): boolean {
+    if (value.op === Op.Alloc) return region.root === value;
+    if (written === null) return !this.isPrivate(region.root);
     const mayBePointer = written.type === Ty.Void || written.type === Ty.I64 || written.type === Ty.Ptr;
-    return (region) =>
-      (mayBePointer || region.type !== Ty.Ptr || region.root === written.root) && this.overlap(written, region);
+    return (mayBePointer || region.type !== Ty.Ptr || region.root === written.root) && this.overlap(written, region);
   }
 }
+
+export const mayWrite = (value: Value): boolean =>
+  value.op === Op.Alloc || (hasTrait(value.op, Trait.Writes) && !comparesBytes(value));
+
+/** Null unless it is a store, a move or a zeroing. */
+export const writtenBy = (value: Value): Region | null => (isPlainWrite(value) ? regionOf(value) : null);

@@ -1,12 +1,12 @@
-// The dominator tree, by the iteration of Cooper, Harvey and Kennedy over reverse postorder. It is a snapshot: build
-// another after changing the graph. Unreachable blocks are outside the tree.
+// The dominator tree, by the iteration of Cooper, Harvey and Kennedy over reverse postorder. It is a snapshot: ask
+// again after changing the graph. Unreachable blocks are outside the tree.
 
-import { reversePostorder } from "../ssa/cfg.ts";
+import { FlowFacts } from "../ssa/cfg.ts";
 import type { Block, Func } from "../ssa/ir.ts";
 
 export class Dominators {
   /** Reverse postorder. */
-  readonly order: Block[];
+  readonly order: readonly Block[];
   /** By block id: the place in `order`, or -1. The tables below are indexed by that place. */
   private readonly places: number[];
   private readonly parents: number[];
@@ -14,9 +14,15 @@ export class Dominators {
   private readonly starts: number[];
   private readonly sizes: number[];
   private childLists: Block[][] | null = null;
+  private inPreorder: Block[] | null = null;
 
-  constructor(fn: Func) {
-    const order = reversePostorder(fn);
+  static of(fn: Func): Dominators {
+    const flow = FlowFacts.of(fn);
+    flow.dominators ??= new Dominators(fn, flow.order);
+    return flow.dominators;
+  }
+
+  private constructor(fn: Func, order: readonly Block[]) {
     const count = order.length;
     const places = new Array<number>(fn.blockCount).fill(-1);
     for (let place = 0; place < count; place++) places[order[place].id] = place;
@@ -74,9 +80,11 @@ export class Dominators {
   }
 
   /** The tree in preorder. A block comes after all its predecessors, except along edges that close a cycle. */
-  preorder(): Block[] {
+  preorder(): readonly Block[] {
+    if (this.inPreorder !== null) return this.inPreorder;
     const blocks = this.order.slice();
     for (let place = 0; place < blocks.length; place++) blocks[this.starts[place]] = this.order[place];
+    this.inPreorder = blocks;
     return blocks;
   }
 }

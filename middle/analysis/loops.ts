@@ -1,8 +1,9 @@
 // Natural loops and their nesting, found innermost first by walking backwards from each back edge. A cycle with more
 // than one entry is not a loop here; it only sets `irreducible`.
 
+import { FlowFacts } from "../ssa/cfg.ts";
 import type { Block, Func } from "../ssa/ir.ts";
-import type { Dominators } from "./dominators.ts";
+import { Dominators } from "./dominators.ts";
 
 export interface Loop {
   header: Block;
@@ -19,7 +20,13 @@ export class Loops {
   readonly irreducible: boolean;
   private readonly innermost: (Loop | null)[];
 
-  constructor(fn: Func, dominators: Dominators) {
+  static of(fn: Func): Loops {
+    const flow = FlowFacts.of(fn);
+    flow.loops ??= new Loops(fn, flow.dominators ?? Dominators.of(fn));
+    return flow.loops;
+  }
+
+  private constructor(fn: Func, dominators: Dominators) {
     const { order } = dominators;
     this.innermost = new Array<Loop | null>(fn.blockCount).fill(null);
     let irreducible = false;

@@ -3,7 +3,6 @@
 // from a phi of the header, or from a phi or an object that dominates it and so comes earlier in reverse postorder.
 // Listing these holders in that order reduces the question to a comparison of indexes.
 
-import { Dominators } from "../analysis/dominators.ts";
 import { Loops } from "../analysis/loops.ts";
 import type { Block, Func, Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
@@ -45,7 +44,7 @@ export function findIterations(fn: Func, order: readonly Block[]): Iterations {
       if (value.op === Op.Phi && value.type === Ty.Ptr) afterPhis[block.id] = holders.push(value);
       if (value.op !== Op.Alloc) continue;
       if (place >= first) {
-        loops ??= new Loops(fn, new Dominators(fn));
+        loops ??= Loops.of(fn);
         const loop = loops.loopOf(block);
         // Without a header to go by, anything defined earlier may still be live.
         const limit = loops.irreducible ? holders.length : loop === null ? 0 : afterPhis[loop.header.id];

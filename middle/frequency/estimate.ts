@@ -38,9 +38,9 @@ export function branchesOf(fn: Func): Branch[] {
 }
 
 export function surroundingsOf(fn: Func, isRare: (symbol: string) => boolean): Surroundings {
-  const dominators = new Dominators(fn);
+  const dominators = Dominators.of(fn);
   const isRareCall = ({ op, call }: Value) => op === Op.Call && call.leaks === "summary" && isRare(call.callee);
-  return { fn, dominators, loops: new Loops(fn, dominators), isRareCall };
+  return { fn, dominators, loops: Loops.of(fn), isRareCall };
 }
 
 function predict(around: Surroundings, block: Block): number {

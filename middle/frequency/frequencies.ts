@@ -25,8 +25,8 @@ export class Frequencies {
 
   constructor(
     private readonly fn: Func,
-    readonly dominators = new Dominators(fn),
-    readonly loops = new Loops(fn, dominators),
+    readonly dominators = Dominators.of(fn),
+    readonly loops = Loops.of(fn),
   ) {
     this.doomed = panicPaths(fn);
   }

@@ -39,6 +39,7 @@ const nothingKnown = (body: Func | null): Knowledge => ({
 
 export class KnownSymbols implements Callees {
   private readonly funcs = new Map<string, Knowledge>();
+  private readonly importedData = new Map<string, DataSymbol | null>();
   readonly ownExports = new Map<string, FuncExport>();
   readonly ownData = new Map<string, DataSymbol>();
 
@@ -105,7 +106,11 @@ export class KnownSymbols implements Callees {
   data(symbol: string): DataSymbol | null {
     // This one is a global, and so need not have been compiled yet.
     if (symbol === smallValues) return null;
-    return this.ownData.get(symbol) ?? this.dependencies.data(symbol);
+    const known = this.ownData.get(symbol) ?? this.importedData.get(symbol);
+    if (known !== undefined) return known;
+    const data = this.dependencies.data(symbol);
+    this.importedData.set(symbol, data);
+    return data;
   }
 
   isStaticFuncval(symbol: string): boolean {

@@ -68,6 +68,9 @@ const maxOffset = 2 ** 30;
 export const bufferSize = 32;
 const bufferLayout = plainLayout(bufferSize, 8);
 
+/** They fit every type. */
+const smallIntegers = Array.from({ length: 128 }, (_, value) => BigInt(value));
+
 export class Builder {
   readonly fn: Func;
   block: Block;
@@ -109,7 +112,14 @@ export class Builder {
   // Scalars.
 
   int(value: number | bigint, type = Ty.I64): Value {
-    return this.emit(Op.Const, type, [], 0, BigInt.asIntN(8 * sizeOfTy(type), BigInt(value)));
+    const small = typeof value === "number" && value >= 0 && value < smallIntegers.length;
+    return this.emit(
+      Op.Const,
+      type,
+      [],
+      0,
+      small ? smallIntegers[value] : BigInt.asIntN(8 * sizeOfTy(type), BigInt(value)),
+    );
   }
 
   float(value: number, type: Ty): Value {

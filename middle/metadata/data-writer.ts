@@ -6,6 +6,8 @@ import type { Item } from "./items.ts";
 
 export const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 24);
 
+const word = new DataView(new ArrayBuffer(8));
+
 /** Collects a symbol's contents in any order. Each method returns the offset after what it wrote. */
 export class DataWriter {
   private readonly contents: Datum[] = [];
@@ -17,9 +19,10 @@ export class DataWriter {
 
   integer(offset: number, size: number, value: number | bigint): number {
     if (value === 0 || value === 0n) return offset + size;
-    const buffer = Buffer.allocUnsafe(8);
-    buffer.writeBigUInt64LE(BigInt.asUintN(64, BigInt(value)));
-    return this.bytes(offset, buffer.toString("latin1", 0, size));
+    word.setBigUint64(0, BigInt(value), true);
+    let bytes = "";
+    for (let at = 0; at < size; at++) bytes += String.fromCharCode(word.getUint8(at));
+    return this.bytes(offset, bytes);
   }
 
   address(offset: number, symbol: string | null, addend = 0, size: 4 | 8 = 8): number {
@@ -49,7 +52,11 @@ export class DataWriter {
       const last = result.at(-1);
       const gap = last?.kind === "bytes" ? datum.offset - last.offset - last.bytes.length : Infinity;
       if (last?.kind === "bytes" && datum.kind === "bytes" && gap <= 16) {
-        result[result.length - 1] = { ...last, bytes: last.bytes + "\0".repeat(gap) + datum.bytes };
+        result[result.length - 1] = {
+          kind: "bytes",
+          offset: last.offset,
+          bytes: last.bytes + "\0".repeat(gap) + datum.bytes,
+        };
       } else result.push(datum);
     }
     return result;

@@ -36,6 +36,7 @@ export function removeDeadCode(fn: Func): void {
   for (const { values } of fn.blocks) {
     let kept = 0;
     for (const value of values) if (live[value.id] === 1) values[kept++] = value;
-    values.length = kept;
+    // Setting the length calls into V8's runtime.
+    while (values.length > kept) values.pop();
   }
 }

@@ -7,8 +7,10 @@ import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 /** Makes every use of the blocks' values from elsewhere a load. */
 export function demoteSharedValues(fn: Func, blocks: ReadonlySet<Block>): void {
   const temporaries = new Map<Value, Value>();
+  const isDemoted = new Uint8Array(fn.blockCount);
+  for (const { id } of blocks) isDemoted[id] = 1;
   const reload = (value: Value, user: Block, list: Value[]): Value => {
-    if (value.block === user || !blocks.has(value.block)) return value;
+    if (value.block === user || isDemoted[value.block.id] === 0) return value;
     const size = sizeOfTy(value.type);
     const layout = { size, align: size, pointers: value.type === Ty.Ptr ? [0] : [], stride: size };
     const info: AllocInfo = { layout, kind: "temporary", name: "", zeroed: false, pinned: false };

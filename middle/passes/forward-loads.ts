@@ -2,7 +2,7 @@
 // What is known flows down the dominator tree; at a
 // join, whatever the paths from the dominator may write is forgotten.
 
-import { Aliases, type Region, regionOf } from "../analysis/aliases.ts";
+import { Aliases, mayWrite, type Region, regionOf, writtenBy } from "../analysis/aliases.ts";
 import { isClosureObject } from "../analysis/calls.ts";
 import { Dominators } from "../analysis/dominators.ts";
 import { isRecoveryEntry } from "../ssa/cfg.ts";
@@ -20,18 +20,22 @@ interface Known {
 const mostKnown = 32;
 const mostBlocksSearched = 24;
 
-function forget(known: Known[], value: Value, aliases: Aliases): Known[] {
-  const changes = known.length === 0 ? null : aliases.clobbers(value);
-  return changes === null ? known : known.filter(({ region }) => !changes(region));
+function forget(known: Known[], value: Value, aliases: Aliases): void {
+  if (known.length === 0 || !mayWrite(value)) return;
+  const written = writtenBy(value);
+  let kept = 0;
+  for (const entry of known) if (!aliases.changes(value, written, entry.region)) known[kept++] = entry;
+  while (known.length > kept) known.pop();
 }
 
-function survivors(join: Block, dominator: Block, atDominator: Known[], aliases: Aliases): Known[] {
-  let known = atDominator;
+function survivors(join: Block, dominator: Block, atDominator: readonly Known[], aliases: Aliases): Known[] {
+  const known = atDominator.slice();
+  if (known.length === 0 || join.preds.length === 1) return known;
   const between = new Set(join.preds);
   for (const block of between) {
     if (known.length === 0 || between.size > mostBlocksSearched) return [];
     if (block === dominator) continue;
-    for (const value of block.values) known = forget(known, value, aliases);
+    for (const value of block.values) forget(known, value, aliases);
     for (const pred of block.preds) between.add(pred);
   }
   return known;
@@ -41,6 +45,11 @@ function holds({ region, value }: Known, wanted: Region): boolean {
   if (region.base !== wanted.base) return false;
   if (value !== null) return region.offset === wanted.offset && region.type === wanted.type;
   return wanted.offset >= region.offset && wanted.offset + wanted.size <= region.offset + region.size;
+}
+
+function latestHolding(known: readonly Known[], wanted: Region): Known | undefined {
+  for (let at = known.length - 1; at >= 0; at--) if (holds(known[at], wanted)) return known[at];
+  return undefined;
 }
 
 /** Whether the store writes what an earlier load found there, or a zero into a new object. */
@@ -62,17 +71,15 @@ function zerosAfter(known: readonly Known[], written: Region): Known | null {
 
 /** Reports whether it replaced any. */
 export function forwardLoads(fn: Func): boolean {
-  const dominators = new Dominators(fn);
+  const dominators = Dominators.of(fn);
   const aliases = new Aliases(fn);
   const atExit: Known[][] = new Array(fn.blockCount);
   const redundant = new Set<Value>();
   let changed = false;
   for (const block of dominators.order) {
     const dominator = dominators.idom(block);
-    let known =
-      dominator === null || isRecoveryEntry(block)
-        ? []
-        : survivors(block, dominator, atExit[dominator.id], aliases).slice();
+    const known =
+      dominator === null || isRecoveryEntry(block) ? [] : survivors(block, dominator, atExit[dominator.id], aliases);
     for (const value of block.values) {
       const { op } = value;
       if (op === Op.Store && isRedundant(known, value)) {
@@ -80,7 +87,7 @@ export function forwardLoads(fn: Func): boolean {
         continue;
       }
       const zeros = op === Op.Store ? zerosAfter(known, regionOf(value)) : null;
-      known = forget(known, value, aliases);
+      forget(known, value, aliases);
       if (zeros !== null) known.push(zeros);
       if (op === Op.Store) known.push({ region: regionOf(value), value: original(value.args[1]) });
       else if (op === Op.Zero) known.push({ region: regionOf(value), value: null });
@@ -91,7 +98,7 @@ export function forwardLoads(fn: Func): boolean {
         });
       } else if (op === Op.Load) {
         const region = regionOf(value);
-        const found = known.findLast((entry) => holds(entry, region));
+        const found = latestHolding(known, region);
         if (found === undefined) known.push({ region, value });
         else if (found.value === null) value.become(Op.Const, [], 0, 0n);
         else value.become(Op.Copy, [found.value]);

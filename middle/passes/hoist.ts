@@ -1,7 +1,7 @@
 // Moves invariant arithmetic, and loads that cannot fault, out of innermost loops that make no calls. Elsewhere a
 // hoisted value would be spilled, which costs more than computing it again.
 
-import { Aliases, regionOf } from "../analysis/aliases.ts";
+import { Aliases, mayWrite, regionOf, writtenBy } from "../analysis/aliases.ts";
 import { Dominators } from "../analysis/dominators.ts";
 import { isAlwaysReadable } from "../analysis/faults.ts";
 import { type Loop, Loops } from "../analysis/loops.ts";
@@ -34,11 +34,9 @@ function hoistFrom(
   if (entries.length !== 1 || always.some((block) => block.values.some(({ op }) => hasTrait(op, Trait.Call)))) return;
   // What is kept alive in a loop is to be computed there.
   if (loop.blocks.some((block) => block.values.some(({ op }) => op === Op.KeepAlive))) return;
-  const writes = loop.blocks.flatMap((block) =>
-    block.values.map((value) => aliases.clobbers(value)).filter((test) => test !== null),
-  );
+  const writes = loop.blocks.flatMap((block) => block.values.filter(mayWrite));
   const isUnchanged = (load: Value) =>
-    load.args[0].op === Op.Context || !writes.some((changes) => changes(regionOf(load)));
+    load.args[0].op === Op.Context || !writes.some((write) => aliases.changes(write, writtenBy(write), regionOf(load)));
   let preheader: Block | null = entries[0].exit === Exit.Jump ? entries[0] : null;
   let room = mostHoisted;
   for (const block of always) {
@@ -56,8 +54,8 @@ function hoistFrom(
 }
 
 export function hoistInvariants(fn: Func, context: PassContext): void {
-  const dominators = new Dominators(fn);
-  const loops = new Loops(fn, dominators);
+  const dominators = Dominators.of(fn);
+  const loops = Loops.of(fn);
   if (loops.all.length === 0) return;
   const aliases = new Aliases(fn);
   const outer = new Set(loops.all.map((loop) => loop.parent));

@@ -59,16 +59,13 @@ class Promoter {
     this.cells = new Array(fn.valueCount);
   }
 
-  find(accepts: (alloc: AllocInfo) => boolean): boolean {
+  find(objects: readonly Value[]): boolean {
     const { blocks } = this.fn;
-    for (const block of blocks) {
-      for (const value of block.values) {
-        if (value.op !== Op.Alloc || value.alloc.pinned || !accepts(value.alloc)) continue;
-        this.owners[value.id] = new Candidate(value);
-        this.candidates.push(this.owners[value.id] as Candidate);
-      }
+    for (const object of objects) {
+      const candidate = new Candidate(object);
+      this.owners[object.id] = candidate;
+      this.candidates.push(candidate);
     }
-    if (this.candidates.length === 0) return false;
     for (const block of blocks) {
       for (const value of block.values) this.classify(value);
       skipCopies(block.controls);
@@ -107,7 +104,7 @@ class Promoter {
 
   rewrite(): void {
     const { fn } = this;
-    const dominators = new Dominators(fn);
+    const dominators = Dominators.of(fn);
     const phis = this.placePhis(dominators);
     const zeros = new Map<Ty, Value>();
     const read = (cell: Cell): Value => {
@@ -203,8 +200,13 @@ function findFrontiers(fn: Func, dominators: Dominators): (Block[] | undefined)[
 
 /** Reports whether it promoted anything. There must be no unreachable blocks. */
 export function promote(fn: Func, accepts: (alloc: AllocInfo) => boolean = () => true): boolean {
+  const objects: Value[] = [];
+  for (const block of fn.blocks)
+    for (const value of block.values)
+      if (value.op === Op.Alloc && !value.alloc.pinned && accepts(value.alloc)) objects.push(value);
+  if (objects.length === 0) return false;
   const promoter = new Promoter(fn);
-  if (!promoter.find(accepts)) return false;
+  if (!promoter.find(objects)) return false;
   promoter.rewrite();
   return true;
 }

@@ -56,7 +56,7 @@ function improve(facts: Facts, value: Value): boolean {
 
 /** Reports whether it made constants, which are worth simplifying. */
 export function prove(fn: Func): boolean {
-  const dominators = new Dominators(fn);
+  const dominators = Dominators.of(fn);
   const facts = new Facts(dominators);
   let changed = false;
   for (const block of dominators.preorder()) {

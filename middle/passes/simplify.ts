@@ -36,6 +36,24 @@ const finalRules = groupByOp([
 /** How many phis are searched for their one input. */
 const largestPhiWeb = 24;
 
+/** Other than the phi itself. */
+function onlyArgument(phi: Value): Value | null {
+  let only: Value | null = null;
+  for (const arg of phi.args) {
+    if (arg === phi || arg === only) continue;
+    if (only !== null) return null;
+    only = arg;
+  }
+  return only;
+}
+
+function haveSameArguments({ args }: Value, other: Value): boolean {
+  for (const [at, arg] of args.entries()) if (arg !== other.args[at]) return false;
+  return true;
+}
+
+const isConstantValue = ({ op }: Value): boolean => op === Op.Const;
+
 /** The only value that reaches a phi, through other phis too. */
 function soleInput(phi: Value): Value | null {
   const web = [phi];
@@ -68,7 +86,7 @@ class Simplifier implements Rewriter {
     private readonly rules: readonly Rule[][],
     private readonly merges: boolean,
   ) {
-    this.dominators = new Dominators(fn);
+    this.dominators = Dominators.of(fn);
     this.block = fn.blocks[0];
     this.pos = fn.pos;
   }
@@ -82,7 +100,9 @@ class Simplifier implements Rewriter {
       for (const value of values) {
         this.pos = value.pos;
         const result = this.visit(value);
-        if (result !== value) value.become(Op.Copy, [result]);
+        if (result === value) continue;
+        if (value.op === Op.Copy) value.args[0] = result;
+        else value.become(Op.Copy, [result]);
       }
       decided = this.simplifyExit(block) || decided;
     }
@@ -148,10 +168,7 @@ class Simplifier implements Rewriter {
   }
 
   private simplifyPhi(phi: Value): Value | null {
-    const others = phi.args.filter((arg) => arg !== phi);
-    const sole = others.every((arg) => arg === others[0])
-      ? (others.at(0) ?? null)
-      : (soleInput(phi) ?? steadyValue(phi));
+    const sole = onlyArgument(phi) ?? soleInput(phi) ?? steadyValue(phi);
     if (sole?.op === Op.Const) return this.constant(sole.type, sole.bits);
     // In a loop that has just become unreachable, the only input may depend on the phi itself.
     return sole !== null && sole.block !== phi.block && this.dominators.dominates(sole.block, phi.block) ? sole : null;
@@ -161,7 +178,7 @@ class Simplifier implements Rewriter {
     const { op, args } = value;
     const isPure = hasTrait(op, Trait.Pure);
     if (isPure && args.length > 0 && args[0].op === Op.Const) {
-      const bits = args.every((arg) => arg.op === Op.Const) ? fold(value) : null;
+      const bits = args.every(isConstantValue) ? fold(value) : null;
       if (bits !== null) return this.constant(value.type, bits);
     }
     if (hasTrait(op, Trait.Commutes) && (args[0].op === Op.Const || args[0].op === Op.Addr) && args[1].op !== Op.Const)
@@ -180,8 +197,7 @@ class Simplifier implements Rewriter {
     for (const arg of args) hash = Math.imul(hash, 40503) + arg.id;
     const key = hash & 0x3fff_ffff;
     const other = this.numbered.get(key);
-    const isSame =
-      other?.op === op && other.type === type && other.aux === aux && other.args.every((arg, i) => arg === args[i]);
+    const isSame = other?.op === op && other.type === type && other.aux === aux && haveSameArguments(other, value);
     // A comparison is cheaper to repeat at its branch than to keep in a register.
     const isComparison = hasTrait(op, Trait.Compares);
     if (isSame && (isComparison ? other.block === this.block : this.dominators.dominates(other.block, this.block)))

@@ -35,7 +35,7 @@ function findUsers(fn: Func): (User[] | undefined)[] {
 
 export function sinkValues(fn: Func): void {
   if (fn.blocks.length === 1) return;
-  const dominators = new Dominators(fn);
+  const dominators = Dominators.of(fn);
   const users = findUsers(fn);
   const steps = new Uint8Array(fn.valueCount);
   const sideFor = (value: Value, block: Block): Block | undefined => {

@@ -2,7 +2,6 @@
 // The reads then fold, the array may become scalars, and a call of each function in a list becomes direct.
 
 import { rootOf } from "../analysis/aliases.ts";
-import { Dominators } from "../analysis/dominators.ts";
 import { type Loop, Loops } from "../analysis/loops.ts";
 import { keepOnlyEdge, phiCount, removePred, removeUnreachable } from "../ssa/cfg.ts";
 import { type Block, Exit, type Func, Value } from "../ssa/ir.ts";
@@ -131,7 +130,7 @@ function peel(fn: Func, { header, blocks }: Loop, entries: readonly Block[]): Bl
 /** Reports whether it changed anything, in which case promotion must follow. */
 export function unrollLoops(fn: Func, context: PassContext): boolean {
   if (!fn.blocks.some((block) => counterOf(block) !== undefined)) return false;
-  const loops = new Loops(fn, new Dominators(fn));
+  const loops = Loops.of(fn);
   const outer = new Set(loops.all.map(({ parent }) => parent));
   const chosen = loops.all.flatMap((loop) => {
     const counted = outer.has(loop) ? null : count(loop, loops);

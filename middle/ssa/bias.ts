@@ -13,7 +13,11 @@ export const biases = {
   predictable: 16,
 };
 
-export const probabilityOf = (bias: number): number => 1 / (1 + 2 ** (-bias / biasPerDoubling));
+const compute = (bias: number): number => 1 / (1 + 2 ** (-bias / biasPerDoubling));
+const probabilities = Float64Array.from({ length: 2 * biases.sure + 1 }, (_, at) => compute(at - biases.sure));
+
+export const probabilityOf = (bias: number): number =>
+  Math.abs(bias) <= biases.sure ? probabilities[(bias | 0) + biases.sure] : compute(bias);
 
 export function biasOf(probability: number, limit = biases.sure): number {
   const bias = Math.round(biasPerDoubling * Math.log2(probability / (1 - probability)));

@@ -1,10 +1,49 @@
 // Walking and editing the control-flow graph. Every edit keeps predecessor lists and phi arguments in step.
 
+import type { Dominators } from "../analysis/dominators.ts";
+import type { Loops } from "../analysis/loops.ts";
 import { type Block, Exit, type Func } from "./ir.ts";
 import { Op } from "./ops.ts";
 
+/** What is known of a function's graph. It is kept until an edge changes, which no pass needs to report. */
+export class FlowFacts {
+  readonly order: readonly Block[];
+  dominators: Dominators | null = null;
+  loops: Loops | null = null;
+  private readonly blockCount: number;
+  /** For each block of `order`: how many successors it had, and then their ids. */
+  private readonly edges: number[] = [];
+
+  constructor(fn: Func) {
+    this.order = findOrder(fn);
+    this.blockCount = fn.blockCount;
+    for (const { succs } of this.order) {
+      this.edges.push(succs.length);
+      for (const { id } of succs) this.edges.push(id);
+    }
+  }
+
+  static of(fn: Func): FlowFacts {
+    if (fn.flow === null || !fn.flow.describes(fn)) fn.flow = new FlowFacts(fn);
+    return fn.flow;
+  }
+
+  private describes(fn: Func): boolean {
+    const { edges, order } = this;
+    if (fn.blockCount !== this.blockCount || fn.blocks[0] !== order[0]) return false;
+    let at = 0;
+    for (const { succs } of order) {
+      if (edges[at++] !== succs.length) return false;
+      for (const { id } of succs) if (edges[at++] !== id) return false;
+    }
+    return true;
+  }
+}
+
 /** The reachable blocks, each before its successors except along back edges. First successors tend to come first. */
-export function reversePostorder(fn: Func): Block[] {
+export const reversePostorder = (fn: Func): readonly Block[] => FlowFacts.of(fn).order;
+
+function findOrder(fn: Func): Block[] {
   // One more than the number of successors visited so far; 0 for a block not yet seen.
   const progress = new Array<number>(fn.blockCount).fill(0);
   const order: Block[] = [];

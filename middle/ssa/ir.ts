@@ -1,6 +1,7 @@
 // The SSA form that both targets share. A block lists its values in the order they run, so memory needs no tokens.
 // It holds no Go types: everything outside a function is named by its symbol.
 
+import type { FlowFacts } from "./cfg.ts";
 import type { Op, Ty } from "./ops.ts";
 import type { Signature } from "./signature.ts";
 import type { VectorLoop } from "./vector.ts";
@@ -176,7 +177,11 @@ export class Block {
     this.exit = exit;
     this.controls = controls;
     this.succs = succs;
-    for (const succ of succs) succ.preds.push(this);
+    // Most blocks have one predecessor, and a first push would make room for 17.
+    for (const succ of succs) {
+      if (succ.preds.length === 0) succ.preds = [this];
+      else succ.preds.push(this);
+    }
   }
 }
 
@@ -257,6 +262,8 @@ export class Func {
   readonly floatParams = new Set<Value>();
   /** Under -N. It stays behind when the function is exported or copied. */
   debugging: FuncDebugging | null = null;
+  /** Read it through `FlowFacts.of`, which knows when it is stale. */
+  flow: FlowFacts | null = null;
   /** Ids are below these counts, so they can index flat tables. */
   valueCount = 0;
   blockCount = 0;

@@ -314,5 +314,6 @@ const table: OpInfo[] = [];
 for (const [arity, traits, ops] of rows) for (const op of ops) table[op] = { name: Op[op], arity, traits };
 
 export const opInfo: readonly OpInfo[] = Array.from(table);
-export const hasTrait = (op: Op, trait: Trait): boolean => (opInfo[op].traits & trait) !== 0;
+const traitsOfOps = Uint16Array.from(opInfo, ({ traits }) => traits);
+export const hasTrait = (op: Op, trait: Trait): boolean => (traitsOfOps[op] & trait) !== 0;
 export const isWatch = (op: Op): boolean => op === Op.WatchRead || op === Op.WatchWrite;

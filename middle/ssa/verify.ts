@@ -50,7 +50,7 @@ class Verifier {
       this.checkEdges(block);
       for (let index = 0; index < block.values.length; index++) this.checkValue(block, index);
     }
-    const dominators = new Dominators(fn);
+    const dominators = Dominators.of(fn);
     for (const block of dominators.order) this.checkUses(block, dominators);
     this.checkRecovery(dominators);
   }

@@ -42,9 +42,9 @@ export const faults: readonly Fault[] = [
   {
     name: "a narrow load is reused after a branch or loop that may store there",
     file: "middle/passes/forward-loads.ts",
-    right: "for (const value of block.values) known = forget(known, value, aliases);",
+    right: "for (const value of block.values) forget(known, value, aliases);",
     wrong:
-      "for (const value of block.values) if (value.op !== Op.Store || ![Ty.I8, Ty.I16, Ty.I32].includes(value.args[1].type)) known = forget(known, value, aliases);",
+      "for (const value of block.values) if (value.op !== Op.Store || ![Ty.I8, Ty.I16, Ty.I32].includes(value.args[1].type)) forget(known, value, aliases);",
   },
   {
     name: "a copy by vectors of a size that is not whole words leaves out its tail",
