@@ -2,8 +2,8 @@
 // beside the others, where following references as they turn up would take one small step after another. It may be
 // wrong either way: what it misses is asked for later, and what it adds is not linked.
 
-import { Edge, type MethodSummary, type Summary, wholeItems } from "../middle/analysis/summary.ts";
 import { type Item, itemOf, nameOf, pathOf } from "../middle/metadata/items.ts";
+import { Edge, type MethodSummary, type Summary, wholeItems } from "./summary.ts";
 
 export interface Packages<P> {
   pathOf(pkg: P): string;

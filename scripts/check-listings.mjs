@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { checkListings, moduleOf } from "../tests/inspect/support.ts";
 import { arches, root } from "../tests/support/funcval.ts";
 
-const folders = ["model", "captures", "reports", "runtime"].map((name) => `tests/cases/${name}`);
+const folders = ["model", "captures", "closures", "evaluation", "runtime"].map((name) => `tests/cases/${name}`);
 const files = [...folders, "bench/closures", "bench/general"].flatMap((folder) =>
   readdirSync(join(root, folder))
     .filter((name) => name.endsWith(".go"))

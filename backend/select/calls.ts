@@ -1,5 +1,6 @@
 // The calling convention as instructions: a function's entry, its returns and its calls.
 
+import { helperOf } from "../../middle/analysis/calls.ts";
 import type { Value } from "../../middle/ssa/ir.ts";
 import { isFloatTy, Op } from "../../middle/ssa/ops.ts";
 import type { Passed } from "../../middle/ssa/signature.ts";
@@ -42,7 +43,7 @@ export function selectCall(s: Selector, call: Value): void {
   const print = selectCallee(s, call);
   defineRegisters(s, results, received);
   const inst = emitCall(s, print, [allocatable[0] & ~calleeSaved, allocatable[1]]);
-  if (call.call.callee === "runtime.alloc") {
+  if (helperOf(call)?.keepsRegisters) {
     inst.isCall = false;
     inst.destroys = [s.target.registers.destroyedByAllocator, 0];
   }

@@ -10,7 +10,7 @@ import { arm64 } from "../../backend-arm64/target.ts";
 import { CompileError } from "../../frontend/syntax/source.ts";
 import type { RecordRequest } from "../../inspect/record/facts.ts";
 import { Recorder } from "../../inspect/record/recorder.ts";
-import { wholeItems } from "../../middle/analysis/summary.ts";
+import { wholeItems } from "../../link/summary.ts";
 import { lowerItems } from "../../middle/lower/package.ts";
 import type { ClosureRecord } from "../../middle/lower/symbols.ts";
 import { type Item, initName, itemOf, nameOf, pathOf } from "../../middle/metadata/items.ts";

@@ -1,11 +1,11 @@
 // A thread's use of the front end: checking a package in full, and reading it back for the items that are wanted.
 
 import { type Assembly, translateAssembly } from "../../assembler/package.ts";
+import { refuseHugeDeclarations } from "../../frontend/check/limits.ts";
 import { type CheckedPackage, type NamedSource, Session } from "../../frontend/session.ts";
 import { pointerTo } from "../../frontend/types/index.ts";
 import type { FuncObj } from "../../frontend/types/objects.ts";
-import { refuseHugeDeclarations } from "../../middle/analysis/limits.ts";
-import { summarise } from "../../middle/analysis/summary.ts";
+import { summarise } from "../../link/summary.ts";
 import { intrinsicFor } from "../../middle/lower/intrinsics.ts";
 import { findOffers } from "../../middle/lower/linknames.ts";
 import type { Source } from "../../middle/lower/package.ts";

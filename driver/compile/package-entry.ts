@@ -2,7 +2,7 @@
 
 import type { Assembly } from "../../assembler/package.ts";
 import type { ExportData } from "../../frontend/session.ts";
-import type { Summary } from "../../middle/analysis/summary.ts";
+import type { Summary } from "../../link/summary.ts";
 import { type Item, itemOf } from "../../middle/metadata/items.ts";
 import type { Offering } from "../../middle/metadata/linknames.ts";
 import { symbolPrefix } from "../../middle/metadata/names.ts";

@@ -36,6 +36,7 @@ const thriftyFlags = [
 const jobsOfAShortBuild = 8;
 
 class Thread {
+  hasAnswered = false;
   private readonly worker = new Worker(workerFile, { resourceLimits });
   private answer: (outcome: Outcome) => void = () => {};
   /** Set once the thread has died, of a lack of memory for example. */
@@ -45,7 +46,10 @@ class Thread {
   private heard: { readonly updates: readonly Update[]; readonly count: number } | null = null;
 
   constructor() {
-    this.worker.on("message", (outcome: Outcome) => this.answer(outcome));
+    this.worker.on("message", (outcome: Outcome) => {
+      this.hasAnswered = true;
+      this.answer(outcome);
+    });
     this.worker.on("error", (error) => {
       this.death = { kind: "fault", message: messageOf(error), trace: traceOf(error) };
       this.answer(this.death);
@@ -88,10 +92,15 @@ export class WorkerPool {
   private readonly threads = [WorkerPool.spare?.pop() ?? new Thread()];
   private readonly idle = [...this.threads];
   private jobs = 0;
+  private isThrifty = false;
 
   /** `updates` are all that there have been. They start with the settings, and a thread that hears those starts afresh. */
   async run(updates: readonly Update[], job: Job): Promise<Outcome> {
-    if (this.jobs++ === jobsOfAShortBuild) for (const flag of thriftyFlags) setFlagsFromString(flag);
+    // A thread that has answered has loaded its bytecode.
+    if (++this.jobs > jobsOfAShortBuild && !this.isThrifty && this.threads.every(({ hasAnswered }) => hasAnswered)) {
+      for (const flag of thriftyFlags) setFlagsFromString(flag);
+      this.isThrifty = true;
+    }
     const thread = this.idle.pop() ?? this.startThread();
     const outcome = await thread.run(updates, job);
     this.idle.push(thread);

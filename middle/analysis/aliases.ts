@@ -1,7 +1,7 @@
 // Which memory operations may touch the same bytes. It knows objects and offsets, and of types only that a pointer
 // is never written as a float or as a narrow integer. It may be read as one.
 
-import { original } from "../passes/dead-code.ts";
+import { original } from "../ssa/copies.ts";
 import type { Func, Value } from "../ssa/ir.ts";
 import { hasTrait, Op, sizeOfTy, Trait, Ty } from "../ssa/ops.ts";
 import { comparesBytes } from "./calls.ts";

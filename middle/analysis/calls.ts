@@ -1,5 +1,6 @@
 // Facts about calls that inlining and escape analysis both rely on.
 
+import { type Helper, helpers } from "../../abi/helpers.ts";
 import type { Func, Layout, Value } from "../ssa/ir.ts";
 import { Op } from "../ssa/ops.ts";
 import type { Passed, Signature } from "../ssa/signature.ts";
@@ -11,9 +12,15 @@ export function firstArgument(call: Value): number {
 
 export const isClosureObject = (value: Value): boolean => value.op === Op.Alloc && value.alloc.kind === "closure";
 
+/** Undefined unless the value is a call of one of those that are listed. */
+export const helperOf = ({ op, call }: Value): Helper | undefined =>
+  op === Op.Call || op === Op.CallC ? helpers.get(call.callee) : undefined;
+
+export const operationOf = (value: Value): Helper["operation"] => helperOf(value)?.operation ?? null;
+
 /** Such a call only reads. */
 export const comparesBytes = (value: Value): boolean =>
-  value.op === Op.CallC && (value.call.callee === "fv_memequal" || value.call.callee === "fv_compare");
+  value.op === Op.CallC && (operationOf(value) === "equal" || operationOf(value) === "order");
 
 function sameBlock(a: Layout | null, b: Layout | null): boolean {
   if (a === null || b === null || a === b) return a === b;

@@ -4,9 +4,10 @@
 import type { DataSymbol } from "../metadata/data.ts";
 import type { Func, Value } from "../ssa/ir.ts";
 import { Op, sizeOfTy } from "../ssa/ops.ts";
+import { helperOf } from "./calls.ts";
 
 const isNewObject = ({ op, args }: Value): boolean =>
-  op === Op.Alloc || (op === Op.Result && args[0].call.callee.startsWith("runtime.alloc"));
+  op === Op.Alloc || (op === Op.Result && (helperOf(args[0])?.allocates ?? null) !== null);
 
 /** For an access that stays behind its checks. `root` is the pointer that its address is derived from. */
 export function mayFault(root: Value): boolean {

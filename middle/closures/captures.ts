@@ -14,6 +14,7 @@ import {
   type Stmt,
   unparen,
 } from "../../frontend/syntax/ast.ts";
+import { forEachOperand, knownCondition } from "../../frontend/syntax/operands.ts";
 import type { Pos } from "../../frontend/syntax/source.ts";
 import { structOf, under } from "../../frontend/types/index.ts";
 import type { FuncType, Type } from "../../frontend/types/model.ts";
@@ -21,7 +22,6 @@ import type { VarObj } from "../../frontend/types/objects.ts";
 import { intType, isArray, isInterface, isPointer, rawPointerType, uintptrType, underAs } from "../metadata/kinds.ts";
 import { shapeOf } from "../metadata/shape.ts";
 import { findBackwardTargets } from "./gotos.ts";
-import { forEachOperand, knownCondition } from "./operands.ts";
 
 export const maxCopiedSize = 128;
 

@@ -2,6 +2,7 @@
 // before escape analysis, so that its verdicts are about what is left.
 
 import { createHash } from "node:crypto";
+import { operationOf } from "../analysis/calls.ts";
 import type { DataSymbol } from "../metadata/data.ts";
 import { DataWriter } from "../metadata/data-writer.ts";
 import { sizeInLayout } from "../metadata/layout-records.ts";
@@ -47,7 +48,7 @@ export function settleConstantObjects(fn: Func, source: DataSource): void {
     // The copy that an interface points at is written once, where it is made: by stores, or else by one `Move`.
     let boxes: Map<Value, Value[]> | null = null;
     for (const value of block.values) {
-      if (value.op === Op.Call && value.call.callee === "runtime.makesliceIn") fitBuffer(value, source);
+      if (operationOf(value) === "make slice") fitBuffer(value, source);
       else if (value.op === Op.Store) boxes?.get(value.args[0])?.push(value);
       else if (value.op === Op.Alloc && value.alloc.kind === "box") boxes = (boxes ?? new Map()).set(value, []);
     }

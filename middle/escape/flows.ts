@@ -3,7 +3,7 @@
 // dereferences. A store through any other pointer goes to the heap, which is why a load needs to consider only the
 // direct stores. The fields of an object are not told apart, except for a closure's captures, which never change.
 
-import { firstArgument, isClosureObject, sameSignature } from "../analysis/calls.ts";
+import { firstArgument, helperOf, isClosureObject, sameSignature } from "../analysis/calls.ts";
 import { type AllocInfo, type Block, Exit, type Func, type Position, type Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
 import type { Passed } from "../ssa/signature.ts";
@@ -43,19 +43,6 @@ interface Closure {
   readonly writes: Extent[];
   readonly reads: (Extent & { readonly pos: Position })[];
 }
-
-/** Of the C that compiled code calls: how many of the first arguments it writes through. */
-const writtenArguments = new Map([
-  ["fv_memmove", 1],
-  ["fv_copy", 1],
-  ["fv_copy_pointers", 1],
-  ["fv_memequal", 0],
-  ["fv_compare", 0],
-  ["fv_index", 0],
-  ["fv_index_byte", 0],
-  ["fv_last_index_byte", 0],
-  ["fv_count_byte", 0],
-]);
 
 const wordSize = 8;
 const unknownOffset = Number.NaN;
@@ -296,7 +283,8 @@ export class FlowGraph {
     }
 
     if (leaks === "writes" || call.op === Op.CallC) {
-      const written = args.slice(first, first + (writtenArguments.get(callee) ?? signature.params.length));
+      const listed = call.op === Op.CallC ? helperOf(call)?.writes.map(({ pointer }) => args[pointer]) : undefined;
+      const written = listed ?? args.slice(first, first + signature.params.length);
       for (const arg of written) if (arg.type === Ty.Ptr) this.mayWrite(arg, 0, pos);
     }
 

@@ -1,11 +1,9 @@
 // `[]byte(s)` needs no copy when the slice neither escapes nor is written to. The string's bytes then live long enough:
 // if they are in a slot that a loop uses again, the conversion is in that loop, and to outlive an iteration is to escape.
 
+import { operationOf } from "../analysis/calls.ts";
 import type { Block, Func, Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
-
-/** Each takes a buffer and the string. */
-const conversions = new Set(["runtime.stringtoslicebyte", "runtime.stringtoslicebyteExact"]);
 
 /** A converted string is never nil, though the empty string's pointer may be. */
 function neverNil(fn: Func, block: Block, { pos }: Value, bytes: Value): Value {
@@ -19,7 +17,7 @@ function neverNil(fn: Func, block: Block, { pos }: Value, bytes: Value): Value {
 export function shareBytes(fn: Func, onlyRead: ReadonlySet<Value>): ReadonlySet<Value> {
   const unused = new Set<Value>();
   const isNeedless = (call: Value) =>
-    call.op === Op.Call && onlyRead.has(call.args[0]) && conversions.has(call.call.callee);
+    call.op === Op.Call && onlyRead.has(call.args[0]) && operationOf(call) === "string to bytes";
   for (const block of fn.blocks) {
     const { values } = block;
     if (onlyRead.size === 0 || !values.some(isNeedless)) continue;

@@ -2,8 +2,9 @@
 // any operand that it sees to be a product, perhaps negated, however many uses that has. This pass runs while a function
 // is still as gc sees it, and no later pass fuses anything or takes a fused operation apart. docs/fusing.md has examples.
 
-import { original, removeDeadCode } from "../passes/dead-code.ts";
+import { removeDeadCode } from "../passes/dead-code.ts";
 import { reversePostorder } from "../ssa/cfg.ts";
+import { original } from "../ssa/copies.ts";
 import { type Func, FuncFlag, type Value } from "../ssa/ir.ts";
 import { isFloatArithmetic, negatesAddend, negatesProduct, Op } from "../ssa/ops.ts";
 import { orderOperands } from "./order.ts";

@@ -1,7 +1,7 @@
 // What gc can tell about memory, which is much less than `forward-loads` can: a load finds its value only among the last
 // few stores, with no call, zeroing or join of different stores between.
 
-import { original } from "../passes/dead-code.ts";
+import { original } from "../ssa/copies.ts";
 import type { AllocInfo, Block, Value } from "../ssa/ir.ts";
 import { hasTrait, Op, sizeOfTy, Trait, Ty } from "../ssa/ops.ts";
 

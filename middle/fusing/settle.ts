@@ -1,9 +1,9 @@
 // The simplifications by which gc comes to see a product, or ceases to, before it fuses.
 
-import { original, skipCopies } from "../passes/dead-code.ts";
 import { fold } from "../passes/fold.ts";
 import { floatFromBits, floatToBits } from "../ssa/bits.ts";
 import { reversePostorder } from "../ssa/cfg.ts";
+import { original, skipCopies } from "../ssa/copies.ts";
 import type { Func, Value } from "../ssa/ir.ts";
 import { hasTrait, isFloatTy, Op, Part, Trait, Ty } from "../ssa/ops.ts";
 import { MemoryStates } from "./memory.ts";

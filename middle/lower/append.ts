@@ -2,9 +2,9 @@
 
 import { compare } from "../../frontend/constant/index.ts";
 import { builtinName, type CallExpr, type Expr, unparen } from "../../frontend/syntax/ast.ts";
+import { isLogical } from "../../frontend/syntax/operands.ts";
 import { identical, under } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
-import { isLogical } from "../closures/operands.ts";
 import { elemOf, isString, rawPointerType } from "../metadata/kinds.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";

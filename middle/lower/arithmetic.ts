@@ -1,7 +1,7 @@
 // Arithmetic, shifts, concatenation and comparison.
 
 import type { ArithmeticOp, BinaryExpr, BinaryOp, Expr, UnaryOp } from "../../frontend/syntax/ast.ts";
-import { leftChain } from "../closures/operands.ts";
+import { leftChain } from "../../frontend/syntax/operands.ts";
 import { isComplex, isFloat, isInteger, isInterface, isNil, isSigned, isString } from "../metadata/kinds.ts";
 import { FuncFlag, type Value } from "../ssa/ir.ts";
 import { inGenericCode, Op, sizeOfTy, Ty } from "../ssa/ops.ts";

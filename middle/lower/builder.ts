@@ -1,6 +1,7 @@
 // Appends SSA to one function, in terms of whole Go values. It knows types but no syntax, so the functions that the
 // compiler makes up use it too.
 
+import { helpers } from "../../abi/helpers.ts";
 import type { Pos } from "../../frontend/syntax/source.ts";
 import type { Type } from "../../frontend/types/model.ts";
 import { elemOf, isError, isFloat, isPlainSlice } from "../metadata/kinds.ts";
@@ -456,7 +457,7 @@ export class Builder {
     name: string,
     args: readonly Value[],
     results: readonly Ty[] = [],
-    leaks: CallInfo["leaks"] = "none",
+    leaks = helpers.get(`runtime.${name}`)?.leaks ?? "none",
   ): Value[] {
     return this.callScalars(Op.Call, `runtime.${name}`, args, results, leaks);
   }

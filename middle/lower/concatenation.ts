@@ -1,9 +1,9 @@
 // Concatenation of strings. A whole sum is one call of the runtime.
 
 import { type BinaryExpr, type Expr, unparen } from "../../frontend/syntax/ast.ts";
+import { leftChain } from "../../frontend/syntax/operands.ts";
 import { arrayOf } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
-import { leftChain } from "../closures/operands.ts";
 import { stringType } from "../metadata/kinds.ts";
 import type { Value } from "../ssa/ir.ts";
 import { Ty } from "../ssa/ops.ts";
@@ -30,7 +30,7 @@ function join(b: Builder, entry: string, strings: readonly Operand[], results: r
   const array = b.temporary(arrayOf(stringType, strings.length), false);
   for (const [i, part] of strings.entries()) b.store(within(array, 16 * i, stringType), part);
   const count = b.int(strings.length);
-  return b.runtime(entry, [b.buffer(), array.base, count, count], results, "first");
+  return b.runtime(entry, [b.buffer(), array.base, count, count], results);
 }
 
 export function concatenate(b: Builder, strings: readonly Operand[], type: Type, leaks: "result" | "first" = "result") {

@@ -54,7 +54,7 @@ export function lowerConversion(f: Frame, call: CallExpr): Operand {
   const size = toBytes && arg.value?.kind === "string" ? arg.value.value.length : 0;
   if (size === 0 || size > largestKnownBytes) return convert(b, x, type);
   const room = b.allocate(plainLayout(size, 8), "buffer", "", false);
-  return { type, parts: b.runtime("stringtoslicebyteExact", [room, ...x.parts], [Ty.Ptr, Ty.I64, Ty.I64], "first") };
+  return { type, parts: b.runtime("stringtoslicebyteExact", [room, ...x.parts], [Ty.Ptr, Ty.I64, Ty.I64]) };
 }
 
 function convert(b: Builder, x: Operand, type: Type): Operand {
@@ -85,7 +85,7 @@ function convertNumber(b: Builder, x: Value, signed: boolean, target: Ty, target
 
 function convertString(b: Builder, x: Operand, type: Type): Value[] {
   const results = isString(type) ? [Ty.Ptr, Ty.I64] : [Ty.Ptr, Ty.I64, Ty.I64];
-  const call = (name: string, args: readonly Value[]) => b.runtime(name, [b.buffer(), ...args], results, "first");
+  const call = (name: string, args: readonly Value[]) => b.runtime(name, [b.buffer(), ...args], results);
   if (isString(x.type)) return call(isByteSlice(type) ? "stringtoslicebyte" : "stringtoslicerune", x.parts);
   if (isInteger(x.type)) return call("intstring", [toInt64(b, x)]);
   return call(isByteSlice(x.type) ? "slicebytetostring" : "slicerunetostring", x.parts.slice(0, 2));

@@ -2,10 +2,10 @@
 // what must run early in the whole statement.
 
 import { type Expr, type Ident, type SelectorExpr, type UnaryExpr, unparen } from "../../frontend/syntax/ast.ts";
+import { isLogical, leftChain } from "../../frontend/syntax/operands.ts";
 import { instantiateMethod } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
 import type { FuncObj, Selection } from "../../frontend/types/objects.ts";
-import { isLogical, leftChain } from "../closures/operands.ts";
 import { findMethod } from "../metadata/descriptors.ts";
 import { boolType, elemOf, isError, isFloat, isInterface } from "../metadata/kinds.ts";
 import type { Block, Value } from "../ssa/ir.ts";

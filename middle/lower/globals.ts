@@ -2,9 +2,9 @@
 
 import type { PackageState } from "../../frontend/check/state.ts";
 import type { Initialisation } from "../../frontend/session.ts";
+import { makesCall } from "../../frontend/syntax/operands.ts";
 import type { VarObj } from "../../frontend/types/objects.ts";
 import { analyseExpressions } from "../closures/captures.ts";
-import { makesCall } from "../closures/operands.ts";
 import { smallValues } from "../metadata/data.ts";
 import { DataWriter } from "../metadata/data-writer.ts";
 import { isString } from "../metadata/kinds.ts";

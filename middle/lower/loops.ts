@@ -1,10 +1,10 @@
 // `for` statements, and ranges over everything but functions.
 
 import type { ForStmt, RangeStmt, Stmt } from "../../frontend/syntax/ast.ts";
+import { makesCall } from "../../frontend/syntax/operands.ts";
 import { under } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
 import { declaredBy, type Variable } from "../closures/captures.ts";
-import { makesCall } from "../closures/operands.ts";
 import {
   boolType,
   elemOf,

@@ -96,7 +96,7 @@ export function makeMap(b: Builder, type: Type, hint: Value): Operand {
   const group = shapeOf(mapGroup(b.symbols, underAs(type, "map"))).size;
   const size = headerSize + (group <= largestGroupInFrame ? group : 0);
   const room = b.allocate(plainLayout(size, 8), "buffer", "", false);
-  return { type, parts: b.runtime("makemapIn", [room, b.int(size), mapDescriptor(b, type), hint], [Ty.Ptr], "first") };
+  return { type, parts: b.runtime("makemapIn", [room, b.int(size), mapDescriptor(b, type), hint], [Ty.Ptr]) };
 }
 
 export function clearMap(b: Builder, map: Operand): void {

@@ -12,10 +12,10 @@ import {
   type IndexExpr,
   unparen,
 } from "../../frontend/syntax/ast.ts";
+import { forEachOperand, isLogical } from "../../frontend/syntax/operands.ts";
 import { identical, under } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
 import type { Variable } from "../closures/captures.ts";
-import { forEachOperand, isLogical } from "../closures/operands.ts";
 import { elemOf, isArray, isInterface, isNil, isPointer, isString, underAs } from "../metadata/kinds.ts";
 import { isBoxedByValue, keyPassing } from "../metadata/passing.ts";
 import { shapeOf } from "../metadata/shape.ts";

@@ -16,8 +16,7 @@ export const layoutAddress = (b: Builder, type: Type): Value => b.symbol(b.symbo
 export function makeSlice(b: Builder, type: Type, length: Value, capacity: Value): Operand {
   const elem = elemOf(type);
   const { layout } = shapeOf(elem);
-  const allocate = () =>
-    b.runtime("makesliceIn", [b.buffer(), layoutAddress(b, elem), length, capacity], [Ty.Ptr], "first")[0];
+  const allocate = () => b.runtime("makesliceIn", [b.buffer(), layoutAddress(b, elem), length, capacity], [Ty.Ptr])[0];
   const known = capacity.op === Op.Const ? Number(capacity.bits) : -1;
   if (known < 0 || known * Math.max(layout.size, 1) > largestKnownArray)
     return operandOf(type, allocate(), length, capacity);
@@ -48,7 +47,7 @@ function extend(b: Builder, slice: Operand, extra: Value, { home, room }: Growth
     const grown =
       room === undefined
         ? b.runtime("growsliceTo", args, [Ty.Ptr, Ty.I64])
-        : b.runtime("growsliceIn", [room(), ...args], [Ty.Ptr, Ty.I64], "first");
+        : b.runtime("growsliceIn", [room(), ...args], [Ty.Ptr, Ty.I64]);
     if (home !== undefined) for (const [i, word] of grown.entries()) b.write(home.base, home.offset + 16 * i, word);
     return grown;
   };

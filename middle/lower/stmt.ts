@@ -1,8 +1,8 @@
 // Statements.
 
 import type { BranchStmt, DeclStmt, IfStmt, Stmt } from "../../frontend/syntax/ast.ts";
+import { knownCondition } from "../../frontend/syntax/operands.ts";
 import { declaredBy } from "../closures/captures.ts";
-import { knownCondition } from "../closures/operands.ts";
 import type { Block } from "../ssa/ir.ts";
 import { isBlank, lowerAssignment, lowerUpdate } from "./assign.ts";
 import { lowerSelect, lowerSend } from "./channels.ts";

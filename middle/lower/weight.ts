@@ -9,10 +9,10 @@ import {
   type Stmt,
   unparen,
 } from "../../frontend/syntax/ast.ts";
+import { forEachOperand, knownCondition, leftChain } from "../../frontend/syntax/operands.ts";
 import { under } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
 import { declaredBy } from "../closures/captures.ts";
-import { forEachOperand, knownCondition, leftChain } from "../closures/operands.ts";
 import { isComplex, isFloat, isInteger, isInterface, isPointer, isSigned, isString } from "../metadata/kinds.ts";
 import { shapeOf } from "../metadata/shape.ts";
 import type { Frame } from "./frame.ts";

@@ -2,6 +2,7 @@
 // "The write barrier" in docs/runtime-interface.md says what this may leave out, and why that is safe.
 
 import { barrier } from "../../abi/runtime.ts";
+import { helperOf } from "../analysis/calls.ts";
 import type { Block, Func, Layout, Value } from "../ssa/ir.ts";
 import { hasTrait, Op, Trait, Ty } from "../ssa/ops.ts";
 import { type Arch, scalarSignature } from "../ssa/signature.ts";
@@ -32,8 +33,7 @@ function mayBeOfHeap(value: Value): boolean {
   return value.type === Ty.Ptr && ![Op.Const, Op.Addr, Op.Slot, Op.GetG].includes(originOf(value));
 }
 
-const isAllocation = ({ op, args }: Value): boolean =>
-  op === Op.Result && args[0].op === Op.Call && /^runtime\.alloc(Slowly)?$/.test(args[0].call.callee);
+const isAllocation = ({ op, args }: Value): boolean => op === Op.Result && helperOf(args[0])?.allocates === "new";
 
 const isAtomicWrite = (op: Op): boolean => op === Op.AtomicStore || op === Op.AtomicSwap || op === Op.AtomicCas;
 

@@ -1,17 +1,8 @@
 // Removes copies, and values that nothing with an effect depends on.
 
+import { skipCopies } from "../ssa/copies.ts";
 import type { Func, Value } from "../ssa/ir.ts";
-import { hasTrait, Op, Trait } from "../ssa/ops.ts";
-
-export function original(value: Value): Value {
-  let source = value;
-  while (source.op === Op.Copy) source = source.args[0];
-  return source;
-}
-
-export function skipCopies(values: Value[]): void {
-  for (let i = 0; i < values.length; i++) if (values[i].op === Op.Copy) values[i] = original(values[i]);
-}
+import { hasTrait, Trait } from "../ssa/ops.ts";
 
 export function removeDeadCode(fn: Func): void {
   const live = new Uint8Array(fn.valueCount);

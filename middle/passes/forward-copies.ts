@@ -2,9 +2,9 @@
 // a copy of one other is dropped, if that other still holds the same wherever the copy is read.
 
 import { Aliases, rootOf } from "../analysis/aliases.ts";
+import { original } from "../ssa/copies.ts";
 import type { Block, Func, Value } from "../ssa/ir.ts";
 import { Op } from "../ssa/ops.ts";
-import { original } from "./dead-code.ts";
 
 /** For each copy. */
 const mostValuesSearched = 4000;

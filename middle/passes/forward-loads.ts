@@ -6,9 +6,9 @@ import { Aliases, mayWrite, type Region, regionOf, writtenBy } from "../analysis
 import { isClosureObject } from "../analysis/calls.ts";
 import { Dominators } from "../analysis/dominators.ts";
 import { isRecoveryEntry } from "../ssa/cfg.ts";
+import { original } from "../ssa/copies.ts";
 import type { Block, Func, Value } from "../ssa/ir.ts";
 import { Op, Ty } from "../ssa/ops.ts";
-import { original } from "./dead-code.ts";
 import { isConstant } from "./rewriter.ts";
 
 interface Known {

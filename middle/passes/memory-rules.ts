@@ -2,7 +2,7 @@
 // call, which is what lets the inliner see through closures and interfaces.
 
 import { rootOf, withoutViews } from "../analysis/aliases.ts";
-import { boundCode, isClosureObject } from "../analysis/calls.ts";
+import { boundCode, isClosureObject, operationOf } from "../analysis/calls.ts";
 import { endOf, isNearSymbol, visibleAddress } from "../metadata/data.ts";
 import { signed } from "../ssa/bits.ts";
 import type { Value } from "../ssa/ir.ts";
@@ -80,18 +80,18 @@ function boundsCheck({ aux, args: [x, y] }: Value): Value | null {
 
 /** After escape analysis, which would take a `Move` for a flow of every pointer. */
 function callOfC(call: Value, r: Rewriter): Value | null {
-  const { callee, signature } = call.call;
+  const [operation, { signature }] = [operationOf(call), call.call];
   const [to, from, count] = call.args;
-  const isMove = callee === "fv_copy" || callee === "fv_copy_pointers";
-  const isZero = callee === "fv_fill" && isConstant(from, 0n);
+  const isMove = operation === "copy" || operation === "copy pointers";
+  const isZero = operation === "fill" && isConstant(from, 0n);
   if (!r.context.escapesKnown || signature.results.length > 0 || !(isMove || isZero)) return null;
   if (count.op !== Op.Const || count.bits < 0n || count.bits > largestInlineCall) return null;
   const size = Number(count.bits);
   call.become(isMove ? Op.Move : Op.Zero, isMove ? [to, from] : [to], 0, {
     size,
     align: 1,
-    pointers: callee === "fv_copy_pointers" && size > 0 ? [0] : [],
-    stride: callee === "fv_copy_pointers" ? 8 : size,
+    pointers: operation === "copy pointers" && size > 0 ? [0] : [],
+    stride: operation === "copy pointers" ? 8 : size,
   });
   return null;
 }

@@ -36,7 +36,7 @@ export type { Pass, PassContext };
 /** Promoting one object can free another, whose address it held. */
 const mostRepeats = 8;
 
-function promoteAll(fn: Func, context: PassContext): void {
+function promoteAndSimplify(fn: Func, context: PassContext): void {
   let isPromoted = promote(fn);
   for (let round = 0; round === 0 || (isPromoted && round < mostRepeats); round++) {
     simplify(fn, context);
@@ -47,12 +47,12 @@ function promoteAll(fn: Func, context: PassContext): void {
 }
 
 /** A pass that reports whether it left anything to clean up. */
-function thenPromote(name: string, run: (fn: Func, context: PassContext) => boolean, repeats = 1): Pass {
+function thenSimplify(name: string, run: (fn: Func, context: PassContext) => boolean, repeats = 1): Pass {
   return {
     name,
     run(fn, context) {
       for (let round = 0; round < repeats && run(fn, context); round++) {
-        promoteAll(fn, context);
+        promoteAndSimplify(fn, context);
         tidy.run(fn, context);
       }
     },
@@ -105,18 +105,18 @@ export const fusing: Pass = { name: "fuse", run: fuseProducts };
 
 export const earlyPasses: readonly Pass[] = [
   unreachable,
-  { name: "promote", run: promoteAll },
+  { name: "promote", run: promoteAndSimplify },
   tidy,
-  thenPromote("unroll", unrollLoops, 2),
-  thenPromote("forward-copies", forwardCopies, 3),
-  thenPromote("split-moves", splitMoves),
-  thenPromote("thread-jumps", threadJumps, mostRepeats),
-  thenPromote("forward-loads", forwardLoads, 2),
-  thenPromote("string-tests", removeStringTests),
+  thenSimplify("unroll", unrollLoops, 2),
+  thenSimplify("forward-copies", forwardCopies, 3),
+  thenSimplify("split-moves", splitMoves),
+  thenSimplify("thread-jumps", threadJumps, mostRepeats),
+  thenSimplify("forward-loads", forwardLoads, 2),
+  thenSimplify("string-tests", removeStringTests),
 ];
 
 export const latePasses: readonly Pass[] = [
-  thenPromote("prove", prove),
+  thenSimplify("prove", prove),
   { name: "unmask", run: unmaskSlices },
   { name: "simplify", run: (fn, context) => simplify(fn, context, true) },
   { name: "dead-stores", run: removeDeadStores },
@@ -128,7 +128,7 @@ export const latePasses: readonly Pass[] = [
   { name: "hoist", run: hoistInvariants },
   { name: "select", run: convertBranches },
   tidy,
-  thenPromote("vectorise", vectorise),
+  thenSimplify("vectorise", vectorise),
   { name: "sink", run: sinkValues },
   race,
   recovery,

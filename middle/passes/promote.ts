@@ -2,9 +2,9 @@
 // the iterated dominance frontier of the stores (Cytron et al.), within the region that the allocation dominates.
 
 import { Dominators } from "../analysis/dominators.ts";
+import { original, skipCopies } from "../ssa/copies.ts";
 import type { AllocInfo, Block, Func, Value } from "../ssa/ir.ts";
 import { isFloatTy, isWatch, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
-import { original, skipCopies } from "./dead-code.ts";
 
 /** An object with more parts than this is better off in memory. */
 const mostCells = 64;

@@ -2,9 +2,9 @@
 // operands cannot be negative.
 
 import { Dominators } from "../analysis/dominators.ts";
+import { skipCopies } from "../ssa/copies.ts";
 import { Exit, type Func, type Value } from "../ssa/ir.ts";
 import { hasTrait, isIndexBound, Op, Trait, Ty } from "../ssa/ops.ts";
-import { skipCopies } from "./dead-code.ts";
 import { Facts } from "./facts.ts";
 import { isConstant } from "./rewriter.ts";
 

@@ -1,13 +1,14 @@
 // -race: notes each use of memory before any optimisation can remove it. The notes on an object go if it is promoted,
 // and race-calls.ts makes calls of the rest.
 
+import type { Access } from "../../abi/helpers.ts";
 import { runtimeStructs } from "../../abi/runtime.ts";
+import { helperOf } from "../analysis/calls.ts";
 import { type Block, Exit, type Func, type Position, type Value } from "../ssa/ir.ts";
 import { hasTrait, Op, sizeOfTy, Trait, Ty } from "../ssa/ops.ts";
 import type { Passed } from "../ssa/signature.ts";
 
 const { WatchRead, WatchWrite } = Op;
-const iteratorMapOffset = 24;
 
 /** As `return a, 1` does for a result named a, which Go does not count as a write. */
 const putsBack = ({ args: [address, stored], aux }: Value): boolean =>
@@ -48,27 +49,25 @@ class Watcher {
       const blocks = results.filter(({ block }) => block !== null);
       this.watchBlocks(WatchRead, params, args.slice(args.length - blocks.length - params.length));
       this.watchBlocks(WatchWrite, blocks, args.slice(args.length - blocks.length));
-      this.beforeHelper(value.call.callee, args);
+      this.beforeHelper(value);
     }
   }
 
-  /** The runtime is not watched, so its callers say what it does for them. A map counts as its first word. */
-  private beforeHelper(callee: string, args: readonly Value[]): void {
-    const [a, b, c, , e] = args;
-    if (/^runtime\.(mapFind|mapaccess|mapIterStart)/.test(callee)) this.watch(WatchRead, b, 8);
-    else if (/^runtime\.(mapPlace|mapassign|mapdelete|mapclear)/.test(callee)) this.watch(WatchWrite, b, 8);
-    else if (callee === "runtime.mapIterNext")
-      this.watch(WatchRead, this.add(Op.Load, Ty.Ptr, [a], iteratorMapOffset), 8);
-    else if (callee === "runtime.slicebytetostring") this.watch(WatchRead, b, c);
-    else if (callee === "runtime.slicerunetostring") this.watch(WatchRead, b, this.times(c, this.int(4)));
-    else if (callee === "runtime.growsliceIn") this.beforeHelper("runtime.growsliceTo", args.slice(1));
-    else if (callee === "runtime.growsliceTo")
-      this.watch(WatchRead, a, this.times(b, this.add(Op.Load, Ty.I64, [e], runtimeStructs.layout.size)));
-    else if (callee === "fv_fill") this.watch(WatchWrite, a, c);
-    else if (/^fv_(copy|copy_pointers|memequal)$/.test(callee)) {
-      this.watch(WatchRead, b, c);
-      this.watch(callee === "fv_memequal" ? WatchRead : WatchWrite, a, c);
-    }
+  /** The runtime is not watched, so its callers say what it does for them. Only strings are ordered, which never change. */
+  private beforeHelper(call: Value): void {
+    const helper = helperOf(call);
+    if (helper === undefined || helper.operation === "order") return;
+    for (const access of helper.reads) this.watchAccess(WatchRead, access, call.args);
+    for (const access of helper.writes) this.watchAccess(WatchWrite, access, call.args);
+  }
+
+  private watchAccess(op: Op, { pointer, count, unit, through }: Access, args: readonly Value[]): void {
+    const address = through === undefined ? args[pointer] : this.add(Op.Load, Ty.Ptr, [args[pointer]], through);
+    const size =
+      typeof unit === "number"
+        ? this.int(unit)
+        : this.add(Op.Load, Ty.I64, [args[unit.layout]], runtimeStructs.layout.size);
+    this.watch(op, address, count === undefined ? size : this.add(Op.Mul, Ty.I64, [args[count], size]));
   }
 
   private watchBlocks(op: Op, passed: readonly Passed[], addresses: readonly Value[]): void {
@@ -78,10 +77,6 @@ class Watcher {
   private watch(op: Op, address: Value, size: Value | number, offset = 0): void {
     if (address.op !== Op.GetG)
       this.add(op, Ty.Void, [address, typeof size === "number" ? this.int(size) : size], offset);
-  }
-
-  private times(a: Value, b: Value): Value {
-    return this.add(Op.Mul, Ty.I64, [a, b]);
   }
 
   private int(n: number): Value {

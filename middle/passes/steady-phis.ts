@@ -1,9 +1,9 @@
 // Finds a variable of a loop that keeps its first value. Its phis are assumed to be that constant, and every value that
 // comes round must then be the same.
 
+import { original } from "../ssa/copies.ts";
 import { Value } from "../ssa/ir.ts";
 import { hasTrait, Op, Trait } from "../ssa/ops.ts";
-import { original } from "./dead-code.ts";
 import { fold } from "./fold.ts";
 
 const deepestStep = 4;

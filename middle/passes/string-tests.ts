@@ -1,14 +1,14 @@
 // Removes the comparisons of strings whose outcome is known: of one with itself, which is how generic code looks for a
 // NaN, and of two that were just compared, in either order.
 
-import { comparesBytes } from "../analysis/calls.ts";
+import { comparesBytes, operationOf } from "../analysis/calls.ts";
+import { original } from "../ssa/copies.ts";
 import type { Block, Func, Value } from "../ssa/ir.ts";
 import { hasTrait, Op, Trait } from "../ssa/ops.ts";
-import { original } from "./dead-code.ts";
 
 const mostValuesSearched = 32;
 
-const isOrdering = (value: Value): boolean => value.op === Op.CallC && value.call.callee === "fv_compare";
+const isOrdering = (value: Value): boolean => operationOf(value) === "order";
 
 /** The result of the last ordering before the call, if nothing has been written since. */
 function lastOrdering(call: Value): Value | null {

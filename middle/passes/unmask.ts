@@ -1,11 +1,10 @@
 // Slicing keeps an empty tail's pointer inside its array. That matters only for a pointer that is kept or looked at:
 // nothing is read or written through an empty slice. So where a pointer is only an address, the choice goes.
 
+import { operationOf } from "../analysis/calls.ts";
+import { original } from "../ssa/copies.ts";
 import type { Func, Value } from "../ssa/ir.ts";
 import { Op, sliceOffset, Ty } from "../ssa/ops.ts";
-import { original } from "./dead-code.ts";
-
-const byteLoops = new Set(["fv_memequal", "fv_copy", "fv_copy_pointers", "fv_fill"]);
 
 const isDerived = ({ op }: Value) => op === Op.AddPtr || op === Op.Phi || op === Op.Copy;
 
@@ -13,7 +12,8 @@ const isDerived = ({ op }: Value) => op === Op.AddPtr || op === Op.Phi || op ===
 function addressCount(value: Value): number {
   const { op } = value;
   if (op === Op.Load || op === Op.Store || op === Op.Zero) return 1;
-  return op === Op.Move || (op === Op.CallC && byteLoops.has(value.call.callee)) ? 2 : 0;
+  const operation = op === Op.CallC ? operationOf(value) : null;
+  return op === Op.Move || (operation !== null && operation !== "order") ? 2 : 0;
 }
 
 function isMasked({ op, args }: Value): boolean {

@@ -4,7 +4,7 @@
 
 import { heap } from "../../abi/runtime.ts";
 import { rootOf } from "../analysis/aliases.ts";
-import { comparesBytes } from "../analysis/calls.ts";
+import { operationOf } from "../analysis/calls.ts";
 import { biases } from "../ssa/bias.ts";
 import { splitBlock } from "../ssa/cfg.ts";
 import { type Block, Exit, type Func, type Payload, type Value } from "../ssa/ir.ts";
@@ -17,7 +17,7 @@ const derives = ({ op, type }: Value): boolean =>
   type === Ty.Ptr && (op === Op.View || op === Op.AddPtr || op === Op.Phi || op === Op.Select || op === Op.Copy);
 
 const storesWord = ({ op }: Value): boolean => op === Op.Store || (op > Op.AtomicLoad && op <= Op.AtomicCas);
-const copiesBytes = (value: Value): boolean => value.op === Op.CallC && value.call.callee === "fv_copy";
+const copiesBytes = (value: Value): boolean => operationOf(value) === "copy";
 
 class Views {
   private readonly users = new Map<Value, Value[]>();
@@ -62,7 +62,7 @@ class Views {
   private keepsInSight(user: Value, index: number): boolean {
     if (storesWord(user)) return index === 0;
     if (copiesBytes(user)) return index > 0 || this.ofPointers.has(user.args[0]);
-    if (user.op === Op.CallC) return comparesBytes(user) || /^fv_(copy|fill)/.test(user.call.callee);
+    if (user.op === Op.CallC) return operationOf(user) !== null;
     return !hasTrait(user.op, Trait.Call) || user.call.leaks === "none";
   }
 

@@ -121,4 +121,25 @@ func Fuzz(f *testing.F) {
   assert.match(run("go", ["test"], { cwd }).stdout, /--- FAIL: Fuzz\/\w+ .*\n.*found/);
 });
 
+test("packages that are tested together each see their own test files, and a mistake stops only its package", () => {
+  const testOf = (name, imports, body) =>
+    `package ${name}\n\nimport ("testing"; ${imports})\n\nfunc TestIt(t *testing.T) { if ${body} { t.Fail() } }\n`;
+  const cwd = folderWith({
+    "go.mod": files["go.mod"],
+    "low/low.go":
+      "package low\n\ntype T struct{ N int }\n\nvar Level = 1\n\nfunc Of[V any](v V) any { return T{Level} }\n",
+    "low/own_test.go": 'package low\n\nfunc init() { Level = 2 }\n\nfunc (T) String() string { return "tested" }\n',
+    "low/outer_test.go": testOf("low_test", '"fmt"; "m/high"', 'fmt.Sprint(high.Get(), high.Get().N) != "tested 2"'),
+    "high/high.go": 'package high\n\nimport "m/low"\n\nfunc Get() low.T { return low.Of(0).(low.T) }\n',
+    "high/high_test.go": testOf("high", '"fmt"', 'fmt.Sprint(Get()) != "{1}"'),
+    "top/top_test.go": testOf("top", '"fmt"; "m/high"; "m/low"', 'fmt.Sprint(high.Get(), low.Level) != "{1} 1"'),
+  });
+  const outcome = () => funcval(["test", "-vet=off", "-count=1", "-p=1", "./..."], { cwd });
+  assert.is(withoutTimes(outcome().stdout), "ok  \tm/high\tTIME\nok  \tm/low\tTIME\nok  \tm/top\tTIME\n");
+  appendFileSync(join(cwd, "high/high_test.go"), 'var _ int = ""\n');
+  const { stdout, stderr } = outcome();
+  assert.is(withoutTimes(stdout), "FAIL\tm/high [build failed]\nok  \tm/low\tTIME\nok  \tm/top\tTIME\nFAIL\n");
+  assert.is(stderr.match(/high_test.go:\d+/g).length, 1);
+});
+
 test.run();

@@ -3,10 +3,9 @@ import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { root } from "../support/funcval.ts";
-import { build, execute, testCases } from "../support/programs.ts";
+import { build, execute, portableFolders, testCases } from "../support/programs.ts";
 
-for (const folder of ["model", "captures", "reports", "faults", "language"])
-  testCases(folder, "on amd64", { arch: "amd64" });
+for (const folder of portableFolders) testCases(folder, "on amd64", { arch: "amd64" });
 for (const folder of ["model", "language"])
   testCases(folder, "unoptimised", { arch: "amd64", flags: ["-gcflags=-N -l"] });
 

@@ -9,7 +9,8 @@ import { build, execute, testCases } from "../support/programs.ts";
 const cases = join(root, "tests/cases/runtime");
 
 testCases("runtime", "under load");
-testCases("reports", "under collector stress", { env: { GODEBUG: "gcstress=1024" } });
+for (const folder of ["closures", "evaluation"])
+  testCases(folder, "under collector stress", { env: { GODEBUG: "gcstress=1024" } });
 
 for (const name of ["busy-loops", "finalizers", "randomness"]) {
   test(`runtime/${name}.go on arm64`, () => {

@@ -36,3 +36,15 @@ export function testCases(folder, label, options = {}) {
     });
   }
 }
+
+/** The folders of cases that run on both targets. */
+export const portableFolders = [
+  "model",
+  "captures",
+  "closures",
+  "evaluation",
+  "language",
+  "pointers",
+  "stacks",
+  "runtime-api",
+];

@@ -2,13 +2,13 @@
 // which items a program needs before any is lowered. A mistake here costs only time: lowering and linking ask for
 // whatever was missed.
 
-import type { References } from "../../frontend/check/state.ts";
-import type { CheckedPackage } from "../../frontend/session.ts";
-import type { Entity } from "../../frontend/types/entities.ts";
-import { forEachComponent, isExported, lookupMethod, methodSet, pointerTo, under } from "../../frontend/types/index.ts";
-import type { NamedType, Type } from "../../frontend/types/model.ts";
-import type { FuncObj, VarObj } from "../../frontend/types/objects.ts";
-import { makesCall } from "../closures/operands.ts";
+import type { References } from "../frontend/check/state.ts";
+import type { CheckedPackage } from "../frontend/session.ts";
+import { makesCall } from "../frontend/syntax/operands.ts";
+import type { Entity } from "../frontend/types/entities.ts";
+import { forEachComponent, isExported, lookupMethod, methodSet, pointerTo, under } from "../frontend/types/index.ts";
+import type { NamedType, Type } from "../frontend/types/model.ts";
+import type { FuncObj, VarObj } from "../frontend/types/objects.ts";
 import {
   functionItem,
   initName,
@@ -17,8 +17,8 @@ import {
   nameOf,
   ownerOfTable,
   tableItem,
-} from "../metadata/items.ts";
-import { declaredSymbol, memberName, methodKey } from "../metadata/names.ts";
+} from "../middle/metadata/items.ts";
+import { declaredSymbol, memberName, methodKey } from "../middle/metadata/names.ts";
 
 /** The first character of an edge. */
 export enum Edge {

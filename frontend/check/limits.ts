@@ -1,9 +1,9 @@
 // Refuses declarations that no executable could hold, whether or not a program reaches them.
 
-import type { CheckedPackage, Session } from "../../frontend/session.ts";
-import { CompileError } from "../../frontend/syntax/source.ts";
-import { sizeOf } from "../../frontend/types/index.ts";
-import type { VarObj } from "../../frontend/types/objects.ts";
+import type { CheckedPackage, Session } from "../session.ts";
+import { CompileError } from "../syntax/source.ts";
+import { sizeOf } from "../types/index.ts";
+import type { VarObj } from "../types/objects.ts";
 
 /** Every symbol must lie below 2 GiB. */
 const largestGlobal = 2e9;

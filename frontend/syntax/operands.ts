@@ -1,6 +1,6 @@
 // The operands of an expression, in source order, for the walks that treat most kinds alike.
 
-import type { BinaryExpr, Expr } from "../../frontend/syntax/ast.ts";
+import type { BinaryExpr, Expr } from "./ast.ts";
 
 /** Types and constants run no code, and a function literal's body is not an operand. */
 export function forEachOperand(expr: Expr, visit: (operand: Expr) => void): void {
