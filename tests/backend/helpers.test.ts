@@ -34,7 +34,8 @@ test("each helper in Go takes pointers and counts where the table says", () => {
   for (const [symbol, { reads, writes, leaks, allocates, keepsRegisters }] of inGo) {
     // The one that keeps registers is written in assembly.
     if (keepsRegisters) {
-      for (const arch of ["amd64", "arm64"]) assert.match(native(`scheduler/context_${arch}.S`), `END_WRAPPER ${symbol},`);
+      for (const arch of ["amd64", "arm64"])
+        assert.match(native(`scheduler/context_${arch}.S`), `END_WRAPPER ${symbol},`);
       continue;
     }
     assert.ok(functions.has(symbol), `${symbol} is not defined`);
