@@ -53,7 +53,12 @@ export const mapTypeLayout = (release: number) => (release < 27 ? mapTypeWithSlo
 
 /** From Go 1.28 it has flags for gc's vectors and for types that stay out of gc's heap. Ours has neither. */
 export const uncommonTypeLayout = (release: number): StructLayout =>
-  release < 28 ? abi.UncommonType : { PkgPath: 0, Mcount: 4, Xcount: 6, Moff: 8, Flags: 12, _: 14, end: 16 };
+  release < 28
+    ? abi.UncommonType
+    : { PkgPath: 0, Mcount: 4, Xcount: 6, Moff: 8, Flags: uncommonFlags.offset, _: 14, end: 16 };
+
+/** From Go 1.28. reflect refuses to call a function that takes or gives a type with the flag. */
+export const uncommonFlags = { offset: 12, vector: 1 };
 
 export const abiConstants = {
   Bool: 1,

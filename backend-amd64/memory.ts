@@ -5,15 +5,15 @@ import { Bank, Role, setOf } from "../backend/machine.ts";
 import { cover } from "../backend/select/block-moves.ts";
 import type { Place, Selector } from "../backend/select/selector.ts";
 import type { Value } from "../middle/ssa/ir.ts";
-import { isFloatOrVector, Op, sizeOfTy, Ty } from "../middle/ssa/ops.ts";
+import { isFloatOrVector, isVectorTy, Op, sizeOfTy, type Ty } from "../middle/ssa/ops.ts";
 import { binaryMnemonics, extension } from "./integers.ts";
 import { address, fitsImmediate, immediate, reg } from "./operands.ts";
-import { floatSuffix, R, suffixes, workingSize } from "./registers.ts";
+import { floatMove, R, suffixes, workingSize } from "./registers.ts";
 
 export function load(s: Selector, value: Value, from: Place): void {
   const { type } = value;
   const [mnemonic, size] = isFloatOrVector(type)
-    ? [`mov${floatSuffix(type)}`, 8]
+    ? [floatMove(type), sizeOfTy(type)]
     : extension(sizeOfTy(type), workingSize(type), false);
   const memory = address(s, from);
   const result = s.def(value);
@@ -39,13 +39,13 @@ export function store(s: Selector, to: Place, value: Value, type: Ty): void {
   const size = sizeOfTy(type);
   const update = updateOperand(s, to, value);
   const stored = update ?? value;
-  const bits = stored.op === Op.Const && type !== Ty.V128 ? BigInt.asIntN(8 * size, stored.bits) : null;
+  const bits = stored.op === Op.Const && !isVectorTy(type) ? BigInt.asIntN(8 * size, stored.bits) : null;
   const constant = bits !== null && fitsImmediate(bits) ? `$${bits}` : immediate(s, stored);
   const register = constant === null ? s.use(stored) : null;
   const memory = address(s, to);
-  const suffix = isFloatOrVector(type) && register !== null ? floatSuffix(type) : suffixes[size];
-  const mnemonic = update === null ? "mov" : binaryMnemonics[value.op];
-  s.emit((out) => out.emit(`${mnemonic}${suffix}`, register === null ? `${constant}` : reg(register, size), memory()));
+  const plain = `${update === null ? "mov" : binaryMnemonics[value.op]}${suffixes[size]}`;
+  const mnemonic = isFloatOrVector(type) && register !== null ? floatMove(type) : plain;
+  s.emit((out) => out.emit(mnemonic, register === null ? `${constant}` : reg(register, size), memory()));
 }
 
 const moveOfWidth = (width: number) => (width === 16 ? "movups" : `mov${suffixes[width]}`);

@@ -4,11 +4,11 @@ import { runtimeStructs } from "../abi/runtime.ts";
 import type { Printer } from "../backend/emit/printer.ts";
 import { withOffset } from "../backend/emit/spelling.ts";
 import { firstFloat, firstSlot, type Location, type Move, type Recipe } from "../backend/machine.ts";
-import type { Printing } from "../backend/target.ts";
-import { sizeOfTy } from "../middle/ssa/ops.ts";
+import type { Printing, WideVectorPrinting } from "../backend/target.ts";
+import { isVectorTy, sizeOfTy, Ty } from "../middle/ssa/ops.ts";
 import { extension } from "./integers.ts";
 import { fitsImmediate, frameRegisters, locationName, reg } from "./operands.ts";
-import { floatSuffix, R, registerName } from "./registers.ts";
+import { floatMove, R, registerName } from "./registers.ts";
 
 const isFloatRegister = (location: Location) => location >= firstFloat && location < firstSlot;
 
@@ -22,9 +22,12 @@ function move(out: Printer, { from, to, swaps }: Move): void {
   }
 }
 
-function remakeConstant(out: Printer, bits: bigint, to: Location): void {
+function remakeConstant(out: Printer, type: Ty, bits: bigint, to: Location): void {
   const target = locationName(out, to, 8);
-  if (isFloatRegister(to) && bits === 0n) out.emit("xorps", target, target);
+  const size = sizeOfTy(type);
+  if (isFloatRegister(to) && bits === 0n)
+    out.emit(type > Ty.V128 ? "vxorps" : "xorps", ...Array(type > Ty.V128 ? 3 : 2).fill(target));
+  else if (isVectorTy(type)) out.emit(floatMove(type), `${out.constant(bits, size)}(%rip)`, registerName(to, size));
   else if (isFloatRegister(to)) out.emit("movsd", `${out.constant(bits)}(%rip)`, target);
   else if (bits === 0n) out.emit("xorl", registerName(to, 4), registerName(to, 4));
   else if (bits > 0n && bits <= 0xffff_ffffn) out.emit("movl", `$${bits}`, registerName(to, 4));
@@ -47,7 +50,7 @@ function remake(out: Printer, recipe: Recipe, to: Location): void {
   }
   switch (recipe.kind) {
     case "constant":
-      return remakeConstant(out, recipe.bits, to);
+      return remakeConstant(out, recipe.type, recipe.bits, to);
     case "symbol": {
       const symbol = withOffset(recipe.symbol, recipe.offset);
       if (out.code.isRelocatable) return out.emit("leaq", `${symbol}(%rip)`, target);
@@ -60,7 +63,7 @@ function remake(out: Printer, recipe: Recipe, to: Location): void {
     case "parameter": {
       const own = sizeOfTy(recipe.type);
       const [mnemonic, size] = isFloatRegister(to)
-        ? [`mov${floatSuffix(recipe.type)}`, 8]
+        ? [floatMove(recipe.type), own]
         : extension(own, Math.max(own, 4), false);
       return out.emit(mnemonic, `${recipe.offset}(%rbp)`, registerName(to, size));
     }
@@ -75,11 +78,11 @@ export const printing: Printing = {
   loopAlignment: 4,
   shortFunction: Number.POSITIVE_INFINITY,
   move,
-  moveVector: (out, { from, to }) =>
+  moveVector: (out, { from, to }, size) =>
     out.emit(
-      Math.max(from, to) < firstSlot ? "movaps" : "movups",
-      locationName(out, from, 8),
-      locationName(out, to, 8),
+      (size > 16 ? "v" : "") + (Math.max(from, to) < firstSlot ? "movaps" : "movups"),
+      locationName(out, from, size),
+      locationName(out, to, size),
     ),
   remake,
   addConstant: (out, register, value) => out.emit("addq", `$${value}`, registerName(register, 8)),
@@ -115,5 +118,21 @@ export const printing: Printing = {
     if (unsavedSize(out) > 0) out.emit("addq", `$${unsavedSize(out)}`, "%rsp");
     for (const register of out.frame.saved.toReversed()) out.emit("popq", registerName(register, 8));
     out.emit("popq", "%rbp");
+  },
+};
+
+export const wideVectors: WideVectorPrinting = {
+  clearUpperParts(out, isSure) {
+    if (isSure) return out.emit("vzeroupper");
+    const done = out.newLabel();
+    out.emit("cmpl", "$0", "runtime.wideStateSize(%rip)");
+    out.emit("je", done);
+    out.emit("vzeroupper");
+    out.place(done);
+  },
+  respell(mnemonic, operands) {
+    if (mnemonic[0] === "v" || !operands.some((operand) => operand.startsWith("%xmm"))) return [mnemonic, operands];
+    // The others keep part of their result, which the newer form takes as an operand.
+    return [`v${mnemonic}`, /^(mov|ucomi|cvtt)/.test(mnemonic) ? operands : [...operands, ...operands.slice(-1)]];
   },
 };

@@ -2,7 +2,8 @@
 
 import { firstFloat, type Location, setOf, setOfRange } from "../backend/machine.ts";
 import type { RegisterFile } from "../backend/target.ts";
-import { sizeOfTy, type Ty } from "../middle/ssa/ops.ts";
+import { sizeOfTy, Ty } from "../middle/ssa/ops.ts";
+import type { Lane } from "../middle/ssa/simd.ts";
 
 export enum R {
   AX,
@@ -47,12 +48,21 @@ const names = Array.from({ length: R.R14 + 1 }, (_, register): Record<number, st
 });
 
 export function registerName(register: Location, size: number): string {
-  return register >= firstFloat ? `%xmm${register - firstFloat}` : names[register][size];
+  if (register < firstFloat) return names[register][size];
+  return `%${size === 64 ? "z" : size === 32 ? "y" : "x"}mm${register - firstFloat}`;
 }
 
 export const suffixes: Readonly<Record<number, string>> = { 1: "b", 2: "w", 4: "l", 8: "q" };
 
 /** Narrow integers are computed in 32 bits. */
 export const workingSize = (type: Ty): number => Math.max(sizeOfTy(type), 4);
-const floatSuffixes: Readonly<Record<number, string>> = { 4: "ss", 8: "sd", 16: "ups" };
-export const floatSuffix = (type: Ty): string => floatSuffixes[sizeOfTy(type)];
+export const floatSuffix = (type: Ty): string => (type === Ty.F32 ? "ss" : "sd");
+
+/** The instruction that loads or stores a float or a vector. */
+export const floatMove = (type: Ty): string =>
+  type > Ty.V128 ? "vmovups" : type === Ty.V128 ? "movups" : `mov${floatSuffix(type)}`;
+
+/** By the size of a lane. */
+export const integerLetters: Readonly<Record<number, string>> = { 1: "b", 2: "w", 4: "d", 8: "q", 16: "dq" };
+export const laneLetters = ({ isFloat, size }: Lane): string =>
+  isFloat ? (size === 4 ? "ps" : "pd") : integerLetters[size];

@@ -5,7 +5,7 @@ import type { Printer } from "../backend/emit/printer.ts";
 import { withOffset } from "../backend/emit/spelling.ts";
 import { firstFloat, firstSlot, type Location, type Move, type Recipe } from "../backend/machine.ts";
 import type { Branch, Printing } from "../backend/target.ts";
-import { sizeOfTy } from "../middle/ssa/ops.ts";
+import { sizeOfTy, Ty } from "../middle/ssa/ops.ts";
 import {
   access,
   accessSlot,
@@ -40,6 +40,10 @@ function remake(out: Printer, recipe: Recipe, to: Location): void {
   switch (recipe.kind) {
     case "constant":
       if (!isFloatRegister(to)) return moveConstant(out, target, recipe.bits);
+      if (recipe.type === Ty.V128 && recipe.bits !== 0n) {
+        symbolAddress(out, "x16", out.constant(recipe.bits, 16));
+        return access(out, "ld", registerName(to, 16), 16, "x16", 0);
+      }
       if (recipe.bits !== 0n) moveConstant(out, "x16", recipe.bits);
       return out.emit("fmov", target, recipe.bits === 0n ? "xzr" : "x16");
     case "symbol":

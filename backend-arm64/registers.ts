@@ -25,7 +25,7 @@ export const registers: RegisterFile = {
   destroyedByC: [setOfRange(0, 15), floats],
 };
 
-const floatPrefixes: Readonly<Record<number, string>> = { 2: "h", 4: "s", 8: "d", 16: "q" };
+const floatPrefixes: Readonly<Record<number, string>> = { 1: "b", 2: "h", 4: "s", 8: "d", 16: "q" };
 
 export function registerName(register: Location, size: number): string {
   return register >= firstFloat ? floatPrefixes[size] + (register - firstFloat) : (size === 8 ? "x" : "w") + register;

@@ -6,6 +6,5 @@ import { printing } from "./printing.ts";
 import { registers } from "./registers.ts";
 import { selection } from "./rules.ts";
 import { simd } from "./simd.ts";
-import { vectors } from "./vectors.ts";
 
-export const arm64: Target = { arch: "arm64", registers, instructions, selection, printing, vectors, simd };
+export const arm64: Target = { arch: "arm64", registers, instructions, selection, printing, wideVectors: null, simd };

@@ -11,6 +11,7 @@ import { constantSection } from "./emit/relocatable.ts";
 import { Frame } from "./frame/frame.ts";
 import { mapFrame } from "./frame/maps.ts";
 import { wrapFrame } from "./frame/regions.ts";
+import { fenceWideVectors } from "./frame/wide-vectors.ts";
 import { allocateRegisters } from "./regalloc/allocate.ts";
 import { checkAllocation } from "./regalloc/checker.ts";
 import { selectInstructions } from "./select/cover.ts";
@@ -34,8 +35,8 @@ export interface CompiledFunc {
   readonly methodKeys: readonly string[];
 }
 
-const printTable = ({ label, entrySize, entries, hasAddresses }: Table, isRelocatable: boolean): string =>
-  `${constantSection(hasAddresses ? entrySize : null, isRelocatable)}\t.balign ${entrySize}\n` +
+const printTable = ({ label, entrySize, entries, hasAddresses, align }: Table, isRelocatable: boolean): string =>
+  `${constantSection(hasAddresses ? entrySize : null, isRelocatable)}\t.balign ${align}\n` +
   `${label}:\n\t${entrySize === 4 ? ".long" : ".quad"} ${entries.join()}\n`;
 
 export function compileFunc(fn: Func, target: Target, { check, isRelocatable = false }: CompileOptions): CompiledFunc {
@@ -44,6 +45,7 @@ export function compileFunc(fn: Func, target: Target, { check, isRelocatable = f
   allocateRegisters(code, registers);
   if (check) checkAllocation(fn.name, code, registers);
   wrapFrame(code, registers);
+  if (code.hasWideVectors && target.wideVectors !== null) fenceWideVectors(code, target.wideVectors);
   const frame = new Frame(fn, code);
   const prefix = labelPrefixOf(fn.name);
   const print = (isLong: boolean) => {
@@ -55,7 +57,8 @@ export function compileFunc(fn: Func, target: Target, { check, isRelocatable = f
   const short = print(false);
   const printer = short.lines.length > printing.shortFunction ? print(true) : short;
 
-  const out = new FunctionWriter(fn.name, prefix, `\t.p2align ${printing.functionAlignment}\n`, isRelocatable);
+  const heading = `${code.vectors.size > 0 ? target.simd.heading : ""}\t.p2align ${printing.functionAlignment}\n`;
+  const out = new FunctionWriter(fn.name, prefix, heading, isRelocatable);
   const { text: entry, labels } = describeFunction(fn, printer, locals, prefix);
   writeCode(out, printer, printing, labels, fn.debugging?.bodyStart);
   out.add(entry);
@@ -68,7 +71,12 @@ export function compileFunc(fn: Func, target: Target, { check, isRelocatable = f
     lines: printer.lines,
     frameSize: frame.size,
     startsFramed: frame.exists && code.blocks[0].startsFramed,
-    references: [...references, ...(frame.checksStack ? ["fv_morestack"] : []), ...(fn.debugging?.entries ?? [])],
+    references: [
+      ...references,
+
+      ...(frame.checksStack ? ["fv_morestack"] : []),
+      ...(fn.debugging?.entries ?? []),
+    ],
     methodKeys: [...methodKeys],
   };
 }

@@ -3,7 +3,7 @@
 // live from one instruction to the next, so moves may go anywhere between them.
 
 import type { Block, Exit, Position } from "../middle/ssa/ir.ts";
-import { isFloatOrVector, type Ty } from "../middle/ssa/ops.ts";
+import { isFloatOrVector, isVectorTy, sizeOfTy, Ty } from "../middle/ssa/ops.ts";
 import type { Printer } from "./emit/printer.ts";
 
 export enum Bank {
@@ -120,6 +120,8 @@ export class Inst {
   /** It calls Go, so the collector may find the goroutine here. */
   maySuspend = false;
   passesOnStack = false;
+  /** It runs, with its moves, after a wide vector was used and before the registers' upper parts are cleared. */
+  isAmongWideVectors = false;
   /** Indexes into the function's `locals`: those that it reads or writes in place, and those that start anew before it. */
   localsUsed = noLocals;
   localsBorn = noLocals;
@@ -178,6 +180,8 @@ export class MachineBlock {
   coldness = 0;
   /** A value that is live at its start needs the frame: it is in a spill slot or a callee-saved register. */
   inheritsFrame = false;
+  /** A wide vector is live at its start. */
+  inheritsWideVector = false;
   /** The function's frame, if it has one, is there at the start. */
   startsFramed = true;
 
@@ -198,14 +202,24 @@ export class MachineBlock {
   get isMerge(): boolean {
     return this.preds.length > 1 || this.phis.length > 0;
   }
+
+  /** After allocation, puts an instruction without operands between another and the moves that come before that. */
+  insertBefore(next: Inst, print: Print): Inst {
+    const inst = new Inst([], print, next.pos);
+    [inst.before, next.before] = [next.before, null];
+    this.insts.splice(this.insts.lastIndexOf(next), 0, inst);
+    return inst;
+  }
 }
 
 export class MachineFunc {
   /** By virtual. Number 0 is not used. */
   readonly banks: Bank[] = [Bank.Int];
   readonly recipes: (Recipe | null)[] = [null];
-  /** The virtuals of 16 bytes. Each is spilled to its slot and the one numbered before it, which lies above. */
-  readonly vectors = new Set<Virtual>();
+  /** The size of each vector. It is spilled to its slot and those numbered before it, which lie above. */
+  readonly vectors = new Map<Virtual, number>();
+  /** Whether any of those `isWide`. */
+  hasWideVectors = false;
   /** The bytes of outgoing arguments and stack slots, which start at the stack pointer. */
   localSize = 0;
   locals: readonly Local[] = [];
@@ -229,5 +243,17 @@ export class MachineFunc {
   newVirtual(bank: Bank, recipe: Recipe | null = null): Virtual {
     this.recipes.push(recipe);
     return this.banks.push(bank) - 1;
+  }
+
+  newVirtualFor(type: Ty, recipe: Recipe | null = null): Virtual {
+    const value = this.newVirtual(bankOfTy(type), recipe);
+    if (isVectorTy(type)) this.vectors.set(value, sizeOfTy(type));
+    this.hasWideVectors ||= type > Ty.V128;
+    return value;
+  }
+
+  /** The runtime's allocator and its stack check keep only 16 bytes of a register. */
+  isWide(value: Virtual): boolean {
+    return this.hasWideVectors && (this.vectors.get(value) ?? 0) > sizeOfTy(Ty.V128);
   }
 }

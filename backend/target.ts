@@ -8,8 +8,7 @@ import type { InstructionTable } from "./emit/lines.ts";
 import type { Printer } from "./emit/printer.ts";
 import type { Location, MachineBlock, Move, Operand, Print, Recipe, RegisterSet, RegisterSets } from "./machine.ts";
 import type { Place, Selector } from "./select/selector.ts";
-import type { SimdPrinting } from "./select/simd.ts";
-import type { VectorPrinting } from "./select/vectors.ts";
+import type { SimdSelection } from "./select/simd.ts";
 
 /** In each bank, Go's argument registers are numbered from 0 in order. The allocator tries high numbers first. */
 export interface RegisterFile {
@@ -64,7 +63,7 @@ export interface Printing {
   readonly shortFunction: number;
   move(out: Printer, move: Move): void;
   /** From or to a register. */
-  moveVector(out: Printer, move: Move): void;
+  moveVector(out: Printer, move: Move, size: number): void;
   remake(out: Printer, recipe: Recipe, to: Location): void;
   addConstant(out: Printer, register: Location, value: number): void;
   jump(out: Printer, label: string): void;
@@ -84,12 +83,20 @@ export interface Printing {
   readonly removeFrame: Print;
 }
 
+export interface WideVectorPrinting {
+  /** Clears the upper parts of the vector registers. Unless `isSure`, the processor may have none. */
+  clearUpperParts(out: Printer, isSure: boolean): void;
+  /** The form of an instruction that is not slowed by what the upper parts hold. */
+  respell(mnemonic: string, operands: readonly string[]): readonly [string, readonly string[]];
+}
+
 export interface Target {
   readonly arch: Arch;
   readonly registers: RegisterFile;
   readonly instructions: InstructionTable;
   readonly selection: Selection;
   readonly printing: Printing;
-  readonly vectors: VectorPrinting;
-  readonly simd: SimdPrinting;
+  /** Only where vectors may be wider than 16 bytes. */
+  readonly wideVectors: WideVectorPrinting | null;
+  readonly simd: SimdSelection;
 }

@@ -65,6 +65,7 @@ export class Session {
     if (!input.pastSyntaxErrors && early.some(({ message }) => isSyntaxError(message))) this.throwMistakes(early);
     const pkg = new PackageState(input.path, trees[0].packageName.name, this.fileSet, false);
     pkg.isStandard = input.standard;
+    pkg.importsSimd = input.standard && input.path === "simd";
     pkg.hasForeignCode = input.hasForeignCode ?? false;
     for (const mistake of early) pkg.mistakes.push(mistake);
     const packageMinor = Number(input.languageVersion.split(".")[1] ?? 0);

@@ -74,7 +74,7 @@ class Survey {
   }
 
   run(): Demands {
-    for (const path of this.listings.keys()) if (!/(^|\/)(internal|vendor|archsimd)(\/|$)/.test(path)) this.check(path);
+    for (const path of this.listings.keys()) if (!/(^|\/)(internal|vendor)(\/|$)/.test(path)) this.check(path);
     this.hooks();
     this.runtimeInterface();
     this.settings();

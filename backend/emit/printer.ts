@@ -4,7 +4,7 @@ import type { Func, Position } from "../../middle/ssa/ir.ts";
 import { Ty } from "../../middle/ssa/ops.ts";
 import type { Frame } from "../frame/frame.ts";
 import { firstSlot, type Inst, type MachineBlock, type MachineFunc, Move, type Recipe, remade } from "../machine.ts";
-import type { Branch, Printing, Target } from "../target.ts";
+import type { Branch, Printing, Target, WideVectorPrinting } from "../target.ts";
 import { type BlockOrder, destinationOf, orderBlocks } from "./block-order.ts";
 import { dispatchCopies } from "./dispatch.ts";
 import { type InstructionTable, type Line, LineKind, noOperands } from "./lines.ts";
@@ -23,7 +23,10 @@ export interface Table {
   readonly entrySize: 4 | 8;
   readonly entries: readonly string[];
   readonly hasAddresses: boolean;
+  readonly align: number;
 }
+
+const wordOf = (bits: bigint, index: number): bigint => BigInt.asUintN(64, bits >> BigInt(64 * index));
 
 export class Printer {
   readonly lines: Line[] = [];
@@ -34,8 +37,10 @@ export class Printer {
   /** The label of the return address of each call of Go. */
   readonly returns = new Map<Inst, string>();
   private isFramed = false;
+  /** Set among wide vectors. */
+  private respelling: WideVectorPrinting | null = null;
   private readonly stubs: { readonly pos: Position; readonly isFramed: boolean; readonly print: () => void }[] = [];
-  private readonly constants = new Map<bigint, string>();
+  private readonly constants = new Map<string, string>();
   private readonly jumpTables = new Map<readonly MachineBlock[], string>();
   private readonly order: BlockOrder;
   private readonly copies: ReadonlyMap<MachineBlock, readonly MachineBlock[]>;
@@ -47,7 +52,7 @@ export class Printer {
     private readonly fn: Func,
     readonly code: MachineFunc,
     readonly frame: Frame,
-    target: Target,
+    private readonly target: Target,
     private readonly prefix: string,
     /** A conditional branch may not reach its label, and so goes round a jump. */
     private readonly isLong: boolean,
@@ -61,7 +66,8 @@ export class Printer {
   }
 
   emit(mnemonic: string, ...operands: string[]): void {
-    this.add(LineKind.Instruction, mnemonic, operands);
+    if (this.respelling === null) this.add(LineKind.Instruction, mnemonic, operands);
+    else this.add(LineKind.Instruction, ...this.respelling.respell(mnemonic, operands));
   }
 
   alignLoop(): void {
@@ -84,10 +90,11 @@ export class Printer {
     return `${this.prefix}_${destinationOf(block).index}`;
   }
 
-  /** The label of eight bytes. */
-  constant(bits: bigint): string {
-    const label = this.constants.get(bits) ?? this.table([BigInt.asUintN(64, bits).toString()], 8, false);
-    this.constants.set(bits, label);
+  /** The label of a number of whole words. */
+  constant(bits: bigint, size = 8): string {
+    const words = Array.from({ length: size / 8 }, (_, word) => `${wordOf(bits, word)}`);
+    const label = this.constants.get(words.join()) ?? this.table(words, 8, false, size);
+    this.constants.set(words.join(), label);
     return label;
   }
 
@@ -104,9 +111,14 @@ export class Printer {
     return label;
   }
 
-  private table(entries: readonly string[], entrySize: 4 | 8, hasAddresses: boolean): string {
+  private table(
+    entries: readonly string[],
+    entrySize: 4 | 8,
+    hasAddresses: boolean,
+    align: number = entrySize,
+  ): string {
     const label = this.newLabel();
-    this.tables.push({ label, entrySize, entries, hasAddresses });
+    this.tables.push({ label, entrySize, entries, hasAddresses, align });
     return label;
   }
 
@@ -182,23 +194,29 @@ export class Printer {
     if (moves === null) return;
     for (const move of moves) {
       const recipe = move.from === remade ? this.code.recipes[move.value] : null;
-      if (this.code.vectors.has(move.value)) this.moveVector(move, recipe);
+      const size = this.code.vectors.get(move.value);
+      if (size !== undefined) this.moveVector(move, recipe, size);
       else if (recipe === null) this.printing.move(this, move);
       else this.printing.remake(this, recipe, move.to);
     }
   }
 
-  /** No register may be free, so what goes to a slot from elsewhere goes as two words. */
-  private moveVector(move: Move, recipe: Recipe | null): void {
+  /** No register may be free, so what goes to a slot from elsewhere goes word by word. */
+  private moveVector(move: Move, recipe: Recipe | null, size: number): void {
+    const { printing } = this;
     const { value, from, to } = move;
-    if (to < firstSlot && recipe !== null) this.printing.remake(this, recipe, to);
-    else if (to < firstSlot || (recipe === null && from < firstSlot)) this.printing.moveVector(this, move);
-    else {
-      for (const word of [0, 1]) {
-        if (recipe === null) this.printing.move(this, new Move(value, from - word, to - word));
-        else if (recipe.kind !== "parameter") this.printing.remake(this, recipe, to - word);
-        else this.printing.remake(this, { ...recipe, type: Ty.I64, offset: recipe.offset + 8 * word }, to - word);
-      }
+    if (to < firstSlot && recipe !== null) return printing.remake(this, recipe, to);
+    if (to < firstSlot || (recipe === null && from < firstSlot)) return printing.moveVector(this, move, size);
+    for (let word = 0; word < size / 8; word++) {
+      if (recipe?.kind === "parameter")
+        printing.remake(this, { ...recipe, type: Ty.I64, offset: recipe.offset + 8 * word }, to - word);
+      else if (recipe?.kind === "constant")
+        printing.remake(
+          this,
+          { ...recipe, type: Ty.I64, bits: BigInt.asIntN(64, wordOf(recipe.bits, word)) },
+          to - word,
+        );
+      else printing.move(this, new Move(value, from - word, to - word));
     }
   }
 
@@ -232,6 +250,7 @@ export class Printer {
     this.moves(block.head);
     for (const inst of block.insts) {
       this.pos = inst.pos;
+      this.respelling = inst.isAmongWideVectors ? this.target.wideVectors : null;
       this.moves(inst.before);
       const [lineCount, rowCount] = [this.lines.length, this.rows.length];
       this.addRow();
@@ -245,6 +264,7 @@ export class Printer {
       if (inst.maySuspend && this.frame.size > 0) this.returns.set(inst, this.labelHere());
       this.moves(inst.after);
     }
+    this.respelling = null;
   }
 
   printFunction(): void {

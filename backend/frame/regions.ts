@@ -100,13 +100,10 @@ export function wrapFrame(code: MachineFunc, file: RegisterFile): void {
   for (const block of blocks) block.startsFramed = framed.has(block);
   for (const { block, atEnd, enters } of changes) {
     const print: Print = enters ? (out) => out.enterFrame() : (out) => out.removeFrame();
-    const inst = new Inst([], print, block.last.pos);
-    if (atEnd) {
-      [inst.before, block.last.before] = [block.last.before, null];
-      block.insts.splice(-1, 0, inst);
-    } else {
+    if (atEnd) block.insertBefore(block.last, print);
+    else {
       block.startsFramed = !enters;
-      block.insts.unshift(inst);
+      block.insts.unshift(new Inst([], print, block.last.pos));
     }
   }
 }

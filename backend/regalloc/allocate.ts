@@ -45,14 +45,20 @@ export function allocateRegisters(code: MachineFunc, file: RegisterFile): void {
   }
   spills.placeStores();
   spills.assignSlots(liveness, preferences);
+  if (code.hasWideVectors) {
+    for (const block of code.blocks)
+      block.inheritsWideVector = liveness.liveIn[block.index].values.some((value) => code.isWide(value));
+  }
   if (code.calls) {
     for (const block of code.blocks) {
-      block.inheritsFrame = liveness.liveIn[block.index].values.some((value) => {
-        const resident = findResident(entries[block.index], value);
-        if (resident !== null && (file.withoutFrame[bankOf(resident.register)] & bitOf(resident.register)) === 0)
-          return true;
-        return code.recipes[value] === null && (resident === null || resident.stored || spills.isStoredAtOnce(value));
-      });
+      block.inheritsFrame =
+        block.inheritsWideVector ||
+        liveness.liveIn[block.index].values.some((value) => {
+          const resident = findResident(entries[block.index], value);
+          if (resident !== null && (file.withoutFrame[bankOf(resident.register)] & bitOf(resident.register)) === 0)
+            return true;
+          return code.recipes[value] === null && (resident === null || resident.stored || spills.isStoredAtOnce(value));
+        });
     }
   }
   finishMoves(code, spills, file);

@@ -81,6 +81,8 @@ export class Assigner {
       state.release(value);
     }
     for (const bank of banks) this.vacate(bank, inst.isCall);
+    if (inst.maySuspend && this.code.hasWideVectors)
+      for (const resident of state.snapshot()) if (this.code.isWide(resident.value)) this.evict(resident);
     for (const operand of operands) if (operand.role === Role.EarlyDef) this.define(operand, inst, this.locked, 0);
     for (const operand of operands) if (operand.role === Role.Def) this.define(operand, inst, this.exclusive, reusable);
     for (const operand of operands) if (!operand.isUse && operand.nextUse === never) state.release(operand.value);

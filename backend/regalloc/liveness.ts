@@ -118,7 +118,9 @@ export class Liveness {
     for (let value = touched.pop(); value !== undefined; value = touched.pop()) {
       const distance = nextUse[value];
       nextUse[value] = never;
-      if (distance === never || (this.code.recipes[value] !== null && !(hoists && distance < callDistance))) continue;
+      // Before the loop, the processor need not have wide vectors.
+      const isHoisted = hoists && distance < callDistance && !this.code.isWide(value);
+      if (distance === never || (this.code.recipes[value] !== null && !isHoisted)) continue;
       values.push(value);
       distances.push(distance);
     }

@@ -87,8 +87,8 @@ export class Spills {
 
   assignSlots(liveness: Liveness, preferences: Preferences): void {
     if (this.spilled.length === 0) return;
-    const pools = [new SlotPool(this.code, 1), new SlotPool(this.code, 2)];
-    const poolOf = (value: Virtual) => pools[this.code.vectors.has(value) ? 1 : 0];
+    const pools = (this.code.vectors.size === 0 ? [1] : [1, 2, 4, 8]).map((words) => new SlotPool(this.code, words));
+    const poolOf = (value: Virtual) => pools[Math.log2((this.code.vectors.get(value) ?? 8) / 8)];
     const webs = new Set<Virtual>();
     for (const block of this.code.blocks) for (const phi of block.phis) webs.add(preferences.webOf(phi.value));
     const define = (value: Virtual): void => {

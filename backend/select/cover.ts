@@ -12,7 +12,6 @@ import { selectCall, selectEntry, selectReturn } from "./calls.ts";
 import { Selector } from "./selector.ts";
 import { selectSimd } from "./simd.ts";
 import { Usage } from "./usage.ts";
-import { selectVector } from "./vectors.ts";
 
 export interface Selected {
   readonly code: MachineFunc;
@@ -106,11 +105,9 @@ function selectValue(s: Selector, value: Value): void {
       s.emit((out) => out.branchTo(branch, false, out.panicStub(callee, null)));
       break;
     }
-    case Op.Vector:
-      selectVector(s, value);
-      break;
     case Op.Simd:
-    case Op.NewerSimd:
+    case Op.MaskedLoad:
+    case Op.MaskedStore:
       selectSimd(s, value);
       break;
     case Op.KeepAlive:

@@ -9,7 +9,6 @@ import { asmSymbol } from "../emit/spelling.ts";
 import { type Locals, linkSize } from "../frame/frame.ts";
 import {
   Bank,
-  bankOfTy,
   type FrameBase,
   Inst,
   type Location,
@@ -110,7 +109,7 @@ export class Selector {
   }
 
   readConstant(type: Ty, bits: bigint, role: Role): Operand {
-    return this.operand(this.code.newVirtual(bankOfTy(type), { kind: "constant", type, bits }), role, nowhere);
+    return this.operand(this.code.newVirtualFor(type, { kind: "constant", type, bits }), role, nowhere);
   }
 
   def(value: Value, fixed: Location = nowhere): Operand {
@@ -193,8 +192,7 @@ export class Selector {
     if (this.virtuals[value.id] !== 0) return this.virtuals[value.id];
     const recipe = this.recipeOf(value);
     if (recipe === null) value = this.firstReceived(value);
-    this.virtuals[value.id] ||= this.code.newVirtual(bankOfTy(value.type), recipe);
-    if (value.type === Ty.V128) this.code.vectors.add(this.virtuals[value.id]);
+    this.virtuals[value.id] ||= this.code.newVirtualFor(value.type, recipe);
     return this.virtuals[value.id];
   }
 

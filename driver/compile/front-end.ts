@@ -24,7 +24,7 @@ import { basisOf, canBeSpared } from "./reuse.ts";
 const sessionBytes = 3 << 20;
 
 const isIntrinsic = (fn: FuncObj): boolean =>
-  fn.type.receiver === null && intrinsicFor(fn, declaredSymbol(fn)) !== null;
+  (fn.type.receiver === null || !fn.hasBody) && intrinsicFor(fn, declaredSymbol(fn)) !== null;
 
 function declarationsOf({ pkg, initialisation }: CheckedPackage): Declarations {
   const functions = [...pkg.functions.keys()].filter(

@@ -12,8 +12,6 @@ import { type Listed, withoutVariant } from "./go-list.ts";
 interface Patch {
   readonly path: string;
   readonly drop: readonly RegExp[];
-  /** Files that the package has for other targets, and that take the place of those dropped. */
-  readonly add?: readonly string[];
   /** The package's folder in runtime-std stands in for what is dropped. */
   readonly hasStandIn?: boolean;
   /** A folder inside that one, with the part of the stand-in that is for these releases alone. */
@@ -42,15 +40,6 @@ const patches: readonly Patch[] = [
     drop: [/^memhash_/, /^runtime_alg\.go$/, /^runtime_hash64\.go$/],
     hasStandIn: true,
   },
-  // What is built on simd/archsimd gives way to the forms that the library has for processors without vectors.
-  { path: "hash/adler32", since: 28, drop: [/^adler32_simd_/], add: ["adler32_nosimd.go"] },
-  {
-    path: "simd",
-    since: 28,
-    drop: [/^midway_/, /^simd_stubs\.go$/, /^tofrom_/],
-    add: ["simd_emulated.go", "tofrom_emulated.go"],
-  },
-  { path: "simd/internal/bridge", since: 28, drop: [/^(?!import_hook\.go)/] },
 ];
 
 const patchesFor = (release: number): Patch[] =>
@@ -91,7 +80,7 @@ export function reselectFiles(
   if (applied.length === 0) return null;
   const dropped = applied.flatMap(({ drop }) => matchEach(drop, GoFiles, Dir));
   const kept = GoFiles.filter((name) => !dropped.includes(name));
-  const upstream = inDirectory(Dir, [...kept, ...applied.flatMap(({ add = [] }) => add)]);
+  const upstream = inDirectory(Dir, kept);
   const parts = applied.flatMap(({ part }) =>
     part === undefined ? [] : ownFiles(join(runtimeStdDirectory, path, part)),
   );

@@ -35,7 +35,6 @@ export function refuseUnreadableArguments(patterns: readonly string[], cwd: stri
 
 /** These need gc itself, or find their way about its runtime as they run. Other checks would see it late or never. */
 const unworkable: readonly (readonly [paths: RegExp, reason: string])[] = [
-  [/^simd\/archsimd$/, "is made of instructions that only gc emits: use package simd, or build this with go"],
   [
     /^github\.com\/(choleraehyq\/pid|cloudwego\/runtimex|timandy\/routine(\/g)?|v2pro\/plz\/gls|modern-go\/gls)$/,
     "reads the records of gc's runtime, which funcval's lays out otherwise: build this with go",

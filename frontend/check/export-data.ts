@@ -53,6 +53,7 @@ interface Index {
   /** For each initialiser in turn, the index of its first variable among all. */
   readonly order: readonly number[];
   readonly isStandard: boolean;
+  readonly importsSimd: boolean;
 }
 
 export function buildIndex(
@@ -92,6 +93,7 @@ export function buildIndex(
     initial: [...new Set(decls.filter(isInitial).map((decl) => decl.start - base))],
     order: order.map(({ lhs }) => numbers.get(lhs[0]) ?? -1),
     isStandard: pkg.isStandard,
+    importsSimd: pkg.importsSimd,
   };
   return JSON.stringify(index);
 }
@@ -106,7 +108,7 @@ export class ImportedPackage extends PackageState {
   private readonly memberOffsets: ReadonlyMap<string, number>;
   private readonly methodOffsets: ReadonlyMap<string, readonly number[]>;
   private readonly directives: ReadonlyMap<number, readonly Directive[]>;
-  /** Those of generic functions, which are read for each instance. */
+  /** Those that are read for each instance, or for each width of vectors. */
   private readonly bodies = new Map<FuncObj, FuncDecl>();
 
   private constructor(
@@ -123,6 +125,7 @@ export class ImportedPackage extends PackageState {
     for (const [local, target] of index.linknames) this.linknames.set(local, target);
     for (const name of index.linknamed) this.linknamed.add(name);
     this.isStandard = index.isStandard;
+    this.importsSimd = index.importsSimd;
   }
 
   static open(
@@ -202,7 +205,7 @@ export class ImportedPackage extends PackageState {
     decl.obj = fn;
     checkBody(declared.scope, fn.type, decl.body);
     this.refuseMistakes();
-    if (fn.type.typeParams.length > 0) this.bodies.set(fn, decl);
+    if (fn.type.typeParams.length > 0 || this.importsSimd) this.bodies.set(fn, decl);
     return decl;
   }
 

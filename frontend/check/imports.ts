@@ -28,6 +28,7 @@ export function declareImports(c: Scope, decls: readonly ImportDecl[], resolveIm
     }
     const imported = resolveImport(path);
     if (imported === null) c.error(decl.path, `could not import ${path} (no such package)`);
+    c.pkg.importsSimd ||= imported?.importsSimd ?? false;
     const name = decl.name?.name ?? imported?.name ?? path.slice(path.lastIndexOf("/") + 1);
     const obj = new PackageName(name, c.pkg, decl.pos, () => imported);
     importedPaths.set(obj, path);

@@ -56,6 +56,7 @@ export class PackageState implements Namespace {
   readonly linknamed = new Set<string>();
   /** The standard library declares functions that the runtime or the compiler supplies. */
   isStandard = false;
+  importsSimd = false;
   /** It has assembly or C, which may define what it declares. */
   hasForeignCode = false;
   readonly mistakes: Mistake[] = [];

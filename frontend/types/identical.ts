@@ -30,6 +30,7 @@ function same(a: Type, b: Type, tags: boolean, assumed: Assumption | null): bool
       return (
         b.kind === "named" &&
         a.origin === b.origin &&
+        a.width === b.width &&
         sameTypes(a.typeArgs, b.typeArgs, assumed) &&
         sameTypes(a.outerTypeArgs, b.outerTypeArgs, assumed)
       );

@@ -12,3 +12,4 @@ export { forEachComponent, isComparable, under } from "./predicates.ts";
 export { typeString } from "./print.ts";
 export { alignOf, fieldOffsets, sizeOf } from "./sizes.ts";
 export { Substitution } from "./substitute.ts";
+export { simdBehind, simdBehindObject, type Width, widthsOf } from "./widths.ts";

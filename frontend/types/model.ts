@@ -3,6 +3,7 @@
 
 import type { ChanDir } from "../syntax/ast.ts";
 import type { FuncObj, TypeNameObj, VarObj } from "./objects.ts";
+import type { Width } from "./widths.ts";
 
 /** Kinds that exist at run time have the numbers of `reflect.Kind`. */
 export enum BasicKind {
@@ -116,6 +117,8 @@ export interface NamedType {
    * with arguments, giving each instance of the function a distinct type.
    */
   readonly outerTypeArgs: readonly Type[];
+  /** Set for the copy that a type has for one width of package simd's vectors. The checker meets none. */
+  readonly width: Width | null;
   readonly underlying: UnderlyingType;
   /** The declared methods. Those of an instance have substituted signatures and an `origin`. */
   readonly methods: readonly FuncObj[];

@@ -8,12 +8,14 @@ import { Func, none, TypeName } from "./entities.ts";
 import type { FuncType, NamedType, Type, TypeParam, UnderlyingType } from "./model.ts";
 import type { FuncObj, Package, TypeNameObj } from "./objects.ts";
 import { Substitution } from "./substitute.ts";
+import type { Width } from "./widths.ts";
 
 /** A defined type as it was declared. */
 export class DeclaredType implements NamedType {
   readonly kind = "named";
   readonly origin: NamedType = this;
   readonly typeArgs: readonly Type[] = none;
+  readonly width = null;
   /** The type as written in the declaration, once the underlying type is known. */
   definition: Type | null = null;
   private knownUnderlying: UnderlyingType | null = null;
@@ -57,6 +59,7 @@ class Instance implements NamedType {
     readonly origin: NamedType,
     readonly typeArgs: readonly Type[],
     readonly outerTypeArgs: readonly Type[],
+    readonly width: Width | null,
   ) {
     this.obj = origin.obj;
     this.typeParams = origin.typeParams;
@@ -68,14 +71,15 @@ class Instance implements NamedType {
     if (this.knownUnderlying === null) {
       const outerParams = this.origin.outerTypeArgs.filter((type) => type.kind === "typeParam");
       const params = this.typeArgs.length === 0 ? outerParams : [...outerParams, ...this.typeParams];
-      this.knownUnderlying = new Substitution(params, [...this.outerTypeArgs, ...this.typeArgs]).applyLiteral(declared);
+      const args = [...this.outerTypeArgs, ...this.typeArgs];
+      this.knownUnderlying = new Substitution(params, args, this.width).applyLiteral(declared);
     }
     return this.knownUnderlying;
   }
 
   get methods(): readonly FuncObj[] {
     this.knownMethods ??= this.origin.methods.map((generic) =>
-      deriveMethod(generic, () => withReceiverArgs(generic, this.typeArgs)),
+      deriveMethod(generic, () => withReceiverArgs(generic, this)),
     );
     return this.knownMethods;
   }
@@ -91,14 +95,18 @@ function deriveMethod(from: FuncObj, resolve: () => FuncType): Func {
 }
 
 /** A method's own type parameters are made anew, since their constraints may mention the receiver's. */
-function withReceiverArgs({ type, ownTypeParams }: FuncObj, args: readonly Type[]): FuncType {
-  if (ownTypeParams === 0) return new Substitution(type.typeParams, args).applySignature(type);
+function withReceiverArgs({ type, ownTypeParams }: FuncObj, { typeArgs: args, width }: NamedType): FuncType {
+  if (ownTypeParams === 0) return new Substitution(type.typeParams, args, width).applySignature(type);
   const own = type.typeParams.slice(-ownTypeParams);
   const fresh = own.map((param): TypeParameter => {
     const { name, pkg, pos } = param.obj;
     return new TypeParameter(name, pkg, pos, () => substitution.apply(param.constraint), param);
   });
-  const substitution = new Substitution([...own, ...type.typeParams.slice(0, -ownTypeParams)], [...fresh, ...args]);
+  const substitution = new Substitution(
+    [...own, ...type.typeParams.slice(0, -ownTypeParams)],
+    [...fresh, ...args],
+    width,
+  );
   const { receiver, params, results, variadic } = substitution.applySignature(type);
   return signatureOf(receiver, fresh, params, results, variadic);
 }
@@ -114,11 +122,11 @@ export function instantiateMethod(generic: FuncObj, typeArgs: readonly Type[]): 
 /** Instances by origin and then by each argument. Arguments count as equal only if they are one object. */
 interface InstanceNode {
   instance: Instance | null;
-  next: WeakMap<Type, InstanceNode> | null;
+  next: WeakMap<Type | Width, InstanceNode> | null;
 }
 const instances: InstanceNode = { instance: null, next: null };
 
-function descend(node: InstanceNode, key: Type): InstanceNode {
+function descend(node: InstanceNode, key: Type | Width): InstanceNode {
   node.next ??= new WeakMap();
   let child = node.next.get(key);
   if (child === undefined) {
@@ -128,9 +136,15 @@ function descend(node: InstanceNode, key: Type): InstanceNode {
   return child;
 }
 
-export function instantiate(generic: NamedType, typeArgs: readonly Type[], outerTypeArgs: readonly Type[]): NamedType {
-  const node = typeArgs.reduce(descend, outerTypeArgs.reduce(descend, descend(instances, generic.origin)));
-  node.instance ??= new Instance(generic.origin, typeArgs, outerTypeArgs);
+export function instantiate(
+  { origin }: NamedType,
+  typeArgs: readonly Type[],
+  outerTypeArgs: readonly Type[],
+  width: Width | null = null,
+): NamedType {
+  const byArgs = typeArgs.reduce(descend, outerTypeArgs.reduce(descend, descend(instances, origin)));
+  const node = width === null ? byArgs : descend(byArgs, width);
+  node.instance ??= new Instance(origin, typeArgs, outerTypeArgs, width);
   return node.instance;
 }
 

@@ -10,6 +10,8 @@ export interface Package {
   readonly path: string;
   readonly name: string;
   readonly isStandard?: boolean;
+  /** It is package simd, or imports that by way of any others. */
+  readonly importsSimd?: boolean;
   /** A package-level object, exported or not. */
   lookup(name: string): Obj | null;
 }

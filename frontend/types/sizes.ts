@@ -3,6 +3,7 @@
 import { basicSize, invalidType } from "./basic.ts";
 import { BasicKind, type StructType, type Type } from "./model.ts";
 import { under } from "./predicates.ts";
+import { isVectorMark } from "./widths.ts";
 
 const wordSize = 8;
 
@@ -80,10 +81,11 @@ export function fieldOffsets(struct: StructType): readonly number[] {
   return layoutOf(struct).offsets;
 }
 
-/** Whether the size depends on a type argument. */
+/** Whether the size depends on a type argument, or on the width of package simd's vectors. */
 export function hasVariableSize(type: Type): boolean {
-  if (type.kind === "typeParam") return true;
-  if (type.kind === "named" && type.typeArgs.length === 0 && type.outerTypeArgs.length === 0) return false;
+  if (type.kind === "typeParam" || isVectorMark(type)) return true;
+  const isPlain = type.kind === "named" && type.typeArgs.length === 0 && type.outerTypeArgs.length === 0;
+  if (isPlain && !type.obj.pkg?.importsSimd) return false;
   const underlying = under(type);
   // An instance of a type that had an error has no size.
   if (underlying === invalidType) return type.kind === "named";

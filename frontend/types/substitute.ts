@@ -1,5 +1,5 @@
-// Replaces type parameters with types. It never looks inside a defined type, only at its arguments, so it ends on
-// recursive types too.
+// Replaces type parameters with types, and portable vectors with those of one width. It never looks inside a defined
+// type, only at its arguments, so it ends on recursive types too.
 
 import { arrayOf, pointerTo, signatureOf, sliceOf } from "./construct.ts";
 import { Func, Variable } from "./entities.ts";
@@ -7,6 +7,8 @@ import { Interface } from "./interface.ts";
 import type { FuncType, InterfaceType, Term, Type, TypeParam, UnderlyingType } from "./model.ts";
 import { instantiate } from "./named.ts";
 import type { FuncObj, VarObj } from "./objects.ts";
+import { under } from "./predicates.ts";
+import { simdBehindObject, type Width } from "./widths.ts";
 
 /** Like `map`, but returns `items` itself if no item changes. */
 function mapShared<T>(items: readonly T[], change: (item: T) => T): readonly T[] {
@@ -23,7 +25,11 @@ function mapShared<T>(items: readonly T[], change: (item: T) => T): readonly T[]
 export class Substitution {
   private readonly results = new Map<Type, Type>();
 
-  constructor(params: readonly TypeParam[], args: readonly Type[]) {
+  constructor(
+    params: readonly TypeParam[],
+    args: readonly Type[],
+    readonly width: Width | null = null,
+  ) {
     for (let i = 0; i < params.length && i < args.length; i++) this.results.set(params[i], args[i]);
   }
 
@@ -47,8 +53,11 @@ export class Substitution {
     if (type.kind !== "named") return this.applyLiteral(type);
     const typeArgs = this.applyAll(type.typeArgs);
     const outerTypeArgs = this.applyAll(type.outerTypeArgs);
-    if (typeArgs === type.typeArgs && outerTypeArgs === type.outerTypeArgs) return type;
-    return instantiate(type, typeArgs, outerTypeArgs);
+    const width = type.width ?? (this.width && simdBehindObject(type.obj) && this.width);
+    if (typeArgs === type.typeArgs && outerTypeArgs === type.outerTypeArgs && width === type.width) return type;
+    const vector =
+      type.obj.pkg?.path === "simd" && type.underlying.kind === "struct" && width?.vectorFor(type.underlying);
+    return vector || instantiate(type, typeArgs, outerTypeArgs, width);
   }
 
   applyAll(types: readonly Type[]): readonly Type[] {
@@ -60,6 +69,8 @@ export class Substitution {
       case "basic":
         return type;
       case "struct": {
+        const vector = this.width?.vectorFor(type);
+        if (vector) return under(vector);
         const fields = this.applyVariables(type.fields);
         return fields === type.fields ? type : { kind: "struct", fields };
       }

@@ -5,11 +5,11 @@ import { constantString } from "../../frontend/constant/index.ts";
 import type { CheckedPackage } from "../../frontend/session.ts";
 import { type Expr, unparen } from "../../frontend/syntax/ast.ts";
 import type { FileSet } from "../../frontend/syntax/source.ts";
+import { walkSyntax } from "../../frontend/syntax/walk.ts";
 import { typeString } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
 import type { Package } from "../../frontend/types/objects.ts";
 import type { Place } from "./facts.ts";
-import { walkSyntax } from "./syntax-walk.ts";
 
 const deepestShown = 30;
 

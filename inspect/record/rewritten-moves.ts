@@ -3,10 +3,10 @@
 
 import { type Expr, type Stmt, startOf } from "../../frontend/syntax/ast.ts";
 import type { Pos, SourceFile } from "../../frontend/syntax/source.ts";
+import { walkSyntax } from "../../frontend/syntax/walk.ts";
 import type { Obj } from "../../frontend/types/objects.ts";
 import type { FunctionScope, Variable } from "../../middle/closures/captures.ts";
 import { indentAt, type Splice, sourceText } from "./splices.ts";
-import { walkSyntax } from "./syntax-walk.ts";
 
 export interface Moves {
   readonly splices: readonly Splice[];

@@ -6,6 +6,7 @@
 import type { CheckedPackage } from "../../frontend/session.ts";
 import type { Decl, FuncLit, Ident, RangeStmt } from "../../frontend/syntax/ast.ts";
 import type { FileSet, Pos, SourceFile } from "../../frontend/syntax/source.ts";
+import { type Syntax, walkSyntax } from "../../frontend/syntax/walk.ts";
 import { typeString } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
 import type { Obj } from "../../frontend/types/objects.ts";
@@ -18,7 +19,6 @@ import { symbolOf } from "./closures.ts";
 import type { FuncFacts, RewrittenFile, RewrittenLine } from "./facts.ts";
 import { moveToHeap } from "./rewritten-moves.ts";
 import { applySplices, indentAt, type Splice, sourceText } from "./splices.ts";
-import { type Syntax, walkSyntax } from "./syntax-walk.ts";
 
 /** How one function's text reaches variables, where that is not by their plain names. */
 type Reach = Map<Obj | null, "pointer" | "in place">;

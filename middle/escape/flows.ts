@@ -164,6 +164,7 @@ export class FlowGraph {
         this.overwrite(args[0], pos);
         break;
       case Op.Zero:
+      case Op.MaskedStore:
         this.overwrite(args[0], pos);
         break;
       case Op.PtrToInt:

@@ -14,7 +14,7 @@ import {
   looseDefer,
   type Value,
 } from "../ssa/ir.ts";
-import { isFloatTy, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
+import { isFloatTy, isVectorTy, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import { type Arch, scalarSignature } from "../ssa/signature.ts";
 import type { Escapes } from "./analyse.ts";
 import { shareBytes } from "./share-bytes.ts";
@@ -25,7 +25,7 @@ const wordLayout = plainLayout(8, 8);
 
 /** The runtime has boxes ready for small numbers, the empty string and nil slices. Gives its function for this one. */
 function boxingFunction({ kind, name, layout }: AllocInfo, first: Ty): { name: string; words: number } | null {
-  if (kind !== "box" || first === Ty.V128) return null;
+  if (kind !== "box" || isVectorTy(first)) return null;
   if (first !== Ty.Ptr) return sizeOfTy(first) === layout.size ? { name: "allocWord", words: 1 } : null;
   if (name === "string") return { name: "allocString", words: 2 };
   return name.startsWith("[]") ? { name: "allocSlice", words: 3 } : null;

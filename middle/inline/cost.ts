@@ -4,7 +4,7 @@ import { firstArgument, isClosureObject, sameSignature } from "../analysis/calls
 import { Frequencies } from "../frequency/frequencies.ts";
 import type { Decoder, Encoder } from "../ssa/encode.ts";
 import { type CallInfo, Exit, type Func, FuncFlag, type InlineSite, type Position, type Value } from "../ssa/ir.ts";
-import { hasTrait, Op, Trait, Ty } from "../ssa/ops.ts";
+import { hasTrait, isVectorTy, Op, Trait, Ty } from "../ssa/ops.ts";
 import type { Signature } from "../ssa/signature.ts";
 import { headOf } from "./head.ts";
 
@@ -23,6 +23,8 @@ export const budgets = {
   knownCallback: 400,
   /** It is given a short string, on which it would do the same work each time. */
   constantText: 400,
+  /** A call passes vectors through the stack, and keeps none in a register. */
+  vectors: 400,
   /** A profile shows much time just below the call. */
   hot: 500,
   /** Divided among the places that call the literal. */
@@ -163,10 +165,14 @@ function steeringOf(condition: Value): number {
     : 0;
 }
 
-function largestBudget({ flags, callbacks, steering, returnsFunction }: Candidate): number {
+export const passesVectors = ({ params, results, stackSize }: Signature): boolean =>
+  stackSize > 0 && [...params, ...results].some(({ type }) => isVectorTy(type));
+
+function largestBudget({ signature, flags, callbacks, steering, returnsFunction }: Candidate): number {
   if ((flags & (FuncFlag.Literal | FuncFlag.Inline)) !== 0) return budgets.literal;
   if ((flags & FuncFlag.Hot) !== 0) return budgets.hot;
   if (callbacks !== 0) return budgets.knownCallback;
+  if (passesVectors(signature)) return budgets.vectors;
   if (steering !== 0) return budgets.constantText;
   return returnsFunction ? budgets.returnsFunction : budgets.inLoop;
 }

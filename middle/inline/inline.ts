@@ -18,6 +18,7 @@ import {
   isMarked,
   leastRelevance,
   mayInline,
+  passesVectors,
   sizeOfFunc,
 } from "./cost.ts";
 import { type Splice, spliceCalls } from "./splice.ts";
@@ -133,6 +134,7 @@ class Inliner {
     if (cost <= budgets.tiny || (candidate.flags & FuncFlag.Inline) !== 0) return true;
     if (call.call.heat === Heat.Hot && cost <= budgets.hot) return true;
     if (call.call.heat === Heat.Cold && candidate.headCost > 0) return false;
+    if (cost <= budgets.vectors && passesVectors(candidate.signature)) return true;
     if (candidate.returnsObject && cost <= budgets.returnsObject) return true;
     if (candidate.returnsFunction && cost <= budgets.returnsFunction) return true;
     if ((candidate.flags & FuncFlag.Literal) !== 0) {

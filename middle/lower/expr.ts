@@ -125,7 +125,9 @@ export function staticFunction(f: Frame, expr: Expr): { readonly fn: FuncObj; re
   }
   if (expr.kind !== "Ident" || expr.obj?.kind !== "func") return null;
   const typeArgs = (expr.typeArgs ?? []).map((type) => f.declaration.concrete(type));
-  return { fn: expr.obj, symbol: functionSymbol(symbols, expr.obj, typeArgs) };
+  const { width } = f.declaration;
+  const fn = width?.implementationOf(expr.obj) ?? expr.obj;
+  return { fn, symbol: functionSymbol(symbols, fn, typeArgs, width) };
 }
 
 /** In an instance the method is that of the type argument. A generic method comes instantiated. */

@@ -1,7 +1,7 @@
 // The state of lowering one function: where its variables are, and where its jumps go.
 
 import type { Expr, Stmt } from "../../frontend/syntax/ast.ts";
-import { defaultType, type Substitution } from "../../frontend/types/index.ts";
+import { defaultType, type Substitution, simdBehindObject, type Width } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
 import type { VarObj } from "../../frontend/types/objects.ts";
 import type { CaptureContext, Captures, FunctionScope, Variable } from "../closures/captures.ts";
@@ -37,6 +37,10 @@ export class Declaration implements CaptureContext {
     return this.symbols.release;
   }
 
+  get width(): Width | null {
+    return this.substitution?.width ?? null;
+  }
+
   concrete(type: Type | null): Type {
     if (type === null) throw new Error("an expression has no type");
     return this.substitution === null ? defaultType(type) : this.substitution.apply(defaultType(type));
@@ -44,9 +48,10 @@ export class Declaration implements CaptureContext {
 }
 
 /** Every empty object has the same address. */
-export function storageSymbol(symbols: Symbols, global: VarObj): string {
+export function storageSymbol({ symbols, width }: Declaration, global: VarObj): string {
   if (global.linkname !== null) symbols.pulled.add(global);
-  return shapeOf(global.type).size === 0 ? "runtime.zerobase" : globalSymbol(global);
+  if (shapeOf(global.type).size === 0) return "runtime.zerobase";
+  return globalSymbol(global) + (width !== null && simdBehindObject(global) ? width.suffix : "");
 }
 
 export interface Targets {
@@ -106,9 +111,10 @@ export class Frame {
 
   locateVariable(obj: VarObj): Place {
     if (obj.role !== "global") return this.placeOf(this.variableOf(obj));
-    const storage = storageSymbol(this.b.symbols, obj);
-    if (obj.linkname === null) this.debugging?.global(globalSymbol(obj), obj.type, storage);
-    return placeAt(this.b.global(storage, shapeOf(obj.type).size), obj.type);
+    const storage = storageSymbol(this.declaration, obj);
+    const type = this.declaration.concrete(obj.type);
+    if (obj.linkname === null) this.debugging?.global(type === obj.type ? globalSymbol(obj) : storage, type, storage);
+    return placeAt(this.b.global(storage, shapeOf(type).size), type);
   }
 
   /** Says where the variable is from here on. */

@@ -3,17 +3,17 @@
 import { debuggerAnchor } from "../../abi/dwarf.ts";
 import type { Expr } from "../../frontend/syntax/ast.ts";
 import type { Pos } from "../../frontend/syntax/source.ts";
-import { Substitution } from "../../frontend/types/index.ts";
-import type { Type } from "../../frontend/types/model.ts";
+import { Substitution, simdBehindObject, type Width } from "../../frontend/types/index.ts";
+import type { FuncType, Type } from "../../frontend/types/model.ts";
 import type { FuncObj, Package } from "../../frontend/types/objects.ts";
 import { analyseFunction } from "../closures/captures.ts";
 import { functionItem } from "../metadata/items.ts";
-import { globalSymbol, typeArgList } from "../metadata/names.ts";
+import { globalSymbol, methodSymbol, typeArgList } from "../metadata/names.ts";
 import { pointerWords, shapeOf } from "../metadata/shape.ts";
 import { FuncFlag } from "../ssa/ir.ts";
-import { Ty } from "../ssa/ops.ts";
+import { Op, Ty } from "../ssa/ops.ts";
 import { alignUp } from "../ssa/signature.ts";
-import { Builder, type Operand, placeAt } from "./builder.ts";
+import { Builder, type FuncShape, type Operand, placeAt } from "./builder.ts";
 import { noteRuntimeRecords } from "./debugging.ts";
 import { openDeferFrame } from "./defer.ts";
 import { evaluateAs } from "./expr.ts";
@@ -24,6 +24,7 @@ import { leaveRangeBody } from "./range-func.ts";
 import { lowerStatement } from "./stmt.ts";
 import { generatedPosition, type Symbols } from "./symbols.ts";
 import { weighSource } from "./weight.ts";
+import { branchOnWidth, simdInSyntax, widthsFor } from "./widths.ts";
 
 const specialFlags = new Map([
   // `recover` sees through these.
@@ -41,13 +42,18 @@ export const perIterationMinor = 22;
 export const hasDirective = (fn: FuncObj, name: string): boolean =>
   fn.directives.some((directive) => directive.name === name);
 
-export function requestInstance(symbols: Symbols, name: string, generic: FuncObj, typeArgs: readonly Type[]): string {
-  return symbols.request(name, () =>
-    lowerFunction(symbols, generic, name, new Substitution(generic.type.typeParams, typeArgs)),
-  );
+/** `width` is that of a function whose signature reaches a portable vector. */
+export function requestInstance(
+  symbols: Symbols,
+  name: string,
+  generic: FuncObj,
+  typeArgs: readonly Type[],
+  width: Width | null = null,
+): string {
+  return symbols.request(name, () => lowerFunction(symbols, generic, name, typeArgs, width));
 }
 
-/** Sees to it that a declared function or method gets compiled, here or by its own package. */
+/** Sees to it that a declared function or method gets compiled, here or by its own package, and for every width. */
 export function requestFunction(symbols: Symbols, fn: FuncObj, name: string): string {
   const intrinsic = intrinsicFor(fn, name);
   if (!fn.hasBody && intrinsic === null) {
@@ -59,18 +65,34 @@ export function requestFunction(symbols: Symbols, fn: FuncObj, name: string): st
     symbols.request(name, () => {});
   } else {
     symbols.items.add(functionItem(fn));
-    symbols.roots.add(name);
-    symbols.request(name, () =>
-      intrinsic === null ? lowerFunction(symbols, fn, name, null) : defineIntrinsic(symbols, fn, name, intrinsic),
-    );
+    const widths = widthsFor(symbols, simdBehindObject(fn));
+    for (const width of widths.length === 0 ? [null] : widths) {
+      const own = width === null ? name : symbolAtWidth(fn, width);
+      symbols.roots.add(own);
+      symbols.request(own, () =>
+        intrinsic === null
+          ? lowerFunction(symbols, fn, own, null, width)
+          : defineIntrinsic(symbols, fn, own, intrinsic),
+      );
+    }
   }
   return name;
 }
 
+function symbolAtWidth(fn: FuncObj, width: Width): string {
+  const { receiver } = fn.type;
+  if (receiver === null) return globalSymbol(fn) + width.suffix;
+  return methodSymbol(new Substitution([], [], width).apply(receiver.type), fn);
+}
+
+const shapeOfFunction = (type: FuncType): FuncShape => ({
+  params: type.receiver === null ? paramTypes(type) : [type.receiver.type, ...paramTypes(type)],
+  results: resultTypes(type),
+});
+
 /** A function that names another package's intrinsic through a linkname is defined by each that does. */
 function defineIntrinsic(symbols: Symbols, fn: FuncObj, name: string, intrinsic: Intrinsic): void {
-  const receiver = fn.type.receiver === null ? [] : [fn.type.receiver.type];
-  const shape = { params: [...receiver, ...paramTypes(fn.type)], results: resultTypes(fn.type) };
+  const shape = shapeOfFunction(fn.type);
   const isOwn = fn.linkname === null || hasDirective(fn, "funcval:c");
   const flags =
     FuncFlag.Shared |
@@ -80,10 +102,17 @@ function defineIntrinsic(symbols: Symbols, fn: FuncObj, name: string, intrinsic:
   b.return(intrinsic(b, b.parameters(), shape.results));
 }
 
-export function functionSymbol(symbols: Symbols, fn: FuncObj, typeArgs: readonly Type[]): string {
-  const name = globalSymbol(fn);
+/** `callersWidth` is that of the code which names the function. */
+export function functionSymbol(
+  symbols: Symbols,
+  fn: FuncObj,
+  typeArgs: readonly Type[],
+  callersWidth: Width | null,
+): string {
+  const width = callersWidth && simdBehindObject(fn) && callersWidth;
+  const name = width === null ? globalSymbol(fn) : symbolAtWidth(fn, width);
   if (typeArgs.length === 0) return requestFunction(symbols, fn, name);
-  return requestInstance(symbols, name + typeArgList(typeArgs), fn, typeArgs);
+  return requestInstance(symbols, name + typeArgList(typeArgs), fn, typeArgs, width);
 }
 
 /** The flags of all the code that is written in a package. */
@@ -92,13 +121,34 @@ export const flagsOfPackage = ({ dependencies }: Symbols, pkg: Package | null): 
   (pkg?.path === "runtime" ? FuncFlag.Runtime : FuncFlag.None) |
   (pkg?.isStandard ? FuncFlag.Standard : FuncFlag.None);
 
-export function lowerFunction(symbols: Symbols, fn: FuncObj, name: string, substitution: Substitution | null): void {
+/** `typeArgs` makes it an instance, which belongs to no package. */
+export function lowerFunction(
+  symbols: Symbols,
+  fn: FuncObj,
+  name: string,
+  typeArgs: readonly Type[] | null,
+  width: Width | null,
+): void {
   const { body } = symbols.session.declarationOf(fn);
   if (body === null) throw new Error(`${name} has no body`);
+  const substitution = (typeArgs ?? width) && new Substitution(fn.type.typeParams, typeArgs ?? [], width);
+  const widths = widthsFor(symbols, width === null ? simdInSyntax(fn.pkg, body) : null);
+  if (widths.length > 0) {
+    const flags = FuncFlag.Wrapper | FuncFlag.NoInline | (typeArgs === null ? 0 : FuncFlag.Shared);
+    const shape = shapeOfFunction(substitution?.applySignature(fn.type) ?? fn.type);
+    const b = new Builder(symbols, name, shape, flags, symbols.position(fn.pos));
+    const params = b.parameters();
+    branchOnWidth(b, widths, (each) => {
+      const copy = symbols.request(name + each.suffix, (own) => lowerFunction(symbols, fn, own, typeArgs, each));
+      b.return(b.call(Op.Call, copy, params, shape.results));
+      b.abandon();
+    });
+    return;
+  }
   const unwanted =
     (hasDirective(fn, "go:norace") ? FuncFlag.Racing | FuncFlag.Watched : 0) |
     (hasDirective(fn, "funcval:preemptible") ? FuncFlag.Runtime : 0);
-  const inherited = (substitution === null ? 0 : FuncFlag.Shared) | (flagsOfPackage(symbols, fn.pkg) & ~unwanted);
+  const inherited = (typeArgs === null ? 0 : FuncFlag.Shared) | (flagsOfPackage(symbols, fn.pkg) & ~unwanted);
   const perIteration = (pos: Pos) => symbols.session.languageMinor(fn.pkg, pos) >= perIterationMinor;
   const declaration = new Declaration(symbols, name, inherited, substitution, perIteration, (context) =>
     analyseFunction(fn.type, body, context),

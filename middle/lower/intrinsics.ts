@@ -158,7 +158,7 @@ export function intrinsicFor(fn: FuncObj, symbol: string): Intrinsic | null {
   const rule: Rule | null =
     inC !== undefined
       ? (b, args, result) => b.callScalars(Op.CallC, inC.text, args, result === Ty.Void ? [] : [result])
-      : (rules.get(symbol) ?? (fn.hasBody ? simdRule(fn) : atomicRule(symbol)));
+      : (rules.get(symbol) ?? (fn.hasBody ? null : (simdRule(fn) ?? atomicRule(symbol))));
   if (rule === null) return null;
   return (b, args, results) => {
     const first = results.length === 0 ? Ty.Void : (shapeOf(results[0]).scalars?.[0].type ?? Ty.Void);

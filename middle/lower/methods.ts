@@ -12,6 +12,7 @@ import { Op, Ty } from "../ssa/ops.ts";
 import { type Builder, generateFunc, type Operand, operandOf, placeAt } from "./builder.ts";
 import { buildFuncval } from "./closures.ts";
 import { requestFunction, requestInstance } from "./function.ts";
+import { intrinsicFor } from "./intrinsics.ts";
 import { followPath, inMemory, type Location, throughPointer, valueAt } from "./places.ts";
 import type { Symbols } from "./symbols.ts";
 
@@ -24,9 +25,11 @@ export function declaredMethod(symbols: Symbols, method: FuncObj): string {
   if (receiver === undefined) throw new Error(`${method.name} is not a concrete method`);
   const name = methodSymbol(receiver, method);
   const base = receiver.kind === "pointer" ? receiver.elem : receiver;
-  return method.origin === null || base.kind !== "named"
-    ? requestFunction(symbols, method, name)
-    : requestInstance(symbols, name, method.origin, [...base.typeArgs, ...method.typeArgs]);
+  if (method.origin === null || base.kind !== "named") return requestFunction(symbols, method, name);
+  const typeArgs = [...base.typeArgs, ...method.typeArgs];
+  return typeArgs.length === 0
+    ? requestFunction(symbols, method.origin, name)
+    : requestInstance(symbols, name, method.origin, typeArgs, base.width);
 }
 
 /** What the selected method takes as its receiver. */
@@ -39,8 +42,11 @@ export function receiverFor(b: Builder, x: Location, selection: Selection): Oper
 
 export function callMethod(b: Builder, method: FuncObj, receiver: Operand, args: readonly Operand[]): Operand[] {
   const results = resultTypes(method.type);
-  if (!isInterface(receiver.type))
-    return b.call(Op.Call, declaredMethod(b.symbols, method), [receiver, ...args], results);
+  if (!isInterface(receiver.type)) {
+    const operands = [receiver, ...args];
+    const intrinsic = method.hasBody ? null : intrinsicFor(method, method.name);
+    return intrinsic?.(b, operands, results) ?? b.call(Op.Call, declaredMethod(b.symbols, method), operands, results);
+  }
   const [table, data] = receiver.parts;
   const index = underAs(receiver.type, "interface").methods.findIndex(
     ({ name, pkg }) => name === method.name && (isExported(name) || pkg?.path === method.pkg?.path),

@@ -106,7 +106,7 @@ function ownValue(f: Frame, expr: Expr, type: Type, globals: KnownGlobals): Writ
       if (expr.op !== "&") return null;
       if (operand.kind === "CompositeLit") return literalValue(f, operand, type, globals);
       const variable = name.kind === "Ident" ? name.obj : null;
-      return variable?.kind === "var" ? addressOf(() => storageSymbol(symbols, variable)) : null;
+      return variable?.kind === "var" ? addressOf(() => storageSymbol(f.declaration, variable)) : null;
     }
     case "Call": {
       if (!expr.fun.isType) return null;

@@ -19,6 +19,7 @@ export class DataWriter {
 
   integer(offset: number, size: number, value: number | bigint): number {
     if (value === 0 || value === 0n) return offset + size;
+    if (size > 8) return this.integer(this.integer(offset, 8, value), size - 8, BigInt(value) >> 64n);
     word.setBigUint64(0, BigInt(value), true);
     let bytes = "";
     for (let at = 0; at < size; at++) bytes += String.fromCharCode(word.getUint8(at));

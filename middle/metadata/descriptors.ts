@@ -2,7 +2,7 @@
 // A descriptor is a common header, a part that depends on the kind, the header of the method table, any arrays of the
 // kind (fields, parameters, interface methods), and the methods.
 
-import { abi, abiConstants, mapTypeLayout } from "../../abi/library.ts";
+import { abi, abiConstants, mapTypeLayout, uncommonFlags } from "../../abi/library.ts";
 import {
   arrayOf,
   fieldOffsets,
@@ -39,7 +39,7 @@ import {
   underAs,
 } from "./kinds.ts";
 import { displayName, linkName, methodKey, methodSymbol, utf8 } from "./names.ts";
-import { pointerWords, shapeOf } from "./shape.ts";
+import { isVector, pointerWords, shapeOf } from "./shape.ts";
 
 /** Where descriptors go. Each function sees to it that a symbol gets defined, and gives its name. */
 export interface TypeSink {
@@ -147,6 +147,7 @@ function writeDescriptor(symbols: TypeSink, out: DataWriter, type: Type): number
   out.integer(table + abi.UncommonType.Mcount, 2, methods.length);
   out.integer(table + abi.UncommonType.Xcount, 2, methods.filter(({ obj }) => isExported(obj.name)).length);
   out.integer(table + abi.UncommonType.Moff, 4, end - table);
+  if (isVector(type)) out.integer(table + uncommonFlags.offset, 2, uncommonFlags.vector);
   const owner = ownerOfTable(type);
   for (const selection of methods) {
     const method = selection.obj as FuncObj;

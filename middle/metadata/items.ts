@@ -1,11 +1,12 @@
 // An item is the least that a build can ask a package to compile:
 //
-//   F, T.M   a declared function or method, with the literals in it
+//   F, T.M   a declared function or method, with the literals in it, for every width of vectors
 //   T:M      what the method tables of T and *T hold for M, which may be promoted: its type and its wrappers
 //   init     the variables, their initialisers and the `init` functions
 //
 // Instances, descriptors and other wrappers belong to no item. Whichever item needs one defines it.
 
+import { simdBehindObject } from "../../frontend/types/index.ts";
 import type { NamedType, Type } from "../../frontend/types/model.ts";
 import type { FuncObj } from "../../frontend/types/objects.ts";
 import { memberName } from "./names.ts";
@@ -31,7 +32,9 @@ export function functionItem(fn: FuncObj): Item {
 export function ownerOfTable(type: Type): NamedType | null {
   const base = baseOf(type);
   const isPlain = base.kind === "named" && base.obj.pkg !== null && base.obj.localIndex === 0;
-  return isPlain && base.typeArgs.length === 0 && base.typeParams.length === 0 ? base : null;
+  return isPlain && base.typeArgs.length === 0 && base.typeParams.length === 0 && !simdBehindObject(base.obj)
+    ? base
+    : null;
 }
 
 export const tableItem = ({ obj }: NamedType, method: FuncObj): Item =>

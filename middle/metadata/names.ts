@@ -32,7 +32,12 @@ export function typeArgList(args: readonly Type[], outer: readonly Type[] = []):
 
 function localName(type: NamedType, link: boolean): string {
   const { name, localIndex } = type.obj;
-  return name + typeArgList(type.typeArgs, type.outerTypeArgs) + (link && localIndex > 0 ? `·${localIndex}` : "");
+  return (
+    name +
+    (type.width?.suffix ?? "") +
+    typeArgList(type.typeArgs, type.outerTypeArgs) +
+    (link && localIndex > 0 ? `·${localIndex}` : "")
+  );
 }
 
 const linkNames = new WeakMap<Type, string>();

@@ -4,7 +4,7 @@
 import { alignOf, fieldOffsets, sizeOf, under } from "../../frontend/types/index.ts";
 import { BasicKind, type StructType, type Type } from "../../frontend/types/model.ts";
 import type { Layout } from "../ssa/ir.ts";
-import { Ty } from "../ssa/ops.ts";
+import { Ty, vectorTy } from "../ssa/ops.ts";
 import type { Passable, Scalar } from "../ssa/signature.ts";
 
 /** No target has more argument registers, so a type with more scalars never needs to be split. */
@@ -85,12 +85,12 @@ export function pointerWords(layout: Layout, offset: number): number[] {
   return result;
 }
 
-/** Package simd marks its types by their first field. Its masks have an integer after that, with a bit for each lane. */
+/** Package simd/archsimd marks its vectors and masks by their first field. */
 export function isVector(named: Type): boolean {
   const type = under(named);
   if (type.kind !== "struct" || type.fields.length !== 2) return false;
-  const [mark, lanes] = type.fields.map((field) => field.type);
-  return mark.kind === "named" && mark.obj.name === "_simd" && mark.obj.pkg?.path === "simd" && lanes.kind === "array";
+  const mark = type.fields[0].type;
+  return mark.kind === "named" && mark.obj.pkg?.path === "simd/archsimd" && /^v\d+$/.test(mark.obj.name);
 }
 
 function split(named: Type, size: number): readonly Scalar[] | null {
@@ -106,7 +106,7 @@ function split(named: Type, size: number): readonly Scalar[] | null {
       if (type.length === 0) return [];
       return type.length === 1 && shapeOf(type.elem).splits ? shapeOf(type.elem).scalars : null;
     case "struct":
-      return isVector(type) ? words(Ty.V128) : splitStruct(type);
+      return isVector(type) ? words(vectorTy(size)) : splitStruct(type);
     default:
       return words(Ty.Ptr);
   }

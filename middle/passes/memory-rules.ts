@@ -38,7 +38,7 @@ function readConstantData(r: Rewriter, address: Value, offset: number, type: Ty)
   const data = address.op === Op.Addr ? r.context.data(address.symbol) : null;
   const start = address.aux + offset;
   const size = sizeOfTy(type);
-  if (data === null || !data.readOnly || type === Ty.V128 || start < 0 || start + size > data.size) return null;
+  if (data === null || !data.readOnly || start < 0 || start + size > data.size) return null;
   let bits = 0n;
   for (const datum of data.contents) {
     if (datum.offset >= start + size) break;

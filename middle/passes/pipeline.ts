@@ -5,6 +5,7 @@ import { fuseProducts } from "../fusing/fuse.ts";
 import { removeUnreachable } from "../ssa/cfg.ts";
 import { type AllocInfo, type Func, FuncFlag } from "../ssa/ir.ts";
 import { verify } from "../ssa/verify.ts";
+import { vectorise } from "../vectorise/vectorise.ts";
 import { addBarriers } from "./barriers.ts";
 import { combineMemory } from "./combine-memory.ts";
 import { tidyControlFlow } from "./control-flow.ts";
@@ -15,6 +16,7 @@ import { forwardLoads } from "./forward-loads.ts";
 import { fuseRanges } from "./fuse-ranges.ts";
 import { hoistInvariants } from "./hoist.ts";
 import { convertBranches } from "./if-conversion.ts";
+import { expandImmediates } from "./immediates.ts";
 import { isolateRecovery } from "./isolate-recovery.ts";
 import type { Pass, PassContext } from "./pass.ts";
 import { promote } from "./promote.ts";
@@ -28,7 +30,6 @@ import { removeStringTests } from "./string-tests.ts";
 import { threadJumps } from "./thread-jumps.ts";
 import { unmaskSlices } from "./unmask.ts";
 import { unrollLoops } from "./unroll.ts";
-import { vectorise } from "./vectorise.ts";
 import { resolveViews } from "./views.ts";
 
 export type { Pass, PassContext };
@@ -63,6 +64,7 @@ const unreachable: Pass = { name: "unreachable", run: removeUnreachable };
 const deadCode: Pass = { name: "dead-code", run: removeDeadCode };
 const recovery: Pass = { name: "isolate-recovery", run: isolateRecovery };
 const race: Pass = { name: "race", run: callDetector };
+const immediates: Pass = { name: "immediates", run: expandImmediates };
 const views: Pass = { name: "views", run: resolveViews };
 /** Last, as nothing may come between a store and its mark. */
 const barriers: Pass = { name: "barriers", run: addBarriers };
@@ -81,7 +83,7 @@ export const requiredEarlyPasses: readonly Pass[] = [
   deadCode,
 ];
 
-export const requiredLatePasses: readonly Pass[] = [deadCode, views, race, recovery, barriers];
+export const requiredLatePasses: readonly Pass[] = [deadCode, views, immediates, race, recovery, barriers];
 
 const isInRegistersForGc = ({ kind, isInMemoryForGc }: AllocInfo): boolean =>
   (kind === "variable" && !isInMemoryForGc) || kind === "temporary" || kind === "closure";
@@ -130,6 +132,7 @@ export const latePasses: readonly Pass[] = [
   tidy,
   thenSimplify("vectorise", vectorise),
   { name: "sink", run: sinkValues },
+  immediates,
   race,
   recovery,
   barriers,

@@ -14,12 +14,10 @@ import {
   type Position,
   type Value,
 } from "./ir.ts";
-import { Op, opInfo } from "./ops.ts";
+import { Op, opInfo, tyCount } from "./ops.ts";
 import type { Passed, Signature } from "./signature.ts";
 
 const definition = 0;
-/** A `Ty` is packed below an opcode or a register. */
-const typeCount = 9;
 
 export class Encoder {
   private readonly items: (number | string)[] = [];
@@ -81,7 +79,7 @@ export class Encoder {
   }
 
   private passed({ type, register, offset, block }: Passed): void {
-    this.number((register + 1) * typeCount + type);
+    this.number((register + 1) * tyCount + type);
     if (register >= 0) return;
     this.number(offset);
     this.flag(block !== null);
@@ -165,8 +163,8 @@ export class Decoder {
 
   private passed(): Passed {
     const packed = this.number();
-    const type = packed % typeCount;
-    const register = Math.floor(packed / typeCount) - 1;
+    const type = packed % tyCount;
+    const register = Math.floor(packed / tyCount) - 1;
     if (register >= 0) return { type, register, offset: 0, block: null };
     return { type, register, offset: this.number(), block: this.flag() ? this.layout() : null };
   }
@@ -274,7 +272,7 @@ export function encodeFunc(fn: Func): string {
   let blocks = 0;
   const writeValue = (value: Value): void => {
     valueNumbers[value.id] = values++;
-    out.number(value.op * typeCount + value.type);
+    out.number(value.op * tyCount + value.type);
     out.position(value.pos);
     out.number(value.aux);
     encodePayload(out, value);
@@ -313,9 +311,9 @@ export function decodeFunc(text: string): Func {
     const block = fn.newBlock(input.position());
     for (let left = input.number(); left > 0; left--) {
       const packed = input.number();
-      const op = Math.floor(packed / typeCount);
+      const op = Math.floor(packed / tyCount);
       values.push(
-        fn.append(block, op, packed % typeCount, [], input.position(), input.number(), decodePayload(input, op)),
+        fn.append(block, op, packed % tyCount, [], input.position(), input.number(), decodePayload(input, op)),
       );
     }
   }

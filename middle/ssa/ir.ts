@@ -4,7 +4,6 @@
 import type { FlowFacts } from "./cfg.ts";
 import type { Op, Ty } from "./ops.ts";
 import type { Signature } from "./signature.ts";
-import type { VectorLoop } from "./vector.ts";
 
 /** Immutable, and shared between values. */
 export interface Position {
@@ -94,7 +93,7 @@ export interface CallInfo {
   readonly guesses?: readonly Guess[];
 }
 
-export type Payload = bigint | string | Layout | AllocInfo | CallInfo | VectorLoop | null;
+export type Payload = bigint | string | Layout | AllocInfo | CallInfo | null;
 
 export class Value {
   constructor(
@@ -122,9 +121,6 @@ export class Value {
   }
   get call(): CallInfo {
     return this.payload as CallInfo;
-  }
-  get vector(): VectorLoop {
-    return this.payload as VectorLoop;
   }
 
   /** Turns the value into another operation in place, so that its users need no change. */

@@ -11,17 +11,22 @@ export enum Ty {
   Ptr,
   F32,
   F64,
-  /** A vector of package simd. Its only constant is zero, and a call passes it on the stack. */
+  /** Vectors hold no pointers, and a call passes them on the stack. The wider two are only for amd64. */
   V128,
+  V256,
+  V512,
 }
 
-const tySizes = [0, 1, 2, 4, 8, 8, 4, 8, 16];
+const tySizes = [0, 1, 2, 4, 8, 8, 4, 8, 16, 32, 64];
+export const tyCount = tySizes.length;
 export const sizeOfTy = (type: Ty): number => tySizes[type];
 export const isFloatTy = (type: Ty): boolean => type === Ty.F32 || type === Ty.F64;
 export const isFloatOrVector = (type: Ty): boolean => type >= Ty.F32;
+export const isVectorTy = (type: Ty): boolean => type >= Ty.V128;
+export const vectorTy = (size: number): Ty => tySizes.indexOf(size);
 
 export enum Op {
-  /** `bits`: an integer sign-extended from its width, or a float's IEEE bits, unsigned. */
+  /** `bits`: an integer or a vector sign-extended from its width, or a float's IEEE bits, unsigned. */
   Const,
   /** The address of `symbol`, plus `aux` bytes. */
   Addr,
@@ -184,13 +189,11 @@ export enum Op {
   /** (call): its scalar result number `aux`. A call's results follow it directly. */
   Result,
 
-  /** (bytes, operands...): runs the loop `vector` over that many bytes of each array. Only late passes see it. */
-  Vector,
-
-  /** An operation of simd.ts, which `aux` names together with the type of the lanes. */
+  /** An operation of simd.ts, which `aux` names. The processor has it only where the source or a test before it says so. */
   Simd,
-  /** The same, for one that needs a test of the processor first on amd64. */
-  NewerSimd,
+  /** (address, mask), and (address, mask, vector): they touch only the lanes that the mask has. `aux` is as for `Simd`. */
+  MaskedLoad,
+  MaskedStore,
 
   /** (address, I64 size) at offset `aux`: under -race, the source reads or writes there, even if the code no longer does. */
   WatchRead,
@@ -304,9 +307,9 @@ const rows: readonly (readonly [arity: number, traits: number, ops: readonly Op[
   [3, Reads | Writes | Effect, [Op.AtomicCas]],
   [1, Effect, [Op.NilCheck, Op.Check, Op.MarkCard, Op.KeepAlive, Op.Leak]],
   [2, Effect, [Op.BoundsCheck, Op.WatchRead, Op.WatchWrite]],
-  [-1, Reads | Writes | Effect, [Op.Vector]],
-  [-1, Pure, [Op.Simd]],
-  [-1, Pure | Guarded, [Op.NewerSimd]],
+  [-1, Pure | Guarded, [Op.Simd]],
+  [2, Reads | Effect, [Op.MaskedLoad]],
+  [3, Reads | Writes | Effect, [Op.MaskedStore]],
   [-1, Reads | Writes | Effect | Trait.Call, [Op.Call, Op.CallClosure, Op.CallCode, Op.CallC]],
 ];
 

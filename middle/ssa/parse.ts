@@ -18,6 +18,7 @@ import {
 } from "./ir.ts";
 import { hasTrait, isFloatTy, Op, Trait, Ty } from "./ops.ts";
 import { type Passed, type Signature, scalarSignature } from "./signature.ts";
+import { parseSimdName } from "./simd.ts";
 
 const tokenPattern = /\/\/.*|"(?:[^"\\]|\\.)*"|->|<-|-?\d[\w.]*(?:(?<=e)[+-]\d+)?|[A-Za-z_][\w.]*|\S/g;
 const nowhere: Position = { file: "", line: 0, column: 0, inlined: null };
@@ -205,8 +206,8 @@ class BodyParser {
     const op = line.member<Op>(Op, line.next());
     const type = isType(line.peek()) ? parseType(line) : Ty.Void;
     const payload = parsePayload(line, op, type);
+    let aux = op === Op.Simd ? (parseSimdName(line.string()) ?? line.fail("unknown operation on vectors")) : 0;
     const args = line.names();
-    let aux = 0;
     if (line.accept("[")) {
       aux = line.number();
       line.expect("]");

@@ -4,7 +4,7 @@ import { floatFromBits } from "./bits.ts";
 import { type Block, Exit, type Func, FuncFlag, Heat, type Layout, type Position, type Value } from "./ir.ts";
 import { hasTrait, isFloatTy, Op, Trait, Ty } from "./ops.ts";
 import { type Passed, type Signature, scalarSignature } from "./signature.ts";
-import { printVectorLoop } from "./vector.ts";
+import { simdName } from "./simd.ts";
 
 export interface PrintOptions {
   readonly positions?: boolean;
@@ -74,8 +74,8 @@ function printPayload(value: Value): string {
     case Op.Move:
     case Op.Zero:
       return printLayout(value.layout);
-    case Op.Vector:
-      return `${typeName(value.vector.type)} ${printVectorLoop(value.vector)}`;
+    case Op.Simd:
+      return quote(simdName(value.aux));
     case Op.Alloc: {
       const { kind, name, layout, zeroed, pinned } = value.alloc;
       return `${kind} ${quote(name)} ${printLayout(layout)}${zeroed ? "" : " unzeroed"}${pinned ? " pinned" : ""}`;
@@ -118,7 +118,7 @@ export function printFunc(fn: Func, options: PrintOptions = {}): string {
         value.type === Ty.Void ? "" : typeName(value.type),
         printPayload(value),
         list(value.args),
-        value.aux !== 0 || indexedOps.has(value.op) ? `[${value.aux}]` : "",
+        (value.aux !== 0 && value.op !== Op.Simd) || indexedOps.has(value.op) ? `[${value.aux}]` : "",
       ];
       lines.push(`  ${line(parts, value.pos)}`);
     }

@@ -2,7 +2,7 @@
 // registers whole or not at all, so the assignment is made while Go's types are still known.
 
 import type { Layout } from "./ir.ts";
-import { isFloatTy, sizeOfTy, Ty } from "./ops.ts";
+import { isFloatTy, isVectorTy, sizeOfTy, Ty } from "./ops.ts";
 
 export type Arch = "amd64" | "arm64";
 
@@ -53,7 +53,7 @@ export function assignSignature(arch: Arch, params: readonly Passable[], results
     for (const value of values) {
       const { scalars } = value;
       // To reflect, a vector is a struct with an array in it.
-      if (scalars !== null && value.size > 0 && !scalars.some(({ type }) => type === Ty.V128)) {
+      if (scalars !== null && value.size > 0 && !scalars.some(({ type }) => isVectorTy(type))) {
         const floatCount = scalars.filter((scalar) => isFloatTy(scalar.type)).length;
         if (floats + floatCount <= limit.floats && ints + scalars.length - floatCount <= limit.ints) {
           for (const { type } of scalars) {

@@ -2,7 +2,7 @@
 
 import { signed, unsigned } from "./bits.ts";
 import type { Func, Value } from "./ir.ts";
-import { hasTrait, isFloatTy, Op, sizeOfTy, Trait, Ty } from "./ops.ts";
+import { hasTrait, isFloatTy, isVectorTy, Op, sizeOfTy, Trait, Ty } from "./ops.ts";
 
 /** `a`, `b` and `c` are the operands' types, Void where there are fewer. */
 type Typing = (result: Ty, a: Ty, b: Ty, c: Ty) => boolean;
@@ -56,8 +56,9 @@ const rows: readonly (readonly [ops: readonly Op[], typing: Typing])[] = [
   [[Op.AtomicAdd, Op.AtomicSwap, Op.AtomicAnd, Op.AtomicOr], (t, a, b) => isAtomic(t) && a === Ptr && b === t],
   [[Op.AtomicCas], (t, a, b, c) => t === I8 && a === Ptr && isAtomic(b) && b === c],
   [[Op.BoundsCheck], (t, a, b) => t === Void && a === I64 && b === I64],
-  [[Op.Vector], (t, a) => (t === Void || isInt(t)) && a === I64],
-  [[Op.Simd, Op.NewerSimd], (t, a) => (t === Ty.V128 && a !== Void) || (t === I32 && a === Ty.V128)],
+  [[Op.Simd], (t, a) => t !== Void && a !== Void && (isVectorTy(t) || isVectorTy(a))],
+  [[Op.MaskedLoad], (t, a, b) => isVectorTy(t) && a === Ptr && b === t],
+  [[Op.MaskedStore], (t, a, b, c) => t === Void && a === Ptr && isVectorTy(b) && c === b],
   [[Op.Check], (t, a) => t === Void && a === I8],
 ];
 

@@ -191,20 +191,43 @@ FUNCTION(fv_morestack)
 	ret
 END(fv_morestack)
 
+// All of the first 16 vector registers, and the masks.
+.macro wide_state instruction
+	mov	$0x66, %eax
+	xor	%edx, %edx
+	\instruction (%rsp)
+.endm
+
 // A signal handler has pushed the address of the interrupted instruction.
 FUNCTION(runtime.preemptEntry)
 	push	%rbp
 	mov	%rsp, %rbp
 	pushfq
-	push	%r12	// these three only for yieldWhenInterrupted to look at
+	push	%r12	// these three for yieldWhenInterrupted to look at
 	push	%r13
 	push	%r15
 	sub	$VOLATILE_SIZE, %rsp
 	and	$-16, %rsp
 	save_volatile %rsp, 0
 	cld
+	mov	runtime.wideStateSize(%rip), %ecx
+	jrcxz	1f
+	// xrstor also leaves the upper parts unused if they were, which keeps code without AVX fast.
+	mov	%rsp, %r12
+	sub	%rcx, %rsp
+	and	$-64, %rsp
+	mov	%rsp, %rdi
+	xor	%eax, %eax
+	rep stosb
+	wide_state xsave
+	vzeroupper
 	call	runtime.yieldWhenInterrupted
-	restore_volatile %rsp, 0
+	wide_state xrstor
+	mov	%r12, %rsp
+	mov	-16(%rbp), %r12
+	jmp	2f
+1:	call	runtime.yieldWhenInterrupted
+2:	restore_volatile %rsp, 0
 	lea	-8(%rbp), %rsp
 	popfq
 	pop	%rbp

@@ -22,6 +22,10 @@ func scrub()
 // jumpToFrame abandons every frame below fp.
 func jumpToFrame(fp, pc uintptr)
 
+// wideStateSize is the room that preemptEntry needs for the vector and mask registers. It is 0 without
+// AVX, whatever GODEBUG hides, and compiled code tests it too.
+var wideStateSize uint32
+
 // preemptEntry saves every register around a call of yieldWhenInterrupted.
 func preemptEntry()
 

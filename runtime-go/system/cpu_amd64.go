@@ -23,6 +23,31 @@ func initCPU(hwcap uintptr) {
 	if cpu.X86.HasAVX2 {
 		enableAVX2()
 	}
+	wideStateSize = measureWideState()
+	if cpu.X86.HasAVX2 {
+		vectorBytes = 32
+	}
+	// Earlier processors with AVX-512 slow down for it.
+	if cpu.X86.HasAVX2 && cpu.X86.HasAVX512 && cpu.X86.HasAVX512VBMI2 {
+		vectorBytes = 64
+	}
+}
+
+// vectorBytes is the most that a vectorised loop may do at once.
+var vectorBytes uint8
+
+func measureWideState() uint32 {
+	const hasXGETBV, stateLeaf, upper128, upper256 = 1 << 27, 13, 2, 6
+	if _, _, features, _ := cpuCPUID(1, 0); features&hasXGETBV == 0 {
+		return 0
+	}
+	for _, part := range [...]uint32{upper256, upper128} {
+		if readXCR0()&(1<<part) != 0 {
+			size, offset, _, _ := cpuCPUID(stateLeaf, part)
+			return offset + size
+		}
+	}
+	return 0
 }
 
 // Compiled code tests these, and calls the functions below or the library's on a processor that lacks an instruction.

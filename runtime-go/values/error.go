@@ -138,6 +138,10 @@ func panicshift() {
 	panic(errorString("negative shift amount"))
 }
 
+func panicImmediate() {
+	panic(errorString("out-of-range immediate for simd intrinsic"))
+}
+
 func panicwrap(message string) {
 	panic(plainError(message))
 }

@@ -1,6 +1,6 @@
 // Visits the statements and expressions of a syntax tree, for a reader that cares about only a few kinds.
 
-import type { Decl, Expr, Stmt } from "../../frontend/syntax/ast.ts";
+import type { Decl, Expr, Stmt } from "./ast.ts";
 
 export type Syntax = Expr | Stmt | Decl;
 
