@@ -2,7 +2,7 @@
 
 import type { Value } from "../../middle/ssa/ir.ts";
 import { isVectorTy, Op, sizeOfTy, type Ty, vectorTy } from "../../middle/ssa/ops.ts";
-import { type Lane, laneOf, operationOf, resultLaneOf, Simd, simdName } from "../../middle/ssa/simd.ts";
+import { immediateRange, type Lane, laneOf, operationOf, resultLaneOf, Simd, simdName } from "../../middle/ssa/simd.ts";
 import type { Printer } from "../emit/printer.ts";
 import { Bank, type Location, Move, type Operand, type Print, Role } from "../machine.ts";
 import type { Selector } from "./selector.ts";
@@ -47,23 +47,25 @@ export interface SimdSelection {
 
 const commuting = new Set([Simd.And, Simd.Or, Simd.Xor, Simd.Add, Simd.Mul, Simd.MulAdd, Simd.Equal, Simd.NotEqual]);
 
-function resolve(row: Row | undefined, form: Form): string | undefined {
-  if (row === undefined || typeof row === "string") return row;
-  const { name, family, isFloat } = form.lane;
-  return resolve(
-    typeof row === "function" ? row(form) : (row[name] ?? row[family] ?? (isFloat ? undefined : row.integer)),
-    form,
-  );
+/** Undefined where the row has nothing for the form. */
+export function rowText(simd: SimdSelection, row: Row | undefined, form: Form): string | undefined {
+  if (row === undefined) return undefined;
+  if (typeof row === "function") return rowText(simd, row(form), form);
+  const { lane, constant } = form;
+  if (typeof row === "string") return row.replaceAll("*", simd.laneName(lane)).replaceAll("#i", `${constant}`);
+  return rowText(simd, row[lane.name] ?? row[lane.family] ?? (lane.isFloat ? undefined : row.integer), form);
 }
 
 function linesFor(simd: SimdSelection, { op, aux, type, args }: Value): [lines: string, size: number] {
   const last = args[args.length - 1];
   const size = Math.max(...[type, ...args.map((arg) => arg.type)].map(sizeOfTy));
-  const constant = last.op === Op.Const ? BigInt.asUintN(8 * sizeOfTy(last.type), last.bits) : null;
+  // An immediate is out of range only after a check that always fails.
+  const range = BigInt(immediateRange(operationOf(aux), laneOf(aux))) || 1n << 64n;
+  const constant = last.op === Op.Const ? BigInt.asUintN(8 * sizeOfTy(last.type), last.bits) % range : null;
   const row = op === Op.Simd ? simd.table[operationOf(aux)] : op === Op.MaskedLoad ? simd.maskedLoad : simd.maskedStore;
-  const lines = resolve(row, { lane: laneOf(aux), to: resultLaneOf(aux), size, constant });
+  const lines = rowText(simd, row, { lane: laneOf(aux), to: resultLaneOf(aux), size, constant });
   if (lines === undefined) throw new Error(`no instruction does ${simdName(aux)} on ${size} bytes`);
-  return [lines.replaceAll("*", simd.laneName(laneOf(aux))).replaceAll("#i", `${constant}`), size];
+  return [lines, size];
 }
 
 const placeholder = /\{(k?)([xywztuXYW])(\d*)\}/g;

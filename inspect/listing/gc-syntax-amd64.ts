@@ -17,7 +17,8 @@ const renamed: Readonly<Record<string, string>> = {
 function register(name: string): string {
   const [, number] = /^%r(\d+)/.exec(name) ?? [];
   if (number !== undefined) return `R${number}`;
-  if (/^%[xy]mm/.test(name)) return name[1].toUpperCase() + name.slice(4);
+  if (/^%[xyz]mm/.test(name)) return name[1].toUpperCase() + name.slice(4);
+  if (/^%k/.test(name)) return name.slice(1).toUpperCase();
   return name.replace(/^%[re]?(?:([a-d])[xl]|(\w\w)l?)$/, (_, letter, pair) => pair ?? `${letter}x`).toUpperCase();
 }
 
@@ -47,7 +48,11 @@ function mnemonic(name: string, operands: readonly string[]): string {
 
 export function amd64ToGc({ name: words, operands: written }: Pick<Line, "name" | "operands">): Instruction {
   const [name, prefix] = words.split(" ").reverse();
-  const operands = written.map(operand);
-  const op = (prefix === undefined ? "" : `${prefix.toUpperCase()}; `) + mnemonic(name, written);
+  // A mask is an operand before the one that it follows here, and zeroing is a suffix.
+  const operands = written
+    .flatMap((text) => (text.endsWith("}") ? text.replace("{z}", "").split(/[{}]/, 2).reverse() : text))
+    .map(operand);
+  const zeroing = written.at(-1)?.endsWith("{z}") ? ".Z" : "";
+  const op = (prefix === undefined ? "" : `${prefix.toUpperCase()}; `) + mnemonic(name, written) + zeroing;
   return { op, operands: /^cmp[bwlq]$/.test(name) ? operands.reverse() : operands };
 }

@@ -2,6 +2,8 @@
 // Keystone knows no outside symbols, so each is replaced by a stand-in, and its place is reported as a relocation.
 
 import type { Arch } from "../../middle/ssa/signature.ts";
+import { encodeNewer } from "./evex.ts";
+import { splitOperands } from "./instruction.ts";
 
 /** Bytes that the linker fills in, wholly or in part. Its bits are zero here, as in an object file. */
 export interface Relocation {
@@ -30,7 +32,10 @@ const origin = 0x1000_0000;
 /** Stand-ins count up from here. They need all four bytes, as an address does. */
 const standIn = 0x7b5d_3e10;
 const symbolWithOffset = String.raw`(?:"[^"]*"|[A-Za-z_.][\w.]*)(?:[+-]\d+)?`;
-const amd64Tokens = new RegExp(String.raw`%\w+|\$\((${symbolWithOffset})\)|(${symbolWithOffset})|(\d+)(?![\d)])`, "g");
+const amd64Tokens = new RegExp(
+  String.raw`%\w+|\{z\}|\$\((${symbolWithOffset})\)|(${symbolWithOffset})|(\d+)(?![\d)])`,
+  "g",
+);
 const hex = (value: number | bigint): string => `0x${value.toString(16)}`;
 
 function encodeAmd64(assemble: Assemble, text: string): Encoding {
@@ -46,7 +51,7 @@ function encodeAmd64(assemble: Assemble, text: string): Encoding {
     const symbol = immediate ?? plain;
     return symbol === undefined ? token : (immediate ? "$" : "") + hex(standIn + symbols.push(symbol));
   });
-  const bytes = Buffer.from(assemble(`${mnemonic} ${numeric}`));
+  const bytes = Buffer.from(encodeNewer(mnemonic, splitOperands(numeric)) ?? assemble(`${mnemonic} ${numeric}`));
   const relocations = symbols.map((symbol, index) => {
     const offset = bytes.lastIndexOf(new Uint8Array(Uint32Array.of(standIn + index + 1).buffer));
     if (offset < 0) throw new Error(`no place for ${symbol} in the bytes of "${text}"`);

@@ -31,6 +31,7 @@ const finalRules = groupByOp([
   ...derivedPointerRules,
   ...divisionRules,
   ...scaleRules,
+  ...simdRules,
 ]);
 
 /** How many phis are searched for their one input. */

@@ -322,6 +322,47 @@ func nearEdge(room int) []byte {
 
 func restoreFaults() { debug.SetPanicOnFault(false) }
 
+type Number interface{ Integer | float32 | float64 }
+
+// scattered gives numbers of which most are alike, so that a search goes on for a while.
+func scattered[T Number](count int, rarity uint64) []T {
+	list := make([]T, count)
+	for i := range list {
+		noise = noise*6364136223846793005 + 1442695040888963407
+		if list[i] = 1; noise>>20%rarity == 0 {
+			list[i] = T(int64(noise) >> (noise >> 12 & 63))
+		}
+	}
+	return list
+}
+
+// tryLoop calls a loop with arrays of several lengths, some too short and some overlapping.
+func tryLoop[X, Y, Out Number, Total Integer](loop func([]X, []Y, []Out, X, int, uint) Total) {
+	for round, count := range [...]int{3, 16, 33, 70, 129, 150, 260, 300} {
+		rarity := uint64(1 + round%2*90)
+		x, y, out := scattered[X](count+40, rarity), scattered[Y](count+round%3-round/7*99, rarity), scattered[Out](count+40, 1)
+		whole := out
+		if same, ok := any(x).([]Out); ok && round%3 != 0 {
+			whole, out = same, same[[...]int{7, 8, 9, 39}[noise>>40&3]:]
+		}
+		func() {
+			defer catch()
+			see(loop(x[8:][:count], y, out, x[0], count+round%2, uint(noise>>50&15)))
+		}()
+		for _, number := range whole {
+			if number != number {
+				number = 7
+			}
+			mixNumber(number)
+		}
+		see(hash)
+	}
+}
+
+func mixNumber[T Number](number T) {
+	mix(*(*uint64)(unsafe.Pointer(&[8]T{number})))
+}
+
 var hidden uintptr
 
 // compilers.ts changes this for a build with -N, which makes deferred calls at the closing brace.

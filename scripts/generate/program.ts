@@ -4,6 +4,7 @@ import { declaration } from "./forms/assignments.ts";
 import { edges } from "./forms/edges.ts";
 import { programMark } from "./forms/functions.ts";
 import { lines } from "./forms/lines.ts";
+import { loops } from "./forms/loops.ts";
 import { memory } from "./forms/memory.ts";
 import { statement, unmarked } from "./marks.ts";
 import { withPrelude } from "./prelude.ts";
@@ -32,6 +33,7 @@ export function generate(seed: number): Program {
   body.unshift(statement("r = g.i"));
   body.push(...draft.random.some(2, 4, () => scope.statement(edges)));
   body.push(scope.statement(draft.random.oneIn(4) ? lines : memory));
+  body.push(...draft.random.some(1, 2, () => scope.statement(loops)));
   while (draft.room > 0) body.push(scope.statement());
   return { seed, text: withBody(body.join("") + scope.observe(scope.variables)) + draft.declarations.join("") };
 }
