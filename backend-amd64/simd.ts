@@ -40,8 +40,7 @@ const half =
   (verb: "extract" | "insert", index: number): Row =>
   ({ size }) =>
     `v${verb}f${size === 64 ? "64x4" : "128"} $${index},${verb === "insert" ? "{Y}," : ""}{x},{z}`;
-/** A move of the whole register takes AVX-512's form for the width, and one of memory for the lanes. */
-const zeroingMove = ({ lane }: Form) => `vmovdqu${8 * lane.size}`;
+const laneMove = ({ lane }: Form) => `vmovdqu${8 * lane.size}`;
 const toMask = (lines: string) => `${lines},%k1; vpmovm2# %k1,{z}`;
 /** `#` becomes the letter of an integer of the lanes' size. */
 const asIntegers =
@@ -137,7 +136,7 @@ const table: SimdSelection["table"] = {
     ({ lane }) => `${lane.size < 4 ? "vpblendvb" : lane.size === 4 ? "vblendvps" : "vblendvpd"} {y},{X},{w},{z}`,
     asIntegers(() => "vpblendm# {x},{w},{z}{{ky}}"),
   ),
-  [Simd.Masked]: byWidth(bitwise("and"), (form) => `${zeroingMove(form)} {x},{z}{{ky}}{Z}`),
+  [Simd.Masked]: byWidth(bitwise("and"), (form) => `${laneMove(form)} {x},{z}{{ky}}{Z}`),
   [Simd.Compress]: asIntegers(() => "vpcompress# {x},{z}{{ky}}{Z}"),
   [Simd.Expand]: asIntegers(() => "vpexpand# {x},{z}{{ky}}{Z}"),
   [Simd.ToBits]: ({ lane, size }) =>
@@ -192,12 +191,10 @@ export const simd: SimdSelection = {
   table,
   maskedLoad: byWidth(
     (form) => `${maskedMove(form)} {X},{y},{z}`,
-    (form) => `${zeroingMove(form)} {X},{z}{{ky}}{Z}`,
+    (form) => `${laneMove(form)} {X},{z}{{ky}}{Z}`,
   ),
-  maskedStore: byWidth(
-    (form) => `${maskedMove(form)} {w},{y},{X}`,
-    (form) => `${zeroingMove(form)} {w},{X}{{ky}}`,
-  ),
+  maskedStore: (form) =>
+    form.size === 64 || form.lane.size < 4 ? `${laneMove(form)} {w},{X}{{ky}}` : `${maskedMove(form)} {w},{y},{X}`,
   laneName: laneLetters,
   registerName: (register, type, size) => registerName(register, size ?? (isVectorTy(type) ? sizeOfTy(type) : 8)),
   memory(s, value, role) {

@@ -10,11 +10,12 @@ import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import { type Code, refuse } from "./code.ts";
 import { type Bound, readsBack, type Stream, type Survey } from "./survey.ts";
 
-const widestVector = 64;
 const pageSize = 4096;
 
 export class Guards {
   private knownCount: Value | null = null;
+  /** Each written stream, with another of its stride that it may come near. */
+  private readonly neighbours: (readonly [Stream, Stream])[] = [];
   private readonly copies = new Map<Value, Value>();
 
   constructor(
@@ -99,10 +100,17 @@ export class Guards {
       for (const other of streams.filter(({ stores }, at) => at < index || (at > index && stores.length === 0))) {
         if (other.key !== written.key && ![...other.loads, ...other.stores].some(({ value }) => reaches(value)))
           continue;
-        if (other.stride === written.stride) this.keepInStep(written, other);
+        if (other.stride === written.stride) this.neighbours.push([written, other]);
         else this.keepApart(written, this.addressOf(other), code.op(Op.Mul, this.count, other.stride));
       }
     }
+  }
+
+  /** What must hold for a round of so many iterations not to miss its own stores. */
+  allowRoundsOf(iterations: number): Value[] {
+    return this.neighbours.flatMap(
+      ([written, other]) => this.keepInStep(written, other, iterations * written.stride) ?? [],
+    );
   }
 
   private bound({ op, x, y, slope }: Bound, fewest: number): void {
@@ -135,19 +143,18 @@ export class Guards {
   }
 
   /** A vector's loads all come before its stores, so it is mostly safe to write behind what is read. */
-  private keepInStep(written: Stream, other: Stream): void {
+  private keepInStep(written: Stream, other: Stream, bytes: number): Value | null {
     const { code } = this;
     const onlyReads = other.stores.length === 0;
     const readsFirst = onlyReads && other.loads.every(({ order }) => order < written.stores[0].order);
-    const lowest = readsFirst ? 1 : 1 - widestVector;
+    const lowest = readsFirst ? 1 : 1 - bytes;
     if (other.key === written.key) {
       const distance = written.start - other.start;
-      if (distance >= lowest && distance < widestVector) refuse();
-      return;
+      return distance >= lowest && distance < bytes ? refuse() : null;
     }
     const distance = code.op(Op.Sub, this.number(this.addressOf(written)), this.number(this.addressOf(other)));
-    const isApart = code.test(Op.LeU, code.int(widestVector - lowest), code.op(Op.Sub, distance, lowest));
+    const isApart = code.test(Op.LeU, code.int(bytes - lowest), code.op(Op.Sub, distance, lowest));
     const mayCoincide = onlyReads && !readsFirst && !readsBack(other, written);
-    this.require(mayCoincide ? code.op(Op.Or, isApart, code.test(Op.Eq, distance, 0)) : isApart);
+    return mayCoincide ? code.op(Op.Or, isApart, code.test(Op.Eq, distance, 0)) : isApart;
   }
 }

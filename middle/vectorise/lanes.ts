@@ -283,7 +283,8 @@ export class Lanes {
   /** What is out of range comes out as it does for a scalar. */
   private truncated(x: Value, from: Lane, to: Lane): Numbers {
     const { v } = this;
-    if (to.size === 8 && (from.size < 8 || v.isAvx2)) refuse();
+    if (to.size === 8 && (v.isAvx2 || v.laneSize < 8)) refuse();
+    if (from.size < to.size) return this.truncated(this.convert(x, from, floatLane(Ty.F64)), floatLane(Ty.F64), to);
     if (from.size < v.laneSize) return this.integers.any(this.convert(x, from, to));
     const saturates = v.isNeon && to.size < from.size;
     const vector = saturates

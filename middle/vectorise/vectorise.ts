@@ -160,9 +160,9 @@ class Vectoriser {
     if (needed * leastGain > (scalar * count) / 2) refuse();
   }
 
-  /** Leads from `code` into the vectors, if the processor has them and the condition holds. */
-  private enter(code: Code, v: Vectors, condition: Value, otherwise: Code): void {
-    code.require(condition, otherwise, biases.predictable / 2);
+  /** Leads from `code` into the vectors, if the processor has them and the conditions hold. */
+  private enter(code: Code, v: Vectors, conditions: readonly Value[], otherwise: Code): void {
+    for (const condition of conditions) code.require(condition, otherwise, biases.predictable / 2);
     if (this.arch === "amd64") {
       const widest = code.add(Op.Load, Ty.I8, [code.add(Op.Addr, Ty.Ptr, [], 0, "runtime.vectorBytes")]);
       code.require(code.test(Op.LeU, code.int(v.size, Ty.I8), widest), otherwise, biases.predictable / 2);
@@ -183,6 +183,7 @@ class Vectoriser {
         .map((stream) => prepareStore(lanes, stream));
       for (const write of writes) write();
       this.requireGain(v);
+      const distances = guards.allowRoundsOf(v.count);
 
       const end = code.op(Op.And, guards.count, -v.count);
       done.args = [state[0], loop.op(Op.Add, done, v.count)];
@@ -191,7 +192,7 @@ class Vectoriser {
       const iterations = last.op(Op.Sub, end, state[0]);
       const reached = [end, ...finishes.map((finish, index) => finish(state[index + 1], iterations))];
       const [skipped, join] = [code.fresh(), code.fresh()];
-      this.enter(code, v, code.test(Op.LtS, state[0], end), skipped);
+      this.enter(code, v, [code.test(Op.LtS, state[0], end), ...distances], skipped);
       skipped.jump(join);
       last.jump(join);
       code.block = join.block;
@@ -226,7 +227,7 @@ class Vectoriser {
     const reached = found.op(Op.Add, done, lane);
     found.jump(join);
     through.jump(join);
-    this.enter(code, v, code.test(Op.LeS, code.int(v.count), guards.count), this.failed);
+    this.enter(code, v, [code.test(Op.LeS, code.int(v.count), guards.count)], this.failed);
     code.block = join.block;
     return code.add(Op.Phi, Ty.I64, [reached, guards.count]);
   }

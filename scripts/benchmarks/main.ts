@@ -9,7 +9,7 @@ import { writeChart, writeTable } from "./document.ts";
 import { compareLibrary } from "./library.ts";
 import { compareLoops } from "./loops.ts";
 import { type Row, type Settings, speedOf } from "./measure.ts";
-import { compareApplications, comparePauses, comparePrograms, compareScript } from "./programs.ts";
+import { compareApplications, compareJobs, comparePauses, comparePrograms, compareScript } from "./programs.ts";
 import { compareAwkwardPauses, compareGrowth, measureSerialShares } from "./runtime.ts";
 import { compareServers, soakServer } from "./server.ts";
 import { formatTable } from "./table.ts";
@@ -44,6 +44,7 @@ const parts: Readonly<Record<string, Part>> = {
   general: besideGc(comparePrograms, "bench/general"),
   std: besideGc(compareLibrary, "bench/std.txt"),
   kernels: besideGc(compareLibrary, "bench/kernels.txt"),
+  vectors: { tabulate: (settings) => speedTable(["gc", "funcval"], compareJobs("bench/vectors", settings)) },
   gscript: { tabulate: (settings) => speedTable(["Go", "GScript"], compareScript(settings)) },
   arm64: { tabulate: compareLoops, runsOnce: true },
   pauses: { tabulate: comparePauses },

@@ -15,12 +15,14 @@ function build(
   executable: string,
   folder = ".",
   pgo = "off",
-): () => Sample {
+): (...args: string[]) => Sample {
   compile(compiler, ["build", "-C", folder, `-pgo=${pgo}`, "-o", executable, source]);
   const report = `${executable}.peak`;
-  return () => {
+  return (...args) => {
     const start = performance.now();
-    const output = execFileSync("/usr/bin/time", ["-f", "%M", "-o", report, executable], { encoding: "latin1" });
+    const output = execFileSync("/usr/bin/time", ["-f", "%M", "-o", report, executable, ...args], {
+      encoding: "latin1",
+    });
     const seconds = (performance.now() - start) / 1000;
     return { seconds, peakBytes: Number(readFileSync(report, "utf8")) * 1024, output };
   };
@@ -33,6 +35,21 @@ export function* comparePrograms(folder: string, { runs, only, scratch }: Settin
     const source = join(folder, file);
     yield compare(name, runs, build(gc, source, join(scratch, "gc")), build(funcval, source, join(scratch, "funcval")));
   }
+}
+
+/** The module is one program, which lists its jobs, or does the one that it is given. */
+export function* compareJobs(module: string, { runs, only, scratch }: Settings): Iterable<Row> {
+  const [theirs, ours] = [gc, funcval].map((compiler, at) => build(compiler, ".", join(scratch, `app${at}`), module));
+  for (const name of theirs()
+    .output.trim()
+    .split("\n")
+    .filter((job) => only.test(job)))
+    yield compare(
+      name,
+      runs,
+      () => theirs(name),
+      () => ours(name),
+    );
 }
 
 /** Of one run of gc's build. */

@@ -336,6 +336,14 @@ func scattered[T Number](count int, rarity uint64) []T {
 	return list
 }
 
+// tame gives a number that both targets convert to an integer alike.
+func tame[T float32 | float64](x T) T {
+	if x > -1e9 && x < 1e9 {
+		return x
+	}
+	return 0
+}
+
 // tryLoop calls a loop with arrays of several lengths, some too short and some overlapping.
 func tryLoop[X, Y, Out Number, Total Integer](loop func([]X, []Y, []Out, X, int, uint) Total) {
 	for round, count := range [...]int{3, 16, 33, 70, 129, 150, 260, 300} {

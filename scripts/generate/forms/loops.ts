@@ -34,7 +34,8 @@ class Terms {
   }
 
   convert([text, from]: Leaf, type: string): string {
-    if (isFloat(from) && !isFloat(type)) return `${type}(${this.random.pick(["int32", "int32", "int"])}(${text}))`;
+    if (isFloat(from) && !isFloat(type))
+      return `${type}(${this.random.pick(["int32", "int32", "int"])}(tame(${text})))`;
     return from === type ? text : `${type}(${text})`;
   }
 
@@ -47,8 +48,9 @@ class Terms {
     ];
     const other = () => (random.oneIn(isFloat(type) ? 2 : 12) ? random.pick(floats) : random.pick(integers));
     const through = (inner: string) => this.convert([this.of(inner, depth - 1), inner], type);
+    // The conversion keeps arm64 from fusing a product.
     const shared: [number, () => string][] = [
-      [6, () => `(${x()} ${random.pick(["+", "-", "+", "*"])} ${y()})`],
+      [6, () => `${type}(${x()} ${random.pick(["+", "-", "+", "*"])} ${y()})`],
       [3, () => through(other())],
       [2, () => `${random.pick(["min", "max"])}(${x()}, ${y()})`],
       [1, () => `(-${x()})`],
