@@ -8,6 +8,7 @@ import type { Line } from "./emit/lines.ts";
 import { printTables } from "./emit/pc-table.ts";
 import { Printer, type Table } from "./emit/printer.ts";
 import { constantSection } from "./emit/relocatable.ts";
+import { pairTwins } from "./emit/twins.ts";
 import { Frame } from "./frame/frame.ts";
 import { mapFrame } from "./frame/maps.ts";
 import { wrapFrame } from "./frame/regions.ts";
@@ -46,6 +47,7 @@ export function compileFunc(fn: Func, target: Target, { check, isRelocatable = f
   if (check) checkAllocation(fn.name, code, registers);
   wrapFrame(code, registers);
   if (code.hasWideVectors && target.wideVectors !== null) fenceWideVectors(code, target.wideVectors);
+  pairTwins(code);
   const frame = new Frame(fn, code);
   const prefix = labelPrefixOf(fn.name);
   const print = (isLong: boolean) => {

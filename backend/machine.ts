@@ -184,6 +184,8 @@ export class MachineBlock {
   inheritsWideVector = false;
   /** The function's frame, if it has one, is there at the start. */
   startsFramed = true;
+  /** Another block that does the same, and is printed in its place. */
+  twin: MachineBlock | null = null;
 
   constructor(
     readonly index: number,

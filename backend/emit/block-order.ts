@@ -15,7 +15,7 @@ export function destinationOf(start: MachineBlock): MachineBlock {
   // The bound ends a cycle of empty blocks that is no natural loop.
   for (let steps = 0; steps < 16 && isEmpty(block) && block.succs[0].index > block.index; steps++)
     block = block.succs[0];
-  return isEmpty(block) && block.succs[0].loop?.header === block.succs[0] ? block.succs[0] : block;
+  return isEmpty(block) && block.succs[0].loop?.header === block.succs[0] ? block.succs[0] : (block.twin ?? block);
 }
 
 export interface BlockOrder {

@@ -298,6 +298,7 @@ function checkAdd(use: Use): Operand {
 }
 
 function sizeConstant({ c, call }: Use, of: Type, size: () => number): Operand {
+  if (of.kind === "named" && c.pkg.aliasCycles.has(of.obj)) return plainValue(call, uintptrType);
   if (!checkFinite(c, of)) return invalid(call);
   if (hasVariableSize(of)) return plainValue(call, uintptrType);
   if (isTooLarge(of)) return c.fail(call, say`invalid argument: type ${of} is too large`);

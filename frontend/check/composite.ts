@@ -131,29 +131,33 @@ function checkStruct(c: Scope, lit: CompositeLit, struct: StructType, type: Type
   if (!keyed && elements.length < fields.length) c.error(lit.end, `too few values ${where()}`);
 }
 
+const longest = (1n << 63n) - 1n;
+
 /** Gives the length that the elements need. */
 function checkIndexed(c: Scope, elements: readonly Element[], elem: Type, length: number | null): number {
-  const seen = new Set<number>();
-  let next = 0;
-  let needed = 0;
+  const seen = new Set<bigint>();
+  let next = 0n;
+  let needed = 0n;
   for (const { key, value } of elements) {
     let known = true;
     if (key !== null) {
       const before = c.pkg.mistakes.length;
       const index = checkIndexValue(c, key, length);
-      if (index !== null) next = Number(index);
+      if (index !== null) next = index;
       else known = false;
       if (!known && c.pkg.mistakes.length === before) c.error(key, say`index ${key} must be integer constant`);
     } else if (length !== null && next >= length) {
       c.error(value, `index ${next} is out of bounds (>= ${length})`);
       known = false;
     }
-    if (known && seen.has(next)) c.error(key ?? value, `duplicate index ${next} in array or slice literal`);
+    if (known && needed <= longest && seen.has(next))
+      c.error(key ?? value, `duplicate index ${next} in array or slice literal`);
     if (known) seen.add(next);
-    needed = Math.max(needed, ++next);
+    if (++next > longest && needed <= longest) c.error(key ?? value, "array or slice too large");
+    if (next > needed) needed = next;
     checkElement(c, value, elem, "array or slice literal");
   }
-  return needed;
+  return Number(needed);
 }
 
 /** Equal numbers have one key, whatever their kinds. */

@@ -3,7 +3,7 @@
 import type { Entity, Variable } from "../types/entities.ts";
 import type { TypeParam } from "../types/model.ts";
 import type { Scope } from "./scope.ts";
-import type { Initialiser, TypeFlow } from "./state.ts";
+import { type Initialiser, shortestCycle, type TypeFlow } from "./state.ts";
 import { reportCycle } from "./type-validity.ts";
 
 /** Tarjan's strongly connected components. Gives each node the array of its component. */
@@ -32,17 +32,20 @@ function components<T>(roots: Iterable<T>, successors: (node: T) => Iterable<T>)
 /** Repeatedly takes the earliest variable whose dependencies are initialised. `globals` is in source order. */
 export function initialisationOrder(c: Scope, globals: readonly Variable[]): Initialiser[] {
   const referencesOf = (entity: Entity): Iterable<Entity> => c.pkg.references.get(entity)?.entities ?? [];
-  const componentOf = components<Entity>(globals, referencesOf);
+  const constants = [...c.pkg.references.keys()].filter(({ kind }) => kind === "const");
+  const componentOf = components<Entity>([...globals, ...constants], referencesOf);
   const waiting = new Map<Entity[], number>();
   const dependants = new Map<Entity[], Entity[][]>();
   for (const component of new Set(componentOf.values())) {
     const needed = new Set(
       component.flatMap((member) => [...referencesOf(member)].map((next) => componentOf.get(next) ?? component)),
     );
-    const variable = component.filter((member) => member.kind === "var").sort((a, b) => a.pos - b.pos)[0];
+    const variable = component.filter((member) => member.kind !== "func").sort((a, b) => a.pos - b.pos)[0];
     if (needed.delete(component) && variable !== undefined) {
       reportCycle(c, shortestCycle(variable, referencesOf), "initialization cycle for");
     }
+    // A constant can be part of a cycle, but waits for nothing.
+    if (component[0].kind === "const") needed.clear();
     waiting.set(component, needed.size);
     for (const other of needed) dependants.get(other)?.push(component) ?? dependants.set(other, [component]);
   }
@@ -62,17 +65,6 @@ export function initialisationOrder(c: Scope, globals: readonly Variable[]): Ini
     }
   }
   return [...order.values()];
-}
-
-export function shortestCycle(start: Entity, referencesOf: (entity: Entity) => Iterable<Entity>): Entity[] {
-  const paths = new Map([[start, [start]]]);
-  for (const [entity, path] of paths) {
-    for (const next of referencesOf(entity)) {
-      if (next === start) return path;
-      if (!paths.has(next)) paths.set(next, [...path, next]);
-    }
-  }
-  return [start];
 }
 
 /** Reports generic code whose instances would need ever larger type arguments. */

@@ -8,7 +8,6 @@ import type { Type, UnderlyingType } from "../types/model.ts";
 import { DeclaredType } from "../types/named.ts";
 import { isBasic, isInvalid, under } from "../types/predicates.ts";
 import { assign, initialise, newLocal } from "./assign.ts";
-import { shortestCycle } from "./cycles.ts";
 import { value } from "./expr.ts";
 import { declareTypeParams } from "./interface-expr.ts";
 import { type Scope, say } from "./scope.ts";
@@ -23,9 +22,9 @@ export function guardCycle(c: Scope, entity: Entity, work: () => void): void {
   if (start >= 0) {
     // A type's size may need itself by way of declarations that were complete enough to be mentioned.
     const isIndirect = start === resolving.length - 1 && entity.kind === "typeName";
-    const cycle = isIndirect
-      ? shortestCycle(entity, (from) => c.pkg.mentions.get(from) ?? none)
-      : resolving.slice(start);
+    const cycle = isIndirect ? c.pkg.cycleOfMentions(entity) : resolving.slice(start);
+    if (entity.kind === "typeName" && entity.pending !== null)
+      for (const member of cycle) c.pkg.aliasCycles.add(member);
     const ofValues = cycle.every(({ kind }) => kind === "var" || kind === "const");
     const first = cycle.reduce((a, b) => (b.pos < a.pos ? b : a));
     const other = first.kind === "typeName" ? "invalid recursive type" : "invalid cycle in declaration of";
@@ -53,7 +52,12 @@ export function makeConstants(outer: Scope, decl: ConstDecl, earlier: ConstDecl 
         const c = outer.enter();
         c.iota = decl.iota;
         if (source !== decl) c.errorPos = name.pos;
+        const [references, delayed] = [new References(), c.pkg.delayed.length];
+        c.references ??= references;
         resolveConstant(c, obj, source.typeExpr, source.values[i]);
+        // Through len or Sizeof, even a constant may refer to a variable, or have a function literal that does.
+        if (c.references === references && (references.entities.size > 0 || c.pkg.delayed.length > delayed))
+          c.pkg.references.set(obj, references);
         obj.pending = null;
       });
     return obj;

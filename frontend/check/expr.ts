@@ -159,6 +159,7 @@ export function entityOperand(c: Scope, ident: Ident, entity: Entity): Operand {
       c.references?.entities.add(entity);
       return plainValue(ident, entity.type.typeParams.length > 0 ? entity.type : plainSignature(entity.type));
     case "const":
+      if (c.pkg.references.has(entity)) c.references?.entities.add(entity);
       if (entity.type === invalidType || entity.value.kind === "unknown")
         return new Operand(Mode.Invalid, ident, entity.type);
       if (entity !== iotaConstant) return constant(ident, entity.type, entity.value);

@@ -45,6 +45,17 @@ export class References {
   readonly conversions: (readonly [from: Type, to: Type | null])[] = [];
 }
 
+export function shortestCycle(start: Entity, referencesOf: (entity: Entity) => Iterable<Entity>): Entity[] {
+  const paths = new Map([[start, [start]]]);
+  for (const [entity, path] of paths) {
+    for (const next of referencesOf(entity)) {
+      if (next === start) return path;
+      if (!paths.has(next)) paths.set(next, [...path, next]);
+    }
+  }
+  return [start];
+}
+
 export class PackageState implements Namespace {
   readonly members = new Map<string, Entity>();
   /** By the name of the receiver's base type. */
@@ -62,10 +73,12 @@ export class PackageState implements Namespace {
   readonly mistakes: Mistake[] = [];
   /** Fields that share their name with a method. That is reported once, and not where they are used. */
   readonly clashing = new Set<object>();
+  /** Those that an alias needed while it was being resolved, and that need the alias. */
+  readonly aliasCycles = new Set<object>();
   /** The declarations being resolved, outermost first. */
   readonly resolving: Entity[] = [];
   /** The package's own names that each declaration mentioned while it was being resolved. */
-  readonly mentions = new Map<Entity, Set<Entity>>();
+  private readonly mentions = new Map<Entity, Set<Entity>>();
   /** Where each instance of a generic type is first written. */
   readonly instancePlaces = new Map<Type, Pos>();
   /** Checks that need complete types. */
@@ -103,6 +116,10 @@ export class PackageState implements Namespace {
     const from = this.resolving.at(-1);
     if (from === undefined || this.isImported || entity.pkg !== this) return;
     this.mentions.get(from)?.add(entity) ?? this.mentions.set(from, new Set([entity]));
+  }
+
+  cycleOfMentions(start: Entity): Entity[] {
+    return shortestCycle(start, (from) => this.mentions.get(from) ?? []);
   }
 
   declareLocalType(obj: TypeName): void {

@@ -3,6 +3,7 @@
 import type { Expr } from "../syntax/ast.ts";
 import type { Pos } from "../syntax/source.ts";
 import { invalidType } from "../types/basic.ts";
+import type { Entity } from "../types/entities.ts";
 import type { InterfaceType, NamedType, Type } from "../types/model.ts";
 import { DeclaredType } from "../types/named.ts";
 import type { Obj } from "../types/objects.ts";
@@ -61,10 +62,19 @@ function checkDeclaration(c: Scope, type: NamedType, path: NamedType[]): boolean
 function cutCycle(c: Scope, cycle: readonly NamedType[]): void {
   const [first] = cycle;
   const members = cycle.map(({ obj }) => obj);
+  if (c.release >= 28) blameAlias(c, first);
   describeCycle(c, members, "invalid recursive type", c.pkg.instancePlaces.get(first) ?? first.obj.pos);
   // A type that is defined as another has a copy of that one's underlying type, which must go too.
   const cut = cycle.filter((member) => member === first || definitionOf(member).kind === "named");
   for (const { origin } of cut) if (origin instanceof DeclaredType) origin.invalidate();
+}
+
+/** An alias that is declared before the rest of its cycle gets a report of its own. */
+function blameAlias(c: Scope, { obj }: NamedType): void {
+  const cycle = c.pkg.cycleOfMentions(obj as Entity);
+  const earliest = cycle.reduce((a, b) => (b.pos < a.pos ? b : a));
+  const isAlias = earliest.kind === "typeName" && earliest.type.kind === "named" && earliest.type.obj !== earliest;
+  if (isAlias) reportCycle(c, cycle, "invalid recursive type");
 }
 
 /** Reports at the member that comes first in the source, functions aside. */

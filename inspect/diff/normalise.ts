@@ -14,8 +14,8 @@ export interface Normalising {
 const contextRegisters = { amd64: "DX", arm64: "R26" };
 /** Those with a fixed job are left out: the stack and frame pointers, g, and the link register. */
 const registerNames = {
-  amd64: /\b([A-D]X|[SD]I|R(?:[89]|1[01235])|X\d+)\b/g,
-  arm64: /\b(R(?:1?\d|2[0-7])|F\d+)\b/g,
+  amd64: /\b([A-D]X|[SD]I|R(?:[89]|1[01235])|[XYZ]\d+)\b/g,
+  arm64: /\b(R(?:1?\d|2[0-7])|[FV]\d+)\b/g,
 };
 const stackSlot = /^(\$?)(.*\((?:SP|FP|BP|RSP|R29)\))/;
 const readsOnly = /^(CMP[BWLQ]?|CMNW?|TEST.|TSTW?|BT[LQ]|CALL|JMP|PUSHQ|FCMP.|UCOMIS.)$/;
@@ -106,8 +106,10 @@ function renumber(code: readonly Located[], arch: Arch): Located[] {
       return prefix + numbers.get(name);
     };
   };
-  const [integer, float, slot] = [numberer("r"), numberer("f"), numberer("slot")];
-  const register = (name: string) => (/^[XF]\d/.test(name) ? float(name) : integer(name));
+  const [integer, float, slot] = [numberer("r"), numberer(""), numberer("slot")];
+  // The names of a vector register share its number, and keep the letter that tells the width.
+  const register = (name: string) =>
+    /^[XYZFV]\d/.test(name) ? name[0].toLowerCase().replace("x", "f") + float(name.slice(1)) : integer(name);
   return code.map((instruction) => {
     const movesStack = /\.[PW]$/.test(instruction.op);
     const operands = instruction.operands.map((operand) => {

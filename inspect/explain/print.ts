@@ -6,7 +6,7 @@ import { lineKey } from "../account/gc-remarks.ts";
 import type { Exemption } from "../account/search.ts";
 import { counted, placeText } from "../phrases.ts";
 import { type Heat, shareText } from "../profile.ts";
-import type { Place } from "../record/facts.ts";
+import type { Place, VectorLoop } from "../record/facts.ts";
 import { cell, clip, paint, type Style, sourceLine, type View, widthOf, wrap } from "../terminal.ts";
 import type { Allocation } from "./allocations.ts";
 import type { CallOutcome, InterfaceCall } from "./interface-calls.ts";
@@ -117,6 +117,15 @@ class Printer {
     this.lines.push("");
   }
 
+  vectorLoops(name: string, loops: readonly VectorLoop[]): void {
+    this.say(0, `${name}: ${counted(loops.length, "vector loop")}`, "bold");
+    for (const [index, { pos, bits, operations }] of loops.entries()) {
+      this.say(2, `${bits} bits, ${counted(operations, "operation")} in each round (${this.at(pos)})`, "green");
+      if (index + 1 === loops.length || lineKey(loops[index + 1].pos) !== lineKey(pos)) this.quote(4, pos);
+    }
+    this.lines.push("");
+  }
+
   allocation(allocation: Allocation): void {
     const { pos, inlinedAt, chain, advice } = allocation;
     const inlined = inlinedAt === null ? "" : `, inlined at ${this.at(inlinedAt)}`;
@@ -178,6 +187,7 @@ export function printReport({ closures, functions }: Report, view: View): string
   for (const closure of closures) out.closure(closure);
   for (const { name, interfaceCalls } of functions)
     if (interfaceCalls.length > 0) out.interfaceCalls(name, interfaceCalls);
+  for (const { name, vectorLoops } of functions) if (vectorLoops.length > 0) out.vectorLoops(name, vectorLoops);
   let total = 0;
   for (const { name, allocations } of functions) {
     if (allocations.length === 0) continue;

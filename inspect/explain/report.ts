@@ -3,7 +3,15 @@
 import { maxCopiedSize } from "../../middle/closures/captures.ts";
 import type { Access } from "../../middle/closures/rewrite.ts";
 import { comparePlaces, counted } from "../phrases.ts";
-import type { CallFacts, CaptureFacts, ClosureFacts, FuncFacts, PackageRecord, Place } from "../record/facts.ts";
+import type {
+  CallFacts,
+  CaptureFacts,
+  ClosureFacts,
+  FuncFacts,
+  PackageRecord,
+  Place,
+  VectorLoop,
+} from "../record/facts.ts";
 import { type Allocation, allocationsOf } from "./allocations.ts";
 import { type Library, plainPlace } from "./chains.ts";
 import { type InterfaceCall, interfaceCallsOf } from "./interface-calls.ts";
@@ -48,6 +56,7 @@ export interface FunctionReport {
   /** The calls that remain, which may allocate in their turn. */
   readonly calls: readonly (Pick<CallFacts, "kind" | "callee" | "through"> & { readonly pos: Place })[];
   readonly interfaceCalls: readonly InterfaceCall[];
+  readonly vectorLoops: readonly VectorLoop[];
 }
 
 export interface Report {
@@ -164,6 +173,9 @@ export async function reportOn(
       allocations: await allocationsOf(fn, library),
       calls,
       interfaceCalls: fn.methodCalls.length === 0 ? [] : interfaceCallsOf(fn, hostsOf(fn.name)),
+      vectorLoops: fn.vectorLoops
+        .map((loop) => ({ ...loop, pos: plainPlace(loop.pos) }))
+        .sort((a, b) => comparePlaces(a.pos, b.pos) || b.bits - a.bits),
     });
   }
   return { closures, functions };

@@ -3,7 +3,7 @@
 import type { Line } from "../../backend/emit/lines.ts";
 import { gcSymbol, type Instruction, splitOperands } from "./instruction.ts";
 
-const isRegister = (text: string): boolean => /^([xwbhsdqv]\d+(\.\w+)?|[xw]zr|w?sp)$/.test(text);
+const isRegister = (text: string): boolean => /^([xwbhsdqv]\d+(\.\w+(\[\d+\])?)?|[xw]zr|w?sp)$/.test(text);
 const isFloat = (text: string): boolean => /^[bhsdqv]\d/.test(text);
 const shifts: Readonly<Record<string, string>> = { lsl: "<<", lsr: ">>", asr: "->", ror: "@>" };
 const extensions: Readonly<Record<string, string>> = {
@@ -14,8 +14,7 @@ function register(text: string): string {
   if (text === "x28") return "g";
   if (text.endsWith("sp")) return "RSP";
   if (text.endsWith("zr")) return "ZR";
-  const [, lanes, element] = /\.(\d+)(\w)$/.exec(text) ?? [];
-  if (lanes !== undefined) return `V${Number.parseInt(text.slice(1), 10)}.${element.toUpperCase()}${lanes}`;
+  if (text[0] === "v") return text.replace(/\.(\d+)(\w)$/, ".$2$1").toUpperCase();
   return (isFloat(text) ? "F" : "R") + text.slice(1);
 }
 
@@ -39,6 +38,7 @@ function respell(written: readonly string[]): string[] {
 function operand(text: string): string {
   if (isRegister(text)) return register(text);
   if (/^#?:lo12:/.test(text)) return `$lo12:${gcSymbol(text.replace(/^#?:lo12:/, ""))}`;
+  if (text.startsWith("{")) return `[${register(text.slice(1, -1).trim())}]`;
   if (text.startsWith("#")) return `$${text.slice(1)}`;
   if (/^(eq|ne|lt|le|gt|ge|lo|ls|hi|hs|mi|pl|vs|vc|cs|cc)$/.test(text)) return text.toUpperCase();
   if (!text.startsWith("[")) return gcSymbol(text);
@@ -91,11 +91,16 @@ export function arm64ToGc({ name, operands: written }: Pick<Line, "name" | "oper
     return { op: upper + widthOf(first), operands: [operands[2], operands[1], operands[3], operands[0]] };
   }
   operands.reverse();
+  if (written.some((text) => /^v\d/.test(text))) {
+    return {
+      op: /^u?mov$/.test(name) ? "VMOV" : `V${upper}`,
+      operands: operands.map((text) => text.replace(/^F(?=\d+$)/, "V")),
+    };
+  }
   if (Object.hasOwn(extensions, name)) return { op: extensions[name], operands };
   if (name === "mov" || (name === "movz" && !operands[0].includes("<<"))) {
     return { op: first[0] === "w" ? (isRegister(second) ? "MOVWU" : "MOVW") : "MOVD", operands };
   }
-  if (first[0] === "v") return { op: `V${upper}`, operands };
   if (name === "fmov") return { op: upper + widthOf(isFloat(first) ? first : second), operands };
   return { op: upper + (name.includes("cvt") ? widthOf(second) : "") + widthOf(first), operands };
 }

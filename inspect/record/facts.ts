@@ -95,6 +95,14 @@ export interface MethodCall {
   readonly pos: Place;
 }
 
+export interface VectorLoop {
+  /** Of its first operation on vectors, or of the call that this was inlined at. */
+  readonly pos: Place;
+  readonly bits: number;
+  /** On vectors, in one round. */
+  readonly operations: number;
+}
+
 export interface ParamFacts {
   readonly name: string;
   readonly pos: Place;
@@ -148,6 +156,7 @@ export interface FuncFacts {
   /** Those left after optimisation, less the allocator's calls for `objects`. */
   readonly calls: readonly CallFacts[];
   readonly methodCalls: readonly MethodCall[];
+  readonly vectorLoops: readonly VectorLoop[];
   readonly code: Code | null;
   readonly ssa: string | null;
 }

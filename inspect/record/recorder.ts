@@ -35,6 +35,7 @@ import type {
   RecordRequest,
 } from "./facts.ts";
 import { rewriteFiles } from "./rewritten.ts";
+import { vectorLoopsIn } from "./vectors.ts";
 
 /** Without the links of the flow graph. */
 const plainSteps = (chain: Chain | null): Step[] =>
@@ -173,6 +174,7 @@ export class Recorder {
       contextLeak: plainSteps(contextChain),
       calls: [...calls, ...(this.deferred.get(fn) ?? [])],
       methodCalls: this.methodCalls.get(fn) ?? [],
+      vectorLoops: vectorLoopsIn(fn),
       code: compiled && {
         lines: withShortLabels(compiled.lines, labelPrefixOf(fn.name)),
         frameSize: compiled.frameSize,

@@ -65,6 +65,20 @@ const cases = [
 ];
 for (const [text, ...expected] of cases) test(text, () => assert.equal(mistakesIn(generic + text), expected));
 
+for (const [text, ...expected] of [
+  ["const most = 1<<63 - 1; var _ = []int{most - 2: 0, 1}"],
+  ["const most = 1<<63 - 1; var _ = []int{most - 1: 0, 1, 2}", "array or slice too large"],
+  ["const n = len(a); var a [2]int = [2]int{n}", "initialization cycle for n"],
+  ['import "unsafe"; const A = unsafe.Sizeof(func() { _ = A })', "initialization cycle for: A refers to itself"],
+  ["type A = T; type T [1]A", "invalid recursive type A", "invalid recursive type: T refers to itself"],
+  [
+    'import "unsafe"; type A = B; type B = [unsafe.Sizeof(U{})]int; type U [1]A',
+    "invalid recursive type A",
+    "array length unsafe.Sizeof(U{}) (value of type uintptr) must be constant",
+  ],
+])
+  test(`under Go 1.28, ${text}`, () => assert.equal(mistakesIn(text, { release: 28 }), expected));
+
 test("a promoted key depends on the file's version, and inference only on the release", () => {
   const key = `${prelude}var _ = Out{a: 1}`;
   assert.match(
