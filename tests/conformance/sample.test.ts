@@ -4,22 +4,14 @@
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { arches, entry, root, run } from "../support/funcval.ts";
+import { arches, entry, root } from "../support/funcval.ts";
+import { offline } from "../support/programs.ts";
 
 /** Every so many tests of each suite, in the order of their names. */
 const strides = { run: 70, rundir: 60, compile: 120, errorcheck: 120 };
 
 /** These lean on the compiler or the runtime, and testing them does not compile package testing again. */
 const packages = ["iter", "maps", "weak"];
-
-function offline(command, arch) {
-  const script = 'ip link set lo up && exec "$@"';
-  return run("unshare", ["-rn", "sh", "-c", script, "sh", ...command], {
-    cwd: root,
-    env: { GOARCH: arch, FUNCVAL_VERIFY: "1" },
-    timeout: 900_000,
-  });
-}
 
 for (const arch of arches) {
   for (const [suite, stride] of Object.entries(strides)) {

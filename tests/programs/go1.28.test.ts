@@ -4,25 +4,37 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { folderWith, funcval, go128, root } from "../support/funcval.ts";
-import { build, execute, testCases } from "../support/programs.ts";
+import { arches, entry, folderWith, funcval, go128, root } from "../support/funcval.ts";
+import { build, execute, offline, testCases } from "../support/programs.ts";
 
 const env = { GOTOOLCHAIN: go128 };
 const moduleWith = (version, main) => folderWith({ "go.mod": `module m\n\ngo ${version}\n`, "main.go": main });
 
 testCases("go1.28", "on amd64", { arch: "amd64", env });
 
-for (const [name, label, options, runEnv] of [
-  ["every-vector-method", "on arm64", { arch: "arm64" }],
-  ["every-vector-method", "with SSE2 alone", { arch: "amd64" }, { GODEBUG: "cpu.all=off" }],
+for (const [name, label, options, settings = [""]] of [
   ["vectors", "on arm64", { arch: "arm64" }],
   ["library", "on arm64", { arch: "arm64" }],
+  ["widths", "on arm64", { arch: "arm64" }, ["", "simd=0"]],
+  ["widths", "at each narrower width", { arch: "amd64" }, ["simd=0", "cpu.avx512f=off", "cpu.avx2=off", "cpu.all=off"]],
   ["vectors", "unoptimised", { arch: "amd64", flags: ["-gcflags=-N -l"] }],
 ]) {
   test(`go1.28/${name}.go ${label}`, () => {
     const path = join(root, "tests/cases/go1.28", name);
-    const { output } = execute(build(`${path}.go`, { ...options, env }), { ...options, env: runEnv });
-    assert.fixture(output, readFileSync(`${path}.out`, "utf8"));
+    const executable = build(`${path}.go`, { ...options, env });
+    for (const GODEBUG of settings) {
+      const { output } = execute(executable, { ...options, env: { GODEBUG } });
+      assert.fixture(output, readFileSync(`${path}.out`, "utf8"), GODEBUG);
+    }
+  });
+}
+
+for (const arch of arches) {
+  test(`the tests of simd/archsimd pass on ${arch}`, () => {
+    const command = [process.execPath, entry, "test", "-short", "-vet=off", "simd/archsimd/internal/simd_test"];
+    const { status, stdout, stderr } = offline(command, arch, { ...env, FUNCVAL_VERIFY: "" });
+    assert.match(stdout, /^ok\s/, stdout + stderr);
+    assert.is(status, 0);
   });
 }
 
@@ -56,11 +68,24 @@ test("gc compiles a package that has imports, for the comparison", () => {
   assert.is(status, 0);
 });
 
-test("simd/archsimd is refused by name", () => {
-  const cwd = moduleWith("1.28rc1", 'package main\n\nimport _ "simd/archsimd"\n\nfunc main() {}\n');
-  const { status, stderr } = funcval(["build"], { cwd, env });
-  assert.match(stderr, "simd/archsimd is made of instructions that only gc emits");
-  assert.is(status, 1);
+test("a closure over vectors leaves no call in its caller's loop", () => {
+  const source = `package p
+
+import "simd"
+
+func each[V any](list []V, f func(V) V) {
+	for i := range list {
+		list[i] = f(list[i])
+	}
+}
+
+func Shift(list []simd.Int32s, by simd.Int32s) { each(list, func(v simd.Int32s) simd.Int32s { return v.Add(by) }) }
+`;
+  const { functions } = JSON.parse(
+    funcval(["explain", "--json", "."], { cwd: moduleWith("1.28rc1", source), env }).stdout,
+  );
+  const { calls, vectorLoops } = functions.find(({ name }) => name === "m.Shift@simd128");
+  assert.equal([calls, vectorLoops.map(({ bits }) => bits)], [[], [128]]);
 });
 
 test.run();

@@ -26,6 +26,16 @@ export function execute(executable, { arch = hostArch, env = {}, args = [] } = {
   return { status, signal, output: readFileSync(log, "utf8") };
 }
 
+/** With only loopback in reach, and with the verifier. */
+export function offline(command, arch, env = {}) {
+  const script = 'ip link set lo up && exec "$@"';
+  return run("unshare", ["-rn", "sh", "-c", script, "sh", ...command], {
+    cwd: root,
+    env: { GOARCH: arch, FUNCVAL_VERIFY: "1", ...env },
+    timeout: 900_000,
+  });
+}
+
 export function testCases(folder, label, options = {}) {
   const directory = join(root, "tests/cases", folder);
   for (const name of readdirSync(directory).filter((file) => file.endsWith(".go"))) {
