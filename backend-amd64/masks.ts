@@ -39,7 +39,7 @@ export function selectMask(s: Selector, mask: Value, lane: Lane, role: Role): re
   };
   /** Only those of 512 bits are worth computing again. */
   const operationIn = (value: Value) =>
-    value.op === Op.Simd && value.type === Ty.V512 && s.isNearby(value) ? operationOf(value.aux) : null;
+    value.op === Op.Simd && value.type === Ty.Vec512 && s.isNearby(value) ? operationOf(value.aux) : null;
   const hasLanes = ({ aux }: Value) => laneOf(aux).size === lane.size;
   const isComparison = (value: Value) => (operationIn(value) ?? -1) in predicates && hasLanes(value);
 

@@ -26,7 +26,7 @@ function remakeConstant(out: Printer, type: Ty, bits: bigint, to: Location): voi
   const target = locationName(out, to, 8);
   const size = sizeOfTy(type);
   if (isFloatRegister(to) && bits === 0n)
-    out.emit(type > Ty.V128 ? "vxorps" : "xorps", ...Array(type > Ty.V128 ? 3 : 2).fill(target));
+    out.emit(type > Ty.Vec128 ? "vxorps" : "xorps", ...Array(type > Ty.Vec128 ? 3 : 2).fill(target));
   else if (isVectorTy(type)) out.emit(floatMove(type), `${out.constant(bits, size)}(%rip)`, registerName(to, size));
   else if (isFloatRegister(to)) out.emit("movsd", `${out.constant(bits)}(%rip)`, target);
   else if (bits === 0n) out.emit("xorl", registerName(to, 4), registerName(to, 4));

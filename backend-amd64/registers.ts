@@ -60,7 +60,7 @@ export const floatSuffix = (type: Ty): string => (type === Ty.F32 ? "ss" : "sd")
 
 /** The instruction that loads or stores a float or a vector. */
 export const floatMove = (type: Ty): string =>
-  type > Ty.V128 ? "vmovups" : type === Ty.V128 ? "movups" : `mov${floatSuffix(type)}`;
+  type > Ty.Vec128 ? "vmovups" : type === Ty.Vec128 ? "movups" : `mov${floatSuffix(type)}`;
 
 /** By the size of a lane. */
 export const integerLetters: Readonly<Record<number, string>> = { 1: "b", 2: "w", 4: "d", 8: "q", 16: "dq" };

@@ -15,7 +15,7 @@ export const reg = (operand: Operand, size = 8): string => registerName(operand.
 
 /** The name of a value's register by size, or of the zero register. */
 export function registerOrZero(s: Selector, value: Value, role = Role.Use): (size: number) => string {
-  if (value.op === Op.Const && value.bits === 0n && value.type !== Ty.V128)
+  if (value.op === Op.Const && value.bits === 0n && value.type !== Ty.Vec128)
     return (size) => (size === 8 ? "xzr" : "wzr");
   const operand = s.read(value, role);
   return (size) => reg(operand, size);

@@ -40,7 +40,7 @@ function remake(out: Printer, recipe: Recipe, to: Location): void {
   switch (recipe.kind) {
     case "constant":
       if (!isFloatRegister(to)) return moveConstant(out, target, recipe.bits);
-      if (recipe.type === Ty.V128 && recipe.bits !== 0n) {
+      if (recipe.type === Ty.Vec128 && recipe.bits !== 0n) {
         symbolAddress(out, "x16", out.constant(recipe.bits, 16));
         return access(out, "ld", registerName(to, 16), 16, "x16", 0);
       }

@@ -250,12 +250,12 @@ export class MachineFunc {
   newVirtualFor(type: Ty, recipe: Recipe | null = null): Virtual {
     const value = this.newVirtual(bankOfTy(type), recipe);
     if (isVectorTy(type)) this.vectors.set(value, sizeOfTy(type));
-    this.hasWideVectors ||= type > Ty.V128;
+    this.hasWideVectors ||= type > Ty.Vec128;
     return value;
   }
 
   /** The runtime's allocator and its stack check keep only 16 bytes of a register. */
   isWide(value: Virtual): boolean {
-    return this.hasWideVectors && (this.vectors.get(value) ?? 0) > sizeOfTy(Ty.V128);
+    return this.hasWideVectors && (this.vectors.get(value) ?? 0) > sizeOfTy(Ty.Vec128);
   }
 }

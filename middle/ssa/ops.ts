@@ -12,9 +12,9 @@ export enum Ty {
   F32,
   F64,
   /** Vectors hold no pointers, and a call passes them on the stack. The wider two are only for amd64. */
-  V128,
-  V256,
-  V512,
+  Vec128,
+  Vec256,
+  Vec512,
 }
 
 const tySizes = [0, 1, 2, 4, 8, 8, 4, 8, 16, 32, 64];
@@ -22,7 +22,7 @@ export const tyCount = tySizes.length;
 export const sizeOfTy = (type: Ty): number => tySizes[type];
 export const isFloatTy = (type: Ty): boolean => type === Ty.F32 || type === Ty.F64;
 export const isFloatOrVector = (type: Ty): boolean => type >= Ty.F32;
-export const isVectorTy = (type: Ty): boolean => type >= Ty.V128;
+export const isVectorTy = (type: Ty): boolean => type >= Ty.Vec128;
 export const vectorTy = (size: number): Ty => tySizes.indexOf(size);
 
 export enum Op {

@@ -74,7 +74,7 @@ class Line {
   }
 }
 
-const isType = (token: string): boolean => /^(i8|i16|i32|i64|ptr|f32|f64)$/.test(token);
+const isType = (token: string): boolean => /^(i8|i16|i32|i64|ptr|f32|f64|vec\d+)$/.test(token);
 
 function parseType(line: Line): Ty {
   const name = line.next();

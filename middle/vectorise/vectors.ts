@@ -187,7 +187,7 @@ export class Vectors {
   /** Joins all the lanes into a scalar. */
   fold(whole: Value, lane: Lane, join: (x: Value, y: Value) => Value): Value {
     let x = whole;
-    while (x.type > Ty.V128) x = this.halves(x).reduce((low, high) => join(low, high));
+    while (x.type > Ty.Vec128) x = this.halves(x).reduce((low, high) => join(low, high));
     for (let bytes = 8; bytes >= lane.size; bytes /= 2)
       x = join(x, this.op(Simd.ConcatWindow, [x, x, this.before.int(bytes, Ty.I8)], unsignedLane(1)));
     return this.first(x, lane);
