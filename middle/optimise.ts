@@ -19,6 +19,7 @@ import { countSelfCalls } from "./inline/head.ts";
 import { inlineCalls } from "./inline/inline.ts";
 import { KnownSymbols } from "./inline/knowledge.ts";
 import { findCallbacks, Specialiser } from "./inline/specialise.ts";
+import { specialiseTrees } from "./inline/trees.ts";
 import type { DataSymbol } from "./metadata/data.ts";
 import { addFuzzCounters } from "./passes/fuzz-counters.ts";
 import {
@@ -240,6 +241,7 @@ class Optimiser {
       specialiser.run(fn);
       outcomes.set(fn, { inlined: inlinedEarly.get(fn)?.concat(inlined) ?? inlined, refusal: this.assess(fn) });
     }
+    for (const fn of specialiseTrees([...outcomes.keys()], symbols, specialiser)) this.check(fn, "inline");
     for (const fn of outcomes.keys()) symbols.func(fn.name).callbacks = findCallbacks(fn, symbols);
     for (const fn of component) if (optimises(fn)) settleConstantObjects(fn, symbols);
     const found = analyseComponent(

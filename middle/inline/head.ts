@@ -74,17 +74,23 @@ function findCuts(fn: Func): Edge[] {
 /** Null if it has none that is worth having. */
 export function headOf(fn: Func): Func | null {
   const cuts = findCuts(fn);
-  if (cuts.length === 0 || fn.blocks[0].values.some(({ op }) => op === Op.Context)) return null;
+  if (cuts.length === 0) return null;
   const { name, signature, flags, pos } = fn;
   const head = new Func(name, signature, flags, pos);
   const entry = head.newBlock(pos);
   const params = signature.params.map(({ type }, index) => head.append(entry, Op.Param, type, [], pos, index));
-  const copies = cloneBody(fn, head, entry, { input: ({ aux }) => params[aux], position: (same) => same });
+  const funcval = fn.blocks[0].values.some(({ op }) => op === Op.Context)
+    ? [head.append(entry, Op.Context, Ty.Ptr, [], pos)]
+    : [];
+  const copies = cloneBody(fn, head, entry, {
+    input: ({ op, aux }) => (op === Op.Context ? funcval[0] : params[aux]),
+    position: (same) => same,
+  });
   const copyOf = (block: Block) => copies[fn.blocks.indexOf(block)];
 
   const rest = head.newBlock(atCallSite);
-  const info = { signature, callee: name, context: false, leaks: "summary", heat: Heat.Cold } as const;
-  const call = head.append(rest, Op.Call, Ty.Void, params, atCallSite, 0, info);
+  const info = { signature, callee: name, context: funcval.length > 0, leaks: "summary", heat: Heat.Cold } as const;
+  const call = head.append(rest, Op.Call, Ty.Void, [...funcval, ...params], atCallSite, 0, info);
   const results = signature.results.map(({ type }, index) =>
     head.append(rest, Op.Result, type, [call], atCallSite, index),
   );

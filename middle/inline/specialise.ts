@@ -95,7 +95,7 @@ export class Specialiser {
     values.splice(index + 1, 0, codeStore.args[1]);
   }
 
-  private codeOf(fn: Func, value: Value): string | null {
+  codeOf(fn: Func, value: Value): string | null {
     if (isClosureObject(value)) return value.alloc.name;
     if (value.op !== Op.Addr || value.aux !== 0 || !this.symbols.isStaticFuncval(value.symbol))
       return boundCode(fn, value);
@@ -112,6 +112,12 @@ export class Specialiser {
       const code = value === undefined ? null : this.codeOf(user, value);
       if (code !== null && (symbols.candidate(code)?.cost ?? beyondBudgets) < beyondBudgets) bound.set(slot, code);
     }
+    return this.copyOf(symbol, bound);
+  }
+
+  /** `bound` has the code for some of the function's slots. Null if it is empty, or the budget is spent. */
+  copyOf(symbol: string, bound: ReadonlyMap<number, string>): string | null {
+    const { symbols } = this;
     if (bound.size === 0) return null;
     const digest = createHash("sha256")
       .update(JSON.stringify([this.owner, ...bound]))
