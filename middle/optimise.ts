@@ -4,6 +4,7 @@
 
 import { CompileError } from "../frontend/syntax/source.ts";
 import { componentsBottomUp } from "./analysis/call-graph.ts";
+import { selfCalls } from "./analysis/calls.ts";
 import { analyseComponent, analyseEscapes, type Escapes } from "./escape/analyse.ts";
 import { settleConstantObjects } from "./escape/constant-objects.ts";
 import { Placer } from "./escape/place.ts";
@@ -15,9 +16,9 @@ import { failingBlocks, isRareFunction } from "./frequency/failures.ts";
 import { canBeCopied, inlineAsGc, weigh } from "./fusing/calls.ts";
 import { measure, type Refusal } from "./inline/cost.ts";
 import { guessCallees } from "./inline/guess.ts";
-import { countSelfCalls } from "./inline/head.ts";
 import { inlineCalls } from "./inline/inline.ts";
 import { KnownSymbols } from "./inline/knowledge.ts";
+import { inlineItself } from "./inline/recursion.ts";
 import { findCallbacks, Specialiser } from "./inline/specialise.ts";
 import { specialiseTrees } from "./inline/trees.ts";
 import type { DataSymbol } from "./metadata/data.ts";
@@ -230,13 +231,17 @@ class Optimiser {
       this.simplify(fn, fuses ? null : "lower");
       if (optimises(fn) && inherited === null) this.estimate(fn);
       // The others may want to inline it before its own turn, and it may want its own head.
-      if (inlines(fn) && (component.length > 1 || countSelfCalls(fn) > 1)) this.assess(fn);
+      if (inlines(fn) && (component.length > 1 || selfCalls(fn).length > 1)) this.assess(fn);
     }
     const outcomes = new Map<Func, Omit<Decisions, "escapes">>();
     for (const fn of component.filter(inlines)) {
       this.enter(fn, "inline");
       if (guessCallees(fn, symbols)) this.simplify(fn, "inline");
-      const inlined = inlineCalls(fn, symbols, () => this.simplify(fn, "inline"));
+      const simplify = () => this.simplify(fn, "inline");
+      const inlined = [
+        ...inlineCalls(fn, symbols, simplify),
+        ...(inherited === null ? inlineItself(fn, simplify) : []),
+      ];
       this.enter(fn, "specialise");
       specialiser.run(fn);
       outcomes.set(fn, { inlined: inlinedEarly.get(fn)?.concat(inlined) ?? inlined, refusal: this.assess(fn) });

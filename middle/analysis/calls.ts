@@ -63,3 +63,10 @@ export function boundCode(fn: Func, value: Value): string | null {
   const slot = fn.boundCode === null ? null : callbackSlot(value);
   return (slot === null ? null : fn.boundCode?.get(slot)) ?? null;
 }
+
+export function selfCalls({ blocks, name }: Func): Value[] {
+  const calls: Value[] = [];
+  for (const { values } of blocks)
+    for (const value of values) if (value.op === Op.Call && value.call.callee === name) calls.push(value);
+  return calls;
+}

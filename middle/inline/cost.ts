@@ -182,19 +182,26 @@ export type Refusal =
   | "defers, recovers or is marked noinline"
   | "is too large"
   | "needs a frame of its own"
-  | "defers"
   | "calls itself"
   | "never returns";
+
+/** What rules out a copy of the function, whatever it would cost. */
+export function obstacleIn({ flags, slots, blocks }: Func): Refusal | null {
+  if ((flags & FuncFlag.NoInline) !== 0 || blocks.some(({ exit }) => exit === Exit.Guard))
+    return "defers, recovers or is marked noinline";
+  if (slots.length > 0 || blocks.some(({ values }) => values.some(({ op }) => op === Op.FramePointer)))
+    return "needs a frame of its own";
+  return blocks.some(({ exit }) => exit === Exit.Return) ? null : "never returns";
+}
 
 export function measure(fn: Func, callees: Callees, isHead = false): Candidate | Refusal {
   const { signature, flags } = fn;
   const size = sizeOfFunc(fn);
-  if ((flags & FuncFlag.NoInline) !== 0) return "defers, recovers or is marked noinline";
+  const obstacle = obstacleIn(fn);
+  if (obstacle !== null) return obstacle;
   if (size > largestCandidate) return "is too large";
-  if (fn.slots.length > 0) return "needs a frame of its own";
   const relevance = fn.blocks.length === 1 ? null : new Frequencies(fn).relevance();
   const returned: Value[] = [];
-  let returns = false;
   let cost = 0;
   let bytes = 0;
   let depth = 0;
@@ -205,9 +212,7 @@ export function measure(fn: Func, callees: Callees, isHead = false): Candidate |
   let usualCalls = 0;
   let site: InlineSite | null = null;
   for (const block of fn.blocks) {
-    if (block.exit === Exit.Guard) return "defers, recovers or is marked noinline";
     if (block.exit === Exit.Return) {
-      returns = true;
       for (const [index, value] of block.controls.entries()) {
         if (signature.results[index].block === null) returned.push(value);
       }
@@ -217,7 +222,6 @@ export function measure(fn: Func, callees: Callees, isHead = false): Candidate |
     let blockCost = Math.max(block.succs.length - 1, 0);
     for (const value of block.values) {
       const { op, pos } = value;
-      if (op === Op.FramePointer) return "needs a frame of its own";
       callsItself ||= op === Op.Call && value.call.callee === fn.name && !isHead;
       if (op === Op.Context) usesContext = true;
       if (op === Op.Alloc) bytes += value.alloc.layout.size;
@@ -232,7 +236,6 @@ export function measure(fn: Func, callees: Callees, isHead = false): Candidate |
     usualCalls += Math.min(weight, 1) * calls;
   }
   cost += furtherCallCost * Math.max(usualCalls - 1, 0);
-  if (!returns) return "never returns";
   const head = cost > budgets.tiny && size <= largestWithHead && !isHead ? headOf(fn) : null;
   const measured = head === null ? null : measure(head, callees, true);
   const headCost =

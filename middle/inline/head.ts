@@ -1,6 +1,7 @@
 // Cuts the head off a function whose usual way is short, so that the head alone can be inlined. Where it would leave that
 // way, it calls the whole function instead. It has changed nothing by then, so the work can be done again.
 
+import { selfCalls } from "../analysis/calls.ts";
 import { biases, probabilityOf } from "../ssa/bias.ts";
 import { removePred, removeUnreachable } from "../ssa/cfg.ts";
 import { cloneBody } from "../ssa/clone.ts";
@@ -55,20 +56,13 @@ function explore(block: Block, depth: number, cuts: Edge[]): number {
   return leaving;
 }
 
-export function countSelfCalls({ blocks, name }: Func): number {
-  let count = 0;
-  for (const { values } of blocks)
-    for (const { op, call } of values) if (op === Op.Call && call.callee === name) count++;
-  return count;
-}
-
 function findCuts(fn: Func): Edge[] {
   const { params, results } = fn.signature;
   if (params.concat(results).some(({ block }) => block !== null)) return [];
   const cuts: Edge[] = [];
   const leaving = explore(fn.blocks[0], 0, cuts);
   // Most calls of a function that calls itself twice are of its simplest cases, whatever its tests look like.
-  return leaving <= mostLeaving || (leaving <= mostLeavingRecursion && countSelfCalls(fn) > 1) ? cuts : [];
+  return leaving <= mostLeaving || (leaving <= mostLeavingRecursion && selfCalls(fn).length > 1) ? cuts : [];
 }
 
 /** Null if it has none that is worth having. */

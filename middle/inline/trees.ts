@@ -2,7 +2,7 @@
 // leaves. So each inner closure gets copies with the leaves' code inlined, and as it is made, it takes the copy that
 // fits what it captures.
 
-import { callbackSlot, isClosureObject, sameSignature } from "../analysis/calls.ts";
+import { callbackSlot, isClosureObject, sameSignature, selfCalls } from "../analysis/calls.ts";
 import { Exit, type Func, type Payload, type Value } from "../ssa/ir.ts";
 import { hasTrait, Op, Trait, Ty } from "../ssa/ops.ts";
 import { budgets, sizeOfFunc } from "./cost.ts";
@@ -28,11 +28,7 @@ function returnedValues(fn: Func): Set<Value> {
   return values;
 }
 
-const isRecursive = (component: readonly Func[]): boolean =>
-  component.length > 1 ||
-  component[0].blocks.some(({ values }) =>
-    values.some(({ op, call }) => op === Op.Call && call.callee === component[0].name),
-  );
+const isRecursive = (component: readonly Func[]): boolean => component.length > 1 || selfCalls(component[0]).length > 0;
 
 class Trees {
   private budget = cycleBudget;

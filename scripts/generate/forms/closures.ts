@@ -51,6 +51,36 @@ function listed(s: Scope): string {
   return `{\n${sum} := ${s.of("int", 0)}\nfor _, ${name} := range []${closureType}{${list.join(", ")}} { ${leave}; ${sum} += ${name}(${sum}) }\nsee(${sum})\n}`;
 }
 
+/** It is small enough to be inlined into itself. */
+function smallRecursion(s: Scope): string {
+  const [name, depth, value, total] = [s.name(), s.name(), s.name(), s.name()];
+  const call = () =>
+    `${name}(${depth}-${s.random.pick([1, 2])}, ${s.random.pick([`${value}+1`, total, `${value}*3`])})`;
+  const step = s.random.pick([
+    () => `${total} += ${value}; return ${call()} + ${depth}`,
+    () => `return ${call()} - ${call()}`,
+    () => `for range ${value} & 3 { ${total} ^= ${call()} }; return ${total}`,
+    () => `if ${value}&1 == 0 { ${total}++; return ${call()} }; return ${call()} / (${total} & 15)`,
+  ])();
+  const body = `func(${depth}, ${value} int) int { if ${depth} <= 0 { return ${value} }; ${step} }`;
+  return `{\n${total} := ${s.of("int", 0)}\nvar ${name} func(int, int) int; ${name} = ${body}\nsee(${name}(5, ${s.of("int", 1)})); see(${total})\n}`;
+}
+
+/** The inner closures of a tree choose their code by their children. */
+function tree(s: Scope): string {
+  const [build, n, left, right, x] = [s.name(), s.name(), s.name(), s.name(), s.name()];
+  const closure = (result: string) => `return func(${x} int) int { return ${result} }`;
+  const leaves = s.random.some(1, 4, () => s.random.pick([x, n, `${x} + ${n}`, `${x} * 3`, `^${x}`, `7 / (${x} & 7)`]));
+  const inner = s.random.some(1, 3, () =>
+    s.random.pick([`${left}(${x}) - ${right}(${x})`, `${left}(${right}(${x}))`, `${right}(${x}+1) ^ ${n}`]),
+  );
+  const choice = (results: string[]) =>
+    `switch ${n} % ${results.length} {\n${results.map((result, at) => `${at === 0 ? "default" : `case ${at}`}: ${closure(result)}\n`).join("")}}`;
+  const children = `${left}, ${right} := ${build}(${n}/2), ${build}(${n}/5); _, _ = ${left}, ${right}`;
+  const body = `func(${n} int) func(int) int {\nif ${n} == 23 { return nil }\nif ${n} < 12 { ${choice(leaves)} }\n${children}\n${choice(inner)}\n}`;
+  return `{\nvar ${build} func(int) func(int) int; ${build} = ${body}\nsee(${build}(${s.of("int", 1)} & 127)(${s.of("int", 1)}))\n}`;
+}
+
 export const closures: Forms = [
   [2, (s) => s.declare(closureType, literal(s))],
   [1, (s) => s.declare(closureType, s.of(closureType, 2))],
@@ -58,6 +88,8 @@ export const closures: Forms = [
   [1, (s) => `see(${literal(s)}(${s.of("int", 1)}))`],
   [1, (s) => `see(twice(${literal(s)}, ${s.of("int", 1)}))`],
   [1, recursive],
+  [1, smallRecursion],
+  [1, tree],
   [1, listed],
   [1, (s) => `keep(func() ${s.block([], ["return"])})`],
   [1, (s) => `defer func() ${s.block([], ["return"])}()`],
