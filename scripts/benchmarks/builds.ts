@@ -1,17 +1,32 @@
 // Times the compilers themselves. GNU time gives the peak memory of the largest process.
 
 import { execFileSync } from "node:child_process";
-import { appendFileSync, copyFileSync, mkdirSync, mkdtempSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  copyFileSync,
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
-import { compare, funcval, gc, type Sample, type Settings } from "./measure.ts";
+import { compare, compile, funcval, gc, goroot, type Sample, type Settings } from "./measure.ts";
 import { formatBytes, formatTime, layOut } from "./table.ts";
 
 const newFolder = ({ scratch }: Settings): string => mkdtempSync(join(scratch, "build-"));
 
-function timeBuild(compiler: readonly string[], cwd: string, cache: string): Sample {
+function timeBuild(
+  compiler: readonly string[],
+  cwd: string,
+  cache: string,
+  args = ["build", "-o", "program", "."],
+): Sample {
   const env = { ...process.env, CGO_ENABLED: "0", GOCACHE: join(cache, "go"), FUNCVAL_CACHE: join(cache, "funcval") };
   const start = performance.now();
-  execFileSync("/usr/bin/time", ["-f", "%M", "-o", "peak", ...compiler, "build", "-o", "program", "."], { cwd, env });
+  execFileSync("/usr/bin/time", ["-f", "%M", "-o", "peak", ...compiler, ...args], { cwd, env });
   const seconds = (performance.now() - start) / 1000;
   return { seconds, peakBytes: Number(readFileSync(join(cwd, "peak"), "utf8")) * 1024, output: "" };
 }
@@ -22,12 +37,24 @@ function newModule(settings: Settings): string {
   return folder;
 }
 
-const programs = { "`fmt`": "tests/cases/model/independent-state.go", "`net/http`": "bench/server/server.go" };
+const programs = {
+  "`fmt`": "tests/cases/model/independent-state.go",
+  "`net/http`": "bench/server/server.go",
+  esbuild: "bench/apps/esbuild/main.go",
+};
+
+const line = (what: string, [a, b]: number[], format: (value: number) => string) => [
+  what,
+  format(a),
+  format(b),
+  (b / a).toFixed(2),
+];
 
 export function compareBuilds(settings: Settings): string {
   const body = Object.entries(programs).flatMap(([name, source]) => {
     const [theirs, ours] = [gc, funcval].map((compiler) => {
-      const cwd = newModule(settings);
+      const cwd = newFolder(settings);
+      cpSync("bench/apps", cwd, { recursive: true });
       copyFileSync(source, join(cwd, "main.go"));
       let cache = "";
       return {
@@ -45,20 +72,53 @@ export function compareBuilds(settings: Settings): string {
     const cold = compare(name, settings.runs, theirs.cold, ours.cold);
     const sizes = [theirs.size(), ours.size()];
     const edited = compare(name, settings.runs, theirs.edited, ours.edited);
-    const line = (what: string, [a, b]: number[], format: (value: number) => string) => [
-      `${name}, ${what}`,
-      format(a),
-      format(b),
-      (b / a).toFixed(2),
-    ];
     return [
-      line("from empty caches", [cold.baseline.seconds, cold.subject.seconds], formatTime),
-      line("peak memory", [cold.baseline.peakBytes ?? 0, cold.subject.peakBytes ?? 0], formatBytes),
-      line("after an edit", [edited.baseline.seconds, edited.subject.seconds], formatTime),
-      line("executable", sizes, formatBytes),
+      line(`${name}, from empty caches`, [cold.baseline.seconds, cold.subject.seconds], formatTime),
+      line(`${name}, peak memory`, [cold.baseline.peakBytes ?? 0, cold.subject.peakBytes ?? 0], formatBytes),
+      line(`${name}, after an edit`, [edited.baseline.seconds, edited.subject.seconds], formatTime),
+      line(`${name}, executable`, sizes, formatBytes),
     ];
   });
   return layOut(["Program", "go", "funcval", "Ratio"], body);
+}
+
+/** A copy that may be edited, without the examples. */
+function copyOfGods(settings: Settings): string {
+  const folder = newFolder(settings);
+  const args = ["mod", "download", "-json", "github.com/emirpasic/gods@v1.18.1"];
+  const { Dir } = JSON.parse(execFileSync("go", args, { cwd: folder, encoding: "utf8" })) as { Dir: string };
+  execFileSync("cp", ["-R", "--no-preserve=mode", `${Dir}/.`, folder]);
+  rmSync(join(folder, "examples"), { recursive: true });
+  return folder;
+}
+
+export function compareTesting(settings: Settings): string {
+  const [theirs, ours] = [gc, funcval].map((compiler) => {
+    const [cwd, cache] = [copyOfGods(settings), newFolder(settings)];
+    const test = () => timeBuild(compiler, cwd, cache, ["test", "./..."]).seconds;
+    const cold = test();
+    appendFileSync(join(cwd, "utils/utils.go"), "\nfunc Added() int { return 1 }\n");
+    const times = [cold, test(), test()];
+    for (const pkg of ["sync", "context", "net/http"]) {
+      compile(compiler, ["test", "-race", "-c", "-o", join(cwd, "raced"), pkg], "1");
+      const start = performance.now();
+      execFileSync(join(cwd, "raced"), ["-test.short"], { cwd: join(goroot(), "src", pkg) });
+      times.push((performance.now() - start) / 1000);
+    }
+    return times;
+  });
+  const jobs = [
+    "`test ./...` of gods, from empty caches",
+    "After an edit that every package sees",
+    "When every result is remembered",
+    "The short tests of `sync` under `-race`",
+    "Those of `context`",
+    "Those of `net/http`",
+  ];
+  return layOut(
+    ["Job", "go", "funcval", "Ratio"],
+    jobs.map((job, at) => line(job, [theirs[at], ours[at]], formatTime)),
+  );
 }
 
 /** 25 lines, which the program reaches and which call into the package before. */

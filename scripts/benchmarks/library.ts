@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { compare, compile, funcval, gc, type Row, type Sample, type Settings } from "./measure.ts";
+import { compare, compile, funcval, gc, goroot, type Row, type Sample, type Settings } from "./measure.ts";
 
 /** A line of the list is an import path and a benchmark's name, without "Benchmark". */
 function readList(path: string, only: RegExp): Map<string, string[]> {
@@ -33,13 +33,13 @@ function runBenchmark(executable: string, cwd: string, name: string, benchtime: 
 }
 
 export function* compareLibrary(list: string, { runs, benchtime, only, scratch }: Settings): Iterable<Row> {
-  const goroot = execFileSync("go", ["env", "GOROOT"], { encoding: "utf8" }).trim();
+  const library = join(goroot(), "src");
   const [baseline, subject] = [join(scratch, "gc"), join(scratch, "funcval")];
   for (const [pkg, names] of readList(list, only)) {
     compile(gc, ["test", "-vet=off", "-c", "-o", baseline, pkg]);
     compile(funcval, ["test", "-c", "-o", subject, pkg]);
     for (const name of names) {
-      const runner = (executable: string) => () => runBenchmark(executable, join(goroot, "src", pkg), name, benchtime);
+      const runner = (executable: string) => () => runBenchmark(executable, join(library, pkg), name, benchtime);
       yield compare(`${pkg} ${name}`, runs, runner(baseline), runner(subject));
     }
   }

@@ -4,12 +4,19 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Argument, Command, InvalidArgumentError, Option } from "commander";
-import { compareBuilds, measureScale } from "./builds.ts";
+import { compareBuilds, compareTesting, measureScale } from "./builds.ts";
 import { writeChart, writeTable } from "./document.ts";
 import { compareLibrary } from "./library.ts";
 import { compareLoops } from "./loops.ts";
 import { type Row, type Settings, speedOf } from "./measure.ts";
-import { compareApplications, compareJobs, comparePauses, comparePrograms, compareScript } from "./programs.ts";
+import {
+  compareApplications,
+  compareCalls,
+  compareJobs,
+  comparePauses,
+  comparePrograms,
+  compareScript,
+} from "./programs.ts";
 import { compareAwkwardPauses, compareGrowth, measureSerialShares } from "./runtime.ts";
 import { compareServers, soakServer } from "./server.ts";
 import { formatTable } from "./table.ts";
@@ -45,6 +52,7 @@ const parts: Readonly<Record<string, Part>> = {
   std: besideGc(compareLibrary, "bench/std.txt"),
   kernels: besideGc(compareLibrary, "bench/kernels.txt"),
   vectors: { tabulate: (settings) => speedTable(["gc", "funcval"], compareJobs("bench/vectors", settings)) },
+  calls: { tabulate: compareCalls, runsOnce: true },
   gscript: { tabulate: (settings) => speedTable(["Go", "GScript"], compareScript(settings)) },
   arm64: { tabulate: compareLoops, runsOnce: true },
   pauses: { tabulate: comparePauses },
@@ -54,6 +62,7 @@ const parts: Readonly<Record<string, Part>> = {
   server: { tabulate: compareServers, runsOnce: true },
   soak: { tabulate: soakServer, runsOnce: true },
   builds: { tabulate: compareBuilds },
+  testing: { tabulate: compareTesting, runsOnce: true },
   scale: { tabulate: measureScale, runsOnce: true },
 };
 

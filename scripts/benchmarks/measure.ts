@@ -28,8 +28,10 @@ export interface Row {
 export const gc = ["go"] as const;
 export const funcval = [process.execPath, resolve("dist/funcval.js")] as const;
 
-export function compile([program, ...words]: readonly string[], args: readonly string[]): void {
-  execFileSync(program, [...words, ...args], { stdio: "inherit", env: { ...process.env, CGO_ENABLED: "0" } });
+export const goroot = (): string => execFileSync("go", ["env", "GOROOT"], { encoding: "utf8" }).trim();
+
+export function compile([program, ...words]: readonly string[], args: readonly string[], CGO_ENABLED = "0"): void {
+  execFileSync(program, [...words, ...args], { stdio: "inherit", env: { ...process.env, CGO_ENABLED } });
 }
 
 export function compare(name: string, runs: number, baseline: () => Sample, subject: () => Sample): Row {

@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { compare, compile, funcval, gc, type Row, type Sample, type Settings } from "./measure.ts";
+import { compare, compile, funcval, gc, goroot, type Row, type Sample, type Settings } from "./measure.ts";
 import { formatTime, layOut } from "./table.ts";
 
 const scriptRounds = 2_000_000;
@@ -66,7 +66,7 @@ export function* compareApplications(
   { runs, only, scratch }: Settings,
   isGuided = false,
 ): Iterable<Row> {
-  process.env.GOROOT = execFileSync("go", ["env", "GOROOT"], { encoding: "utf8" }).trim();
+  process.env.GOROOT = goroot();
   for (const name of readdirSync(module).sort()) {
     if (!existsSync(join(module, name, "main.go")) || !only.test(name)) continue;
     const profile = isGuided ? profileOf(module, name, scratch) : "off";
@@ -98,6 +98,19 @@ export function comparePauses({ runs, scratch }: Settings): string {
     ];
   });
   return layOut(["Program", "gc's longest step", "funcval's", "Speed", "Memory"], body);
+}
+
+/** The program times each kind of call itself, and keeps the best of its rounds. */
+export function compareCalls({ scratch }: Settings): string {
+  const [theirs, ours] = [gc, funcval].map((compiler) => {
+    const executable = join(scratch, "calls");
+    compile(compiler, ["build", "-C", "bench/calls", "-o", executable, "."], "1");
+    return [...execFileSync(executable, { encoding: "utf8" }).matchAll(/^(.+): (.+)$/gm)];
+  });
+  return layOut(
+    ["One call of", "gc", "funcval"],
+    theirs.map(([, name, time], at) => [name, time, ours[at][2]]),
+  );
 }
 
 /** A script against the same program in Go, both built by funcval. As written, they end too soon to be timed. */
