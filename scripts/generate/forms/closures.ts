@@ -51,6 +51,8 @@ function listed(s: Scope): string {
   return `{\n${sum} := ${s.of("int", 0)}\nfor _, ${name} := range []${closureType}{${list.join(", ")}} { ${leave}; ${sum} += ${name}(${sum}) }\nsee(${sum})\n}`;
 }
 
+const mayPanic = (value: string) => `func() { defer catch(); see(${value}) }()`;
+
 /** It is small enough to be inlined into itself. */
 function smallRecursion(s: Scope): string {
   const [name, depth, value, total] = [s.name(), s.name(), s.name(), s.name()];
@@ -63,7 +65,7 @@ function smallRecursion(s: Scope): string {
     () => `if ${value}&1 == 0 { ${total}++; return ${call()} }; return ${call()} / (${total} & 15)`,
   ])();
   const body = `func(${depth}, ${value} int) int { if ${depth} <= 0 { return ${value} }; ${step} }`;
-  return `{\n${total} := ${s.of("int", 0)}\nvar ${name} func(int, int) int; ${name} = ${body}\nsee(${name}(5, ${s.of("int", 1)})); see(${total})\n}`;
+  return `{\n${total} := ${s.of("int", 0)}\nvar ${name} func(int, int) int; ${name} = ${body}\n${mayPanic(`${name}(5, ${s.of("int", 1)})`)}; see(${total})\n}`;
 }
 
 /** The inner closures of a tree choose their code by their children. */
@@ -78,7 +80,7 @@ function tree(s: Scope): string {
     `switch ${n} % ${results.length} {\n${results.map((result, at) => `${at === 0 ? "default" : `case ${at}`}: ${closure(result)}\n`).join("")}}`;
   const children = `${left}, ${right} := ${build}(${n}/2), ${build}(${n}/5); _, _ = ${left}, ${right}`;
   const body = `func(${n} int) func(int) int {\nif ${n} == 23 { return nil }\nif ${n} < 12 { ${choice(leaves)} }\n${children}\n${choice(inner)}\n}`;
-  return `{\nvar ${build} func(int) func(int) int; ${build} = ${body}\nsee(${build}(${s.of("int", 1)} & 127)(${s.of("int", 1)}))\n}`;
+  return `{\nvar ${build} func(int) func(int) int; ${build} = ${body}\n${mayPanic(`${build}(${s.of("int", 1)} & 127)(${s.of("int", 1)})`)}\n}`;
 }
 
 export const closures: Forms = [

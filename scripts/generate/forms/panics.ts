@@ -1,5 +1,5 @@
-// Run-time panics, recovery, and the state that they leave. Only these statements can panic, each in one place, so it
-// never matters which of two checks comes first.
+// Run-time panics, recovery, and the state that they leave. Each of these statements can panic in only one place, so it
+// never matters which of two checks comes first. Any other form that can panic must recover by itself.
 
 import { statement } from "../marks.ts";
 import type { Forms, Scope } from "../scope.ts";
