@@ -43,6 +43,9 @@ const programs = {
   esbuild: "bench/apps/esbuild/main.go",
 };
 
+/** The first starts the resident process, and the next warm it up. */
+const edits = 5;
+
 const line = (what: string, [a, b]: number[], format: (value: number) => string) => [
   what,
   format(a),
@@ -69,9 +72,9 @@ export function compareBuilds(settings: Settings): string {
         size: () => statSync(join(cwd, "program")).size,
       };
     });
-    const cold = compare(name, settings.runs, theirs.cold, ours.cold);
+    const cold = compare(name, 1, theirs.cold, ours.cold);
     const sizes = [theirs.size(), ours.size()];
-    const edited = compare(name, settings.runs, theirs.edited, ours.edited);
+    const edited = compare(name, edits, theirs.edited, ours.edited);
     return [
       line(`${name}, from empty caches`, [cold.baseline.seconds, cold.subject.seconds], formatTime),
       line(`${name}, peak memory`, [cold.baseline.peakBytes ?? 0, cold.subject.peakBytes ?? 0], formatBytes),

@@ -61,7 +61,7 @@ const parts: Readonly<Record<string, Part>> = {
   serial: { tabulate: measureSerialShares, runsOnce: true },
   server: { tabulate: compareServers, runsOnce: true },
   soak: { tabulate: soakServer, runsOnce: true },
-  builds: { tabulate: compareBuilds },
+  builds: { tabulate: compareBuilds, runsOnce: true },
   testing: { tabulate: compareTesting, runsOnce: true },
   scale: { tabulate: measureScale, runsOnce: true },
 };
