@@ -28,7 +28,8 @@ export interface Row {
 export const gc = ["go"] as const;
 export const funcval = [process.execPath, resolve("dist/funcval.js")] as const;
 
-export const goroot = (): string => execFileSync("go", ["env", "GOROOT"], { encoding: "utf8" }).trim();
+export const goroot = (GOTOOLCHAIN = process.env.GOTOOLCHAIN): string =>
+  execFileSync("go", ["env", "GOROOT"], { encoding: "utf8", env: { ...process.env, GOTOOLCHAIN } }).trim();
 
 export function compile([program, ...words]: readonly string[], args: readonly string[], CGO_ENABLED = "0"): void {
   execFileSync(program, [...words, ...args], { stdio: "inherit", env: { ...process.env, CGO_ENABLED } });

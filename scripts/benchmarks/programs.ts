@@ -8,6 +8,9 @@ import { formatTime, layOut } from "./table.ts";
 
 const scriptRounds = 2_000_000;
 
+/** The applications read their input from GOROOT, and a toolchain that `go` has fetched lacks some of it. */
+const env = { ...process.env, GOROOT: goroot("local") };
+
 /** Gives a function that runs the program once. */
 function build(
   compiler: readonly string[],
@@ -22,6 +25,7 @@ function build(
     const start = performance.now();
     const output = execFileSync("/usr/bin/time", ["-f", "%M", "-o", report, executable, ...args], {
       encoding: "latin1",
+      env,
     });
     const seconds = (performance.now() - start) / 1000;
     return { seconds, peakBytes: Number(readFileSync(report, "utf8")) * 1024, output };
@@ -56,17 +60,16 @@ export function* compareJobs(module: string, { runs, only, scratch }: Settings):
 function profileOf(module: string, name: string, scratch: string): string {
   const [executable, profile] = [join(scratch, "profiled"), join(scratch, `${name}.pprof`)];
   compile(gc, ["build", "-C", module, "-o", executable, `./${name}`]);
-  execFileSync(executable, { env: { ...process.env, PROFILE: profile } });
+  execFileSync(executable, { env: { ...env, PROFILE: profile } });
   return profile;
 }
 
-/** Each folder of the module is a program, but for the one that they share. They read their input from GOROOT. */
+/** Each folder of the module is a program, but for the one that they share. */
 export function* compareApplications(
   module: string,
   { runs, only, scratch }: Settings,
   isGuided = false,
 ): Iterable<Row> {
-  process.env.GOROOT = goroot();
   for (const name of readdirSync(module).sort()) {
     if (!existsSync(join(module, name, "main.go")) || !only.test(name)) continue;
     const profile = isGuided ? profileOf(module, name, scratch) : "off";
