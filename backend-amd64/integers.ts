@@ -2,7 +2,7 @@
 
 import type { Printer } from "../backend/emit/printer.ts";
 import { type Operand, Role, setOf } from "../backend/machine.ts";
-import { carryStep, isCarryInFlags, noteCarry } from "../backend/select/carries.ts";
+import { carryStep, giveCarry, lastStep, takeCarry } from "../backend/select/carries.ts";
 import {
   constantCount,
   constantLast,
@@ -91,7 +91,7 @@ function selectThreeOperand(s: Selector, value: Value, a: Value, b: Value): bool
 export function binary(s: Selector, value: Value): void {
   const commutes = value.op !== Op.Sub;
   let [a, b] = commutes && value.op !== Op.AddPtr ? constantLast(value) : value.args;
-  if (selectThreeOperand(s, value, a, b)) return;
+  if (selectLastCarry(s, value) || selectThreeOperand(s, value, a, b)) return;
   const size = workingSize(value.type);
   const absorbs = sizeOfTy(value.type) >= 4;
   if (commutes && absorbs && b.op !== Op.Const && s.canAbsorb(a, Op.Load)) [a, b] = [b, a];
@@ -225,15 +225,29 @@ export function withCarry(s: Selector, value: Value): void {
   const carry = step.carry && s.def(step.carry);
   const [plain, carrying] = value.aux === subtracts ? ["sub", "sbb"] : ["add", "adc"];
   s.emit((out) => {
-    if (carryIn !== null && !isCarryInFlags(out, value)) out.emit("btl", "$0", reg(carryIn, 4));
+    if (carryIn !== null && !takeCarry(out, step.incoming)) out.emit("btl", "$0", reg(carryIn, 4));
     copy(out, x, sum, 8);
     out.emit(`${carryIn === null ? plain : carrying}q`, y.text(out, 8), reg(sum));
-    if (carry !== null) {
+    giveCarry(out, step, () => {
+      if (carry === null) return;
       out.emit("setc", reg(carry, 1));
       out.emit("movzbl", reg(carry, 1), reg(carry, 4));
-    }
-    noteCarry(out, step.carry);
+    });
   }).overwrites = true;
+}
+
+function selectLastCarry(s: Selector, value: Value): boolean {
+  const step = lastStep(s, value);
+  if (step === null) return false;
+  const [x, carry, result] = [s.use(step.word).orSlot(), s.lateUse(step.carry), s.def(value)];
+  const [plain, carrying] = value.op === Op.Sub ? ["subq", "sbbq"] : ["addq", "adcq"];
+  s.emit((out) => {
+    const isInFlags = takeCarry(out, step);
+    copy(out, x, result, 8);
+    if (isInFlags) out.emit(carrying, "$0", reg(result));
+    else out.emit(plain, reg(carry), reg(result));
+  }).overwrites = true;
+  return true;
 }
 
 export function divideWide(s: Selector, value: Value): void {

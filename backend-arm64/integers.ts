@@ -1,6 +1,6 @@
 // Integer arithmetic.
 
-import { carryStep, isCarryInFlags, noteCarry } from "../backend/select/carries.ts";
+import { carryStep, giveCarry, lastStep, takeCarry } from "../backend/select/carries.ts";
 import {
   constantCount,
   constantLast,
@@ -38,6 +38,7 @@ function withShiftedOperand(s: Selector, value: Value, mnemonic: string, a: Valu
 }
 
 export function addOrSubtract(s: Selector, value: Value): void {
+  if (selectLastCarry(s, value)) return;
   const isDifference = value.op === Op.Sub;
   let [a, b] = value.op === Op.Add ? constantLast(value) : value.args;
   if (b.op === Op.Const && isArithmeticImmediate(b.bits < 0n ? -b.bits : b.bits)) {
@@ -133,10 +134,21 @@ export function withCarry(s: Selector, value: Value): void {
   const isSum = value.aux !== subtracts;
   const [first, later] = isSum ? ["adds", "adcs"] : ["subs", "sbcs"];
   s.emit((out) => {
-    if (carryIn !== null && !isCarryInFlags(out, value))
+    if (carryIn !== null && !takeCarry(out, step.incoming))
       out.emit("cmp", ...(isSum ? [reg(carryIn), "#1"] : ["xzr", reg(carryIn)]));
     out.emit(carryIn === null ? first : later, sum === null ? "xzr" : reg(sum), reg(x), reg(y));
-    if (carry !== null) out.emit("cset", reg(carry, 4), isSum ? "cs" : "cc");
-    noteCarry(out, step.carry);
+    giveCarry(out, step, () => carry && out.emit("cset", reg(carry, 4), isSum ? "cs" : "cc"));
   });
+}
+
+function selectLastCarry(s: Selector, value: Value): boolean {
+  const step = lastStep(s, value);
+  if (step === null) return false;
+  const [x, carry, result] = [s.use(step.word), s.use(step.carry), s.def(value)];
+  const [alone, carrying] = value.op === Op.Sub ? ["sub", "sbc"] : ["add", "adc"];
+  s.emit((out) => {
+    if (takeCarry(out, step)) out.emit(carrying, reg(result), reg(x), "xzr");
+    else out.emit(alone, reg(result), reg(x), reg(carry));
+  });
+  return true;
 }

@@ -70,6 +70,11 @@ export class Printer {
     else this.add(LineKind.Instruction, ...this.respelling.respell(mnemonic, operands));
   }
 
+  /** Removes instructions whose work has turned out to be needless. */
+  takeBack(from: number, to: number): void {
+    this.lines.splice(from, to - from);
+  }
+
   alignLoop(): void {
     this.add(LineKind.Padding, ".p2align", [`${this.printing.loopAlignment}`]);
   }
@@ -254,12 +259,12 @@ export class Printer {
       this.moves(inst.before);
       const [lineCount, rowCount] = [this.lines.length, this.rows.length];
       this.addRow();
-      const start = this.lines.length;
+      const last = this.lines[this.lines.length - 1];
       inst.print(this);
-      if (this.lines.length === start && this.rows.length > rowCount) {
+      if (this.lines[this.lines.length - 1] === last && this.rows.length > rowCount) {
         // It came to nothing.
         this.rows.pop();
-        if (start > lineCount) this.lines.pop();
+        if (this.lines.length > lineCount) this.lines.pop();
       }
       if (inst.maySuspend && this.frame.size > 0) this.returns.set(inst, this.labelHere());
       this.moves(inst.after);

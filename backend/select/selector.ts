@@ -37,6 +37,8 @@ export class Selector {
   readonly methodKeys = new Set<string>();
   /** By value id; 0 until something needs the value in a register. */
   private readonly virtuals: Int32Array;
+  /** By value id: how often its virtual was asked for. */
+  private readonly mentions: Int32Array;
   /** The parameters, context and call results that are needed, by their source and then by `aux`. */
   private readonly received = new Map<Value | Op, Value[]>();
   private readonly absorbedLoads = new Set<Value>();
@@ -56,6 +58,7 @@ export class Selector {
     private readonly locals: Locals,
   ) {
     this.virtuals = new Int32Array(fn.valueCount);
+    this.mentions = new Int32Array(fn.valueCount);
     this.blocksById = new Array(fn.blockCount);
     for (const block of code.blocks) this.blocksById[block.source.id] = block;
     this.block = fn.blocks[0];
@@ -186,9 +189,15 @@ export class Selector {
     return this.received.get(source) ?? [];
   }
 
+  /** Once selection is done: whether more than one operand or phi reads a value that an instruction defines. */
+  isReadTwice(value: Value): boolean {
+    return this.mentions[value.id] > 2;
+  }
+
   virtualOf(user: Value): Virtual {
     let value = user;
     while (this.isRenaming(value)) value = value.args[0];
+    this.mentions[value.id]++;
     if (this.virtuals[value.id] !== 0) return this.virtuals[value.id];
     const recipe = this.recipeOf(value);
     if (recipe === null) value = this.firstReceived(value);

@@ -115,6 +115,7 @@ const rules = new Map<string, Rule>([
     (b, [x, y]) => [b.op(Op.MulHighU, x, y), b.op(Op.Mul, x, y)],
   ]),
   ["crypto/internal/constanttime.boolToUint8", (_, [x]) => [x]],
+  ["crypto/internal/constanttime.Select", (b, [v, x, y]) => [b.select(b.test(Op.Ne, v, b.int(0)), x, y)]],
 ]);
 
 const atomicOps: Readonly<Record<string, Op>> = {

@@ -11,6 +11,14 @@ const gatherConstants: Rule = ({ op, type, args: [a, b] }, r) =>
     ? r.make(op, type, a.args[0], r.make(op, type, a.args[1], b))
     : null;
 
+/** A large factor costs instructions of its own, and the product may be half of one that `bits.Mul64` makes anyway. */
+function gatherFactors(value: Value, r: Rewriter): Value | null {
+  const [inner, outer] = [constantOperand(value.args[0], Op.Mul), constantOperand(value, Op.Mul)];
+  if (inner === null || outer === null) return null;
+  const factor = BigInt.asIntN(widthOf(value.type), inner * outer);
+  return BigInt.asIntN(32, factor) === factor ? gatherConstants(value, r) : null;
+}
+
 const identity =
   (neutral: bigint): Rule =>
   ({ args }) =>
@@ -83,6 +91,7 @@ export function impliedBy(earlier: Value, holds: boolean, op: Op, x: Value, y: V
 function equality({ op, args: [a, b] }: Value, r: Rewriter): Value | null {
   const known = knownEquality(a, b);
   if (known !== null) return r.constant(Ty.I8, known === (op === Op.Eq) ? 1n : 0n);
+  if (op === Op.Ne && isConstant(b, 0n) && opposites[a.op] !== undefined) return a;
   if (b.op !== Op.Const || a.op !== Op.ZeroExtend) return null;
   const [narrow] = a.args;
   return unsigned(narrow.type, b.bits) === b.bits ? r.make(op, Ty.I8, narrow, r.constant(narrow.type, b.bits)) : null;
@@ -151,7 +160,8 @@ export const integerRules: Rules = [
   [[Op.Mul, Op.And], absorbing(0n)],
   [[Op.Or], absorbing(-1n)],
   [[Op.And, Op.Or], ({ args }) => (args[0] === args[1] ? args[0] : null)],
-  [[Op.Add, Op.Mul, Op.And, Op.Or, Op.Xor], gatherConstants],
+  [[Op.Add, Op.And, Op.Or, Op.Xor], gatherConstants],
+  [[Op.Mul], gatherFactors],
   [[Op.Add], ({ args: [a, b] }) => (b.op === Op.Sub && b.args[1] === a ? b.args[0] : null)],
   [[Op.Sub], subtract],
   [[Op.Mul], multiply],

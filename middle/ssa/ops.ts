@@ -116,7 +116,7 @@ export enum Op {
   FNe,
   FLt,
   FLe,
-  /** (condition, a, b), for integers and pointers. `aux` may be `sliceOffset`. */
+  /** (condition, a, b), for integers and pointers. Cryptography relies on its never branching. `aux` may be `sliceOffset`. */
   Select,
 
   SignExtend,

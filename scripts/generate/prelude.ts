@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 
 /** All that a file can need. The prelude uses package reflect only for the patterns of package unsafe. */
-export const imports = ["reflect", "runtime", "runtime/debug", "sync/atomic", "syscall", "unsafe"];
+export const imports = ["math/bits", "reflect", "runtime", "runtime/debug", "sync/atomic", "syscall", "unsafe"];
 
 const withoutComments = (text: string) => text.replace(/\/\/.*/g, "");
 

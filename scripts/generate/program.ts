@@ -1,6 +1,7 @@
 // One generated program: a function, and the declarations that only it uses. The same seed gives the same text.
 
 import { declaration } from "./forms/assignments.ts";
+import { carries } from "./forms/carries.ts";
 import { edges } from "./forms/edges.ts";
 import { programMark } from "./forms/functions.ts";
 import { lines } from "./forms/lines.ts";
@@ -34,6 +35,7 @@ export function generate(seed: number): Program {
   body.push(...draft.random.some(2, 4, () => scope.statement(edges)));
   body.push(scope.statement(draft.random.oneIn(4) ? lines : memory));
   body.push(...draft.random.some(1, 2, () => scope.statement(loops)));
+  if (draft.random.oneIn(4)) body.push(scope.statement(carries));
   while (draft.room > 0) body.push(scope.statement());
   return { seed, text: withBody(body.join("") + scope.observe(scope.variables)) + draft.declarations.join("") };
 }

@@ -33,6 +33,35 @@ for (const arch of arches) {
     assert.ok(listing.match(/jmp +\*|br +x16/g).length >= 7);
   });
 
+  const listingOf = (imported, declaration) => {
+    const source = `package p\n\nimport "${imported}"\n\n${declaration}\n`;
+    return output(["asm", "."], { env, cwd: folderWith({ "go.mod": "module m\n\ngo 1.26\n", "p.go": source }) });
+  };
+
+  test(`${arch}: a chain of carries stays in the flags to its end`, () => {
+    const listing = listingOf(
+      "math/bits",
+      `func Add(a, b, c, x, y uint64) (uint64, uint64, uint64) {
+	a, carry := bits.Add64(a, x, 0)
+	b, carry = bits.Add64(b, y, carry)
+	return a, b, c + carry
+}`,
+    );
+    assert.is(listing.match(/\badc/g).length, 2);
+    assert.not.match(listing, /\b(set[bc]|cset|btl?|cmp)\b/);
+  });
+
+  test(`${arch}: a choice in constant time is one comparison and a conditional move`, () => {
+    const listing = listingOf(
+      "crypto/subtle",
+      "func Least(x, y int) int { return subtle.ConstantTimeSelect(subtle.ConstantTimeLessOrEq(x, y), x, y) }",
+    );
+    assert.equal(listing.match(/\b(cmp|test|cmov|csel|c?set|j[a-z]+ |b\.|[ct]bn?z)/g), [
+      "cmp",
+      arch === "amd64" ? "cmov" : "csel",
+    ]);
+  });
+
   test(`${arch}: instances stand beside gc's shapes, and the context register is marked`, () => {
     const functions = new Map(json(["diff", "variety.go"], { env }).functions.map((fn) => [fn.name, fn]));
     assert.is(functions.get("main.largest[int]").gc.symbol, "main.largest[go.shape.int]");
