@@ -2,7 +2,7 @@
 
 import { barrier } from "../abi/runtime.ts";
 import { Bank, Role, setOf } from "../backend/machine.ts";
-import { cover } from "../backend/select/block-moves.ts";
+import { type Cover, cover } from "../backend/select/block-moves.ts";
 import type { Place, Selector } from "../backend/select/selector.ts";
 import type { Value } from "../middle/ssa/ir.ts";
 import { isFloatOrVector, isVectorTy, Op, sizeOfTy, type Ty } from "../middle/ssa/ops.ts";
@@ -50,8 +50,7 @@ export function store(s: Selector, to: Place, value: Value, type: Ty): void {
 
 const moveOfWidth = (width: number) => (width === 16 ? "movups" : `mov${suffixes[width]}`);
 
-export function copy(s: Selector, to: Place, from: Place, size: number): void {
-  const { width, offsets } = cover(size);
+export function copy(s: Selector, to: Place, from: Place, { width, offsets }: Cover): void {
   const [target, origin] = [address(s, to), address(s, from)];
   const registers = offsets.map(() => s.temporary(width === 16 ? Bank.Float : Bank.Int));
   s.emit((out) => {

@@ -7,6 +7,7 @@ import type { Arch } from "../middle/ssa/signature.ts";
 import type { InstructionTable } from "./emit/lines.ts";
 import type { Printer } from "./emit/printer.ts";
 import type { Location, MachineBlock, Move, Operand, Print, Recipe, RegisterSet, RegisterSets } from "./machine.ts";
+import type { Cover } from "./select/block-moves.ts";
 import type { Place, Selector } from "./select/selector.ts";
 import type { SimdSelection } from "./select/simd.ts";
 
@@ -44,7 +45,7 @@ export interface Selection {
   load(s: Selector, result: Value, from: Place): void;
   store(s: Selector, to: Place, value: Value, type: Ty): void;
   /** Of at most `largestInlineBlock` bytes. Reads them all before it writes any. */
-  copy(s: Selector, to: Place, from: Place, size: number): void;
+  copy(s: Selector, to: Place, from: Place, pieces: Cover): void;
   zero(s: Selector, to: Place, size: number): void;
   markCard(s: Selector, of: Place): void;
   nilCheck(s: Selector, pointer: Value): void;

@@ -76,8 +76,8 @@ export class Selector {
     return this.block;
   }
 
-  /** The value just before or just after the one under way, in its block. */
-  neighbour(step: -1 | 1): Value | undefined {
+  /** The value so many after the one under way, in its block. */
+  neighbour(step: number): Value | undefined {
     return this.block.values[this.index + step];
   }
 

@@ -62,6 +62,20 @@ for (const arch of arches) {
     ]);
   });
 
+  test(`${arch}: what was just stored as words is copied as words`, () => {
+    const listing = listingOf(
+      "encoding/binary",
+      `func Pass(f func([16]byte), x, y uint64) {
+	var id [16]byte
+	binary.LittleEndian.PutUint64(id[:], x)
+	binary.LittleEndian.PutUint64(id[8:], y)
+	f(id)
+}`,
+    );
+    assert.match(listing, arch === "amd64" ? /call +\*/ : "blr");
+    assert.not.match(listing, /movups +\w*\(|ldu?r +q/);
+  });
+
   test(`${arch}: instances stand beside gc's shapes, and the context register is marked`, () => {
     const functions = new Map(json(["diff", "variety.go"], { env }).functions.map((fn) => [fn.name, fn]));
     assert.is(functions.get("main.largest[int]").gc.symbol, "main.largest[go.shape.int]");
