@@ -15,6 +15,7 @@ import {
   compareJobs,
   comparePauses,
   comparePrograms,
+  compareReleases,
   compareScript,
 } from "./programs.ts";
 import { compareAwkwardPauses, compareGrowth, measureSerialShares } from "./runtime.ts";
@@ -46,6 +47,7 @@ const besideGc = (measure: (path: string, settings: Settings) => Iterable<Row>, 
 
 const parts: Readonly<Record<string, Part>> = {
   applications: besideGc(compareApplications, "bench/apps"),
+  releases: { tabulate: compareReleases },
   pgo: { tabulate: (settings) => speedTable(["gc", "funcval"], compareApplications("bench/apps", settings, true)) },
   closures: besideGc(comparePrograms, "bench/closures"),
   general: besideGc(comparePrograms, "bench/general"),

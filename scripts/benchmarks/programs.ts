@@ -3,7 +3,17 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { compare, compile, funcval, gc, goroot, type Row, type Sample, type Settings } from "./measure.ts";
+import {
+  compare,
+  compile,
+  funcval,
+  gc,
+  geometricMean,
+  goroot,
+  type Row,
+  type Sample,
+  type Settings,
+} from "./measure.ts";
 import { formatTime, layOut } from "./table.ts";
 
 const scriptRounds = 2_000_000;
@@ -65,19 +75,51 @@ function profileOf(module: string, name: string, scratch: string): string {
 }
 
 /** Each folder of the module is a program, but for the one that they share. */
+const applicationsIn = (module: string, only: RegExp): string[] =>
+  readdirSync(module)
+    .filter((name) => existsSync(join(module, name, "main.go")) && only.test(name))
+    .sort();
+
 export function* compareApplications(
   module: string,
   { runs, only, scratch }: Settings,
   isGuided = false,
 ): Iterable<Row> {
-  for (const name of readdirSync(module).sort()) {
-    if (!existsSync(join(module, name, "main.go")) || !only.test(name)) continue;
+  for (const name of applicationsIn(module, only)) {
     const profile = isGuided ? profileOf(module, name, scratch) : "off";
     const [theirs, ours] = [gc, funcval].map((compiler, at) =>
       build(compiler, `./${name}`, join(scratch, `app${at}`), module, profile),
     );
     yield compare(name, runs, theirs, ours);
   }
+}
+
+const toolchains = { "Go 1.26": "local", "Go 1.28rc1": "go1.28rc1" };
+
+/** The releases take turns too, since the machine drifts by more than they differ. */
+export function compareReleases({ runs, only, scratch }: Settings): string {
+  const names = applicationsIn("bench/apps", only);
+  const speeds = names.map((name) => {
+    const pairs = Object.values(toolchains).map((toolchain) =>
+      [gc, funcval].map((compiler, at) =>
+        build(
+          ["env", `GOTOOLCHAIN=${toolchain}`, ...compiler],
+          `./${name}`,
+          join(scratch, `${toolchain}-${at}`),
+          "bench/apps",
+        ),
+      ),
+    );
+    const turns = Array.from({ length: runs }, () => pairs.map(([theirs, ours]) => compare(name, 1, theirs, ours)));
+    const best = (at: number, side: "baseline" | "subject") => Math.min(...turns.map((turn) => turn[at][side].seconds));
+    return pairs.map((_, at) => best(at, "baseline") / best(at, "subject"));
+  });
+  const body = Object.keys(toolchains).map((release, at) => {
+    const own = speeds.map((row) => row[at]);
+    const least = Math.min(...own);
+    return [release, geometricMean(own).toFixed(2), `${least.toFixed(2)}, \`${names[own.indexOf(least)]}\``];
+  });
+  return layOut(["Release", "Geometric mean", "Worst"], body);
 }
 
 /** The median of each program's longest step, with the best time. */
