@@ -220,14 +220,21 @@ export function withCarry(s: Selector, value: Value): void {
   const step = carryStep(s, value);
   if (step === null) return;
   const [a, b, c] = value.args;
-  const [x, y, carryIn] = [s.use(a), source(s, b, Role.LateUse, false), isZero(c) ? null : s.use(c)];
+  const commutes = value.aux !== subtracts;
+  const [x, y] = [s.use(a).orSlot(), source(s, b, commutes && step.sum !== null ? Role.Use : Role.LateUse, false)];
+  const carryIn = isZero(c) ? null : s.use(c);
   const sum = step.sum === null ? s.temporary() : s.def(step.sum);
   const carry = step.carry && s.def(step.carry);
-  const [plain, carrying] = value.aux === subtracts ? ["sub", "sbb"] : ["add", "adc"];
+  const [plain, carrying] = commutes ? ["add", "adc"] : ["sub", "sbb"];
   s.emit((out) => {
     if (carryIn !== null && !takeCarry(out, step.incoming)) out.emit("btl", "$0", reg(carryIn, 4));
-    copy(out, x, sum, 8);
-    out.emit(`${carryIn === null ? plain : carrying}q`, y.text(out, 8), reg(sum));
+    const holdsY = y.operand?.location === sum.location;
+    if (!holdsY) copy(out, x, sum, 8);
+    out.emit(
+      `${carryIn === null ? plain : carrying}q`,
+      holdsY ? locationName(out, x.location, 8) : y.text(out, 8),
+      reg(sum),
+    );
     giveCarry(out, step, () => {
       if (carry === null) return;
       out.emit("setc", reg(carry, 1));

@@ -45,6 +45,7 @@ func firstIndex(marks uint64) uintptr { return uintptr(bits.TrailingZeros64(mark
 
 // A matcher is a key, as one kind of map compares and stores it.
 type matcher interface {
+	size() uintptr
 	isIn(slot unsafe.Pointer) bool
 	putIn(t *abi.MapType, slot unsafe.Pointer)
 }
@@ -61,6 +62,10 @@ type (
 )
 
 const longestShortKey = 16
+
+func (k halfKey) size() uintptr   { return unsafe.Sizeof(k) }
+func (k wordKey) size() uintptr   { return unsafe.Sizeof(k) }
+func (k stringKey) size() uintptr { return unsafe.Sizeof(k) }
 
 func (k halfKey) isIn(slot unsafe.Pointer) bool   { return *(*halfKey)(slot) == k }
 func (k wordKey) isIn(slot unsafe.Pointer) bool   { return *(*wordKey)(slot) == k }
@@ -110,7 +115,7 @@ func probe[K matcher](t *abi.MapType, m *mapHeader, key K, hash uintptr) (slot, 
 		controls := *(*uint64)(group)
 		differences := controls ^ wanted
 		for marks := (differences - eachByte) &^ differences & eachTopBit; marks != 0; marks &= marks - 1 {
-			if slot, elem = entryAt(t, group, firstIndex(marks)); key.isIn(slot) {
+			if slot, elem = entryAt(t, group, firstIndex(marks), key.size()); key.isIn(slot) {
 				return slot, elem, nil, nil, 0
 			}
 		}
@@ -141,7 +146,7 @@ func placeEntry[K matcher](t *abi.MapType, m *mapHeader, key K, hash uintptr) un
 		}
 		m.used++
 		*(*uint8)(unsafe.Add(group, firstIndex(empty))) = uint8(hash & 0x7f)
-		slot, elem = entryAt(t, group, firstIndex(empty))
+		slot, elem = entryAt(t, group, firstIndex(empty), key.size())
 	}
 	m.writing = 0
 	if slot == nil {

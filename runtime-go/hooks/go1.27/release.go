@@ -14,7 +14,7 @@ func newMap(t *abi.MapType, hint uintptr, room *maps.Map) *maps.Map {
 }
 
 // entryAt finds a key of a group and its element. They lie side by side.
-func entryAt(t *abi.MapType, group unsafe.Pointer, index uintptr) (key, elem unsafe.Pointer) {
+func entryAt(t *abi.MapType, group unsafe.Pointer, index, _ uintptr) (key, elem unsafe.Pointer) {
 	key = unsafe.Add(group, 8+index*t.KeyStride)
 	return key, unsafe.Add(key, t.ElemOff)
 }

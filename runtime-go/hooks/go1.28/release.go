@@ -14,8 +14,8 @@ func newMap(t *abi.MapType, hint uintptr, room *maps.Map) *maps.Map {
 }
 
 // entryAt finds a key of a group and its element. All keys come before all elements.
-func entryAt(t *abi.MapType, group unsafe.Pointer, index uintptr) (key, elem unsafe.Pointer) {
-	return unsafe.Add(group, 8+index*t.KeyStride), unsafe.Add(group, t.ElemsOff+index*t.ElemStride)
+func entryAt(t *abi.MapType, group unsafe.Pointer, index, keySize uintptr) (key, elem unsafe.Pointer) {
+	return unsafe.Add(group, 8+index*keySize), unsafe.Add(group, t.ElemsOff+index*t.ElemStride)
 }
 
 // compiledTypes is `typelinks` with whole addresses. It is made when reflect first looks a type up.
