@@ -8,7 +8,7 @@ import { compareBuilds, compareTesting, measureScale } from "./builds.ts";
 import { writeChart, writeTable } from "./document.ts";
 import { compareLibrary } from "./library.ts";
 import { compareLoops } from "./loops.ts";
-import { type Row, type Settings, speedOf } from "./measure.ts";
+import { newestToolchain, type Row, type Settings, speedOf } from "./measure.ts";
 import {
   compareApplications,
   compareCalls,
@@ -28,6 +28,8 @@ interface Part {
   readonly isCharted?: true;
   /** It takes too long to repeat. */
   readonly runsOnce?: true;
+  /** The release of Go that it needs. */
+  readonly toolchain?: string;
 }
 
 /** `sides` are the baseline, and what is compared with it. */
@@ -54,6 +56,10 @@ const parts: Readonly<Record<string, Part>> = {
   std: besideGc(compareLibrary, "bench/std.txt"),
   kernels: besideGc(compareLibrary, "bench/kernels.txt"),
   vectors: { tabulate: (settings) => speedTable(["gc", "funcval"], compareJobs("bench/vectors", settings)) },
+  simd: {
+    tabulate: (settings) => speedTable(["gc", "funcval"], comparePrograms("bench/simd", settings)),
+    toolchain: newestToolchain,
+  },
   calls: { tabulate: compareCalls, runsOnce: true },
   gscript: { tabulate: (settings) => speedTable(["Go", "GScript"], compareScript(settings)) },
   arm64: { tabulate: compareLoops, runsOnce: true },
@@ -73,7 +79,10 @@ function parseCount(text: string): number {
   return Number(text);
 }
 
+const usualToolchain = process.env.GOTOOLCHAIN ?? "";
+
 function runPart(name: string, settings: Settings, writes: boolean): void {
+  process.env.GOTOOLCHAIN = parts[name].toolchain ?? usualToolchain;
   const table = parts[name].tabulate(settings);
   if (table === null) return;
   console.log(`\n${name}\n\n${table}\n`);

@@ -25,6 +25,8 @@ export interface Row {
   readonly subject: Sample;
 }
 
+export const newestToolchain = "go1.28rc1";
+
 export const gc = ["go"] as const;
 export const funcval = [process.execPath, resolve("dist/funcval.js")] as const;
 

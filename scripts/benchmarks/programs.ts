@@ -10,6 +10,7 @@ import {
   gc,
   geometricMean,
   goroot,
+  newestToolchain,
   type Row,
   type Sample,
   type Settings,
@@ -94,7 +95,7 @@ export function* compareApplications(
   }
 }
 
-const toolchains = { "Go 1.26": "local", "Go 1.28rc1": "go1.28rc1" };
+const toolchains = { "Go 1.26": "local", "Go 1.28": newestToolchain };
 
 /** The releases take turns too, since the machine drifts by more than they differ. */
 export function compareReleases({ runs, only, scratch }: Settings): string {

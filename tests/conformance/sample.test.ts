@@ -4,11 +4,11 @@
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { arches, entry, root } from "../support/funcval.ts";
+import { arches, entry, isLong, root } from "../support/funcval.ts";
 import { offline } from "../support/programs.ts";
 
 /** Every so many tests of each suite, in the order of their names. */
-const strides = { run: 70, rundir: 60, compile: 120, errorcheck: 120 };
+const strides = { run: isLong ? 70 : 140, rundir: 60, compile: 120, errorcheck: 120 };
 
 /** These lean on the compiler or the runtime, and testing them does not compile package testing again. */
 const packages = ["iter", "maps", "weak"];

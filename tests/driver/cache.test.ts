@@ -15,10 +15,9 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Random } from "../../scripts/generate/random.ts";
 import { firstSettings, knobs, writeModule } from "../support/edited-module.ts";
-import { entry, folderWith, funcval, run } from "../support/funcval.ts";
+import { entry, folderWith, funcval, isLong, run } from "../support/funcval.ts";
 
-const isLong = process.env.LONG === "1";
-const edits = isLong ? 100 : Object.keys(knobs).length + 5;
+const edits = isLong ? 100 : Object.keys(knobs).length;
 const kills = isLong ? 100 : 2;
 
 const environment = (cache) => ({ FUNCVAL_CACHE: cache, FUNCVAL_VERIFY: "", GOTMPDIR: folderWith() });

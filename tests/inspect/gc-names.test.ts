@@ -4,12 +4,11 @@ import { readFileSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { gcBodiesOf, gcPrintingFlags } from "../../inspect/account/gc-bodies.ts";
-import { arches, folderWith, run } from "../support/funcval.ts";
+import { arches, folderWith, isLong, run } from "../support/funcval.ts";
 import { succeeded } from "./support.ts";
 
-const packages = "bufio context encoding/json encoding/xml go/parser net/http net/url os regexp text/template".split(
-  " ",
-);
+const packages = "bufio context encoding/json encoding/xml go/parser net/url os regexp text/template".split(" ");
+if (isLong) packages.push("net/http");
 
 /** What the line that makes such an object must have in it. */
 function traceOf(text) {

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { arches, entry, folderWith, funcval, go128, root } from "../support/funcval.ts";
+import { arches, entry, folderWith, funcval, go128, isLong, root } from "../support/funcval.ts";
 import { build, execute, offline, testCases } from "../support/programs.ts";
 
 const env = { GOTOOLCHAIN: go128 };
@@ -29,7 +29,7 @@ for (const [name, label, options, settings = [""]] of [
   });
 }
 
-for (const arch of arches) {
+for (const arch of isLong ? arches : []) {
   test(`the tests of simd/archsimd pass on ${arch}`, () => {
     const command = [process.execPath, entry, "test", "-short", "-vet=off", "simd/archsimd/internal/simd_test"];
     const { status, stdout, stderr } = offline(command, arch, { ...env, FUNCVAL_VERIFY: "" });

@@ -9,6 +9,7 @@ import { fileURLToPath } from "node:url";
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const entry = join(root, "dist/funcval.js");
 export const arches = ["amd64", "arm64"];
+export const isLong = process.env.LONG === "1";
 /** scripts/prepare.sh fetches them. */
 export const [go127, go128] = ["go1.27.3", "go1.28rc1"];
 
