@@ -32,7 +32,6 @@ const textAt = (bytes: Buffer, at: number, encoding: BufferEncoding): string =>
 export class ElfFile {
   readonly sections: Section[];
   private readonly names: Section;
-  private readonly nested = new Map<Section, { readonly outer: Section; readonly start: number }>();
 
   /** It changes the bytes that it is given. */
   constructor(readonly bytes: Buffer) {
@@ -74,37 +73,28 @@ export class ElfFile {
   }
 
   /** One that is not loaded. */
-  addSection(name: string, bytes: Buffer): Section {
+  addSection(name: string, bytes: Buffer): void {
     const header = Buffer.alloc(sectionHeaderSize);
     header.writeUInt32LE(this.names.bytes.length, 0);
     header.writeUInt32LE(1, 4);
     header.writeUInt32LE(8, 48);
     this.names.bytes = Buffer.concat([this.names.bytes, Buffer.from(`${name}\0`)]);
     this.sections.push({ header, type: 1, isLoaded: false, address: 0, offset: Infinity, link: 0, bytes });
-    return this.sections[this.sections.length - 1];
   }
 
-  /** Makes a section that is not loaded a part of another's bytes. */
-  placeWithin(inner: Section, outer: Section, start: number, end: number): void {
-    inner.bytes = outer.bytes.subarray(start, end);
-    this.nested.set(inner, { outer, start });
-  }
-
-  /**
-   * Removes the names of the data that the compiler made up, for which no linker has a flag, and names a section's start.
-   * `intern` gives each name its offset. The caller must then replace the section that this gives, which holds the names.
-   */
-  tidySymbols(name: string, named: Section | undefined, intern: (name: string) => number): Section | null {
+  /** Removes the names of the data that the compiler made up, for which no linker has a flag, and names a section's start. */
+  tidySymbols(name: string, named: Section | undefined): void {
     const table = this.sections.find(({ type }) => type === symbolTableSection);
-    if (table === undefined) return null;
+    if (table === undefined) return;
     // Relocations that a flag has kept would number the symbols.
     const mayDrop = !this.sections.some(({ link }) => this.sections[link] === table);
     const records = Buffer.alloc(table.bytes.length + symbolSize);
-    let [end, locals] = [symbolSize, 1];
+    let [end, locals, names] = [symbolSize, 1, "\0"];
     const keep = (record: Buffer, text: string): void => {
       if (record[4] >> 4 === localBinding) locals++;
       records.set(record, end);
-      records.writeUInt32LE(intern(text), end);
+      records.writeUInt32LE(text === "" ? 0 : names.length, end);
+      names += `${text}\0`;
       end += symbolSize;
     };
     this.eachSymbol("latin1", (record, text) => {
@@ -120,7 +110,7 @@ export class ElfFile {
     }
     table.header.writeUInt32LE(locals, 44);
     table.bytes = records.subarray(0, end);
-    return this.sections[table.link];
+    this.sections[table.link].bytes = Buffer.from(names, "latin1");
   }
 
   /** What is loaded stays where it is, and the rest follows it. */
@@ -134,13 +124,10 @@ export class ElfFile {
       end += padding.length + bytes.length;
       return BigInt(end - bytes.length);
     };
-    for (const section of this.sections.slice(1).filter((each) => !each.isLoaded)) {
-      const { header, bytes } = section;
-      if (!this.nested.has(section)) header.writeBigUInt64LE(append(bytes, u64(header, 48) || 1), 24);
+    for (const { header, bytes } of this.sections.slice(1).filter((each) => !each.isLoaded)) {
+      header.writeBigUInt64LE(append(bytes, u64(header, 48) || 1), 24);
       header.writeBigUInt64LE(BigInt(bytes.length), 32);
     }
-    for (const [{ header }, { outer, start }] of this.nested)
-      header.writeBigUInt64LE(BigInt(u64(outer.header, 24) + start), 24);
     this.bytes.writeBigUInt64LE(append(Buffer.concat(this.sections.map(({ header }) => header)), 8), headersOffset);
     this.bytes.writeUInt16LE(this.sections.length, sectionCountOffset);
     return Buffer.concat(parts);

@@ -39,6 +39,11 @@ class Bytes {
     return start;
   }
 
+  /** With one character for each byte. */
+  since(start: number): string {
+    return this.buffer.toString("latin1", start, this.length);
+  }
+
   get all(): Buffer {
     return this.buffer.subarray(0, this.length);
   }
@@ -63,6 +68,7 @@ class Translator {
   private readonly nameNumbers = new Map<number, number>();
   private readonly fileNumbers = new Map<number, number>();
   private readonly offsetsOfNames = new Map<string, number>();
+  private readonly offsetsOfValues = new Map<string, number>();
   private treesEnd = 0;
   private cursor = 0;
 
@@ -78,15 +84,10 @@ class Translator {
     this.intern("");
   }
 
-  /** The symbol table has its names here too. */
-  readonly intern = (name: string): number => {
+  private intern(name: string): number {
     const offset = this.offsetsOfNames.get(name) ?? this.names.text(name);
     this.offsetsOfNames.set(name, offset);
     return offset;
-  };
-
-  get namesEnd(): number {
-    return headerSize + this.names.length;
   }
 
   translate(table: number, count: number, textStart: number): Buffer {
@@ -202,7 +203,11 @@ class Translator {
       [current, from] = [value, offsets[row]];
     }
     values.varint(0);
-    return start;
+    const text = values.since(start);
+    const same = this.offsetsOfValues.get(text);
+    if (same === undefined) this.offsetsOfValues.set(text, start);
+    else values.length = start;
+    return same ?? start;
   }
 
   private addFunction(record: number, entry: number, end: number, textStart: number): void {
@@ -275,8 +280,9 @@ export function addPclntab(elf: ElfFile, quantum: number, isRelocatable: boolean
   const [text, table, trees] = [".text", "fv_funcs", inlineTrees.section].map((name) => elf.section(name));
   if (text === undefined || table === undefined) throw new Error("the program has no table of functions");
   const translator = new Translator(elf, quantum, isRelocatable, trees?.bytes ?? Buffer.alloc(0));
-  const symbolNames = elf.tidySymbols(inlineTrees.symbol, trees, translator.intern);
-  const bytes = translator.translate(table.address, table.bytes.length / functionRecord.end, text.address);
-  const section = elf.addSection(".gopclntab", bytes);
-  if (symbolNames !== null) elf.placeWithin(symbolNames, section, headerSize, translator.namesEnd);
+  elf.tidySymbols(inlineTrees.symbol, trees);
+  elf.addSection(
+    ".gopclntab",
+    translator.translate(table.address, table.bytes.length / functionRecord.end, text.address),
+  );
 }

@@ -35,6 +35,13 @@ func valueAt(table []byte, quantum, offset int) int {
 
 func main() {
 	file, _ := elf.Open(os.Args[0])
+	for _, a := range file.Sections {
+		for _, b := range file.Sections {
+			if a != b && a.Type != elf.SHT_NOBITS && b.Type != elf.SHT_NOBITS && a.FileSize > 0 && a.Offset-b.Offset < b.FileSize {
+				fmt.Println(a.Name, "starts within", b.Name)
+			}
+		}
+	}
 	data, _ := file.Section(".gopclntab").Data()
 	trees, _ := file.Section("fv_inlined").Data()
 	table, _ := gosym.NewTable(nil, gosym.NewLineTable(data, file.Section(".text").Addr))
