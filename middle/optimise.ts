@@ -9,7 +9,6 @@ import { analyseComponent, analyseEscapes, type Escapes } from "./escape/analyse
 import { settleConstantObjects } from "./escape/constant-objects.ts";
 import { Placer } from "./escape/place.ts";
 import type { EscapeRecord } from "./escape/record.ts";
-import type { EscapeSummary } from "./escape/summary.ts";
 import { addEdgeCounters } from "./frequency/counters.ts";
 import { estimateBranches, surroundingsOf } from "./frequency/estimate.ts";
 import { failingBlocks, isRareFunction } from "./frequency/failures.ts";
@@ -19,7 +18,7 @@ import { guessCallees } from "./inline/guess.ts";
 import { inlineCalls } from "./inline/inline.ts";
 import { KnownSymbols } from "./inline/knowledge.ts";
 import { inlineItself } from "./inline/recursion.ts";
-import { findCallbacks, Specialiser } from "./inline/specialise.ts";
+import { findCallbacks, type Inheritance, Specialiser } from "./inline/specialise.ts";
 import { specialiseTrees } from "./inline/trees.ts";
 import type { DataSymbol } from "./metadata/data.ts";
 import { addFuzzCounters } from "./passes/fuzz-counters.ts";
@@ -131,8 +130,8 @@ class Optimiser {
       const components = componentsBottomUp(unit).reverse();
       unit.funcs.length = 0;
       for (let component = components.pop(); component !== undefined; component = components.pop()) {
-        const specialiser: Specialiser = new Specialiser(symbols, component[0].name, (copy, escapes) =>
-          this.analyse([copy], specialiser, escapes),
+        const specialiser: Specialiser = new Specialiser(symbols, component[0].name, (copy, inherited) =>
+          this.analyse([copy], specialiser, inherited),
         );
         this.analyse(component, specialiser, null);
         this.finishKept();
@@ -218,10 +217,10 @@ class Optimiser {
     return isRefused ? verdict : null;
   }
 
-  /** A specialised copy has `inherited`, which is its original's summary. */
-  private analyse(component: readonly Func[], specialiser: Specialiser, inherited: EscapeSummary | null): void {
+  /** Only a specialised copy has `inherited`. */
+  private analyse(component: readonly Func[], specialiser: Specialiser, inherited: Inheritance | null): void {
     const { symbols } = this;
-    for (const fn of component) symbols.open(fn).escapes = inherited;
+    for (const fn of component) symbols.open(fn).escapes = inherited?.escapes ?? null;
     const inlinedEarly = new Map<Func, InlineSite[]>();
     for (const fn of component) {
       if ((fn.flags & FuncFlag.Watched) !== 0 && inherited === null) watchMemory(fn);
@@ -260,7 +259,7 @@ class Optimiser {
     const companions = component.filter(({ flags }) => (flags & FuncFlag.Shared) !== 0).map(({ name }) => name);
     for (const [fn, escapes] of found) {
       this.enter(fn, "export");
-      symbols.close(fn, inherited ?? escapes.record.summary);
+      symbols.close(fn, (inherited?.keepsEscapes ? inherited.escapes : null) ?? escapes.record.summary);
       const decisions = { inlined: [], refusal: undefined, ...outcomes.get(fn), escapes: escapes.record };
       this.analysed.set(fn.name, { fn, escapes, decisions, companions });
       if (this.kept.has(fn.name)) this.waiting.push(fn.name);

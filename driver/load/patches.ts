@@ -21,6 +21,8 @@ interface Patch {
   /** The first and the last release that it is for. */
   readonly since?: number;
   readonly until?: number;
+  /** The one target that it is for. */
+  readonly only?: Arch;
 }
 
 const kernel = { hasStandIn: true, isKernel: true };
@@ -32,6 +34,8 @@ const patches: readonly Patch[] = [
   { path: "hash/crc32", drop: [/^crc32_(amd64|arm64)\.go$/], ...kernel },
   { path: "math/big", drop: [/^arith_(decl|amd64)\.go$/], ...kernel },
   { path: "crypto/internal/fips140/check", drop: [/^check\.go$/], hasStandIn: true },
+  // From this release on, most of the library's cryptography runs in a closure under it.
+  { path: "crypto/subtle", since: 28, only: "amd64", drop: [/^dit\.go$/], hasStandIn: true },
   { path: "internal/fuzz", drop: [/^counters_supported\.go$/], hasStandIn: true },
   // Maps hash words and strings for themselves, and must do so as the runtime does.
   {
@@ -42,8 +46,10 @@ const patches: readonly Patch[] = [
   },
 ];
 
-const patchesFor = (release: number): Patch[] =>
-  patches.filter(({ since = release, until = release }) => since <= release && release <= until);
+const patchesFor = (release: number, arch: Arch): Patch[] =>
+  patches.filter(
+    ({ since = release, until = release, only = arch }) => since <= release && release <= until && only === arch,
+  );
 
 type Lister = (directory: string, isDeep: boolean) => string[];
 
@@ -76,7 +82,9 @@ export function reselectFiles(
       (file) => isForRelease(file) && isWanted(file) && !unused.includes(file),
     );
   }
-  const applied = patchesFor(release).filter((patch) => patch.path === path && (!patch.isKernel || hasKernel(listed)));
+  const applied = patchesFor(release, arch).filter(
+    (patch) => patch.path === path && (!patch.isKernel || hasKernel(listed)),
+  );
   if (applied.length === 0) return null;
   const dropped = applied.flatMap(({ drop }) => matchEach(drop, GoFiles, Dir));
   const kept = GoFiles.filter((name) => !dropped.includes(name));

@@ -3,6 +3,7 @@
 
 import type { Line } from "../../backend/emit/lines.ts";
 import type { Position as Place } from "../../frontend/syntax/source.ts";
+import { originalName } from "../../middle/analysis/calls.ts";
 import type { Access, ClosurePlan } from "../../middle/closures/rewrite.ts";
 import type { Step } from "../../middle/escape/record.ts";
 import type { CaptureLeak } from "../../middle/escape/summary.ts";
@@ -184,5 +185,5 @@ export interface PackageRecord {
 }
 
 /** As opposed to a wrapper, a specialised copy, or an instance of another package's generic function. */
-export const isWrittenIn = ({ prefix }: PackageRecord, { name, flags, specialisedFor }: FuncFacts): boolean =>
-  name.startsWith(`${prefix}.`) && (flags & FuncFlag.Wrapper) === 0 && specialisedFor.length === 0;
+export const isWrittenIn = ({ prefix }: PackageRecord, { name, flags }: FuncFacts): boolean =>
+  name.startsWith(`${prefix}.`) && (flags & FuncFlag.Wrapper) === 0 && originalName(name) === name;

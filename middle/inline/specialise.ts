@@ -1,8 +1,8 @@
 // Makes copies of functions for the callbacks that they are given, where inlining did not get that far: a sort for its
 // comparison, a recursive walk for its visitor, or a closure for the closures that it captures. The copy has the same
-// signature and funcval layout, and only knows which code some of its function values have. That makes their calls
-// direct, and so open to inlining. A copy belongs to the function that it was made for, and is charged to that
-// function's budget, so it does not depend on what else is compiled.
+// signature and funcval layout, and only knows which code some of its function values have, or which itab a captured
+// interface has. That makes their calls direct, and so open to inlining. A copy belongs to the function that it was made
+// for, and is charged to that function's budget, so it does not depend on what else is compiled.
 
 import { createHash } from "node:crypto";
 import {
@@ -15,6 +15,7 @@ import {
 } from "../analysis/calls.ts";
 import { panicPaths } from "../analysis/cold-paths.ts";
 import type { EscapeSummary } from "../escape/summary.ts";
+import { isItab } from "../metadata/descriptors.ts";
 import { reversePostorder } from "../ssa/cfg.ts";
 import { cloneBody } from "../ssa/clone.ts";
 import { Func, FuncFlag, type Value } from "../ssa/ir.ts";
@@ -26,6 +27,8 @@ const largestOriginal = 1500;
 /** The values and blocks that may be copied for one function, or one cycle of them. */
 const ownerBudget = 20_000;
 const deepestNesting = 8;
+/** In values from a closure's allocation. A block may make thousands of closures. */
+const furthestCapture = 400;
 
 /** The slots whose function values `fn` calls, captures, or passes to something that does. See `callbackSlot`. */
 export function findCallbacks(fn: Func, symbols: KnownSymbols): number[] {
@@ -49,6 +52,29 @@ export function findCallbacks(fn: Func, symbols: KnownSymbols): number[] {
   return [...slots].filter((slot) => slot !== null).sort((a, b) => a - b);
 }
 
+/** By slot. */
+type Bindings = ReadonlyMap<number, string>;
+const unbound: Bindings = new Map();
+
+function bindItabs(fn: Func, itabs: Bindings): void {
+  for (const { values } of itabs.size === 0 ? [] : fn.blocks) {
+    for (const value of values) {
+      const itab = value.op === Op.Load ? itabs.get(callbackSlot(value) ?? 0) : undefined;
+      if (itab !== undefined) value.become(Op.Addr, [], 0, itab);
+    }
+  }
+}
+
+/** What a copy has from its original. */
+export interface Inheritance {
+  readonly escapes: EscapeSummary | null;
+  /**
+   * The original's summary holds for the copy too, and its own would blur the captures of the closures that it inlines.
+   * But one that has only learnt of methods finds a better summary.
+   */
+  readonly keepsEscapes: boolean;
+}
+
 export class Specialiser {
   private budget = ownerBudget;
   private depth = 0;
@@ -58,7 +84,7 @@ export class Specialiser {
   constructor(
     private readonly symbols: KnownSymbols,
     private readonly owner: string,
-    private readonly optimise: (copy: Func, escapes: EscapeSummary | null) => void,
+    private readonly optimise: (copy: Func, inherited: Inheritance) => void,
   ) {}
 
   /** Points the function's calls and closures at copies. Inner closures come first, so outer ones see their new code. */
@@ -78,17 +104,21 @@ export class Specialiser {
     const { callee, signature } = call.call;
     const { callbacks, escapes } = this.symbols.func(callee);
     if (callbacks.length === 0 || escapes === null || !sameSignature(signature, escapes.signature)) return;
-    const copy = this.copyFor(fn, callee, (slot) => (slot < 0 ? undefined : call.args[firstArgument(call) + slot]));
+    const bound = this.codeIn(fn, callee, (slot) => (slot < 0 ? undefined : call.args[firstArgument(call) + slot]));
+    const copy = this.copyOf(callee, bound);
     if (copy !== null) call.payload = { ...call.call, callee: copy };
   }
 
   private specialiseClosure(fn: Func, object: Value, index: number): void {
-    if (this.symbols.func(object.alloc.name).callbacks.every((slot) => slot >= 0)) return;
+    const { name } = object.alloc;
     const { values } = object.block;
-    const stores = values.slice(index).filter(({ op, args }) => op === Op.Store && args[0] === object);
+    const stores = values
+      .slice(index, index + furthestCapture)
+      .filter(({ op, args }) => op === Op.Store && args[0] === object);
     const storeAt = (offset: number) => stores.find(({ aux }) => aux === offset);
     const codeStore = storeAt(0);
-    const copy = this.copyFor(fn, object.alloc.name, (slot) => (slot < 0 ? storeAt(-slot)?.args[1] : undefined));
+    const bound = this.codeIn(fn, name, (slot) => (slot < 0 ? storeAt(-slot)?.args[1] : undefined));
+    const copy = this.copyOf(name, bound, this.itabsIn(name, stores));
     if (copy === null || codeStore === undefined) return;
     object.payload = { ...object.alloc, name: copy };
     codeStore.args[1] = fn.newValue(object.block, Op.Addr, object.type, [], object.pos, 0, copy);
@@ -103,8 +133,8 @@ export class Specialiser {
     return datum.kind === "address" ? datum.symbol : null;
   }
 
-  /** Null unless a copy would be able to inline something. */
-  private copyFor(user: Func, symbol: string, valueIn: (slot: number) => Value | undefined): string | null {
+  /** Only the code that a copy would be able to inline. */
+  private codeIn(user: Func, symbol: string, valueIn: (slot: number) => Value | undefined): Bindings {
     const { symbols } = this;
     const bound = new Map<number, string>();
     for (const slot of symbols.func(symbol).callbacks) {
@@ -112,15 +142,28 @@ export class Specialiser {
       const code = value === undefined ? null : this.codeOf(user, value);
       if (code !== null && (symbols.candidate(code)?.cost ?? beyondBudgets) < beyondBudgets) bound.set(slot, code);
     }
-    return this.copyOf(symbol, bound);
+    return bound;
   }
 
-  /** `bound` has the code for some of the function's slots. Null if it is empty, or the budget is spent. */
-  copyOf(symbol: string, bound: ReadonlyMap<number, string>): string | null {
+  /** The constant itabs that `stores` give a closure, and whose methods it calls. */
+  private itabsIn(symbol: string, stores: readonly Value[]): Bindings {
+    const constants = stores.filter(({ aux, args: [, word] }) => aux > 0 && word.op === Op.Addr && isItab(word.symbol));
+    if (constants.length === 0) return unbound;
+    // The first has a body, and the second has had its turn.
+    const { candidate, escapes } = this.symbols.func(symbol);
+    if (candidate === null || escapes === null || candidate.size > largestOriginal) return unbound;
+    const called = new Set<number | null>();
+    for (const { values } of this.symbols.body(symbol).blocks)
+      for (const { op, args } of values) if (op === Op.LoadMethod) called.add(callbackSlot(args[0]));
+    return new Map(constants.filter(({ aux }) => called.has(-aux)).map(({ aux, args }) => [-aux, args[1].symbol]));
+  }
+
+  /** `bound` has the code for some of the function's slots. Null if nothing is bound, or the budget is spent. */
+  copyOf(symbol: string, bound: Bindings, itabs = unbound): string | null {
     const { symbols } = this;
-    if (bound.size === 0) return null;
+    if (bound.size + itabs.size === 0) return null;
     const digest = createHash("sha256")
-      .update(JSON.stringify([this.owner, ...bound]))
+      .update(JSON.stringify([this.owner, ...bound, ...itabs]))
       .digest("hex")
       .slice(0, 12);
     const name = symbol + specialisationMark + digest;
@@ -140,10 +183,10 @@ export class Specialiser {
       input: ({ op, type, pos, aux }) => copy.append(entry, op, type, [], pos, aux),
       position: (pos) => pos,
     });
-    // The original's summary holds for the copy too. Its own would blur the captures of what it has inlined.
+    bindItabs(copy, itabs);
     this.made.add(name);
     this.depth++;
-    this.optimise(copy, symbols.func(symbol).escapes);
+    this.optimise(copy, { escapes: symbols.func(symbol).escapes, keepsEscapes: bound.size > 0 });
     this.depth--;
     this.budget -= sizeOfFunc(copy);
     return name;

@@ -76,6 +76,8 @@ const chanDirs = { recv: abiConstants.RecvDir, send: abiConstants.SendDir, both:
 
 /** Maps keep larger keys and elements behind pointers. */
 export const maxInlineMapEntry = abiConstants.MapMaxElemBytes;
+const itabPrefix = "go:itab.";
+export const isItab = (symbol: string): boolean => symbol.startsWith(itabPrefix);
 export const itabTypeOffset = abi.ITab.Type;
 export const itabMethodOffset = (index: number): number => abi.ITab.Fun + 8 * index;
 
@@ -93,7 +95,7 @@ export function descriptor(symbols: TypeSink, type: Type): string {
 }
 
 export function itab(symbols: TypeSink, type: Type, iface: Type): string {
-  return symbols.constant(`go:itab.${shorten(`${linkName(type)},${linkName(iface)}`)}`, 8, (out) => {
+  return symbols.constant(`${itabPrefix}${shorten(`${linkName(type)},${linkName(iface)}`)}`, 8, (out) => {
     out.address(abi.ITab.Inter, descriptor(symbols, iface));
     out.address(itabTypeOffset, descriptor(symbols, type));
     out.integer(abi.ITab.Hash, 4, typeHash(type));

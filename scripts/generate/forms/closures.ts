@@ -83,6 +83,14 @@ function tree(s: Scope): string {
   return `{\nvar ${build} func(int) func(int) int; ${build} = ${body}\n${mayPanic(`${build}(${s.of("int", 1)} & 127)(${s.of("int", 1)})`)}\n}`;
 }
 
+/** The closure is copied for the interface's type, unless the variable changes. */
+function capturedInterface(s: Scope): string {
+  const [shape, call, x] = [s.name(), s.name(), s.name()];
+  const change = s.random.oneIn(4) ? `${shape} = ${s.of("Shape", 1)}\n` : "";
+  const use = s.random.pick([`see(opaque(${call})(${s.of("int", 0)}))`, `keep(func() { see(${call}(1)) })`]);
+  return `{\n${shape} := ${s.of("Shape", 1)}\n${call} := func(${x} int) int { return ${shape}.Plus(${x}) }\n${change}${use}\n}`;
+}
+
 export const closures: Forms = [
   [2, (s) => s.declare(closureType, literal(s))],
   [1, (s) => s.declare(closureType, s.of(closureType, 2))],
@@ -92,6 +100,7 @@ export const closures: Forms = [
   [1, recursive],
   [1, smallRecursion],
   [1, tree],
+  [1, capturedInterface],
   [1, listed],
   [1, (s) => `keep(func() ${s.block([], ["return"])})`],
   [1, (s) => `defer func() ${s.block([], ["return"])}()`],

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"crypto/aes"
 	"crypto/cipher"
+	"crypto/sha256"
 	"fmt"
 	"hash/adler32"
 	"io"
@@ -59,6 +60,15 @@ func main() {
 	opened, err := gcm.Open(nil, nonce, sealed, []byte("data"))
 	_, forged := gcm.Open(nil, nonce, sealed, nil)
 	fmt.Printf("%x %s %v %v\n", sealed, opened, err, forged)
+
+	var before, after runtime.MemStats
+	var digest [sha256.Size]byte
+	runtime.ReadMemStats(&before)
+	for range 1000 {
+		digest = sha256.Sum256(digest[:])
+	}
+	runtime.ReadMemStats(&after)
+	fmt.Printf("%x %v\n", digest, after.Mallocs-before.Mallocs < 100)
 
 	fmt.Println(pprof.Lookup("procmem").WriteTo(io.Discard, 0), pprof.Lookup("heap").WriteTo(io.Discard, 0), pprof.StartCPUProfile(io.Discard))
 	pprof.StopCPUProfile()
