@@ -43,7 +43,7 @@ export const runtimeStructs = {
     end: 28,
   },
   rowGroup: { address: 0, rowsAddress: 4, end: 8 },
-  scope: { name: 0, file: 4, flags: 8, callerAddress: 12, callLine: 16, end: 20 },
+  scope: { name: 0, file: 4, flags: 8, call: 12, end: 16 },
 } as const;
 
 /** See "The write barrier" in docs/runtime-interface.md. */
@@ -96,7 +96,8 @@ export const runtimeConstants = {
   scopeIsRuntime: 4,
   scopeHasNoFrame: 8,
   scopeIsAssembly: 16,
-  scopeLineUnit: 256,
+  scopeDistanceUnit: 32,
+  scopeLineUnit: 4096,
   cardSize: barrier.cardSize,
   copyStep: barrier.copyStep,
   itabBucketCount: 4096,

@@ -73,7 +73,7 @@ function remake(out: Printer, recipe: Recipe, to: Location): void {
 const unsavedSize = ({ frame }: Printer) => frame.size - 8 * frame.saved.length;
 
 export const printing: Printing = {
-  // As with gc. With less, the speed of a hot function changes by several percent with the size of those before it.
+  // As with gc. With less, the speed of a hot loop changes by several percent with the size of those before it.
   functionAlignment: 5,
   loopAlignment: 4,
   shortFunction: Number.POSITIVE_INFINITY,

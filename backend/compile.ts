@@ -18,6 +18,9 @@ import { checkAllocation } from "./regalloc/checker.ts";
 import { selectInstructions } from "./select/cover.ts";
 import type { Target } from "./target.ts";
 
+/** A power of two. */
+const alignmentWithoutLoops = 4;
+
 export interface CompileOptions {
   /** Whether to check the register allocation. */
   readonly check: boolean;
@@ -59,7 +62,8 @@ export function compileFunc(fn: Func, target: Target, { check, isRelocatable = f
   const short = print(false);
   const printer = short.lines.length > printing.shortFunction ? print(true) : short;
 
-  const heading = `${code.vectors.size > 0 ? target.simd.heading : ""}\t.p2align ${printing.functionAlignment}\n`;
+  const alignment = code.blocks.some(({ loop }) => loop !== null) ? printing.functionAlignment : alignmentWithoutLoops;
+  const heading = `${code.vectors.size > 0 ? target.simd.heading : ""}\t.p2align ${alignment}\n`;
   const out = new FunctionWriter(fn.name, prefix, heading, isRelocatable);
   const { text: entry, labels } = describeFunction(fn, printer, locals, prefix);
   writeCode(out, printer, printing, labels, fn.debugging?.bodyStart);

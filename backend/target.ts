@@ -57,7 +57,7 @@ export interface Selection {
 }
 
 export interface Printing {
-  /** The powers of two that a function's entry, and the top of a loop, are aligned to. */
+  /** The powers of two that the entry of a function with loops, and the top of a loop, are aligned to. */
   readonly functionAlignment: number;
   readonly loopAlignment: number;
   /** Up to this many lines of assembly, every branch of a function reaches every label in it. */

@@ -5,6 +5,7 @@ import { inlineTrees, runtimeConstants, runtimeStructs } from "../abi/runtime.ts
 import type { ElfFile } from "./elf.ts";
 
 const { functionRecord, rowGroup, scope: inScope } = runtimeStructs;
+const { scopeIsWrapper, scopeDistanceUnit, scopeLineUnit } = runtimeConstants;
 const magic = 0xfffffff1;
 const headerSize = 72;
 const unknownArguments = 0x80000000;
@@ -230,23 +231,19 @@ class Translator {
     const tree = this.treesEnd;
     for (let scope = first; scope < groups; scope += inScope.end) {
       files.push(this.fileOf(field(scope, inScope.file)));
-      const caller = field(scope, inScope.callerAddress);
-      calls.push(caller === 0 ? -1 : (this.treesEnd - tree) / inlineTrees.entrySize);
-      if (caller === 0) continue;
-      const flags = file.readUInt32LE(scope + shift + inScope.flags);
-      trees[this.treesEnd] = flags & runtimeConstants.scopeIsWrapper ? wrapperKind : 0;
+      const [flags, call] = [inScope.flags, inScope.call].map((offset) => file.readUInt32LE(scope + shift + offset));
+      const distance = Math.floor((flags % scopeLineUnit) / scopeDistanceUnit) * scopeLineUnit + (call % scopeLineUnit);
+      calls.push(distance === 0 ? -1 : (this.treesEnd - tree) / inlineTrees.entrySize);
+      if (distance === 0) continue;
+      trees[this.treesEnd] = flags & scopeIsWrapper ? wrapperKind : 0;
       trees.writeInt32LE(this.nameOf(field(scope, inScope.name)), this.treesEnd + 4);
-      const site = this.offsetOfLine(
-        rows,
-        (caller - first) / inScope.end,
-        file.readInt32LE(scope + shift + inScope.callLine),
-      );
+      const site = this.offsetOfLine(rows, (scope - first) / inScope.end - distance, Math.floor(call / scopeLineUnit));
       trees.writeInt32LE(site, this.treesEnd + 8);
-      trees.writeInt32LE(Math.floor(flags / runtimeConstants.scopeLineUnit), this.treesEnd + 12);
+      trees.writeInt32LE(Math.floor(flags / scopeLineUnit), this.treesEnd + 12);
       this.treesEnd += inlineTrees.entrySize;
     }
     const hasTree = this.treesEnd > tree;
-    const isWrapper = (file[first + shift + inScope.flags] & runtimeConstants.scopeIsWrapper) !== 0;
+    const isWrapper = (file[first + shift + inScope.flags] & scopeIsWrapper) !== 0;
     const fileTable = this.addValues(rows.offsets, rows.scopes, files);
     const lineTable = this.addValues(rows.offsets, rows.lines, null);
     const words = [

@@ -19,7 +19,7 @@
   .pushsection CONSTANTS
   .balign 4
 .Lscope\@:
-  .long AT(.Lname\@), AT(.Lfile\@), SCOPE_IS_WRAPPER | SCOPE_IS_RUNTIME | \flags, 0, 0
+  .long AT(.Lname\@), AT(.Lfile\@), SCOPE_IS_WRAPPER | SCOPE_IS_RUNTIME | \flags, 0
 .Lrow\@:
   .uleb128 1, 0, 0
 .Lname\@:

@@ -1,6 +1,7 @@
 // A function's record in section fv_funcs, with its rows and scopes; see docs/runtime-interface.md.
 
 import { inlineTrees, runtimeConstants, runtimeStructs } from "../../abi/runtime.ts";
+import { CompileError } from "../../frontend/syntax/source.ts";
 import { originalName } from "../../middle/analysis/calls.ts";
 import { type Func, FuncFlag, type InlineSite } from "../../middle/ssa/ir.ts";
 import type { FrameMap } from "../frame/maps.ts";
@@ -8,8 +9,9 @@ import type { Row } from "./printer.ts";
 import { constantSection, listShortAddresses, shortAddress, tableSection } from "./relocatable.ts";
 import { asmText } from "./spelling.ts";
 
-const { scopeIsWrapper, scopeIsNoSplit, scopeIsRuntime, scopeHasNoFrame, scopeIsAssembly, scopeLineUnit } =
-  runtimeConstants;
+const { scopeIsWrapper, scopeIsNoSplit, scopeIsRuntime, scopeHasNoFrame, scopeIsAssembly } = runtimeConstants;
+const { scopeDistanceUnit, scopeLineUnit } = runtimeConstants;
+const lineLimit = 2 ** 32 / scopeLineUnit;
 
 const { functionRecord, rowGroup, scope: inScope } = runtimeStructs;
 /** A search reads through one group. */
@@ -45,11 +47,16 @@ class Scopes {
   find(site: InlineSite | null, file: string, hasFrame: boolean, depth: number | undefined): Scope {
     const caller = site && this.find(site.call.inlined, site.call.file, hasFrame, undefined);
     const name = site?.callee ?? this.fn.name;
-    const line = site?.call.line ?? depth ?? 0;
-    const flags =
+    // Only a line directive can pass the limit, and gc stops counting there too.
+    const [firstLine, line] =
+      site === null
+        ? [Math.floor((depth ?? 0) / lineLimit), (depth ?? 0) % lineLimit]
+        : [Math.min(site.firstLine, lineLimit - 1), Math.min(site.call.line, lineLimit - 1)];
+    const kind =
       site === null
         ? scopeFlagsOf(this.fn) | (hasFrame ? 0 : scopeHasNoFrame) | (depth === undefined ? 0 : scopeIsAssembly)
-        : (site.wrapper ? scopeIsWrapper : 0) + (site.firstLine % 2 ** 24) * scopeLineUnit;
+        : Number(site.wrapper) * scopeIsWrapper;
+    const flags = kind + firstLine * scopeLineUnit;
     const key = (line + 4099 * (caller?.number ?? -1)) | 0;
     const bucket = this.buckets.get(key) ?? [];
     if (bucket.length === 0) this.buckets.set(key, bucket);
@@ -87,10 +94,8 @@ function printRows(rows: readonly Row[], firstLine: number, prefix: string, scop
 /** For the runtime to mend. The scopes and the index of the rows are adjacent. */
 function listAddresses(scopes: readonly Scope[], groupCount: number, hasMap: boolean, prefix: string): string {
   const { entry, limit, scopeAddress, groupAddress, frameMap } = functionRecord;
-  const inScopes = scopes.flatMap(({ number, caller }) =>
-    [inScope.name, inScope.file, ...(caller === null ? [] : [inScope.callerAddress])].map(
-      (offset) => number * inScope.end + offset,
-    ),
+  const inScopes = scopes.flatMap(({ number }) =>
+    [inScope.name, inScope.file].map((offset) => number * inScope.end + offset),
   );
   const inIndex = Array.from(
     { length: (groupCount * rowGroup.end) / 4 },
@@ -125,9 +130,12 @@ export function printTables(
     return at(`t${numbers.get(value)}`);
   };
   let [records, inlined] = ["", 0];
-  for (const { name, file, flags, caller, line } of scopes.all) {
-    const above = caller === null ? 0 : at(`s0+${caller.number * inScope.end}`);
-    records += `\t.long ${text(name)},${text(file)},${flags},${above},${line}\n`;
+  for (const { number, name, file, flags, caller, line } of scopes.all) {
+    const distance = number - (caller?.number ?? number);
+    const [far, near] = [Math.floor(distance / scopeLineUnit) * scopeDistanceUnit, distance % scopeLineUnit];
+    if (far >= scopeLineUnit)
+      throw new CompileError([{ ...fn.pos, message: "function too large: too many inlined calls" }]);
+    records += `\t.long ${text(name)},${text(file)},${flags + far},${line * scopeLineUnit + near}\n`;
     if (caller !== null) inlined++;
   }
   const hasMap = typeof frameMap !== "number";

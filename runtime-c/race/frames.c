@@ -9,8 +9,10 @@ struct row_group {
   uint32_t address, rows;
 };
 struct scope {
-  uint32_t name, file, flags, caller, call_line;
+  uint32_t name, file, flags : 5, distance_high : 7, first_line : 20, distance_low : 12, call_line : 20;
 };
+
+static size_t distance_to_caller(const struct scope *s) { return (size_t)s->distance_high << 12 | s->distance_low; }
 
 extern const struct function __start_fv_funcs[], __stop_fv_funcs[];
 
@@ -51,10 +53,10 @@ void fv_race_describe(struct frame_answer *answer) {
   uint32_t line;
   const struct scope *scope = row_at(f, pc, &line);
   uintptr_t depth = 0;
-  for (; scope->caller && (depth < answer->pc >> 48 || scope->flags & SCOPE_IS_WRAPPER); depth++) {
+  for (; distance_to_caller(scope) && (depth < answer->pc >> 48 || scope->flags & SCOPE_IS_WRAPPER); depth++) {
     line = scope->call_line;
-    scope = at(scope->caller);
+    scope -= distance_to_caller(scope);
   }
-  uintptr_t next = scope->caller ? (depth + 1) << 48 | pc : answer->pc;
+  uintptr_t next = distance_to_caller(scope) ? (depth + 1) << 48 | pc : answer->pc;
   *answer = (struct frame_answer){next, at(scope->name), at(scope->file), line, pc - f->entry, true};
 }

@@ -41,7 +41,7 @@ func (c *callStack) advance(usesScopes bool) uintptr {
 		if isLast {
 			pc--
 		}
-		if isInlined := s != nil && s.callerAddress != 0; isInlined && usesScopes {
+		if isInlined := s != nil && s.hasCaller(); isInlined && usesScopes {
 			c.pc = callOfScope(s, c.pc)
 		} else if isInlined {
 			c.pc += inlineLevel
@@ -145,7 +145,7 @@ func FuncForPC(pc uintptr) *Func {
 
 // funcOf gives f itself, or a stand-in for a call that was inlined into it.
 func (f *functionRecord) funcOf(s *scope) *Func {
-	if s.callerAddress != 0 {
+	if s.hasCaller() {
 		f = &functionRecord{entry: f.entry, scopeAddress: uint32(addressOf(s) - imageBase)}
 	}
 	return (*Func)(unsafe.Pointer(f))

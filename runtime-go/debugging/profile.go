@@ -56,8 +56,8 @@ func pprofStartLine(frame *Frame) int {
 	switch s, _ := findScope(frame.PC); {
 	case s == nil:
 		return 0
-	case s.callerAddress != 0:
-		return int(s.flags / scopeLineUnit)
+	case s.hasCaller():
+		return s.firstLine()
 	}
 	return int(findFunction(frame.PC % inlineLevel).line)
 }

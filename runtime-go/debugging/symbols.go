@@ -19,7 +19,7 @@ type rowGroup struct {
 }
 
 type scope struct {
-	name, file, flags, callerAddress, callLine uint32
+	name, file, flags, call uint32
 }
 
 const (
@@ -27,11 +27,28 @@ const (
 	scopeIsNoSplit
 	scopeIsRuntime
 	scopeHasNoFrame
-	scopeIsAssembly // callLine is then the depth of the stack
+	scopeIsAssembly
 )
 
-// The flags of an inlined call count its function's first line in these.
-const scopeLineUnit = 256
+// The top of flags is the first line of an inlined function, and the top of call is the line of the call. The bits
+// that are left say how many scopes back the caller is.
+const (
+	scopeDistanceUnit = 32
+	scopeLineUnit     = 4096
+)
+
+func (s *scope) firstLine() int  { return int(s.flags / scopeLineUnit) }
+func (s *scope) callLine() int   { return int(s.call / scopeLineUnit) }
+func (s *scope) hasCaller() bool { return s.distance() != 0 }
+
+func (s *scope) distance() int {
+	return int(s.flags%scopeLineUnit/scopeDistanceUnit*scopeLineUnit + s.call%scopeLineUnit)
+}
+
+// stackDepth is for assembly, where it takes the place of both lines.
+func (s *scope) stackDepth() uintptr {
+	return uintptr(s.firstLine()*(1<<32/scopeLineUnit) + s.callLine())
+}
 
 const inlineLevel = 1 << 48
 
@@ -60,10 +77,10 @@ func (f *functionRecord) scopeAt(number uintptr) *scope {
 }
 
 func (s *scope) caller() *scope {
-	if s.callerAddress == 0 {
+	if !s.hasCaller() {
 		return nil
 	}
-	return at[scope](s.callerAddress)
+	return (*scope)(unsafe.Add(unsafe.Pointer(s), -s.distance()*int(unsafe.Sizeof(*s))))
 }
 
 // isInlined does not count wrappers, which no stack shows.
@@ -153,12 +170,12 @@ func findRow(pc uintptr) (s *scope, line int, isLast bool) {
 		if s = f.scopeAt((pc - byScope) / inlineLevel); s == nil {
 			return nil, 0, false
 		}
-		return s.caller(), int(s.callLine), false
+		return s.caller(), s.callLine(), false
 	}
 	s, line, isLast = f.rowAt(pc % inlineLevel)
 	// A return address may lie in less deeply inlined code than its call.
-	for ; pc >= inlineLevel && s.callerAddress != 0; pc -= inlineLevel {
-		s, line = s.caller(), int(s.callLine)
+	for ; pc >= inlineLevel && s.hasCaller(); pc -= inlineLevel {
+		s, line = s.caller(), s.callLine()
 	}
 	return s, line, isLast
 }
@@ -176,7 +193,7 @@ func callOfScope(s *scope, pc uintptr) uintptr {
 // lacksFrame reports whether an instruction that can fault runs before its function has made a frame.
 func lacksFrame(pc uintptr) bool {
 	s, _ := findScope(pc)
-	for s != nil && s.callerAddress != 0 {
+	for s != nil && s.hasCaller() {
 		s = s.caller()
 	}
 	return s != nil && s.flags&scopeHasNoFrame != 0

@@ -35,7 +35,7 @@ func printPosition(pc uintptr) {
 	s, line := findScope(pc - 1)
 	root, folder, name := s.fileParts()
 	print("\n\t", root, folder, name, ":", line)
-	if address := pc % inlineLevel; s.callerAddress == 0 {
+	if address := pc % inlineLevel; !s.hasCaller() {
 		print(" +", hex(address-whole(findFunction(address-1).entry)))
 	}
 	print("\n")
@@ -85,7 +85,7 @@ func (c *callStack) elide() {
 }
 
 func printFrame(pc uintptr, s *scope) {
-	if printName(s); s.callerAddress == 0 {
+	if printName(s); !s.hasCaller() {
 		print("()")
 	} else {
 		print("(...)")

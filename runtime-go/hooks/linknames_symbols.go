@@ -43,7 +43,7 @@ func funcline1(f funcInfo, pc uintptr, _ bool) (file string, line int32) {
 //go:linkname newInlineUnwinder
 func newInlineUnwinder(f funcInfo, pc uintptr) (inlineUnwinder, inlineFrame) {
 	frame := inlineFrame{pc: pc, index: -1}
-	if s, _ := findScope(pc); s != nil && s.callerAddress != 0 {
+	if s, _ := findScope(pc); s != nil && s.hasCaller() {
 		frame.index = 0
 	}
 	return inlineUnwinder{function: f}, frame
@@ -51,7 +51,7 @@ func newInlineUnwinder(f funcInfo, pc uintptr) (inlineUnwinder, inlineFrame) {
 
 //go:linkname inlineUnwinderSrcFunc runtime.(*inlineUnwinder).srcFunc
 func inlineUnwinderSrcFunc(u *inlineUnwinder, frame inlineFrame) srcFunc {
-	if s, _ := findScope(frame.pc); s != nil && s.callerAddress != 0 {
+	if s, _ := findScope(frame.pc); s != nil && s.hasCaller() {
 		return srcFunc{scope: s}
 	}
 	return srcFunc{scope: u.function.record.scope(), startLine: int32(u.function.record.line)}

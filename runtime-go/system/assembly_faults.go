@@ -12,13 +12,13 @@ func (c *signalContext) callerOfAssembly(gp *g) (pc, fp uintptr, isAssembly bool
 		return 0, 0, false
 	}
 	sp, pc, fp := c.sp, c.pc, c.fp
-	for last := uintptr(0); s != nil && s.flags&kinds == scopeIsAssembly && pc != last && sp+uintptr(s.callLine) < gp.segment.high; {
+	for last := uintptr(0); s != nil && s.flags&kinds == scopeIsAssembly && pc != last && sp+s.stackDepth() < gp.segment.high; {
 		last = pc
-		pc, sp = c.callerAt(sp, uintptr(s.callLine))
+		pc, sp = c.callerAt(sp, s.stackDepth())
 		s, _ = findScope(pc - 1)
 	}
 	if s != nil && s.flags&kinds == kinds {
-		fp = sp + uintptr(s.callLine)
+		fp = sp + s.stackDepth()
 	}
 	return pc, fp, true
 }

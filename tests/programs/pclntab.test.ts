@@ -94,4 +94,14 @@ for (const arch of arches) {
   });
 }
 
+test("an inlined call finds its caller past thousands of others", () => {
+  const calls = "\tat(i)\n".repeat(4500);
+  const head = "package main\n\nvar words [4]int\nvar i = 1\n\nfunc at(n int) { words[n]++ }\n\nfunc main() {\n";
+  const cwd = folderWith({ "main.go": `${head}${calls}\tat(i + 3)\n}\n` });
+  assert.match(
+    funcval(["run", "main.go"], { cwd }).stderr,
+    /main\.at\(\.\.\.\)\n.*main\.go:6\nmain\.main\(.*\n.*main\.go:4509 /,
+  );
+});
+
 test.run();
