@@ -8,6 +8,7 @@ import {
   boolType,
   contains,
   isComplex,
+  isEmptyInterface,
   isFloat,
   isInterface,
   isPlainMemory,
@@ -115,7 +116,8 @@ export function equalFunc(symbols: Symbols, named: Type): string {
   const type = under(named);
   const { size } = shapeOf(type);
   const plain = isPlainMemory(type);
-  const name = `type:.eq.${plain ? `${size}bytes` : linkName(type.kind === "struct" ? named : type)}`;
+  const hasItab = type.kind === "interface" && !isEmptyInterface(type);
+  const name = `type:.eq.${plain ? `${size}bytes` : hasItab ? "interface" : linkName(type.kind === "struct" ? named : type)}`;
   const shape = () => ({ params: [rawPointerType, rawPointerType], results: [boolType] });
   return generateFunc(symbols, name, shape, (b, params) => {
     const [x, y] = params.map(({ parts }) => placeAt(parts[0], type));
