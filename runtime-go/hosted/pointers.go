@@ -14,8 +14,11 @@ import (
 func nextPointerWord(object uintptr, word int) int
 
 var pins struct {
-	lock   mutex
-	counts map[uintptr]int // by the start of the object
+	lock mutex
+	// Objects that are pinned together often lie together. So one entry has a bit for each of 64 words, where an object
+	// may start, and only an object that is pinned more than once has a count.
+	bits    map[uintptr]uint64
+	further map[uintptr]int
 
 	// C may have stored a pinned pointer anywhere, without a barrier. So its object lives until it has been marked, and is
 	// old, or else until a major collection begins, which finds every pointer.
@@ -41,13 +44,13 @@ func (p *Pinner) Pin(pointer any) {
 	}
 	address := dataOf(&pointer)
 	p.pinned = append(p.pinned, address)
-	countPin(address, 1)
+	withPin(address, addPin)
 }
 
 // Unpin lets go of every object.
 func (p *Pinner) Unpin() {
 	for _, address := range p.pinned {
-		countPin(address, -1)
+		withPin(address, removePin)
 	}
 	lock(&pins.lock)
 	pins.unpinned = append(pins.unpinned, p.pinned...)
@@ -57,31 +60,49 @@ func (p *Pinner) Unpin() {
 
 func dataOf(value *any) unsafe.Pointer { return (*abi.EmptyInterface)(unsafe.Pointer(value)).Data }
 
-// countPin tells whether the address is outside the heap, or pinned.
-func countPin(address unsafe.Pointer, change int) bool {
-	object := objectStart(uintptr(address))
-	if object == 0 {
-		return true
+// withPin calls fn with the lock held, unless the address is outside the heap.
+func withPin(address unsafe.Pointer, fn func(object, entry uintptr, bit uint64)) {
+	if object := objectStart(uintptr(address)); object != 0 {
+		lock(&pins.lock)
+		fn(object, object/8/64, 1<<(object/8%64))
+		unlock(&pins.lock)
 	}
-	lock(&pins.lock)
-	count := pins.counts[object] + change
-	switch {
-	case count == 0:
-		delete(pins.counts, object)
-	case pins.counts == nil:
-		pins.counts = map[uintptr]int{object: count}
+}
+
+func addPin(object, entry uintptr, bit uint64) {
+	if pins.bits == nil {
+		pins.bits, pins.further = map[uintptr]uint64{}, map[uintptr]int{}
+	}
+	if bits := pins.bits[entry]; bits&bit == 0 {
+		pins.bits[entry] = bits | bit
+	} else {
+		pins.further[object]++
+	}
+}
+
+func removePin(object, entry uintptr, bit uint64) {
+	switch further, bits := pins.further[object], pins.bits[entry]&^bit; {
+	case further > 1:
+		pins.further[object]--
+	case further == 1:
+		delete(pins.further, object)
+	case bits == 0:
+		delete(pins.bits, entry)
 	default:
-		pins.counts[object] = count
+		pins.bits[entry] = bits
 	}
-	unlock(&pins.lock)
-	return count > 0
+}
+
+func lacksPin(address unsafe.Pointer) (lacks bool) {
+	withPin(address, func(_, entry uintptr, bit uint64) { lacks = pins.bits[entry]&bit == 0 })
+	return lacks
 }
 
 // A pointerCheck is the start of the message for a pointer that breaks the rules.
 type pointerCheck string
 
 func (check pointerCheck) require(address unsafe.Pointer, kind abi.Kind) {
-	if countPin(address, 0) || debugSetting("cgocheck") == "0" {
+	if !lacksPin(address) || debugSetting("cgocheck") == "0" {
 		return
 	}
 	name := "pointer"

@@ -82,6 +82,12 @@ func main() {
 	var pinner runtime.Pinner
 	pinner.Pin(h.inner)
 	fmt.Println(refuses(whole))
+	var second runtime.Pinner
+	neighbour := &holder{inner: new(int)}
+	second.Pin(h.inner)
+	second.Pin(h.inner)
 	pinner.Unpin()
+	fmt.Println(refuses(whole), refuses(func() { C.take(unsafe.Pointer(neighbour)) }))
+	second.Unpin()
 	fmt.Println(refuses(whole))
 }
