@@ -112,6 +112,8 @@ struct heap {
   size_t allocated_bytes, allocated_objects; // only a census fills in the second
   size_t freed_bytes, freed_objects;
   size_t retaken; // bytes of pages that were given back and then taken again, ever
+  size_t hollow;  // bytes within spans that have been given back
+  size_t recent_need; // set by the pacer: free pages stay resident up to this too, as they were in use a moment ago
 };
 
 extern struct heap fv_heap;
@@ -150,7 +152,6 @@ void fv_free_pages(uintptr_t start, size_t count);
 bool fv_pages_zeroed(uintptr_t start, size_t count);
 void fv_zero_pages(uintptr_t start, size_t size);
 void fv_prepare_pages(void);
-bool fv_is_above_goal(void);
 void fv_plan_trim(void);
 int32_t fv_trim_some(void);
 
@@ -162,7 +163,6 @@ bool fv_is_region_split(uintptr_t address);
 void fv_mend_region(uintptr_t address);
 
 // hollow.c
-extern size_t fv_hollow_bytes;
 void fv_fill_hollow(struct span *s);
 void fv_plan_hollowing(size_t system_page_size, int32_t is_pressed);
 int32_t fv_hollow_some(void);

@@ -1,10 +1,8 @@
 // Gives back the pages within a span that hold no object. A few survivors can pin many spans, of a class that the program
-// may never ask for again. It comes last, and only while the heap is above its goal.
+// may never ask for again. It comes last, and only while the spans alone are above the heap's goal.
 #include "heap.h"
 
 enum { PAGES_AT_ONCE = 256, SPARSE_SHARE = 4 };
-
-size_t fv_hollow_bytes;
 
 static size_t pages_left, unit;
 static bool takes_recent;
@@ -21,7 +19,7 @@ void fv_plan_hollowing(size_t system_page_size, int32_t is_pressed) {
 
 // For a span that is about to be used or freed. Needs the heap lock.
 void fv_fill_hollow(struct span *s) {
-  fv_hollow_bytes -= s->hollow * unit;
+  fv_heap.hollow -= s->hollow * unit;
   s->hollow = 0;
 }
 
@@ -56,19 +54,21 @@ static bool hollow_out(struct span *s) {
   fv_lock(&fv_heap_lock);
   s->is_hollowing = false;
   s->hollow = returned / unit;
-  fv_hollow_bytes += returned;
+  fv_heap.hollow += returned;
   return true;
 }
+
+static bool is_above_goal(void) { return fv_heap.in_spans - fv_heap.hollow > fv_heap.resident_goal; }
 
 // Tells whether there is more to do.
 int32_t fv_hollow_some(void) {
   fv_lock(&fv_heap_lock);
-  for (size_t stop = pages_left - fv_min(pages_left, PAGES_AT_ONCE); pages_left > stop && fv_is_above_goal();) {
+  for (size_t stop = pages_left - fv_min(pages_left, PAGES_AT_ONCE); pages_left > stop && is_above_goal();) {
     struct span *s = fv_page_spans[pages_left - 1];
     pages_left = s ? (s->start - HEAP_BASE) / PAGE_SIZE : pages_left - 1;
     if (s && s->is_swept && (s->was_idle || takes_recent) && s->hollow == 0 && s->used <= s->count / SPARSE_SHARE && hollow_out(s)) break;
   }
-  if (!fv_is_above_goal()) pages_left = 0;
+  if (!is_above_goal()) pages_left = 0;
   bool has_more = pages_left > 0;
   fv_unlock(&fv_heap_lock);
   return has_more;

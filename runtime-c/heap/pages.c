@@ -120,14 +120,12 @@ static void return_pages(size_t first, size_t end) {
   return_pages(first, middle);
 }
 
-static size_t resident_bytes(void) { return fv_heap.in_spans - fv_hollow_bytes + fv_heap.idle_resident; }
-
-bool fv_is_above_goal(void) { return resident_bytes() > fv_heap.resident_goal; }
-
 // The pages by which the heap is above its resident goal, if some may be returned.
 static size_t excess_pages(void) {
-  if (trim_from == 0 || fv_heap.idle_resident == 0 || !fv_is_above_goal()) return 0;
-  return (resident_bytes() - fv_heap.resident_goal + PAGE_SIZE - 1) / PAGE_SIZE;
+  size_t resident = fv_heap.in_spans - fv_heap.hollow + fv_heap.idle_resident;
+  size_t goal = fv_heap.resident_goal > fv_heap.recent_need ? fv_heap.resident_goal : fv_heap.recent_need;
+  if (trim_from == 0 || fv_heap.idle_resident == 0 || resident <= goal) return 0;
+  return (resident - goal + PAGE_SIZE - 1) / PAGE_SIZE;
 }
 
 // Returns about so many idle pages at most, highest first.

@@ -44,7 +44,7 @@ type heapTotals struct {
 	_                                           [12]byte
 	allocatedBytes, allocatedObjects            uintptr
 	freedBytes, freedObjects                    uintptr
-	retaken                                     uintptr
+	retaken, hollow, recentNeed                 uintptr
 }
 
 var heap *heapTotals

@@ -133,6 +133,8 @@ func (m *marker) rest(now int64) int64 {
 		return forever
 	case hasDueSpecials.Load():
 		return goroutinePatience
+	case left > 0 && peaks.areWatched.Load():
+		return watchPeaks(now)
 	case left > 0:
 		return left
 	case pacer.percent >= 0:

@@ -22,18 +22,6 @@ const sweepIsOver, sweptSome = 0, 1
 
 func sweepSome() int32 { return sweepSpans(int32(min(pacer.stressInterval, 1))) }
 
-//funcval:c fv_plan_trim
-func planTrim()
-
-//funcval:c fv_plan_hollowing
-func planHollowing(systemPageSize uintptr, isPressed int32)
-
-//funcval:c fv_hollow_some
-func hollowSome() int32
-
-//funcval:c fv_trim_some
-func trimSome() int32
-
 const (
 	phaseResting   = iota
 	phaseMarking   // begins and ends with the world stopped
@@ -310,39 +298,6 @@ func endSweep() {
 		planRelease()
 		planShrinking()
 		collector.majorsEnded.Add(1)
-	}
-}
-
-func planRelease() {
-	planTrim()
-	var isPressed int32
-	if collector.isForced || heap.inSpans > uintptr(pacer.memoryLimit)/4*3 {
-		isPressed = 1
-	}
-	planHollowing(pageSize, isPressed)
-}
-
-func releaseSome() (hasMore bool) {
-	start := nanotime()
-	// A marker would take a stack that is held for one that is being scanned.
-	phase := collector.phase.Load()
-	hasMore = phase != phaseMarking && shrinkSomeStacks() || trimSome() != 0 || phase != phaseSweeping && hollowSome() != 0
-	history.releaseTime.Add(nanotime() - start)
-	return hasMore
-}
-
-//go:linkname freeOSMemory runtime/debug.freeOSMemory
-func freeOSMemory() {
-	GC()
-	for hasMore, isFirst := true, true; hasMore; isFirst = false {
-		lock(&collector.lock)
-		goal := heap.residentGoal
-		if heap.residentGoal = 0; isFirst {
-			planRelease()
-		}
-		hasMore = releaseSome()
-		heap.residentGoal = goal
-		unlock(&collector.lock)
 	}
 }
 

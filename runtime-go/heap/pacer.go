@@ -15,9 +15,6 @@ const (
 	noLimit          = 1<<63 - 1
 	// Minor collections are so far apart that they cost about one unit of effort for this many bytes.
 	bytesPerMinorEffort = 512
-	// Pages that were in use a moment ago would only be faulted in again, so some are kept beyond the goal.
-	mostKeptIdle = 16 << 20
-	peakTime     = 250e6
 )
 
 type cycleCost struct {
@@ -37,10 +34,6 @@ var pacer struct {
 	goal        uintptr // the heap is to stay below this
 	globalsSize uintptr
 	stacksSize  atomic.Uintptr // in use, when each was last scanned
-
-	peaks         [2]uintptr // the most bytes in spans, in this stretch of time and the last
-	peakSince     int64
-	retakenBefore uintptr
 
 	nextIsMinor     bool
 	startAt, runway uintptr
@@ -95,6 +88,8 @@ func less(a, b uintptr) uintptr { return a - min(a, b) }
 
 func smallestHeapGoal() uintptr { return max(smallHeap, uintptr(sched.count)*roomPerProcessor) }
 
+func roomUnderLimit() uintptr { return uintptr(pacer.memoryLimit) / 100 * 95 }
+
 func setHeapGoal() {
 	live := pacer.live
 	goal := uintptr(noLimit)
@@ -104,27 +99,10 @@ func setHeapGoal() {
 		goal = max(counted+(counted+pacer.globalsSize+pacer.stacksSize.Load())/100*percent, smallestHeapGoal()/100*percent)
 	}
 	// Even beyond the limit, the program gets to allocate a little between collections.
-	room := uintptr(pacer.memoryLimit) / 100 * 95
+	room := roomUnderLimit()
 	pacer.goal = max(min(goal, less(room, stackMemory.Load())), live+live/16+64<<10)
-	resident := pacer.goal + pacer.goal/8
-	resident += min(less(max(pacer.peaks[0], pacer.peaks[1]), resident), mostKeptIdle)
-	heap.residentGoal = max(min(resident, room), pacer.goal)
-}
-
-// notePeak comes at the end of marking, when the most pages are in use.
-func notePeak() {
-	switch now := nanotime(); {
-	case collector.isForced:
-		pacer.peaks, pacer.retakenBefore = [2]uintptr{}, heap.retaken
-		return
-	case now-pacer.peakSince > peakTime:
-		pacer.peaks, pacer.peakSince = [2]uintptr{0, pacer.peaks[0]}, now
-	}
-	pacer.peaks[0] = max(pacer.peaks[0], heap.inSpans)
-	// The gaps between large objects are needed too, which shows when they are faulted in again.
-	if retaken := heap.retaken - pacer.retakenBefore; retaken != 0 {
-		pacer.peaks[0], pacer.retakenBefore = max(pacer.peaks[0], heap.residentGoal+retaken), heap.retaken
-	}
+	heap.residentGoal = max(min(pacer.goal+pacer.goal/8, room), pacer.goal)
+	setRecentNeed()
 }
 
 // headroom is what gc would allocate between two collections.

@@ -11,7 +11,6 @@ enum { PAGES = 32768, RUNS = 256, LOCKED_EVERY = 300 };
 
 static bool in_use[PAGES];
 static size_t refusals;
-size_t fv_hollow_bytes;
 
 static void check(bool holds, const char *claim) {
   if (holds) return;
