@@ -54,6 +54,7 @@ const parts: Readonly<Record<string, Part>> = {
   closures: besideGc(comparePrograms, "bench/closures"),
   general: besideGc(comparePrograms, "bench/general"),
   std: besideGc(compareLibrary, "bench/std.txt"),
+  bent: besideGc(compareLibrary, "bench/bent.txt"),
   kernels: besideGc(compareLibrary, "bench/kernels.txt"),
   vectors: { tabulate: (settings) => speedTable(["gc", "funcval"], compareJobs("bench/vectors", settings)) },
   simd: {

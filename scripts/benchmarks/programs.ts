@@ -118,7 +118,7 @@ export function compareReleases({ runs, only, scratch }: Settings): string {
   const body = Object.keys(toolchains).map((release, at) => {
     const own = speeds.map((row) => row[at]);
     const least = Math.min(...own);
-    return [release, geometricMean(own).toFixed(2), `${least.toFixed(2)}, \`${names[own.indexOf(least)]}\``];
+    return [release, geometricMean(own).toFixed(3), `${least.toFixed(2)}, \`${names[own.indexOf(least)]}\``];
   });
   return layOut(["Release", "Geometric mean", "Worst"], body);
 }
