@@ -15,6 +15,7 @@ bool fv_is_first_round;
 
 static struct card_group *groups;
 static size_t group_count, next_group;
+static size_t later_effort; // of scanning cards, since the first round
 
 void *fv_memmove(void *to, const void *from, size_t size);
 const void *fv_root_table(void);
@@ -113,6 +114,7 @@ size_t fv_harvest_cards(int32_t is_first_round) {
   enum { REGION = 64 * GROUP_SIZE };
   bool starts_afresh = is_first_round && !fv_heap.sticky;
   fv_is_first_round = is_first_round;
+  if (is_first_round) later_effort = 0;
   fv_mark_exposed_cards();
   size_t end = fv_min(fv_heap.mapped, TABLE_SPAN), cards = 0;
   group_count = next_group = 0;
@@ -121,6 +123,12 @@ size_t fv_harvest_cards(int32_t is_first_round) {
     cards += harvest_region((uint32_t)address, !starts_afresh);
   return starts_afresh ? add_all_globals() : cards;
 }
+
+void fv_count_card_effort(size_t effort) {
+  if (!fv_is_first_round) fv_add(&later_effort, effort);
+}
+
+size_t fv_card_effort(void) { return later_effort; }
 
 bool fv_has_cards(void) { return fv_load(&next_group) < group_count; }
 

@@ -243,6 +243,7 @@ size_t fv_mark_some(struct marker *m) {
   size_t effort = 0;
   // Cards come first: the more that is marked before a card is scanned, the more is scanned twice.
   for (const struct card_group *group; effort < STEP_EFFORT && (group = fv_take_cards());) effort += scan_cards(m, group);
+  if (effort) fv_count_card_effort(effort);
   m->top = follow_waiting(m, m->top);
   fv_perturb();
   while (effort < STEP_EFFORT && (m->top > m->items || fv_take_work(m))) effort += drain(m, STEP_EFFORT - effort);

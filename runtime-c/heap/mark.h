@@ -60,6 +60,8 @@ void *fv_move_pointers(void *to, const void *from, size_t size);
 size_t fv_map_globals(void);
 size_t fv_harvest_cards(int32_t is_first_round);
 bool fv_has_cards(void);
+void fv_count_card_effort(size_t effort);
+size_t fv_card_effort(void);
 const struct card_group *fv_take_cards(void);
 
 // mark.c. Efforts are in units of about one small object.

@@ -51,6 +51,9 @@ func leaveRound(marker uintptr, hasStacks int32)
 //funcval:c fv_mark_some
 func markSome(marker uintptr) uintptr
 
+//funcval:c fv_card_effort
+func cardEffort() uintptr
+
 //funcval:c fv_mark_range
 func markRange(marker, low, high uintptr)
 
@@ -69,12 +72,14 @@ const (
 	finishingTime     = 500e3
 	// Otherwise it has only the time to scan the stacks of the busiest goroutines, which would never be still later.
 	startingTime = 60e3
-	// If the program makes work faster than it is done, marking goes on in pauses, with a short gap between them.
-	roundsBeforeThrottling    = 6
-	throttledTime             = 1e6
-	throttledGap              = 200e3
-	largeHeap, manyProcessors = 128 << 20, 8
+
+	firstThrottledRound, usualRounds = 3, 6
+	largeHeap, manyProcessors        = 128 << 20, 8
 )
+
+// If the program makes work about as fast as it is done, marking goes on in pauses, with short gaps between them. Each
+// round that leaves nearly as much as it had moves on to the next of these. The first is for a program that runs freely.
+var throttles = [...]struct{ pause, gap int64 }{{pause: 1e6}, {1e6, 200e3}, {2e6, 50e3}, {8e6, 50e3}, {32e6, 50e3}, {noLimit / 2, 0}}
 
 // A marker belongs to a processor or to a background thread, and is outside the heap.
 type marker struct {
@@ -87,7 +92,7 @@ type marker struct {
 
 var marking struct {
 	rounds      int // in this collection
-	isThrottled bool
+	throttle    int // an index of throttles
 	pausedUntil int64
 
 	expected        uintptr // the effort of this round
@@ -107,7 +112,7 @@ func newMarker() *marker {
 }
 
 func wantsPause() bool {
-	return isRoundOver() != 0 || marking.isThrottled && nanotime() >= marking.pausedUntil+throttledGap
+	return isRoundOver() != 0 || marking.throttle > 0 && nanotime() >= marking.pausedUntil+throttles[marking.throttle].gap
 }
 
 // isMarkingBehind keeps the collection within its runway, and makes each round shorter than the last.
@@ -137,7 +142,11 @@ func beginRound() {
 	} else if marking.rounds == 2 {
 		marking.firstEffort = marking.effort.Load()
 	}
-	marking.isThrottled = marking.rounds > roundsBeforeThrottling && expected > max(marking.expected/4*3, mostEffortInPause)
+	if marking.rounds < firstThrottledRound {
+		marking.throttle = 0
+	} else if expected > max(marking.expected/4*3, mostEffortInPause) || toss() {
+		marking.throttle = min(marking.throttle+1, len(throttles)-1)
+	}
 	marking.bytesPerEffort = max(float64(allocatedBytes()-marking.allocatedBefore)/2/float64(expected), 1)
 	marking.expected, marking.allocatedBefore, marking.effortBefore = expected, allocatedBytes(), marking.effort.Load()
 	openRound()
@@ -148,7 +157,7 @@ func markInPause() {
 	mp := getg().m
 	m := mp.p.ownMarker()
 	if isRoundOver() == 0 {
-		m.deadline = nanotime() + throttledTime
+		m.deadline = nanotime() + throttles[marking.throttle].pause
 		m.markToDeadline()
 	}
 	if isRoundOver() != 0 {
@@ -176,9 +185,9 @@ func markInPause() {
 
 // pauseBudget is the time in which to finish the round, or 0. It grows with the rounds, so that marking ends on the slowest machine.
 func pauseBudget() int64 {
-	eighths := 8 << min(marking.rounds/roundsBeforeThrottling, 20)
+	eighths := 8 << min(marking.rounds/usualRounds, 20)
 	// Another round costs little beside the marking of a large heap, or beside keeping many processors waiting.
-	if (pacer.old > largeHeap || sched.count > manyProcessors) && marking.rounds < roundsBeforeThrottling {
+	if (pacer.old > largeHeap || sched.count > manyProcessors) && marking.rounds < usualRounds {
 		eighths = 2
 	}
 	switch {
@@ -187,6 +196,8 @@ func pauseBudget() int64 {
 		return noLimit / 2
 	case pacer.stressInterval != 0 && marking.rounds == 1 && history.cycles.Load()%3 == 0, marking.rounds < 4 && toss():
 		return -1
+	case marking.throttle > 0:
+		return max(throttles[marking.throttle].pause, finishingTime/8*int64(eighths))
 	case marking.expected <= mostEffortInPause/8*uintptr(eighths):
 		return finishingTime / 8 * int64(eighths)
 	}

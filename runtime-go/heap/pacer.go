@@ -196,7 +196,8 @@ func learnFromCycle() {
 // floatingGarbage estimates how much died while it was being marked. What the later rounds marked is mostly new, and the
 // heap's growth shows how much of that has taken the place of something else.
 func floatingGarbage(cost cycleCost, marked uintptr) uintptr {
-	late := uintptr(float64(marked) * float64(less(cost.effort, marking.firstEffort)) / float64(cost.effort+1))
+	effort := less(cost.effort, cardEffort())
+	late := uintptr(float64(marked) * float64(less(effort, marking.firstEffort)) / float64(effort+1))
 	replacing := less(min(late, cost.allocated), uintptr(pacer.survival*float64(cost.allocated)))
 	// The estimate is rough, and one that is too high brings needless collections.
 	return min(less(replacing, marked/8), marked/2)
