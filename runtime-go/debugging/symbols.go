@@ -104,11 +104,32 @@ func lastAtMost[T any](records []T, pc uintptr) (found *T) {
 	return found
 }
 
+// Loggers and tests ask about the same few addresses again and again. An entry of these caches is one word, so any thread
+// or signal handler may replace it.
+var (
+	recentFunctions [1 << recentBits]atomic.Uint32
+	recentRows      [1 << recentBits]atomic.Uint64
+)
+
+const recentBits = 10
+
+// recentIndex and the bits of the address above recentBits together determine it.
+func recentIndex(pc uintptr) uintptr { return (pc ^ pc>>recentBits) % (1 << recentBits) }
+
+func (f *functionRecord) contains(pc uintptr) bool {
+	return whole(f.entry) <= pc && pc < whole(f.limit)
+}
+
 func findFunction(pc uintptr) *functionRecord {
+	recent := &recentFunctions[recentIndex(pc)]
+	if address := recent.Load(); address != 0 && at[functionRecord](address).contains(pc) {
+		return at[functionRecord](address)
+	}
 	f := lastAtMost(unsafe.Slice(functionTable(), functionTableSize()/unsafe.Sizeof(functionRecord{})), pc)
-	if f == nil || pc >= whole(f.limit) {
+	if f == nil || !f.contains(pc) {
 		return nil
 	}
+	recent.Store(uint32(addressOf(f) - imageBase))
 	return f
 }
 
@@ -129,6 +150,23 @@ func (f *functionRecord) hasRows() bool { return f.groupCount != 0 || *at[byte](
 
 // rowAt also reports whether pc is the last of several bytes in its row.
 func (f *functionRecord) rowAt(pc uintptr) (s *scope, line int, isLast bool) {
+	// Above its lowest bit an entry has the scope's number, the line and the upper part of the address.
+	const fieldBits, fieldSize, keyShift = 20, 1 << 20, 41
+	recent, key := &recentRows[recentIndex(pc-imageBase)], uint64(pc-imageBase)>>recentBits+1
+	if row := recent.Load(); row>>keyShift == key {
+		return f.scopeAt(uintptr(row >> 1 % fieldSize)), int(row >> (1 + fieldBits) % fieldSize), row&1 != 0
+	}
+	number, line, isLast := f.decodeRow(pc)
+	if row := key<<keyShift | uint64(line)<<(1+fieldBits) | uint64(number)<<1; number|uintptr(line) < fieldSize {
+		if isLast {
+			row |= 1
+		}
+		recent.Store(row)
+	}
+	return f.scopeAt(number), line, isLast
+}
+
+func (f *functionRecord) decodeRow(pc uintptr) (number uintptr, line int, isLast bool) {
 	groups := unsafe.Slice(at[rowGroup](f.groupAddress), f.groupCount)
 	address, p := whole(f.entry), whole(f.groupAddress)+uintptr(f.groupCount)*unsafe.Sizeof(rowGroup{})
 	if group := lastAtMost(groups, pc); group != nil {
@@ -139,7 +177,7 @@ func (f *functionRecord) rowAt(pc uintptr) (s *scope, line int, isLast bool) {
 	if len(groups) > 0 {
 		end = whole(groups[0].address)
 	}
-	var step, number uintptr
+	var step uintptr
 	line = int(f.line)
 	for count, p := readNumber(p); count > 0; count-- {
 		step, p = readNumber(p)
@@ -153,7 +191,7 @@ func (f *functionRecord) rowAt(pc uintptr) (s *scope, line int, isLast bool) {
 			number, p = readNumber(p)
 		}
 	}
-	return f.scopeAt(number), line, pc+1 == end && pc > address
+	return number, line, pc+1 == end && pc > address
 }
 
 func findScope(pc uintptr) (s *scope, line int) {
