@@ -232,7 +232,7 @@ func newproc(fn func()) {
 	if fn == nil {
 		fatal("go of nil func value")
 	}
-	pin()
+	pin().p.setBacklogAside()
 	ready(spawn(fn, returnAddress(getfp()), false))
 	unpin()
 }

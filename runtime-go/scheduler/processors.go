@@ -226,8 +226,7 @@ func startTheWorld(count int32) {
 		if gp := pp.swapFirst(nil); gp != nil {
 			sched.runnable.put(gp)
 		}
-		sched.runnable.putAll(pp.runnable.queue)
-		pp.runnable.queue = queue{}
+		sched.runnable.putAll(pp.runnable.takeAll())
 	}
 	lock(&sched.lock)
 	atomic.StoreUint32(&sched.isStopping, 0)

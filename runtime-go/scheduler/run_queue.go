@@ -83,6 +83,13 @@ func (q *runQueue) get() *g {
 	return gp
 }
 
+func (q *runQueue) takeAll() (all queue) {
+	lock(&q.lock)
+	all, q.queue = q.queue, queue{}
+	unlock(&q.lock)
+	return all
+}
+
 // stealFrom takes up to half of the other queue, and gives one of those to run.
 func (q *runQueue) stealFrom(other *runQueue) *g {
 	const mostStolen = 64
@@ -104,6 +111,15 @@ func (q *runQueue) stealFrom(other *runQueue) *g {
 
 func (pp *p) swapFirst(gp *g) *g {
 	return (*g)(atomic.SwapPointer(&pp.first, unsafe.Pointer(gp)))
+}
+
+// setBacklogAside comes before a go statement. Where goroutines start others and wait for them, the newest then run first,
+// and end, before the old ones start still more.
+func (pp *p) setBacklogAside() {
+	const longest = 256
+	if atomic.LoadInt32(&pp.runnable.length) >= longest {
+		sched.runnable.putAll(pp.runnable.takeAll())
+	}
 }
 
 func (pp *p) hasWork() bool {
