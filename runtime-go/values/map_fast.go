@@ -133,17 +133,38 @@ func findEntry[K matcher](t *abi.MapType, m *mapHeader, key K, hash uintptr) (un
 	return unsafe.Pointer(&zeroVal), false
 }
 
+// takeSlot prefers a deleted slot in a group that the search has passed to an empty one in the last. Otherwise a map whose
+// keys come and go would fill up with those, and grow. It gives no slots if the table is full.
+//
+//funcval:inline
+func (table *mapTable) takeSlot(t *abi.MapType, hash uintptr, last unsafe.Pointer, empty uint64) (group unsafe.Pointer, slots uint64) {
+	for at, step := hash>>7, uintptr(1); ; at, step = at+step, step+1 {
+		if group = unsafe.Add(table.groups, at&table.groupMask*t.GroupSize); group == last {
+			break
+		}
+		if deleted := *(*uint64)(group) & eachTopBit; deleted != 0 {
+			table.used++
+			return group, deleted
+		}
+	}
+	if table.growthLeft == 0 {
+		return nil, 0
+	}
+	table.used++
+	table.growthLeft--
+	return last, empty
+}
+
 // placeEntry gives nil if the map must grow first.
 //
 //funcval:inline
 func placeEntry[K matcher](t *abi.MapType, m *mapHeader, key K, hash uintptr) unsafe.Pointer {
 	m.writing = 1
 	slot, elem, table, group, empty := probe(t, m, key, hash)
-	if slot == nil && empty != 0 && (table == nil || table.growthLeft > 0) {
-		if table != nil {
-			table.used++
-			table.growthLeft--
-		}
+	if slot == nil && table != nil {
+		group, empty = table.takeSlot(t, hash, group, empty)
+	}
+	if slot == nil && empty != 0 {
 		m.used++
 		*(*uint8)(unsafe.Add(group, firstIndex(empty))) = uint8(hash & 0x7f)
 		slot, elem = entryAt(t, group, firstIndex(empty), key.size())
