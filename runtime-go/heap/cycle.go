@@ -118,6 +118,8 @@ func workForSlice() {
 // GC collects garbage now. All the registers of a preempted goroutine count as pointers, and this one's hold its caller's
 // dead values and what the collector last looked at. So it yields only by calls, whose frame maps leave those out.
 func GC() {
+	// With gc the caller blocks, so a goroutine that has only to end does so first, and lets go of what it holds.
+	Gosched()
 	self := getg()
 	self.drivesCollector = true
 	scrub()
