@@ -13,7 +13,11 @@ TARGET void *fv_move_avx2(char *to, const char *from, size_t n) {
 }
 
 TARGET void *fv_fill_avx2(char *to, char c, size_t n) {
-  fill_long(to, c, n);
+  // This instruction writes whole lines without reading them first, which pays once they are not in the cache.
+  enum { LONG_FILL = 256 << 10 };
+  char *next = to;
+  if (n >= LONG_FILL) __asm__ volatile("rep stosb" : "+D"(next), "+c"(n) : "a"(c) : "memory");
+  else fill_long(to, c, n);
   return to;
 }
 
