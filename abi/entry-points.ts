@@ -8,7 +8,7 @@ export const commonEntryPoints: readonly string[] = words(`
   concatstring2 concatstring3 concatstring4 concatstringsIn concatbytesIn slicebytetostring stringtoslicebyte
   stringtoslicebyteExact countrunes slicerunetostring stringtoslicerune intstring decoderune
   makemapIn mapdelete mapclear mapIterStart mapIterNext mapFindWord mapFindString mapPlaceWord mapPlaceString
-  mapaccess1 mapaccess2 mapassign mapFindHalf mapPlaceHalf mapdelete_fast32
+  mapaccess1 mapaccess2 mapassign mapFindHalf mapPlaceHalf mapFindPair mapPlacePair mapdelete_fast32
   mapdelete_fast64 mapdelete_faststr memhash memhash32 memhash64 strhash typehash hashInterface
   getitab efaceeq panicdottype makechan chansend1 chanrecv1 chanrecv2 closechan chanlen chancap selectgo newproc
   gorecover recoverablePanic recoverIfCurrent

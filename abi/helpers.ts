@@ -56,8 +56,8 @@ const inGo: typeof inC = [
   ["slicerunetostring", { leaks, reads: [{ pointer: 1, count: 2, unit: 4 }] }],
   ["growsliceTo", { reads: [{ pointer: 0, count: 1, unit: { layout: 4 } }] }],
   ["growsliceIn", { leaks, reads: [{ pointer: 1, count: 2, unit: { layout: 5 } }] }],
-  ["mapFindHalf mapFindWord mapFindString mapaccess1 mapaccess2 mapIterStart", { reads: [map] }],
-  ["mapPlaceHalf mapPlaceWord mapPlaceString mapassign mapclear", { writes: [map] }],
+  ["mapFindHalf mapFindWord mapFindPair mapFindString mapaccess1 mapaccess2 mapIterStart", { reads: [map] }],
+  ["mapPlaceHalf mapPlaceWord mapPlacePair mapPlaceString mapassign mapclear", { writes: [map] }],
   ["mapdelete mapdelete_fast32 mapdelete_fast64 mapdelete_faststr", { writes: [map] }],
   ["mapIterNext", { reads: [{ pointer: 0, unit: 8, through: 24 }] }],
 ];

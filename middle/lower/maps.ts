@@ -5,9 +5,9 @@ import { under } from "../../frontend/types/index.ts";
 import type { Type } from "../../frontend/types/model.ts";
 import { mapGroup, maxInlineMapEntry } from "../metadata/descriptors.ts";
 import { isPlainMemory, isString, underAs } from "../metadata/kinds.ts";
-import { plainLayout, shapeOf } from "../metadata/shape.ts";
+import { integerTy, plainLayout, shapeOf } from "../metadata/shape.ts";
 import type { Value } from "../ssa/ir.ts";
-import { Op, Ty } from "../ssa/ops.ts";
+import { Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 import { type Builder, type Operand, type Place, placeAt } from "./builder.ts";
 import { readValue, valueAs } from "./expr.ts";
 import type { Frame } from "./frame.ts";
@@ -22,11 +22,10 @@ const headerSize = 48;
 const largestGroupInFrame = 520;
 
 /** The kinds of key for which runtime-go/values/map_fast.go has faster code. */
-const ownEntryPoints: Readonly<Record<string, string | undefined>> = {
-  _fast32: "Half",
-  _fast64: "Word",
-  _faststr: "String",
-};
+type QuickKey = "Half" | "Word" | "Pair" | "String";
+
+/** The library's own deletion for those that it passes in registers. */
+const deletionSuffixes: Partial<Record<QuickKey, string>> = { Half: "_fast32", Word: "_fast64", String: "_faststr" };
 
 export function isMapIndex(f: Frame, expr: Expr): boolean {
   const inner = unparen(expr);
@@ -35,21 +34,50 @@ export function isMapIndex(f: Frame, expr: Expr): boolean {
 
 const mapDescriptor = (b: Builder, type: Type): Value => descriptorAddress(b, under(type));
 
-/** The suffix of the entry point for this kind of key, and the arguments that it takes. */
-function entryPoint(b: Builder, map: Operand, key: Operand): [suffix: string, args: Value[]] {
-  const types = underAs(map.type, "map");
-  const { size, scalars } = shapeOf(types.key);
-  const head = [mapDescriptor(b, map.type), map.parts[0]];
-  if (shapeOf(types.elem).size <= maxInlineMapEntry) {
-    if (isString(types.key)) return ["_faststr", [...head, ...key.parts]];
-    if (isPlainMemory(types.key) && (size === 4 || size === 8)) {
-      const word =
-        scalars?.length === 1 ? key.parts[0] : b.read(size === 4 ? Ty.I32 : Ty.I64, b.addressOf(b.spill(key)));
-      return [`_fast${8 * size}`, [...head, word]];
-    }
-  }
-  return ["", [...head, b.addressOf(b.spill(key))]];
+function quickKeyOf(map: Operand): QuickKey | null {
+  const { key, elem } = underAs(map.type, "map");
+  const { size } = shapeOf(key);
+  if (shapeOf(elem).size > maxInlineMapEntry) return null;
+  if (isString(key)) return "String";
+  if (!isPlainMemory(key) || size === 0 || size > 16) return null;
+  return size === 4 ? "Half" : size === 8 ? "Word" : "Pair";
 }
+
+/** Integers or pointers that hold each byte of a plain key once, with their offsets. None crosses a word. */
+function piecesOf(b: Builder, key: Operand): [piece: Value, offset: number][] {
+  const { size, scalars } = shapeOf(key.type);
+  if (scalars?.every(({ type }) => sizeOfTy(type) <= 8))
+    return scalars.map(({ offset }, index) => [key.parts[index], offset]);
+  const address = b.addressOf(b.spill(key));
+  const pieces: [Value, number][] = [];
+  for (let offset = 0, width = 8; offset < size; offset += width) {
+    while (offset + width > size) width /= 2;
+    pieces.push([b.read(integerTy(width), address, offset), offset]);
+  }
+  return pieces;
+}
+
+/** The bytes of a plain key as so many words, padded with zeros. */
+function keyWords(b: Builder, key: Operand, count: number, type: Ty): Value[] {
+  const words = Array.from({ length: count }, (): Value | null => null);
+  for (const [piece, offset] of piecesOf(b, key)) {
+    const wide = piece.type === Ty.Ptr ? piece : b.resize(piece, type, false);
+    const lower = words[offset >> 3];
+    words[offset >> 3] = lower === null ? wide : b.op(Op.Or, lower, b.op(Op.Shl, wide, b.int(8 * (offset % 8), type)));
+  }
+  return words.map((word) => word ?? b.int(0));
+}
+
+function keyArguments(b: Builder, key: Operand, kind: QuickKey | null): readonly Value[] {
+  if (kind === null) return [b.addressOf(b.spill(key))];
+  return kind === "String" ? key.parts : keyWords(b, key, kind === "Pair" ? 2 : 1, kind === "Half" ? Ty.I32 : Ty.I64);
+}
+
+const argumentsFor = (b: Builder, map: Operand, key: Operand, kind: QuickKey | null): Value[] => [
+  mapDescriptor(b, map.type),
+  map.parts[0],
+  ...keyArguments(b, key, kind),
+];
 
 /** Where the element is, or a zero value, and whether it was found. */
 export function lookUp(f: Frame, expr: IndexExpr, wantsFound: boolean): [Place, Value] {
@@ -59,12 +87,11 @@ export function lookUp(f: Frame, expr: IndexExpr, wantsFound: boolean): [Place, 
   const types = underAs(map.type, "map");
   const key = valueAs(f, expr.indices[0], types.key);
   b.at(expr.pos);
-  const [suffix, args] = entryPoint(b, map, key);
+  const kind = quickKeyOf(map);
   const isLarge = shapeOf(types.elem).size > largestZeroValue;
-  const own = ownEntryPoints[suffix];
-  const asks = wantsFound || isLarge || own !== undefined;
-  const name = own === undefined ? `mapaccess${asks ? 2 : 1}${suffix}` : `mapFind${own}`;
-  const [address, found] = b.runtime(name, args, asks ? [Ty.Ptr, Ty.I8] : [Ty.Ptr]);
+  const asks = wantsFound || isLarge || kind !== null;
+  const name = kind === null ? `mapaccess${asks ? 2 : 1}` : `mapFind${kind}`;
+  const [address, found] = b.runtime(name, argumentsFor(b, map, key, kind), asks ? [Ty.Ptr, Ty.I8] : [Ty.Ptr]);
   const [element] = isLarge
     ? b.choose(
         found,
@@ -78,17 +105,17 @@ export function lookUp(f: Frame, expr: IndexExpr, wantsFound: boolean): [Place, 
 /** Adds the key if it is new, and gives the place of its element. */
 export function insert(b: Builder, map: Operand, key: Operand): Place {
   b.leak(key);
-  const [suffix, args] = entryPoint(b, map, key);
-  const own = ownEntryPoints[suffix];
+  const kind = quickKeyOf(map);
   return placeAt(
-    b.runtime(own === undefined ? `mapassign${suffix}` : `mapPlace${own}`, args, [Ty.Ptr])[0],
+    b.runtime(kind === null ? "mapassign" : `mapPlace${kind}`, argumentsFor(b, map, key, kind), [Ty.Ptr])[0],
     underAs(map.type, "map").elem,
   );
 }
 
 export function remove(b: Builder, map: Operand, key: Operand): void {
-  const [suffix, args] = entryPoint(b, map, key);
-  b.runtime(`mapdelete${suffix}`, args);
+  const kind = quickKeyOf(map);
+  const suffix = (kind && deletionSuffixes[kind]) ?? "";
+  b.runtime(`mapdelete${suffix}`, argumentsFor(b, map, key, suffix === "" ? null : kind));
 }
 
 /** A map that does not escape has its header in the frame, and its first eight entries if they are small. */

@@ -1,5 +1,5 @@
-// Lookups and most assignments for maps whose keys are words, half words or strings, with the hash inlined. They work on the
-// tables of internal/runtime/maps, and leave growth and every unusual case to that package.
+// Lookups and most assignments for maps whose keys are strings or up to 16 plain bytes, with the hash inlined. They work
+// on the tables of internal/runtime/maps, and leave growth and every unusual case to that package.
 
 package runtime
 
@@ -59,6 +59,11 @@ type (
 		stringKey
 		a, b uint64
 	}
+	// A pairKey has the bytes of any other key that fits, padded with zeros.
+	pairKey struct {
+		a, b   uint64
+		length uintptr
+	}
 )
 
 const longestShortKey = 16
@@ -66,6 +71,7 @@ const longestShortKey = 16
 func (k halfKey) size() uintptr   { return unsafe.Sizeof(k) }
 func (k wordKey) size() uintptr   { return unsafe.Sizeof(k) }
 func (k stringKey) size() uintptr { return unsafe.Sizeof(k) }
+func (k pairKey) size() uintptr   { return k.length }
 
 func (k halfKey) isIn(slot unsafe.Pointer) bool   { return *(*halfKey)(slot) == k }
 func (k wordKey) isIn(slot unsafe.Pointer) bool   { return *(*wordKey)(slot) == k }
@@ -82,6 +88,26 @@ func (k shortKey) isIn(slot unsafe.Pointer) bool {
 	}
 	a, b := wordsOf(stringBytes(other), uintptr(len(k.stringKey)))
 	return (a^k.a)|(b^k.b) == 0
+}
+
+//funcval:inline
+func (k pairKey) isIn(slot unsafe.Pointer) bool {
+	a, b := wordsOf(slot, k.length)
+	return (a^k.a)|(b^k.b) == 0
+}
+
+func (k pairKey) hash(m *mapHeader) uintptr { return hashWords(k.a, k.b, uint64(m.seed), k.length) }
+
+// words may be pointers.
+func (k pairKey) words() [2]unsafe.Pointer {
+	return [2]unsafe.Pointer{unsafe.Pointer(uintptr(k.a)), unsafe.Pointer(uintptr(k.b))}
+}
+
+func (k pairKey) putIn(t *abi.MapType, slot unsafe.Pointer) {
+	words := k.words()
+	if memmove(slot, unsafe.Pointer(onStack(&words)), k.length); t.Key.Pointers() {
+		markCard(slot)
+	}
 }
 
 func (k halfKey) putIn(_ *abi.MapType, slot unsafe.Pointer)   { *(*halfKey)(slot) = k }
@@ -205,6 +231,14 @@ func mapFindWord(t *abi.MapType, m *mapHeader, key uint64) (unsafe.Pointer, bool
 	return findEntry(t, m, wordKey(key), hashWord(key, m.seed))
 }
 
+func mapFindPair(t *abi.MapType, m *mapHeader, a, b uint64) (unsafe.Pointer, bool) {
+	if !m.isReadable() {
+		return m.findNothing()
+	}
+	key := pairKey{a, b, t.Key.Size_}
+	return findEntry(t, m, key, key.hash(m))
+}
+
 func mapFindString(t *abi.MapType, m *mapHeader, key string) (unsafe.Pointer, bool) {
 	if !m.isReadable() {
 		return m.findNothing()
@@ -240,6 +274,17 @@ func mapPlaceWord(t *abi.MapType, m *mapHeader, key uint64) unsafe.Pointer {
 		return mapassign_fast64ptr(t, m, unsafe.Pointer(uintptr(key)))
 	}
 	return mapassign_fast64(t, m, key)
+}
+
+func mapPlacePair(t *abi.MapType, m *mapHeader, a, b uint64) unsafe.Pointer {
+	key := pairKey{a, b, t.Key.Size_}
+	if m.isReadable() {
+		if elem := placeEntry(t, m, key, key.hash(m)); elem != nil {
+			return elem
+		}
+	}
+	words := key.words()
+	return mapassign(t, (*maps.Map)(unsafe.Pointer(m)), unsafe.Pointer(onStack(&words)))
 }
 
 func mapPlaceString(t *abi.MapType, m *mapHeader, key string) unsafe.Pointer {
