@@ -193,14 +193,14 @@ export function divide(s: Selector, value: Value): void {
   }).destroys = [setOf(R.AX, R.DX), 0];
 }
 
-/** `bsr` and `bsf` leave their result undefined for zero. */
+/** `bsr` and `bsf` leave their result undefined for zero. `tzcnt` is quicker on AMD's, and old processors run it as `bsf`. */
 export function countZeros(s: Selector, value: Value): void {
   const leading = value.op === Op.LeadingZeros;
   const x = s.use(value.args[0]);
   const forZero = value.aux === 1 ? null : s.readConstant(Ty.I64, leading ? 127n : 64n, Role.LateUse);
   const result = s.def(value);
   s.emit((out) => {
-    out.emit(leading ? "bsrq" : "bsfq", reg(x), reg(result));
+    out.emit(leading ? "bsrq" : forZero === null ? "tzcntq" : "bsfq", reg(x), reg(result));
     if (forZero !== null) out.emit("cmove", reg(forZero), reg(result));
     if (leading) out.emit("xorl", "$63", reg(result, 4));
   }).overwrites = true;
