@@ -1,5 +1,6 @@
 // Turns objects that are only loaded and stored at constant offsets into SSA values, one for each part. Phis go on
 // the iterated dominance frontier of the stores (Cytron et al.), within the region that the allocation dominates.
+// A copy into such an object becomes loads of the parts that are read, as in a loop over large structs.
 
 import { Dominators } from "../analysis/dominators.ts";
 import { original, skipCopies } from "../ssa/copies.ts";
@@ -8,6 +9,10 @@ import { isFloatTy, isWatch, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
 
 /** An object with more parts than this is better off in memory. */
 const mostCells = 64;
+
+/** A copy takes one load and one store for so many bytes, as a part does if it finds no register. */
+const copiedAtOnce = 16;
+const fewCells = 4;
 
 /** It goes with its object. */
 const isLook = (op: Op): boolean => op === Op.NilCheck || isWatch(op);
@@ -29,10 +34,17 @@ class Cell {
 
 class Candidate {
   readonly cells: Cell[] = [];
-  readonly zeroings: Value[] = [];
+  /** The blocks that zero all of it, or copy to all of it. */
+  readonly fillers: Block[] = [];
+  isCopiedTo = false;
   isViable = true;
 
   constructor(readonly object: Value) {}
+
+  get isBetterCopied(): boolean {
+    const most = Math.max(fewCells, this.object.alloc.layout.size / copiedAtOnce);
+    return this.isCopiedTo && this.cells.filter((cell) => cell.isRead).length > most;
+  }
 
   /** Parts must coincide or be disjoint. */
   cellAt(offset: number, type: Ty): Cell {
@@ -54,7 +66,10 @@ class Promoter {
   private readonly cells: (Cell | undefined)[];
   private candidates: Candidate[] = [];
 
-  constructor(private readonly fn: Func) {
+  constructor(
+    private readonly fn: Func,
+    private readonly splitsCopies: boolean,
+  ) {
     this.owners = new Array(fn.valueCount);
     this.cells = new Array(fn.valueCount);
   }
@@ -71,6 +86,7 @@ class Promoter {
       skipCopies(block.controls);
       for (const control of block.controls) this.refuse(control);
     }
+    for (const candidate of this.candidates) candidate.isViable &&= !candidate.isBetterCopied;
     this.candidates = this.candidates.filter((candidate) => candidate.isViable);
     return this.candidates.length > 0;
   }
@@ -89,12 +105,14 @@ class Promoter {
     if (op === Op.Copy) return;
     skipCopies(args);
     const candidate = args.length > 0 ? this.objectAt(args[0]) : undefined;
-    const isWholeZero = op === Op.Zero && value.layout.size === candidate?.object.alloc.layout.size;
-    const isAccess = candidate !== undefined && (op === Op.Load || op === Op.Store || isLook(op) || isWholeZero);
+    const writesRange = op === Op.Zero || (op === Op.Move && this.splitsCopies);
+    const fills = writesRange && value.layout.size === candidate?.object.alloc.layout.size;
+    const isAccess = candidate !== undefined && (op === Op.Load || op === Op.Store || isLook(op) || fills);
     for (let i = isAccess ? 1 : 0; i < args.length; i++) this.refuse(args[i]);
     if (!isAccess || !candidate.isViable) return;
     this.owners[value.id] = candidate;
-    if (isWholeZero) candidate.zeroings.push(value);
+    if (fills) candidate.fillers.push(value.block);
+    if (op === Op.Move) candidate.isCopiedTo = true;
     if (op !== Op.Load && op !== Op.Store) return;
     const cell = candidate.cellAt(value.aux, op === Op.Load ? value.type : args[1].type);
     this.cells[value.id] = cell;
@@ -133,7 +151,13 @@ class Promoter {
         const owner = this.owners[value.id];
         const cell = this.cells[value.id];
         if (owner === undefined || !owner.isViable) kept.push(value);
-        else if (cell === undefined) for (const part of isLook(value.op) ? [] : owner.cells) write(part, null);
+        else if (value.op === Op.Move) {
+          for (const part of owner.cells.filter(({ isRead }) => isRead)) {
+            const loaded = fn.newValue(block, Op.Load, part.type, [value.args[1]], value.pos, part.offset);
+            kept.push(loaded);
+            write(part, loaded);
+          }
+        } else if (cell === undefined) for (const part of isLook(value.op) ? [] : owner.cells) write(part, null);
         else if (value.op === Op.Store) {
           let stored = original(value.args[1]);
           if (stored.type !== cell.type) {
@@ -161,10 +185,10 @@ class Promoter {
     const phis: ([Cell, Value][] | undefined)[] = new Array(fn.blockCount);
     const lastCell: (Cell | undefined)[] = new Array(fn.blockCount);
     let frontiers: (Block[] | undefined)[] | null = null;
-    for (const { object, cells, zeroings } of this.candidates) {
+    for (const { object, cells, fillers } of this.candidates) {
       for (const cell of cells) {
         if (!cell.isRead) continue;
-        const work = cell.writers.concat(zeroings.map((zeroing) => zeroing.block));
+        const work = cell.writers.concat(fillers);
         for (let block = work.pop(); block !== undefined; block = work.pop()) {
           frontiers ??= findFrontiers(fn, dominators);
           for (const join of frontiers[block.id] ?? []) {
@@ -198,14 +222,14 @@ function findFrontiers(fn: Func, dominators: Dominators): (Block[] | undefined)[
   return frontiers;
 }
 
-/** Reports whether it promoted anything. There must be no unreachable blocks. */
-export function promote(fn: Func, accepts: (alloc: AllocInfo) => boolean = () => true): boolean {
+/** Reports whether it promoted anything. There must be no unreachable blocks. Given a filter, it leaves copies whole. */
+export function promote(fn: Func, accepts?: (alloc: AllocInfo) => boolean): boolean {
   const objects: Value[] = [];
   for (const block of fn.blocks)
     for (const value of block.values)
-      if (value.op === Op.Alloc && !value.alloc.pinned && accepts(value.alloc)) objects.push(value);
+      if (value.op === Op.Alloc && !value.alloc.pinned && (accepts?.(value.alloc) ?? true)) objects.push(value);
   if (objects.length === 0) return false;
-  const promoter = new Promoter(fn);
+  const promoter = new Promoter(fn, accepts === undefined);
   if (!promoter.find(objects)) return false;
   promoter.rewrite();
   return true;
