@@ -1,8 +1,10 @@
 // Turns objects that are only loaded and stored at constant offsets into SSA values, one for each part. Phis go on
 // the iterated dominance frontier of the stores (Cytron et al.), within the region that the allocation dominates.
-// A copy into such an object becomes loads of the parts that are read, as in a loop over large structs.
+// A copy into such an object becomes loads of the parts that are read, as in a loop over large structs. A copy out of
+// one that was built from zero becomes stores of its parts, as when a literal is appended.
 
 import { Dominators } from "../analysis/dominators.ts";
+import { plainLayout, pointerWords } from "../metadata/shape.ts";
 import { original, skipCopies } from "../ssa/copies.ts";
 import type { AllocInfo, Block, Func, Value } from "../ssa/ir.ts";
 import { isFloatTy, isWatch, Op, sizeOfTy, Ty } from "../ssa/ops.ts";
@@ -13,6 +15,8 @@ const mostCells = 64;
 /** A copy takes one load and one store for so many bytes, as a part does if it finds no register. */
 const copiedAtOnce = 16;
 const fewCells = 4;
+/** The pass split-moves takes the smaller ones. */
+const [smallestCopiedOut, largestCopiedOut] = [33, 1024];
 
 /** It goes with its object. */
 const isLook = (op: Op): boolean => op === Op.NilCheck || isWatch(op);
@@ -20,6 +24,9 @@ const isLook = (op: Op): boolean => op === Op.NilCheck || isWatch(op);
 /** A float may be read or written as an integer of its size. */
 const canCast = (a: Ty, b: Ty): boolean =>
   isFloatTy(a) !== isFloatTy(b) && sizeOfTy(a) === sizeOfTy(b) && a !== Ty.Ptr && b !== Ty.Ptr;
+
+const overlaps = (start: number, size: number, offset: number, type: Ty): boolean =>
+  offset < start + size && start < offset + sizeOfTy(type);
 
 class Cell {
   readonly writers: Block[] = [];
@@ -32,18 +39,57 @@ class Cell {
   ) {}
 }
 
+/** Otherwise a pointer would be stored without its barrier. */
+function agreeOnPointers(cells: readonly Cell[], copy: Value): boolean {
+  const pointers = pointerWords(copy.layout, 0);
+  return cells.every(({ offset, type }) =>
+    type === Ty.Ptr ? pointers.includes(offset / 8) : !pointers.some((word) => overlaps(8 * word, 8, offset, type)),
+  );
+}
+
+/** What replaces a copy. It zeroes only between the parts, as another thread must not see a value that was never assigned. */
+function storeParts(fn: Func, copy: Value, cells: readonly Cell[], read: (cell: Cell) => Value): Value[] {
+  const { block, pos, layout } = copy;
+  const [to] = copy.args;
+  const values: Value[] = [];
+  let done = 0;
+  const zeroUpTo = (end: number): void => {
+    // No store may take only a part of a pointer.
+    const nextWord = Math.ceil(done / 8) * 8;
+    if (done < nextWord && nextWord < end) zeroUpTo(nextWord);
+    if (done === end) return;
+    const offset = fn.newValue(block, Op.Const, Ty.I64, [], pos, 0, BigInt(done));
+    const start = fn.newValue(block, Op.AddPtr, Ty.Ptr, [to, offset], pos);
+    values.push(offset, start, fn.newValue(block, Op.Zero, Ty.Void, [start], pos, 0, plainLayout(end - done, 1)));
+    done = end;
+  };
+  for (const cell of cells.toSorted((a, b) => a.offset - b.offset)) {
+    zeroUpTo(cell.offset);
+    values.push(fn.newValue(block, Op.Store, Ty.Void, [to, read(cell)], pos, cell.offset));
+    done = cell.offset + sizeOfTy(cell.type);
+  }
+  zeroUpTo(layout.size);
+  return values;
+}
+
 class Candidate {
   readonly cells: Cell[] = [];
   /** The blocks that zero all of it, or copy to all of it. */
   readonly fillers: Block[] = [];
+  readonly copiesOut: Value[] = [];
   isCopiedTo = false;
   isViable = true;
 
   constructor(readonly object: Value) {}
 
   get isBetterCopied(): boolean {
-    const most = Math.max(fewCells, this.object.alloc.layout.size / copiedAtOnce);
-    return this.isCopiedTo && this.cells.filter((cell) => cell.isRead).length > most;
+    const { cells, copiesOut } = this;
+    const { layout } = this.object.alloc;
+    const most = Math.max(fewCells, layout.size / copiedAtOnce);
+    if (copiesOut.length === 0) return this.isCopiedTo && cells.filter((cell) => cell.isRead).length > most;
+    if (layout.size < smallestCopiedOut || layout.size > largestCopiedOut) return true;
+    if (this.isCopiedTo || cells.length * copiesOut.length > 2 * most) return true;
+    return !copiesOut.every((copy) => agreeOnPointers(cells, copy));
   }
 
   /** Parts must coincide or be disjoint. */
@@ -51,7 +97,7 @@ class Candidate {
     const end = offset + sizeOfTy(type);
     for (const cell of this.cells) {
       if (cell.offset === offset && (cell.type === type || canCast(cell.type, type))) return cell;
-      if (cell.offset < end && offset < cell.offset + sizeOfTy(cell.type)) this.isViable = false;
+      if (overlaps(offset, sizeOfTy(type), cell.offset, cell.type)) this.isViable = false;
     }
     const cell = new Cell(offset, type);
     if (offset < 0 || end > this.object.alloc.layout.size || this.cells.length === mostCells) this.isViable = false;
@@ -87,6 +133,12 @@ class Promoter {
       for (const control of block.controls) this.refuse(control);
     }
     for (const candidate of this.candidates) candidate.isViable &&= !candidate.isBetterCopied;
+    // If a copy's destination is promoted, its source waits for the next run.
+    for (const candidate of this.candidates) {
+      if (!candidate.isViable || candidate.copiesOut.length === 0) continue;
+      if (candidate.copiesOut.some((copy) => this.owners[copy.id]?.isViable)) candidate.isViable = false;
+      for (const cell of candidate.cells) cell.isRead = true;
+    }
     this.candidates = this.candidates.filter((candidate) => candidate.isViable);
     return this.candidates.length > 0;
   }
@@ -108,7 +160,10 @@ class Promoter {
     const writesRange = op === Op.Zero || (op === Op.Move && this.splitsCopies);
     const fills = writesRange && value.layout.size === candidate?.object.alloc.layout.size;
     const isAccess = candidate !== undefined && (op === Op.Load || op === Op.Store || isLook(op) || fills);
-    for (let i = isAccess ? 1 : 0; i < args.length; i++) this.refuse(args[i]);
+    const source = op === Op.Move && this.splitsCopies ? this.objectAt(args[1]) : undefined;
+    const isCopyOut = source !== undefined && source.object.alloc.layout.size === value.layout.size;
+    if (isCopyOut) source.copiesOut.push(value);
+    for (let i = isAccess ? 1 : 0; i < args.length - Number(isCopyOut); i++) this.refuse(args[i]);
     if (!isAccess || !candidate.isViable) return;
     this.owners[value.id] = candidate;
     if (fills) candidate.fillers.push(value.block);
@@ -150,7 +205,9 @@ class Promoter {
       for (const value of block.values) {
         const owner = this.owners[value.id];
         const cell = this.cells[value.id];
-        if (owner === undefined || !owner.isViable) kept.push(value);
+        const source = value.op === Op.Move ? this.objectAt(value.args[1]) : undefined;
+        if (source?.isViable) kept.push(...storeParts(fn, value, source.cells, read));
+        else if (owner === undefined || !owner.isViable) kept.push(value);
         else if (value.op === Op.Move) {
           for (const part of owner.cells.filter(({ isRead }) => isRead)) {
             const loaded = fn.newValue(block, Op.Load, part.type, [value.args[1]], value.pos, part.offset);
