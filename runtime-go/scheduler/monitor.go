@@ -8,7 +8,7 @@ import "sync/atomic"
 
 const (
 	timeSlice            = 10e6
-	shortestMonitorSleep = 50e3
+	shortestMonitorSleep = 20e3
 	longestMonitorSleep  = 5e6
 	idleBeforeDeepSleep  = 10e6
 	countReviewInterval  = 1e9
@@ -62,12 +62,25 @@ func monitor() {
 			pp := all[cheaprandn(uint32(len(all)))]
 			requestYield(pp, atomic.LoadUint32(&pp.status) == pRunning)
 		}
-		for _, pp := range all {
-			if pp.inspect(now) {
-				sleep = shortestMonitorSleep
-			}
+		hasRetaken, isCallInTheWay := inspectAll(now)
+		// Calls that block for less than the present sleep would never be seen twice.
+		if !hasRetaken && isCallInTheWay && sleep > 4*shortestMonitorSleep {
+			monitoring.wake.waitAtMost(shortestMonitorSleep)
+			hasRetaken, _ = inspectAll(nanotime())
+		}
+		if hasRetaken {
+			sleep = shortestMonitorSleep
 		}
 	}
+}
+
+// inspectAll also tells whether goroutines wait for a processor that is in a system call.
+func inspectAll(now int64) (hasRetaken, isCallInTheWay bool) {
+	for _, pp := range activeProcessors() {
+		hasRetaken = pp.inspect(now) || hasRetaken
+		isCallInTheWay = isCallInTheWay || atomic.LoadUint32(&pp.status) == pInSyscall && (pp.hasWork() || !sched.runnable.isEmpty())
+	}
+	return hasRetaken, isCallInTheWay
 }
 
 // sleepWhileIdle first has the watcher look again, as what it waits for may be gone or of use to nobody.
