@@ -7,6 +7,7 @@ enum { ONCE = 1, ALWAYS = 2 }; // for the next round, and for every round until 
 static uint8_t *page_states; // null until one is set
 static bool are_globals_due; // all of them, for the next round
 static uintptr_t exposed_low = UINTPTR_MAX, exposed_high; // among the globals
+static size_t exposed_pages;                              // at the last harvest
 
 static bool holds_pointers(const struct span *s) { return s && (s->mask || s->described); }
 
@@ -68,17 +69,30 @@ static void mark_global_cards(uintptr_t low, uintptr_t high) {
     if (fv_globals.masks[(card - fv_globals.low) / CARD_SIZE]) mark_card(card);
 }
 
-// The bytes at p are about to be seen as integers, by code that may keep their address and write at any time.
+static __attribute__((noinline)) void expose_if_global(uintptr_t p, size_t size) {
+  if (!is_global(p)) return;
+  size_t end = (fv_min(p + size, fv_globals.high) - fv_globals.low + WORD - 1) / WORD;
+  if (find_bit(fv_globals.masks, (p - fv_globals.low) / WORD, end, true) < end) expose_globals(p, fv_globals.low + end * WORD);
+}
+
+static __attribute__((noinline)) void expose_if_pointers(const struct span *s, uintptr_t p, size_t size) {
+  if (object_index(s, p) >= s->count) return;
+  uintptr_t object = s->start + object_index(s, p) * s->size;
+  intptr_t word = fv_next_pointer_word(object, (p - object) / WORD);
+  if (word >= 0 && object + word * WORD < p + size) set_span_state(s, ALWAYS);
+}
+
+// The bytes at p are about to be seen as integers, by code that may keep their address and write at any time. Some
+// libraries come here in every operation, so the usual answers need no further call.
 void fv_expose(uintptr_t p, size_t size) {
   struct span *s = span_of(p);
-  if (holds_pointers(s) && object_index(s, p) < s->count) {
-    uintptr_t object = s->start + object_index(s, p) * s->size;
-    intptr_t word = fv_next_pointer_word(object, (p - object) / WORD);
-    if (word >= 0 && object + word * WORD < p + size) set_span_state(s, ALWAYS);
-  } else if (!s && is_global(p)) {
-    size_t end = (fv_min(p + size, fv_globals.high) - fv_globals.low + WORD - 1) / WORD;
-    if (find_bit(fv_globals.masks, (p - fv_globals.low) / WORD, end, true) < end) expose_globals(p, fv_globals.low + end * WORD);
-  }
+  if (!s) return expose_if_global(p, size);
+  if (!holds_pointers(s)) return;
+  const uint8_t *states = __atomic_load_n(&page_states, __ATOMIC_ACQUIRE);
+  if (states && fv_load(&states[(s->start - HEAP_BASE) / PAGE_SIZE]) & ALWAYS) return;
+  size_t offset = p - s->start - object_index(s, p) * s->size;
+  if (s->mask && !(s->mask >> offset / WORD & low_bits(fv_min((offset % WORD + size - (size > 0)) / WORD + 1, 64)))) return;
+  expose_if_pointers(s, p, size);
 }
 
 // Needs the heap lock.
@@ -92,12 +106,16 @@ void fv_mark_exposed_cards(void) {
   if (are_globals_due) mark_global_cards(fv_globals.low, fv_globals.high);
   else mark_global_cards(exposed_low, exposed_high);
   are_globals_due = false;
+  exposed_pages = 0;
   for (size_t page = 0; page_states && page < fv_heap.mapped / PAGE_SIZE; page++) {
     if (page % WORD == 0 && *(uint64_t *)&page_states[page] == 0) {
       page += WORD - 1;
     } else if (page_states[page]) {
       fv_mark_cards(HEAP_BASE + page * PAGE_SIZE, PAGE_SIZE);
-      page_states[page] &= ALWAYS;
+      if (page_states[page] &= ALWAYS) exposed_pages++;
     }
   }
 }
+
+// So many cards are dirty in every round.
+size_t fv_exposed_cards(void) { return exposed_pages * (PAGE_SIZE / CARD_SIZE); }

@@ -74,6 +74,7 @@ int32_t fv_is_marked(uintptr_t p);
 void fv_mark_reach(uintptr_t p, size_t bytes);
 void fv_expose(uintptr_t p, size_t size);
 void fv_mark_exposed_cards(void);
+size_t fv_exposed_cards(void);
 
 // check.c
 int32_t fv_is_missed(uintptr_t p);

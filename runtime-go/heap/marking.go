@@ -30,6 +30,9 @@ func mapGlobals() uintptr
 //funcval:c fv_harvest_cards
 func harvestCards(isFirstRound int32) uintptr
 
+//funcval:c fv_exposed_cards
+func exposedCards() uintptr
+
 //funcval:c fv_settle_cache
 func settleCache(cache unsafe.Pointer)
 
@@ -142,9 +145,13 @@ func beginRound() {
 	} else if marking.rounds == 2 {
 		marking.firstEffort = marking.effort.Load()
 	}
-	if marking.rounds < firstThrottledRound {
+	switch {
+	case (marking.rounds > 1 || collector.isMinor) && exposedCards()*effortPerCard > max(expected/2, mostEffortInPause):
+		// No later round would be much shorter.
+		marking.throttle = len(throttles) - 1
+	case marking.rounds < firstThrottledRound:
 		marking.throttle = 0
-	} else if expected > max(marking.expected/4*3, mostEffortInPause) || toss() {
+	case expected > max(marking.expected/4*3, mostEffortInPause) || toss():
 		marking.throttle = min(marking.throttle+1, len(throttles)-1)
 	}
 	marking.bytesPerEffort = max(float64(allocatedBytes()-marking.allocatedBefore)/2/float64(expected), 1)
