@@ -38,6 +38,7 @@ var facilities = map[string]facility{
 	"finalizers":        {50_000, finalizers},
 	"goroutine-profile": {5_000, func(n int) { whileParked(n, writeProfile) }},
 	"goroutine-stacks":  {5_000, func(n int) { whileParked(n, func() { runtime.Stack(make([]byte, 400*n), true) }) }},
+	"goroutine-trees":   {20_000, goroutineTree},
 	"large-objects":     {500, largeObjects},
 	"live-objects":      {500_000, liveObjects},
 	"locked-threads":    {100, lockedThreads},
@@ -46,8 +47,10 @@ var facilities = map[string]facility{
 	"pinned-objects":    {50_000, pinnedObjects},
 	"pipes":             {400, pipes},
 	"pooled-objects":    {200_000, pooledObjects},
+	"scattered-stores":  {200_000, scatteredStores},
 	"select-cases":      {2_000, selectCases},
 	"select-waiters":    {10_000, selectWaiters},
+	"short-calls":       {1_000, shortCalls},
 	"sleepers":          {10_000, func(n int) { together(n, func(int) { time.Sleep(time.Millisecond) }, func() {}) }},
 	"stack-depth":       {200_000, func(n int) { descend(n) }},
 	"system-calls":      {100, systemCalls},
@@ -183,6 +186,24 @@ func systemCalls(n int) {
 	together(n, func(int) { must(syscall.Read(ends[0], make([]byte, 1))) }, func() { must(syscall.Write(ends[1], make([]byte, n))) })
 }
 
+// shortCalls each block for a moment.
+func shortCalls(n int) {
+	together(100, func(int) {
+		for range n / 100 {
+			syscall.Nanosleep(&syscall.Timespec{Nsec: 200_000}, nil)
+		}
+	}, func() {})
+}
+
+func goroutineTree(n int) {
+	if n > 1 {
+		var children sync.WaitGroup
+		children.Go(func() { goroutineTree(n / 2) })
+		children.Go(func() { goroutineTree(n - n/2) })
+		children.Wait()
+	}
+}
+
 func pipes(n int) {
 	readers, writers := make([]*os.File, n), make([]*os.File, n)
 	for i := range n {
@@ -261,6 +282,13 @@ func pinnedObjects(n int) {
 func pooledObjects(n int) {
 	var pool sync.Pool
 	withObjects(n, func(o *object) { pool.Put(o) })
+}
+
+func scatteredStores(n int) {
+	all := make([]*object, n)
+	for i := range 5 * n {
+		all[i*7919%n] = new(object)
+	}
 }
 
 // largeObjects leaves holes that are too small for what comes next.
