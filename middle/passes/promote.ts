@@ -3,6 +3,7 @@
 // A copy into such an object becomes loads of the parts that are read, as in a loop over large structs. A copy out of
 // one that was built from zero becomes stores of its parts, as when a literal is appended.
 
+import { rootOf } from "../analysis/aliases.ts";
 import { Dominators } from "../analysis/dominators.ts";
 import { plainLayout, pointerWords } from "../metadata/shape.ts";
 import { original, skipCopies } from "../ssa/copies.ts";
@@ -37,6 +38,12 @@ class Cell {
     readonly offset: number,
     readonly type: Ty,
   ) {}
+}
+
+/** Later stages read the contents of these from their stores, or else from one copy. */
+function isFilledOnce(address: Value): boolean {
+  const root = rootOf(address);
+  return root.op === Op.Alloc && (root.alloc.kind === "box" || root.alloc.kind === "closure");
 }
 
 /** Otherwise a pointer would be stored without its barrier. */
@@ -89,7 +96,7 @@ class Candidate {
     if (copiesOut.length === 0) return this.isCopiedTo && cells.filter((cell) => cell.isRead).length > most;
     if (layout.size < smallestCopiedOut || layout.size > largestCopiedOut) return true;
     if (this.isCopiedTo || cells.length * copiesOut.length > 2 * most) return true;
-    return !copiesOut.every((copy) => agreeOnPointers(cells, copy));
+    return !copiesOut.every((copy) => !isFilledOnce(copy.args[0]) && agreeOnPointers(cells, copy));
   }
 
   /** Parts must coincide or be disjoint. */

@@ -107,4 +107,8 @@ func main() {
 	twice(&all[0], &all[1], 5)
 	fmt.Println(all[0], all[1])
 	fmt.Println(countOf(nil))
+
+	constant := record{small: 6}
+	captured := func() any { return constant }
+	fmt.Println(*[]*record{{count: 4}}[0], constant, captured())
 }
