@@ -111,12 +111,12 @@ func (frames *Frames) Next() (frame Frame, more bool) {
 	for len(frames.callers) > 0 && frame.PC == 0 {
 		pc := frames.callers[0]
 		frames.callers = frames.callers[1:]
-		f := findFunction(pc % inlineLevel)
+		f, find := findFunction(pc%inlineLevel), findScopeOrEntry
 		if f == nil || pc != whole(f.entry) {
 			pc--
-			f = findFunction(pc % inlineLevel)
+			f, find = findFunction(pc%inlineLevel), findScope
 		}
-		if s, line := findScope(pc); s != nil {
+		if s, line := find(pc); s != nil {
 			frame = Frame{PC: pc, Func: f.funcOf(s), Function: s.displayName(), File: s.fileName(), Line: line, Entry: whole(f.entry)}
 			// A profile joins an inlined call to its caller's location by this.
 			if profileReader != "" && s.isInlined() && isProfileWriter(returnAddress(getfp())) {
@@ -134,9 +134,18 @@ type Func struct {
 
 func (f *Func) record() *functionRecord { return (*functionRecord)(unsafe.Pointer(f)) }
 
+// findScopeOrEntry takes a function's address to mean that function, even if its code begins with an inlined call.
+func findScopeOrEntry(pc uintptr) (s *scope, line int) {
+	s, line = findScope(pc)
+	for s != nil && s.hasCaller() && pc == whole(findFunction(pc%inlineLevel).entry) {
+		s, line = s.caller(), s.callLine()
+	}
+	return s, line
+}
+
 // FuncForPC returns the innermost function at pc, or nil.
 func FuncForPC(pc uintptr) *Func {
-	s, _ := findScope(pc)
+	s, _ := findScopeOrEntry(pc)
 	if s == nil {
 		return nil
 	}
@@ -164,7 +173,7 @@ func (f *Func) Entry() uintptr { return whole(f.record().entry) }
 
 // FileLine returns the source position of pc.
 func (f *Func) FileLine(pc uintptr) (file string, line int) {
-	s, line := findScope(pc)
+	s, line := findScopeOrEntry(pc)
 	if s == nil {
 		return "?", 0
 	}
