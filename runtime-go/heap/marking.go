@@ -149,7 +149,7 @@ func beginRound() {
 	case (marking.rounds > 1 || collector.isMinor) && exposedCards()*effortPerCard > max(expected/2, mostEffortInPause):
 		// No later round would be much shorter.
 		marking.throttle = len(throttles) - 1
-	case marking.rounds < firstThrottledRound:
+	case marking.rounds < firstThrottledRound, sched.count > manyProcessors && marking.rounds <= usualRounds:
 		marking.throttle = 0
 	case expected > max(marking.expected/4*3, mostEffortInPause) || toss():
 		marking.throttle = min(marking.throttle+1, len(throttles)-1)

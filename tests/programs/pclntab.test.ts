@@ -50,7 +50,8 @@ func main() {
 	compared, inlined := 0, 0
 	for number, fn := range table.Funcs {
 		record := index[order.Uint32(index[8*number+4:]):]
-		for pc := fn.Entry; pc < fn.End && runtime.FuncForPC(uintptr(pc)+shift) != nil; pc += 12 {
+		// The runtime takes the entry itself to mean the function, whatever was inlined there.
+		for pc := fn.Entry + 4; pc < fn.End && runtime.FuncForPC(uintptr(pc)+shift) != nil; pc += 12 {
 			name, line, _ := table.PCToLine(pc)
 			own := runtime.FuncForPC(uintptr(pc) + shift)
 			if ownName, ownLine := own.FileLine(uintptr(pc) + shift); ownLine != line || path.Base(ownName) != path.Base(name) {
